@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.22)
+project(treeatlas VERSION 0.1.0 LANGUAGES CXX)
+
+option(TREEATLAS_TESTS "Build the tests and benchmarks" ON)
+option(TREEATLAS_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# Fused multiply-adds stay where the code asks for them, so that processors agree more closely.
+add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers -ffp-contract=off)
+if(TREEATLAS_SANITIZE)
+  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+include(cmake/Libraries.cmake)
+include(cmake/Modules.cmake)
+
+foreach(module base numeric tree space io metrics stats analysis report)
+  add_subdirectory(src/${module})
+endforeach()
+add_subdirectory(cli)
+
+if(TREEATLAS_TESTS)
+  enable_testing()
+  add_subdirectory(bench)
+  add_subdirectory(tests)
+endif()

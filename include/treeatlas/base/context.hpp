@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace treeatlas {
+
+/// How a computation may use the machine, and how it talks to its caller. Callbacks run on the
+/// calling thread only, as R requires, and any of them may be empty.
+struct Context {
+  /// 0 means every core. Never changes a result.
+  unsigned threads = 0;
+  /// Called as a named task advances, and with `done == total` when it ends.
+  std::function<void(std::string_view task, std::size_t done, std::size_t total)> on_progress;
+  /// Something the user should know that does not stop the work.
+  std::function<void(const std::string& message)> on_notice;
+  /// Polled between pieces of work; true makes the computation throw `Cancelled`.
+  std::function<bool()> should_stop;
+
+  void notice(const std::string& message) const;
+  void warn(const std::string& message) const { notice("warning: " + message); }
+  void progress(std::string_view task, std::size_t done, std::size_t total) const;
+  void stop_if_asked() const;
+  /// The number of threads that will really run.
+  unsigned concurrency() const;
+};
+
+/// Runs `body(0)` to `body(count - 1)`, started in that order, on the context's threads. If some
+/// throw, the exception of the lowest index is rethrown. A non-empty `task` reports progress.
+void parallel_for(const Context& context, std::size_t count,
+                  const std::function<void(std::size_t)>& body, std::string_view task = {});
+
+/// `parallel_for` over the fixed blocks [begin, end) of `block` items that cover `count` items.
+void parallel_blocks(const Context& context, std::size_t count, std::size_t block,
+                     const std::function<void(std::size_t begin, std::size_t end)>& body,
+                     std::string_view task = {});
+
+}  // namespace treeatlas

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <numeric>
+#include <span>
+#include <vector>
+
+namespace treeatlas {
+
+/// The position of a tree, or of any other point, in its set.
+using Index = std::uint32_t;
+
+/// No such index.
+inline constexpr Index kNone = std::numeric_limits<Index>::max();
+
+/// A missing or undefined number. Printed as NA, or null in JSON.
+inline constexpr double kNA = std::numeric_limits<double>::quiet_NaN();
+
+/// 0, 1, ... `count - 1`.
+inline std::vector<Index> all_indices(std::size_t count) {
+  std::vector<Index> indices(count);
+  std::iota(indices.begin(), indices.end(), Index{0});
+  return indices;
+}
+
+/// A dense matrix of doubles, row by row.
+class Matrix {
+ public:
+  Matrix() = default;
+  Matrix(std::size_t rows, std::size_t cols, double value = 0)
+      : rows_(rows), cols_(cols), values_(rows * cols, value) {}
+
+  std::size_t rows() const { return rows_; }
+  std::size_t cols() const { return cols_; }
+  double& operator()(std::size_t row, std::size_t col) { return values_[row * cols_ + col]; }
+  double operator()(std::size_t row, std::size_t col) const { return values_[row * cols_ + col]; }
+  std::span<double> row(std::size_t row) { return values().subspan(row * cols_, cols_); }
+  std::span<const double> row(std::size_t row) const {
+    return values().subspan(row * cols_, cols_);
+  }
+  std::span<double> values() { return values_; }
+  std::span<const double> values() const { return values_; }
+
+  /// Keeps only these rows and the same columns of a square matrix; they are in increasing order.
+  void keep_points(std::span<const Index> points) {
+    std::size_t next = 0;
+    for (const Index row : points) {
+      for (const Index col : points) values_[next++] = (*this)(row, col);
+    }
+    rows_ = cols_ = points.size();
+    values_.resize(next);
+  }
+
+  bool operator==(const Matrix&) const = default;
+
+ private:
+  std::size_t rows_ = 0;
+  std::size_t cols_ = 0;
+  std::vector<double> values_;
+};
+
+}  // namespace treeatlas

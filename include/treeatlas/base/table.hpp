@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace treeatlas {
+
+/// Named columns of equal length. Numbers may be `kNA`; whole numbers print as integers.
+class Table {
+ public:
+  using Numbers = std::vector<double>;
+  using Texts = std::vector<std::string>;
+
+  struct Column {
+    std::string name;
+    std::variant<Numbers, Texts> cells;
+  };
+
+  void add(std::string name, std::variant<Numbers, Texts> cells);
+
+  /// Adds the column `cell(0)` to `cell(rows - 1)`, which are all text or all numbers.
+  template <typename Cell>
+  void add(std::string name, std::size_t rows, const Cell& cell) {
+    constexpr bool kIsNumber = std::is_arithmetic_v<std::remove_cvref_t<decltype(cell(0))>>;
+    using Cells = std::conditional_t<kIsNumber, Numbers, Texts>;
+    Cells cells;
+    cells.reserve(rows);
+    for (std::size_t row = 0; row < rows; ++row) cells.emplace_back(cell(row));
+    add(std::move(name), std::move(cells));
+  }
+
+  const std::vector<Column>& columns() const { return columns_; }
+  std::size_t rows() const { return rows_; }
+
+ private:
+  std::vector<Column> columns_;
+  std::size_t rows_ = 0;
+};
+
+}  // namespace treeatlas

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "treeatlas/base/matrix.hpp"
+
+namespace treeatlas {
+
+/// A block of pairs, and where their distances go.
+struct Tile {
+  std::span<const Index> rows;
+  std::span<const Index> cols;
+  /// `rows.size() * cols.size()` values, row by row.
+  std::span<double> out;
+  /// Rows and columns are the same points, and only the cells above the diagonal will be read.
+  bool upper_only = false;
+
+  double& at(std::size_t row, std::size_t col) const { return out[row * cols.size() + col]; }
+  /// The first column of `row` that must be filled.
+  std::size_t first_col(std::size_t row) const { return upper_only ? row + 1 : 0; }
+};
+
+/// Distances among some points: the one boundary between metrics and statistics.
+class Distances {
+ public:
+  Distances() = default;
+  Distances(const Distances&) = default;
+  Distances(Distances&&) = default;
+  Distances& operator=(const Distances&) = default;
+  Distances& operator=(Distances&&) = default;
+  virtual ~Distances() = default;
+
+  virtual std::size_t size() const = 0;
+  /// Thread-safe. An undefined distance is `kNA`.
+  virtual void fill(const Tile& tile) const = 0;
+  /// The side of tile that this works best with. It must not depend on the thread count.
+  virtual std::size_t tile_side() const { return 128; }
+
+  /// One distance. Use the drivers for many.
+  double operator()(Index a, Index b) const {
+    double value = 0;
+    fill({.rows = {&a, 1}, .cols = {&b, 1}, .out = {&value, 1}});
+    return value;
+  }
+};
+
+}  // namespace treeatlas

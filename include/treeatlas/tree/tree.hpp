@@ -1,0 +1,80 @@
+#pragma once
+
+// A tree is an array of nodes in postorder: every subtree is a run of nodes that ends with its
+// top, and the root comes last. One forward loop therefore works upwards and one backward loop
+// downwards, and nothing recurses. A node has no children (a leaf) or at least two.
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "treeatlas/base/matrix.hpp"
+#include "treeatlas/tree/taxa.hpp"
+
+namespace treeatlas {
+
+struct Node {
+  /// `kNone` at the root.
+  Index parent = kNone;
+  /// `kNone` unless this is a leaf.
+  TaxonId taxon = kNone;
+  /// Of the edge above, or `kNA`. The root's is kept for writing, and enters no result.
+  double length = kNA;
+
+  bool is_leaf() const { return taxon != kNone; }
+};
+
+/// What a file says of a node and the edge above it, besides the taxon and the length.
+struct NodeNote {
+  /// An internal node's name or support value.
+  std::string label;
+  /// Comments before and after the colon, as written, brackets included.
+  std::string node_comments;
+  std::string edge_comments;
+};
+
+/// Immutable, so copies share their nodes and cost nothing.
+class Tree {
+ public:
+  /// `nodes` are in postorder. Nodes with one child are removed, adding up lengths, and so are
+  /// internal nodes with no leaf below. `notes` is empty or has one entry for each node.
+  Tree(std::vector<Node> nodes, bool rooted, std::vector<NodeNote> notes = {});
+
+  std::span<const Node> nodes() const { return data_->nodes; }
+  std::span<const NodeNote> notes() const { return data_->notes; }
+  Index root() const { return static_cast<Index>(data_->nodes.size() - 1); }
+  std::size_t leaf_count() const { return data_->leaf_count; }
+  std::size_t root_degree() const { return data_->root_degree; }
+  bool is_rooted() const { return rooted_; }
+
+  /// The same nodes, declared rooted or not.
+  Tree with_rooting(bool rooted) const;
+  /// Whether every edge has a length.
+  bool has_branch_lengths() const;
+  /// Whether a node has over three edges, counting one above the root if `as_rooted`.
+  bool has_polytomy(bool as_rooted) const;
+  /// The leaves' taxa, in increasing order.
+  std::vector<TaxonId> taxa() const;
+
+ private:
+  struct Data {
+    std::vector<Node> nodes;
+    std::vector<NodeNote> notes;
+    std::size_t leaf_count = 0;
+    std::size_t root_degree = 0;
+  };
+
+  std::shared_ptr<const Data> data_;
+  bool rooted_;
+};
+
+/// Builds a tree from nodes in any order; children keep their relative order.
+Tree tree_from_parents(std::span<const Node> nodes, bool rooted,
+                       std::span<const NodeNote> notes = {});
+
+/// The number of leaves below each node.
+std::vector<Index> clade_sizes(const Tree& tree);
+
+}  // namespace treeatlas

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "treeatlas/base/error.hpp"
+#include "treeatlas/tree/taxa.hpp"
+#include "treeatlas/tree/tree.hpp"
+
+namespace treeatlas {
+
+/// A file of trees, or one replicate within a file.
+struct Run {
+  /// The path, as the user gave it.
+  std::string file;
+  /// Its place among the files read, from 0.
+  std::size_t file_number = 0;
+  /// The file's name, and the replicate if it holds several.
+  std::string name;
+  /// "Newick", "NEXUS", "TNT" or "table".
+  std::string format;
+  /// The MCMC program whose trace this is, or empty.
+  std::string sampler;
+  /// How many trees it held, and how many of them were dropped as burn-in.
+  std::size_t trees_read = 0;
+  std::size_t burnin = 0;
+};
+
+struct TreeInfo {
+  std::string name;
+  double weight = 1;
+  Index run = 0;
+  std::size_t line = 0;
+  /// Among the trees of its file, from 1.
+  std::size_t position = 0;
+  /// The MCMC generation.
+  std::optional<std::uint64_t> state;
+  /// Comments before the tree other than its rooting and weight, if notes were kept.
+  std::string comments;
+};
+
+/// Trees on one shared `Taxa`. A tree may lack some of them.
+class TreeSet {
+ public:
+  explicit TreeSet(std::shared_ptr<const Taxa> taxa, std::vector<Run> runs = {Run{}});
+
+  void add(Tree tree, TreeInfo info = {});
+
+  std::size_t size() const { return trees_.size(); }
+  const Tree& operator[](std::size_t index) const { return trees_[index]; }
+  std::span<const Tree> trees() const { return trees_; }
+  const TreeInfo& info(std::size_t index) const { return infos_[index]; }
+  const Taxa& taxa() const { return *taxa_; }
+  std::span<const Run> runs() const { return runs_; }
+  std::vector<std::string> names() const;
+  /// How many of the trees come from the first `files` files.
+  std::size_t count_in_files(std::size_t files) const;
+
+  /// No trees, on the same taxa and runs.
+  TreeSet empty_copy() const { return TreeSet(taxa_, runs_); }
+  TreeSet subset(std::span<const Index> indices) const;
+  /// For each taxon, the number of trees that have it.
+  std::vector<std::size_t> taxon_counts() const;
+  bool all_have_same_taxa() const;
+
+  /// "tree 2 (gen.100)", counting within its file.
+  std::string describe(std::size_t index) const;
+  Location origin(std::size_t index) const;
+  /// An error about one tree: its file, line and description, followed by `complaint`.
+  InputError error(std::size_t index, const std::string& complaint) const;
+
+ private:
+  std::shared_ptr<const Taxa> taxa_;
+  std::vector<Run> runs_;
+  std::vector<Tree> trees_;
+  std::vector<TreeInfo> infos_;
+};
+
+/// "tree 2", or "tree 2 (gen.100)" if the name adds anything.
+std::string describe_tree(std::size_t position, std::string_view name);
+
+}  // namespace treeatlas

@@ -1,0 +1,104 @@
+#include "treeatlas/base/context.hpp"
+
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <mutex>
+
+#include "treeatlas/base/error.hpp"
+
+namespace treeatlas {
+namespace {
+
+/// Deals indices to whichever thread asks, and keeps the exception of the lowest one.
+class WorkQueue {
+ public:
+  explicit WorkQueue(std::size_t count) : count_(count) {}
+
+  template <typename Body>
+  void drain(const Body& body) {
+    for (std::size_t index = next_++; index < count_; index = next_++) {
+      try {
+        body(index);
+      } catch (...) {
+        next_ = count_;
+        const std::scoped_lock lock(mutex_);
+        if (!error_ || index < failed_) {
+          error_ = std::current_exception();
+          failed_ = index;
+        }
+      }
+    }
+  }
+
+  void rethrow() const {
+    if (error_) std::rethrow_exception(error_);
+  }
+
+ private:
+  std::size_t count_;
+  std::atomic<std::size_t> next_ = 0;
+  std::mutex mutex_;
+  std::exception_ptr error_;
+  std::size_t failed_ = 0;
+};
+
+}  // namespace
+
+void Context::notice(const std::string& message) const {
+  if (on_notice) on_notice(message);
+}
+
+void Context::progress(std::string_view task, std::size_t done, std::size_t total) const {
+  if (on_progress && !task.empty()) on_progress(task, done, total);
+}
+
+void Context::stop_if_asked() const {
+  if (should_stop && should_stop()) throw Cancelled();
+}
+
+unsigned Context::concurrency() const {
+  if (threads == 1) return 1;
+  const auto cores = static_cast<unsigned>(tbb::info::default_concurrency());
+  return threads == 0 ? cores : std::min(threads, cores);
+}
+
+void parallel_for(const Context& context, std::size_t count,
+                  const std::function<void(std::size_t)>& body, std::string_view task) {
+  WorkQueue queue(count);
+  const auto lead = [&] {
+    queue.drain([&](std::size_t index) {
+      context.stop_if_asked();
+      context.progress(task, index, count);
+      body(index);
+    });
+  };
+  const std::size_t threads = count > 1 ? std::min<std::size_t>(context.concurrency(), count) : 1;
+  if (threads == 1) {
+    lead();
+  } else {
+    // A fresh arena always has its reserved slot free, so `lead` stays on the calling thread.
+    tbb::task_arena(static_cast<int>(threads)).execute([&] {
+      tbb::task_group helpers;
+      for (std::size_t i = 1; i < threads; ++i) helpers.run([&] { queue.drain(body); });
+      lead();
+      helpers.wait();
+    });
+  }
+  context.progress(task, count, count);
+  queue.rethrow();
+}
+
+void parallel_blocks(const Context& context, std::size_t count, std::size_t block,
+                     const std::function<void(std::size_t, std::size_t)>& body,
+                     std::string_view task) {
+  parallel_for(
+      context, (count + block - 1) / block,
+      [&](std::size_t index) { body(index * block, std::min(count, (index + 1) * block)); }, task);
+}
+
+}  // namespace treeatlas

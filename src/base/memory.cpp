@@ -1,0 +1,45 @@
+#include "treeatlas/base/memory.hpp"
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "treeatlas/base/error.hpp"
+
+namespace treeatlas {
+namespace {
+
+constexpr double kGigabyte = 1e9;
+/// Smaller requests are granted without asking the system.
+constexpr double kAlwaysGranted = 64e6;
+
+double memory_limit() {
+  double limit =
+      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  for (const char* path :
+       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+    double container = 0;
+    if (std::ifstream(path) >> container) limit = std::min(limit, container);
+  }
+  rlimit process{};
+  if (getrlimit(RLIMIT_AS, &process) == 0) {
+    limit = std::min(limit, static_cast<double>(process.rlim_cur));
+  }
+  return limit;
+}
+
+}  // namespace
+
+void require_memory(double bytes, std::string_view what, std::string_view remedy) {
+  if (bytes < kAlwaysGranted) return;
+  const double limit = memory_limit();
+  if (bytes > limit) {
+    throw InputError(fmt::format("{} needs {:.1f} GB of memory, but {:.1f} GB is available; {}",
+                                 what, bytes / kGigabyte, limit / kGigabyte, remedy));
+  }
+}
+
+}  // namespace treeatlas

@@ -1,0 +1,86 @@
+#include "treeatlas/base/text.hpp"
+
+#include <fast_float/fast_float.h>
+#include <fmt/compile.h>
+#include <fmt/format.h>
+#include <utf8.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+
+namespace treeatlas {
+
+std::string_view trim(std::string_view text) {
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return lower;
+}
+
+bool is_whole_number(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, is_digit);
+}
+
+std::optional<double> take_number(std::string_view& text) {
+  const char* const end = text.data() + text.size();
+  double value = 0;
+  const auto [stop, error] =
+      fast_float::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, value);
+  if (error != std::errc() || !std::isfinite(value)) return std::nullopt;
+  text = {stop, end};
+  return value;
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  const std::optional<double> value = take_number(text);
+  return text.empty() ? value : std::nullopt;
+}
+
+char* write_number(char* out, double value) {
+  constexpr double kLargestPlainInteger = 1e18;
+  if (std::isnan(value)) return std::copy_n("NA", 2, out);
+  if (std::abs(value) < kLargestPlainInteger) {
+    const auto whole = static_cast<std::int64_t>(value);
+    if (static_cast<double>(whole) == value) return fmt::format_to(out, FMT_COMPILE("{}"), whole);
+  }
+  return fmt::format_to(out, FMT_COMPILE("{}"), value);
+}
+
+void append_number(std::string& out, double value) {
+  std::array<char, kNumberWidth> digits{};
+  out.append(digits.data(), write_number(digits.data(), value));
+}
+
+std::string counted(std::size_t count, std::string_view noun, std::string_view plural) {
+  if (count == 1) return fmt::format("1 {}", noun);
+  return plural.empty() ? fmt::format("{} {}s", count, noun) : fmt::format("{} {}", count, plural);
+}
+
+std::string listed(std::span<const std::string> items, std::size_t most) {
+  if (items.size() > most) {
+    return fmt::format("{} and {} more", fmt::join(items.first(most), ", "), items.size() - most);
+  }
+  if (items.size() < 2) return fmt::format("{}", fmt::join(items, ""));
+  return fmt::format("{} and {}", fmt::join(items.first(items.size() - 1), ", "), items.back());
+}
+
+std::string excerpt(std::string_view text) {
+  constexpr std::size_t kMostBytes = 60;
+  const std::string_view start = text.substr(0, std::min(kMostBytes, text.find_first_of("\r\n")));
+  std::string shown = utf8::replace_invalid(start);
+  std::ranges::replace_if(shown, [](unsigned char c) { return c < ' '; }, ' ');
+  return fmt::format("'{}{}'", shown, start.size() < text.size() ? "..." : "");
+}
+
+std::string_view version() { return TREEATLAS_VERSION; }
+
+}  // namespace treeatlas

@@ -1,0 +1,1 @@
+treeatlas_module(space PUBLIC treeatlas::base)

@@ -1,0 +1,1 @@
+treeatlas_module(tree PUBLIC treeatlas::base)

@@ -1,0 +1,72 @@
+#include "treeatlas/tree/tree_set.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace treeatlas {
+
+TreeSet::TreeSet(std::shared_ptr<const Taxa> taxa, std::vector<Run> runs)
+    : taxa_(std::move(taxa)), runs_(std::move(runs)) {}
+
+void TreeSet::add(Tree tree, TreeInfo info) {
+  if (info.position == 0) info.position = size() + 1;
+  if (info.name.empty()) info.name = std::to_string(info.position);
+  trees_.push_back(std::move(tree));
+  infos_.push_back(std::move(info));
+}
+
+std::vector<std::string> TreeSet::names() const {
+  std::vector<std::string> names;
+  names.reserve(size());
+  for (const TreeInfo& info : infos_) names.push_back(info.name);
+  return names;
+}
+
+std::size_t TreeSet::count_in_files(std::size_t files) const {
+  return static_cast<std::size_t>(std::ranges::count_if(
+      infos_, [&](const TreeInfo& info) { return runs_[info.run].file_number < files; }));
+}
+
+TreeSet TreeSet::subset(std::span<const Index> indices) const {
+  TreeSet chosen = empty_copy();
+  for (const Index index : indices) chosen.add(trees_[index], infos_[index]);
+  return chosen;
+}
+
+std::vector<std::size_t> TreeSet::taxon_counts() const {
+  // Internal nodes are counted in a spare last slot, which saves a branch per node.
+  std::vector<std::size_t> counts(taxa_->size() + 1);
+  for (const Tree& tree : trees_) {
+    for (const Node& node : tree.nodes())
+      ++counts[std::min<std::size_t>(node.taxon, taxa_->size())];
+  }
+  counts.pop_back();
+  return counts;
+}
+
+bool TreeSet::all_have_same_taxa() const {
+  const auto is_complete = [&](const Tree& tree) { return tree.leaf_count() == taxa_->size(); };
+  return std::ranges::all_of(trees_, is_complete) ||
+         std::ranges::all_of(taxon_counts(), [&](std::size_t n) { return n == 0 || n == size(); });
+}
+
+std::string TreeSet::describe(std::size_t index) const {
+  return describe_tree(infos_[index].position, infos_[index].name);
+}
+
+Location TreeSet::origin(std::size_t index) const {
+  return {runs_[infos_[index].run].file, infos_[index].line};
+}
+
+InputError TreeSet::error(std::size_t index, const std::string& complaint) const {
+  return {origin(index), fmt::format("{} {}", describe(index), complaint)};
+}
+
+std::string describe_tree(std::size_t position, std::string_view name) {
+  if (name.empty() || name == std::to_string(position)) return fmt::format("tree {}", position);
+  return fmt::format("tree {} ({})", position, name);
+}
+
+}  // namespace treeatlas
