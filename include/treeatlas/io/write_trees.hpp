@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "treeatlas/io/output_file.hpp"
+#include "treeatlas/tree/tree_set.hpp"
+
+namespace treeatlas {
+
+/// One tree with its semicolon, lengths exactly and any notes. It starts with [&R] or [&U] only
+/// if its shape would suggest the other.
+std::string to_newick(const Tree& tree, const Taxa& taxa);
+
+/// A tree to a line, with [&W] before those whose weight is not 1. Newick has no tree names.
+void write_newick(const TreeSet& trees, const TextSink& out);
+
+/// A TAXA block, and a TREES block with a translate table, names, rooting and weights.
+void write_nexus(const TreeSet& trees, const TextSink& out);
+
+}  // namespace treeatlas

@@ -1,0 +1,34 @@
+#pragma once
+
+// Each format's reader finds the trees of a text and hands them to a collector.
+
+#include <cstdint>
+#include <string_view>
+
+#include "text_source.hpp"
+#include "tree_collector.hpp"
+
+namespace treeatlas {
+
+enum class Format : std::uint8_t { kNewick, kNexus, kTnt, kTable };
+
+struct Layout {
+  Format format = Format::kNewick;
+  /// Between a table's cells.
+  char separator = '\t';
+  /// The bytes before the first tree's line: titles, a header, or a count of trees.
+  std::size_t preamble = 0;
+};
+
+/// Works out the format from the start of the text, consuming nothing.
+Layout recognise(TextSource& source);
+
+void read_newick(TextSource& source, const Layout& layout, TreeCollector& trees);
+void read_nexus(TextSource& source, TreeCollector& trees);
+void read_tnt(TextSource& source, TreeCollector& trees);
+void read_tree_table(TextSource& source, const Layout& layout, TreeCollector& trees);
+
+/// How many more '(' than ')' the Newick `text` has, outside comments and quotes.
+std::ptrdiff_t open_parentheses(std::string_view text);
+
+}  // namespace treeatlas

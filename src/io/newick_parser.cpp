@@ -1,0 +1,228 @@
+#include "newick_parser.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "lexer.hpp"
+#include "treeatlas/io/read_trees.hpp"
+#include "treeatlas/tree/support.hpp"
+
+namespace treeatlas {
+namespace {
+
+/// Spaces do not end a label: people type "Homo sapiens" without quotes.
+constexpr std::array<bool, 256> kEndsLabel = [] {
+  std::array<bool, 256> ends{};
+  for (const unsigned char c : std::string_view("(),:;[]\t\r\n\v\f")) ends[c] = true;
+  return ends;
+}();
+
+/// "0.375" or "3/8".
+std::optional<double> parse_weight(std::string_view text) {
+  const std::size_t slash = text.find('/');
+  const auto top = parse_number(trim(text.substr(0, slash)));
+  const auto bottom =
+      slash == std::string_view::npos ? 1 : parse_number(trim(text.substr(slash + 1)));
+  if (!top || !bottom || *top < 0 || *bottom <= 0) return std::nullopt;
+  return *top / *bottom;
+}
+
+}  // namespace
+
+ParsedTree NewickParser::parse(std::string_view text, std::string_view comments) {
+  begin_ = at_ = text.data();
+  end_ = text.data() + text.size();
+  tree_ = {};
+  nodes_.clear();
+  orphans_.clear();
+  open_.clear();
+  leaves_ = 0;
+
+  std::string leading(comments);
+  skip(&leading);
+  read_flags(leading);
+  while (true) {
+    for (skip(nullptr); next_is('('); skip(nullptr)) {
+      if (open_.size() == kMostNodes) fail(fmt::format("is nested over {} deep", kMostNodes));
+      open_.push_back(orphans_.size());
+      ++at_;
+    }
+    read_leaf();
+    while (next_is(')') && !open_.empty()) close_clade();
+    if (open_.empty()) break;
+    if (!next_is(',')) fail_unexpected("',' or ')'");
+    ++at_;
+  }
+  if (next_is(')') || next_is(',')) {
+    fail(fmt::format("has a '{}' outside its parentheses; add the missing '('", *at_));
+  }
+  if (at_ != end_) fail_unexpected("';'");
+  tree_.nodes = nodes_;
+  return std::move(tree_);
+}
+
+void NewickParser::read_flags(std::string_view comments) {
+  while (!comments.empty()) {
+    const std::string_view comment = comments.substr(0, comment_length(comments));
+    comments.remove_prefix(comment.size());
+    const std::string flag = lower_case(trim(comment.substr(1, comment.size() - 2)));
+    if (flag == "&r" || flag == "&u") {
+      tree_.rooted = flag == "&r";
+    } else if (flag.size() > 2 && flag.starts_with("&w") &&
+               (is_space(flag[2]) || is_digit(flag[2]))) {
+      const auto weight = parse_weight(std::string_view(flag).substr(2));
+      if (!weight) {
+        fail(fmt::format("has the weight {}; write one such as [&W 0.5] or [&W 1/2]",
+                         excerpt(comment)));
+      }
+      tree_.weight = *weight;
+    } else if (keep_notes_) {
+      tree_.comments += comment;
+    }
+  }
+}
+
+void NewickParser::skip_some(std::string* comments) {
+  while (at_ != end_ && (is_space(*at_) || *at_ == '[')) {
+    const std::size_t length = *at_ == '[' ? comment_length({at_, end_}) : 1;
+    if (length == std::string_view::npos) {
+      throw SyntaxError(at_, "has a '[' that is never closed; add the missing ']'", true);
+    }
+    if (comments != nullptr && *at_ == '[') comments->append(at_, length);
+    at_ += length;
+  }
+}
+
+std::string_view NewickParser::read_label() {
+  const char* const start = at_;
+  if (at_ != end_ && is_quote(*at_)) {
+    const std::size_t length = quoted_length({at_, end_});
+    if (length == std::string_view::npos) {
+      throw SyntaxError(at_, "has a quote that is never closed; add the missing quote", true);
+    }
+    at_ += length;
+    return {start, length};
+  }
+  const char* stop = start;
+  while (stop != end_ && !kEndsLabel[static_cast<unsigned char>(*stop)]) ++stop;
+  at_ = stop;
+  while (stop != start && stop[-1] == ' ') --stop;
+  return {start, stop};
+}
+
+Index NewickParser::label_number(std::string_view label) {
+  if (++leaves_ > kMostLeaves) fail(fmt::format("has over {} leaves, the limit", kMostLeaves));
+  const auto [entry, is_new] =
+      label_numbers_.try_emplace(label, static_cast<Index>(labels_.size()));
+  if (is_new) labels_.push_back(label);
+  return entry->second;
+}
+
+void NewickParser::add_node(Index label) {
+  if (nodes_.size() == kMostNodes) fail(fmt::format("has over {} nodes, the limit", kMostNodes));
+  orphans_.push_back(static_cast<Index>(nodes_.size()));
+  nodes_.emplace_back().taxon = label;
+  if (keep_notes_) tree_.notes.emplace_back();
+}
+
+void NewickParser::read_leaf() {
+  const std::string_view label = read_label();
+  if (label.empty() || (label.size() == 2 && is_quote(label.front()))) {
+    if (at_ == end_) fail_unexpected("a name");
+    fail(fmt::format("has a leaf without a name before {}; name it, or delete the extra comma",
+                     excerpt({at_, end_})));
+  }
+  add_node(label_number(label));
+  read_edge();
+}
+
+bool NewickParser::names_ancestor(std::string_view label) const {
+  if (label.empty()) return false;
+  if (!support_in_label(label)) return true;
+  return digits_are_taxa_ || (is_whole_number(label) && is_whole_number(labels_[nodes_[0].taxon]));
+}
+
+void NewickParser::close_clade() {
+  ++at_;
+  const std::size_t first = open_.back();
+  open_.pop_back();
+  std::string comments;
+  skip(keep_notes_ || open_.empty() ? &comments : nullptr);
+  std::string_view label = read_label();
+  if (orphans_.size() == first + 1 && names_ancestor(label)) {
+    add_node(label_number(std::exchange(label, {})));
+    nodes_.back().length = 0;
+  }
+  for (std::size_t i = first; i < orphans_.size(); ++i) {
+    nodes_[orphans_[i]].parent = static_cast<Index>(nodes_.size());
+  }
+  orphans_.resize(first);
+  add_node(kNone);
+  if (open_.empty() && label.empty() && !comments.empty() && at_ == end_) {
+    // PHYLIP writes a tree's weight here, as in "(a,b,c)[0.5];".
+    if (const auto weight = parse_weight(comments.substr(1, comments.size() - 2))) {
+      tree_.weight = *weight;
+      comments.clear();
+    }
+  }
+  if (keep_notes_) tree_.notes.back() = {unquote(label), std::move(comments), {}};
+  read_edge();
+}
+
+void NewickParser::read_edge() {
+  skip(keep_notes_ ? &tree_.notes.back().node_comments : nullptr);
+  if (!next_is(':')) return;
+  ++at_;
+  std::string* const comments = keep_notes_ ? &tree_.notes.back().edge_comments : nullptr;
+  skip(comments);
+  std::string_view rest(at_, end_);
+  if (const auto length = take_number(rest)) {
+    nodes_.back().length = *length + 0.0;  // -0.0 becomes 0
+    at_ = rest.data();
+  } else {
+    // R and Python write a missing length in words.
+    const std::string word = lower_case(read_label());
+    if (!word.empty() && word != "na" && word != "nan" && word != "none") {
+      throw SyntaxError(rest.data(),
+                        fmt::format("has {} for a branch length; write a finite number, or put a "
+                                    "name that holds ':' in quotes",
+                                    excerpt({rest.data(), at_})),
+                        at_ == end_);
+    }
+  }
+  skip(comments);
+}
+
+void NewickParser::fail(const std::string& message) const {
+  throw SyntaxError(at_, message, false);
+}
+
+void NewickParser::fail_unexpected(std::string_view expected) const {
+  // The fault lies after the last good character, which may be on an earlier line.
+  const char* where = at_;
+  while (where != begin_ && is_space(where[-1])) --where;
+  if (at_ == end_) {
+    const std::string unclosed =
+        counted(open_.size(), "unclosed parenthesis", "unclosed parentheses");
+    throw SyntaxError(where,
+                      open_.empty() ? "is empty; delete it"
+                                    : fmt::format("has {}; add the missing ')', or delete the "
+                                                  "tree if it was cut short",
+                                                  unclosed),
+                      true);
+  }
+  const bool cut = count_line_ends({where, at_}) > 0 && !open_.empty();
+  // A length that ends in a bare exponent, such as "1.5e-", is a number cut short.
+  const bool ran_out = end_ - at_ <= 2 && (*at_ == 'e' || *at_ == 'E');
+  throw SyntaxError(where,
+                    fmt::format("has {} where {} should be; {}", excerpt({at_, end_}), expected,
+                                cut ? "if the tree was cut short, delete its line"
+                                    : "mend it, or put a name that holds ( ) , : or [ in quotes"),
+                    ran_out);
+}
+
+}  // namespace treeatlas

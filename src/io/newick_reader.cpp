@@ -1,0 +1,102 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "formats.hpp"
+#include "lexer.hpp"
+#include "statements.hpp"
+
+namespace treeatlas {
+namespace {
+
+/// A line that holds no tree and no part of one: a count of trees, or a spreadsheet's empty row.
+bool is_filler(std::string_view line) {
+  return line.starts_with('#') ||
+         line.find_first_not_of("0123456789 \t,") == std::string_view::npos;
+}
+
+/// The length of the first tree in `text`, where trees end with their line and not with a ';'.
+std::size_t first_tree_length(std::string_view text) {
+  if (count_line_ends(text) == 0) return text.size();
+  std::string_view rest = text;
+  std::ptrdiff_t depth = 0;
+  while (!rest.empty()) {
+    depth += open_parentheses(take_line(rest));
+    if (depth == 0 && Words(rest).next() == "(") return text.size() - rest.size();
+  }
+  return text.size();
+}
+
+/// Removes what comes before a tree's '(' from `text`: fillers, flags, and perhaps its name.
+TreeRecord take_heading(std::string_view& text, const Statement& statement,
+                        const std::string& file) {
+  TreeRecord record;
+  while (true) {
+    Words words(text);
+    words.skip(&record.comments);
+    text = words.rest();
+    if (text.empty() || text.starts_with('(')) return record;
+    std::string_view rest = text;
+    const std::string_view line = take_line(rest);
+    if (is_filler(line)) {
+      text = rest;
+      continue;
+    }
+    std::string_view name = line.substr(0, line.find_first_of("(["));
+    const bool on_own_line = name.size() == line.size();
+    if (!record.name.empty() || name.find_first_of(",)") != std::string_view::npos ||
+        (on_own_line && !name.starts_with('>'))) {
+      throw InputError(
+          {file, statement.line_of(line)},
+          fmt::format("{} is not a tree; delete it, or mend it to start with '('", excerpt(line)));
+    }
+    text.remove_prefix(name.size());
+    name = trim(name.substr(on_own_line ? 1 : 0));
+    if (name.ends_with('=') || name.ends_with(':')) name = trim(name.substr(0, name.size() - 1));
+    record.name = unquote(name);
+  }
+}
+
+/// Skips titles above the first tree, and returns how many lines they took.
+std::size_t skip_titles(TextSource& source, std::size_t bytes) {
+  const std::string_view preamble = source.window().substr(0, bytes);
+  std::string_view rest = preamble;
+  std::size_t skipped = 0;
+  while (!rest.empty()) {
+    Words words(rest);
+    words.skip();
+    rest = words.rest();
+    const std::string_view line = take_line(rest);
+    // A name, or the end of a tree that has lost its start, is for the reader to see.
+    if (line.empty() || line.starts_with('>')) break;
+    if (!line.starts_with('#') && open_parentheses(line) < 0) break;
+    skipped = preamble.size() - rest.size();
+  }
+  source.consume(skipped);
+  return count_line_ends(preamble.substr(0, skipped));
+}
+
+}  // namespace
+
+void read_newick(TextSource& source, const Layout& layout, TreeCollector& trees) {
+  const std::size_t first_line = 1 + skip_titles(source, layout.preamble);
+  StatementReader reader(source, StatementReader::Brackets::kAreComments, first_line);
+  for (auto batch = reader.next_batch(); !batch.empty(); batch = reader.next_batch()) {
+    for (Statement statement : batch) {
+      std::string_view text = trim(statement.text);
+      while (true) {
+        TreeRecord record = take_heading(text, statement, source.name());
+        if (text.empty()) break;
+        statement = {text, statement.line_of(text), statement.terminated};
+        record.line = statement.line;
+        record.newick = text.substr(0, first_tree_length(text));
+        text.remove_prefix(record.newick.size());
+        record.may_be_cut = !statement.terminated && text.empty();
+        trees.add(std::move(record));
+      }
+    }
+    trees.flush();
+  }
+}
+
+}  // namespace treeatlas

@@ -1,0 +1,71 @@
+#include "statements.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+#include "lexer.hpp"
+
+namespace treeatlas {
+
+std::size_t Statement::line_of(std::string_view part) const {
+  return line + count_line_ends({text.data(), part.data()});
+}
+
+std::size_t StatementReader::find_end(std::string_view text) const {
+  const char* const marks = brackets_ == Brackets::kAreComments ? ";'\"#[" : ";'\"";
+  for (std::size_t at = 0;;) {
+    // The window ends in a NUL, and strcspn is the fastest search for any of several bytes.
+    at += std::strcspn(&text[0] + at, marks);
+    if (at >= text.size()) return std::string_view::npos;
+    const std::string_view rest = text.substr(at);
+    const char before = at == 0 ? '\n' : text[at - 1];
+    std::size_t length = 1;
+    if (rest.front() == ';') return at;
+    if (rest.front() == '[') {
+      length = comment_length(rest);
+    } else if (rest.front() == '#') {
+      const bool is_remark = (before == '\n' || before == '\r') && !starts_with_nexus(rest);
+      if (is_remark) length = std::min(rest.size(), rest.find_first_of("\r\n"));
+    } else if (starts_word_after(before)) {
+      length = quoted_length(rest);
+    }
+    if (length == std::string_view::npos) return at;
+    at += length;
+  }
+}
+
+/// A running chain can stop inside a comment, but then nothing whole comes after it.
+void StatementReader::check_unterminated(const Statement& last, std::size_t open) const {
+  if (open == std::string_view::npos) return;
+  const std::string_view swallowed = trim(last.text.substr(open));
+  if (count_line_ends(swallowed) == 0 && !swallowed.ends_with(';')) return;
+  throw InputError({source_->name(), last.line_of(swallowed)},
+                   fmt::format("the {} at {} is never closed; close it, or delete the damaged line",
+                               swallowed.front() == '[' ? "comment" : "quote", excerpt(swallowed)));
+}
+
+std::vector<Statement> StatementReader::next_batch() {
+  std::vector<Statement> batch;
+  while (true) {
+    const std::string_view text = source_->window();
+    const std::size_t end = text.empty() ? std::string_view::npos : find_end(text);
+    if (end != std::string_view::npos && text[end] == ';') {
+      batch.push_back({text.substr(0, end), line_});
+      line_ += count_line_ends(batch.back().text);
+      source_->consume(end + 1);
+    } else if (!batch.empty()) {
+      return batch;
+    } else if (!source_->exhausted()) {
+      source_->extend(line_);
+    } else {
+      source_->consume(text.size());
+      if (trim(text).empty()) return batch;
+      batch.push_back({text, line_, false});
+      check_unterminated(batch.back(), end);
+      return batch;
+    }
+  }
+}
+
+}  // namespace treeatlas

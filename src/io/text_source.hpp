@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "treeatlas/base/context.hpp"
+#include "treeatlas/base/error.hpp"
+
+struct gzFile_s;
+
+namespace treeatlas {
+
+/// A window that slides over a text, so that memory does not grow with the file.
+class TextSource {
+ public:
+  /// Opens a file, gzipped or not; "-" is standard input.
+  TextSource(const std::string& path, const Context& context);
+  /// A text in memory.
+  TextSource(std::string name, std::string_view text, const Context& context);
+
+  const std::string& name() const { return name_; }
+  /// The text that is read but not yet consumed. A NUL follows it, and none is inside.
+  std::string_view window() const { return std::string_view(buffer_).substr(consumed_); }
+  void consume(std::size_t bytes) { consumed_ += bytes; }
+  /// Whether the window reaches the end of the text.
+  bool exhausted() const { return !file_; }
+  /// Reads more into the window, which invalidates views of it. `line` is where the window
+  /// starts, for the error when it outgrows the limit.
+  void extend(std::size_t line);
+
+ private:
+  struct Closer {
+    void operator()(gzFile_s* file) const;
+  };
+
+  void read_block(std::size_t bytes);
+  void check_text(std::size_t from);
+
+  std::string name_;
+  const Context* context_;
+  std::unique_ptr<gzFile_s, Closer> file_;
+  std::size_t file_bytes_ = 0;
+  std::size_t bytes_read_ = 0;
+  std::string buffer_;
+  std::size_t consumed_ = 0;
+};
+
+}  // namespace treeatlas

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "treeatlas/io/read_trees.hpp"
+
+namespace treeatlas {
+
+/// One tree that a format's reader has found, not yet parsed.
+struct TreeRecord {
+  /// Without the semicolon. It must stay valid until the next `flush`.
+  std::string_view newick;
+  /// The line on which `newick` starts.
+  std::size_t line = 0;
+  std::string name;
+  /// Those between the name and the tree.
+  std::string comments;
+  /// From a table's columns.
+  std::optional<std::uint64_t> iteration;
+  std::string replicate;
+  /// The file ended before the tree's semicolon, so a running chain may be writing it.
+  bool may_be_cut = false;
+};
+
+/// Tokens that stand for names, which are as written, quotes included.
+using Translation = std::unordered_map<std::string, std::string>;
+
+/// The trees of one file, in order. `TreeInfo::run` is not yet set.
+struct FileTrees {
+  std::string path;
+  std::string format;
+  std::vector<Tree> trees;
+  std::vector<TreeInfo> infos;
+  /// For each tree, or empty.
+  std::vector<std::string> replicates;
+};
+
+/// Takes one file's records, parses them in parallel and resolves their labels to taxa.
+class TreeCollector {
+ public:
+  TreeCollector(std::string path, Taxa& taxa, const ReadOptions& options, const Context& context);
+
+  const ReadOptions& options() const { return *options_; }
+  const Context& context() const { return *context_; }
+  /// "tree 3 (name)" for the record that would be added next.
+  std::string describe_next(std::string_view name) const;
+
+  void add(TreeRecord record) { records_.push_back(std::move(record)); }
+  /// Applies to the records added from now on.
+  void translate(Translation translation);
+  /// Parses the records added so far.
+  void flush();
+  /// Reports that the file ends in the middle of `what`: a notice, or an error if no tree is whole.
+  void report_cut(std::size_t line, const std::string& what);
+  FileTrees finish(std::string format) &&;
+
+ private:
+  struct Chunk;
+
+  void parse(Chunk& chunk) const;
+  void resolve_labels(Chunk& chunk);
+  void build(Chunk& chunk) const;
+  InputError error(std::size_t record, std::size_t line, const std::string& complaint) const;
+
+  Taxa* taxa_;
+  const ReadOptions* options_;
+  const Context* context_;
+  FileTrees file_;
+  std::vector<TreeRecord> records_;
+  Translation translation_;
+  /// The labels already resolved under this translation.
+  std::unordered_map<std::string, TaxonId> resolved_;
+};
+
+}  // namespace treeatlas

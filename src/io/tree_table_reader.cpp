@@ -1,0 +1,176 @@
+// A table with a column of Newick trees: a RevBayes trace, or a sheet with a row for each patient.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "formats.hpp"
+#include "lexer.hpp"
+#include "rows.hpp"
+
+namespace treeatlas {
+namespace {
+
+constexpr std::size_t kNoColumn = std::string::npos;
+
+bool starts_like_tree(std::string_view cell) { return Words(cell).next() == "("; }
+
+bool is_tree(std::string_view cell) {
+  return starts_like_tree(cell) &&
+         (cell.find(',') != std::string_view::npos || cell.ends_with(';'));
+}
+
+class TreeTableReader {
+ public:
+  TreeTableReader(const std::string& file, const Layout& layout, std::size_t first_line,
+                  TreeCollector& trees)
+      : file_(&file), separator_(layout.separator), first_line_(first_line), trees_(&trees) {}
+
+  /// The row must outlive the collector's next flush.
+  void read(Row& row) {
+    if (separator_ == ',') rejoin_trees(row);
+    if (row.line < first_line_) {
+      // The header is the last row above the trees, unless that is a lone note below a wider one.
+      if (filled(row) > 1 || filled(header_) <= 1) header_ = row;
+      return;
+    }
+    if (tree_column_ == kNoColumn) find_columns(row);
+    if (row.cells == header_.cells) return;
+    if (!starts_like_tree(cell(row, tree_column_))) {
+      if (!row.cells.front().starts_with('#')) treeless_.push_back(row.line);
+      return;
+    }
+    if (!treeless_.empty()) {
+      throw InputError({*file_, treeless_.front()},
+                       fmt::format("this row has no tree in column {}; give it one, or delete it",
+                                   column_name(tree_column_)));
+    }
+    add_tree(row);
+  }
+
+  void finish() const {
+    if (treeless_.empty()) return;
+    trees_->context().warn(at({*file_, treeless_.front()},
+                              fmt::format("left out {} with no tree at the end of the table",
+                                          counted(treeless_.size(), "row"))));
+  }
+
+ private:
+  static std::string_view cell(const Row& row, std::size_t column) {
+    return column < row.cells.size() ? std::string_view(row.cells[column]) : "";
+  }
+
+  static std::size_t filled(const Row& row) {
+    return row.cells.size() - static_cast<std::size_t>(std::ranges::count(row.cells, ""));
+  }
+
+  /// A tree typed into a comma-separated file without quotes was cut at its own commas.
+  static void rejoin_trees(Row& row) {
+    std::vector<std::string> cells;
+    std::ptrdiff_t depth = 0;
+    for (std::string& piece : row.cells) {
+      const auto change = std::ranges::count(piece, '(') - std::ranges::count(piece, ')');
+      if (depth > 0) {
+        cells.back().append(",").append(piece);
+        depth += change;
+      } else {
+        depth = starts_like_tree(piece) ? open_parentheses(piece) : 0;
+        cells.push_back(std::move(piece));
+      }
+    }
+    row.cells = std::move(cells);
+  }
+
+  std::string column_name(std::size_t column) const {
+    const std::string_view name = cell(header_, column);
+    return name.empty() ? std::to_string(column + 1) : excerpt(name);
+  }
+
+  std::size_t column_named(std::string_view name) const {
+    const auto found = std::ranges::find(header_.cells, lower_case(name), lower_case);
+    return found == header_.cells.end() ? kNoColumn
+                                        : static_cast<std::size_t>(found - header_.cells.begin());
+  }
+
+  void find_columns(const Row& row) {
+    // R writes no heading above its row names.
+    if (separator_ != ';' && header_.cells.size() + 1 == row.cells.size() &&
+        header_.cells.size() > 1 && !row.cells.back().empty()) {
+      header_.cells.insert(header_.cells.begin(), "");
+    }
+    std::vector<std::string> candidates;
+    for (std::size_t column = 0; column < row.cells.size(); ++column) {
+      if (!is_tree(row.cells[column])) continue;
+      candidates.push_back(column_name(column));
+      tree_column_ = column;
+    }
+    const std::string& asked = trees_->options().tree_column;
+    if (!asked.empty()) tree_column_ = column_named(asked);
+    if (!is_tree(cell(row, tree_column_)) || (asked.empty() && candidates.size() > 1)) {
+      throw InputError({*file_, row.line},
+                       candidates.empty()
+                           ? "no cell of this row is a whole Newick tree; put each tree in one cell"
+                           : fmt::format("there are trees in {} {}; choose one with --tree-column",
+                                         candidates.size() == 1 ? "column" : "columns",
+                                         listed(candidates, candidates.size())));
+    }
+    iteration_column_ = column_named("Iteration");
+    replicate_column_ = column_named("Replicate_ID");
+    name_column_ = find_name_column(row);
+  }
+
+  /// The first other column with a heading (R and pandas add one without), or else with a value.
+  std::size_t find_name_column(const Row& row) const {
+    for (const Row* const source : {&header_, &row}) {
+      for (std::size_t column = 0; column < row.cells.size(); ++column) {
+        if (!cell(*source, column).empty() && !is_tree(row.cells[column])) return column;
+      }
+    }
+    return kNoColumn;
+  }
+
+  void add_tree(const Row& row) {
+    TreeRecord record;
+    record.newick = cell(row, tree_column_);
+    const bool ended = record.newick.ends_with(';');
+    if (ended) record.newick.remove_suffix(1);
+    record.may_be_cut = !ended && !row.terminated;
+    record.line = row.line;
+    record.name = cell(row, name_column_);
+    record.replicate = cell(row, replicate_column_);
+    const std::optional<double> iteration = parse_number(cell(row, iteration_column_));
+    if (iteration && *iteration >= 0 && *iteration < static_cast<double>(UINT64_MAX)) {
+      record.iteration = static_cast<std::uint64_t>(*iteration);
+    }
+    trees_->add(std::move(record));
+  }
+
+  const std::string* file_;
+  char separator_;
+  std::size_t first_line_;
+  TreeCollector* trees_;
+  Row header_;
+  std::size_t tree_column_ = kNoColumn;
+  std::size_t name_column_ = kNoColumn;
+  std::size_t iteration_column_ = kNoColumn;
+  std::size_t replicate_column_ = kNoColumn;
+  /// The lines of rows without a tree since the last one with.
+  std::vector<std::size_t> treeless_;
+};
+
+}  // namespace
+
+void read_tree_table(TextSource& source, const Layout& layout, TreeCollector& trees) {
+  const std::size_t first_line = 1 + count_line_ends(source.window().substr(0, layout.preamble));
+  TreeTableReader table(source.name(), layout, first_line, trees);
+  RowReader reader(source, layout.separator);
+  for (auto batch = reader.next_batch(); !batch.empty(); batch = reader.next_batch()) {
+    for (Row& row : batch) table.read(row);
+    trees.flush();
+  }
+  table.finish();
+}
+
+}  // namespace treeatlas

@@ -1,0 +1,37 @@
+#include "treeatlas/io/write_table.hpp"
+
+#include <csv.h>
+
+#include "rows.hpp"
+#include "treeatlas/base/text.hpp"
+
+namespace treeatlas {
+
+std::string tsv_cell(std::string_view text) {
+  std::string cell = needs_formula_guard(text) ? "'" : "";
+  cell += text;
+  if (cell.find_first_of("\t\r\n\"") == std::string::npos) return cell;
+  std::string quoted(csv_write(nullptr, 0, cell.data(), cell.size()), ' ');
+  csv_write(quoted.data(), quoted.size(), cell.data(), cell.size());
+  return quoted;
+}
+
+std::string to_tsv(const Table& table) {
+  std::string text;
+  for (const Table::Column& column : table.columns()) text.append(tsv_cell(column.name)) += '\t';
+  text.back() = '\n';
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    for (const Table::Column& column : table.columns()) {
+      if (const auto* const numbers = std::get_if<Table::Numbers>(&column.cells)) {
+        append_number(text, (*numbers)[row]);
+      } else {
+        text += tsv_cell(std::get<Table::Texts>(column.cells)[row]);
+      }
+      text += '\t';
+    }
+    text.back() = '\n';
+  }
+  return text;
+}
+
+}  // namespace treeatlas

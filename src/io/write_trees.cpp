@@ -1,0 +1,139 @@
+#include "treeatlas/io/write_trees.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "treeatlas/base/text.hpp"
+
+namespace treeatlas {
+namespace {
+
+constexpr std::string_view kNewickMarks = "()[]{}:;,='\"\\#";
+constexpr std::string_view kNexusMarks = "()[]{}:;,='\"\\#/*`+-<>";
+
+std::string quoted(std::string_view name) {
+  std::string text = "'";
+  for (const char c : name) text.append(c == '\'' ? 2 : 1, c);
+  return text + '\'';
+}
+
+std::string word(std::string_view name, std::string_view marks) {
+  const bool plain = std::ranges::none_of(
+      name, [&](char c) { return is_space(c) || marks.find(c) != std::string_view::npos; });
+  return plain ? std::string(name) : quoted(name);
+}
+
+std::string taxon_word(const Taxa& taxa, TaxonId taxon, std::string_view marks) {
+  // Unquoted, its underscores could make it another taxon's name.
+  std::string spaced = taxa.name(taxon);
+  std::ranges::replace(spaced, '_', ' ');
+  if (taxa.find(spaced).value_or(taxon) != taxon) return quoted(taxa.name(taxon));
+  return word(taxa.name(taxon), marks);
+}
+
+/// Appends the tree and its semicolon, with `leaf_word(taxon)` for each leaf.
+template <typename LeafWord>
+void append_tree(std::string& out, const Tree& tree, const LeafWord& leaf_word) {
+  const std::span<const Node> nodes = tree.nodes();
+  // A clade opens just before its first leaf.
+  std::vector<Index> first_leaf(nodes.size(), kNone);
+  std::vector<Index> openings(nodes.size());
+  for (Index i = 0; i < nodes.size(); ++i) {
+    if (nodes[i].is_leaf()) {
+      first_leaf[i] = i;
+    } else {
+      ++openings[first_leaf[i]];
+    }
+    if (i != tree.root()) {
+      first_leaf[nodes[i].parent] = std::min(first_leaf[nodes[i].parent], first_leaf[i]);
+    }
+  }
+  const NodeNote no_note;
+  for (Index i = 0; i < nodes.size(); ++i) {
+    const NodeNote& note = tree.notes().empty() ? no_note : tree.notes()[i];
+    if (nodes[i].is_leaf()) {
+      out.append(i > 0 ? 1 : 0, ',').append(openings[i], '(').append(leaf_word(nodes[i].taxon));
+    } else {
+      out.append(")").append(word(note.label, kNewickMarks));
+    }
+    out += note.node_comments;
+    // Annotations go between the colon and the length, as BEAST has them; NHX and RAxML's after.
+    const bool leading =
+        note.edge_comments.starts_with("[&") && !note.edge_comments.starts_with("[&&");
+    if (!std::isnan(nodes[i].length)) {
+      out.append(":").append(leading ? note.edge_comments : "");
+      append_number(out, nodes[i].length);
+    }
+    if (!leading || std::isnan(nodes[i].length)) out += note.edge_comments;
+  }
+  out += ';';
+}
+
+std::string_view rooting_flag(const Tree& tree) { return tree.is_rooted() ? "[&R] " : "[&U] "; }
+
+std::string_view flag_if_needed(const Tree& tree) {
+  return tree.is_rooted() == (tree.root_degree() == 2) ? "" : rooting_flag(tree);
+}
+
+void append_weight(std::string& out, double weight) {
+  if (weight == 1) return;
+  out += "[&W ";
+  append_number(out, weight);
+  out += "] ";
+}
+
+}  // namespace
+
+std::string to_newick(const Tree& tree, const Taxa& taxa) {
+  std::string text(flag_if_needed(tree));
+  append_tree(text, tree, [&](TaxonId taxon) { return taxon_word(taxa, taxon, kNewickMarks); });
+  return text;
+}
+
+void write_newick(const TreeSet& trees, const TextSink& out) {
+  std::vector<std::string> words;
+  for (TaxonId taxon = 0; taxon < trees.taxa().size(); ++taxon) {
+    words.push_back(taxon_word(trees.taxa(), taxon, kNewickMarks));
+  }
+  std::string line;
+  for (std::size_t i = 0; i < trees.size(); ++i) {
+    line = flag_if_needed(trees[i]);
+    append_weight(line, trees.info(i).weight);
+    append_tree(line, trees[i], [&](TaxonId taxon) -> const std::string& { return words[taxon]; });
+    out(line += '\n');
+  }
+}
+
+void write_nexus(const TreeSet& trees, const TextSink& out) {
+  const std::vector<std::size_t> counts = trees.taxon_counts();
+  std::vector<std::string> keys(counts.size());
+  std::string labels;
+  std::string translation;
+  std::size_t used = 0;
+  for (TaxonId taxon = 0; taxon < counts.size(); ++taxon) {
+    if (counts[taxon] == 0) continue;
+    keys[taxon] = std::to_string(++used);
+    const std::string name = taxon_word(trees.taxa(), taxon, kNexusMarks);
+    labels += fmt::format("    {}\n", name);
+    translation += fmt::format("{}    {} {}", used > 1 ? ",\n" : "", keys[taxon], name);
+  }
+  out(
+      fmt::format("#NEXUS\n\nbegin taxa;\n  dimensions ntax={};\n  taxlabels\n{}  ;\nend;\n\n"
+                  "begin trees;\n  translate\n{}\n  ;\n",
+                  used, labels, translation));
+  for (std::size_t i = 0; i < trees.size(); ++i) {
+    const TreeInfo& info = trees.info(i);
+    std::string line =
+        fmt::format("  tree {} {}{}= {}", word(info.name, kNexusMarks), info.comments,
+                    info.comments.empty() ? "" : " ", rooting_flag(trees[i]));
+    append_weight(line, info.weight);
+    append_tree(line, trees[i], [&](TaxonId taxon) -> const std::string& { return keys[taxon]; });
+    out(line += '\n');
+  }
+  out("end;\n");
+}
+
+}  // namespace treeatlas
