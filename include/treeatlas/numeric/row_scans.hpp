@@ -1,0 +1,31 @@
+#pragma once
+
+// Kernels over the rows of a distance matrix. They need no alignment or padding.
+
+#include <cstddef>
+#include <span>
+
+namespace treeatlas {
+
+/// The sum of `row[i]^2 * weights[i]`.
+double weighted_sum_of_squares(std::span<const double> row, const double* weights);
+
+/// Adds `min(row[i], near)` to `near_sums[i]` and `min(row[i], far)` to `far_sums[i]`.
+void add_capped(std::span<const double> row, double near, double far, double* near_sums,
+                double* far_sums);
+
+/// How many of `values` are at most `limit`.
+std::size_t count_at_most(std::span<const float> values, float limit);
+
+/// Sums over mapped distances e and original distances d.
+struct MappedSums {
+  double e = 0;
+  double ee = 0;
+  double ed = 0;
+};
+
+/// Adds `(axis[i] - origin)^2` to `squares[i]`, and rounds its root, e, into `rounded[i]`.
+MappedSums add_axis(std::span<const double> axis, double origin, const double* original,
+                    double* squares, float* rounded);
+
+}  // namespace treeatlas

@@ -1,0 +1,1 @@
+treeatlas_module(metrics PUBLIC treeatlas::tree treeatlas::space PRIVATE treeatlas::numeric)

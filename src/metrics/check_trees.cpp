@@ -1,0 +1,72 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iterator>
+#include <vector>
+
+#include "treeatlas/base/text.hpp"
+#include "treeatlas/metrics/registry.hpp"
+
+namespace treeatlas {
+namespace {
+
+constexpr std::size_t kNamesShown = 5;
+
+std::vector<std::string> names_only_in(const std::vector<TaxonId>& these,
+                                       const std::vector<TaxonId>& others, const Taxa& taxa) {
+  std::vector<TaxonId> only;
+  std::ranges::set_difference(these, others, std::back_inserter(only));
+  std::vector<std::string> names;
+  names.reserve(only.size());
+  for (const TaxonId taxon : only) names.push_back(excerpt(taxa.name(taxon)));
+  return names;
+}
+
+std::string suggest_spelling(std::span<const std::string> extra,
+                             std::span<const std::string> missing) {
+  constexpr std::size_t kMostTried = 200;
+  for (const std::string& one : extra.first(std::min(extra.size(), kMostTried))) {
+    for (const std::string& other : missing) {
+      if (spelled_alike(one, other))
+        return fmt::format("if {} is {}, spell them alike; else ", one, other);
+    }
+  }
+  return {};
+}
+
+void require_same_taxa(const TreeSet& trees) {
+  if (trees.all_have_same_taxa()) return;
+  const std::vector<TaxonId> first = trees[0].taxa();
+  std::size_t odd = 1;
+  while (trees[odd].taxa() == first) ++odd;
+  const std::vector<TaxonId> taxa = trees[odd].taxa();
+  const std::vector<std::string> extra = names_only_in(taxa, first, trees.taxa());
+  const std::vector<std::string> missing = names_only_in(first, taxa, trees.taxa());
+  std::vector<std::string> differences;
+  if (!missing.empty()) differences.push_back("lacks " + listed(missing, kNamesShown));
+  if (!extra.empty()) differences.push_back("adds " + listed(extra, kNamesShown));
+  const std::string& file = trees.origin(0).file;
+  throw trees.error(
+      odd, fmt::format("differs in taxa from {}{}: it {}; {}prune the trees to the same taxa",
+                       trees.describe(0), file == trees.origin(odd).file ? "" : " of " + file,
+                       listed(differences, 2), suggest_spelling(extra, missing)));
+}
+
+}  // namespace
+
+void check_trees(const TreeSet& trees, const Metric& metric, const MetricOptions& options) {
+  for (std::size_t i = 0; i < trees.size(); ++i) {
+    if (options.rooted && !trees[i].is_rooted()) {
+      throw trees.error(i, fmt::format("is unrooted, so '{}' cannot compare it as a rooted tree; "
+                                       "root the trees with --outgroup TAXON",
+                                       metric.name));
+    }
+    if (trees[i].leaf_count() > metric.most_leaves) {
+      throw trees.error(i, fmt::format("has {} leaves, and '{}' takes at most {}; use 'rf'",
+                                       trees[i].leaf_count(), metric.name, metric.most_leaves));
+    }
+  }
+  require_same_taxa(trees);
+}
+
+}  // namespace treeatlas

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "split_score.hpp"
+#include "treeatlas/numeric/overlaps.hpp"
+#include "treeatlas/tree/clades.hpp"
+
+namespace treeatlas {
+
+/// One tree's splits as the columns of the overlap kernels. Spare columns are empty clades.
+class SplitColumns {
+ public:
+  /// The columns are the splits `chosen` of `tree`, where `kNone` is an empty clade.
+  void assign(const Clades& tree, std::span<const Index> chosen);
+  /// Writes the overlaps of the columns with each leaf, whose `positions` in the tree are given.
+  void mark_leaves(std::span<const Index> positions, Overlap* table) const {
+    mark_intervals(positions, begins_.data(), ends_.data(), width(), table);
+  }
+
+  std::size_t width() const { return sizes_.size(); }
+  const Index* sizes() const { return sizes_.data(); }
+
+ private:
+  AlignedVector<Index> begins_;
+  AlignedVector<Index> ends_;
+  AlignedVector<Index> sizes_;
+};
+
+/// A split of each tree, where `kNone` leaves the other unpaired.
+struct SplitPair {
+  Index first;
+  Index second;
+  Index overlap;
+};
+
+/// The part of matching two trees that is the same for every score.
+class PairProblem {
+ public:
+  /// Lists the splits to be matched, and pairs the equal ones at once if `pair_equal`.
+  void start(const Clades& a, const Clades& b, bool pair_equal);
+  /// Fills the costs with `cost(x, y, overlap)`, and starts each column's price at `price(y)`.
+  template <typename CostOf, typename PriceOf>
+  std::span<const SplitPair> solve(const CostOf& cost, const PriceOf& price) {
+    for (std::size_t first = 0; first < cols_.size(); first += kBlock) {
+      const std::size_t count = find_overlaps(first);
+      const Index* const sizes = block_.sizes();
+      for (std::size_t j = 0; j < count; ++j) prices_[first + j] = price(sizes[j]);
+      for (std::size_t row = 0; row < rows_.size(); ++row) {
+        const Index size = rows_[row] == kNone ? 0 : b_->clades[rows_[row]].size();
+        const Overlap* const overlaps = overlaps_of(rows_[row]);
+        Cost* const costs = costs_.data() + row * padded<Cost>(cols_.size()) + first;
+        for (std::size_t j = 0; j < count; ++j) costs[j] = cost(size, sizes[j], overlaps[j]);
+      }
+    }
+    return finish();
+  }
+
+ private:
+  /// Overlaps are found for this many columns at a time, so their memory is linear.
+  static constexpr std::size_t kBlock = 256;
+
+  std::size_t find_overlaps(std::size_t first_col);
+  /// The anchor is in no clade, so its row serves for an empty one.
+  const Overlap* overlaps_of(Index split) const {
+    const std::size_t node = b_->leaf_count() + (split == kNone ? -std::size_t{1} : split);
+    return overlaps_.data() + node * block_.width();
+  }
+  std::span<const SplitPair> finish();
+
+  const Clades* a_ = nullptr;
+  const Clades* b_ = nullptr;
+  SplitMatcher matcher_;
+  std::vector<Index> positions_;
+  /// The splits of `b_` and of `a_` that are left to match, padded to one number.
+  std::vector<Index> rows_;
+  std::vector<Index> cols_;
+  SplitColumns block_;
+  AlignedVector<Overlap> overlaps_;
+  AlignedVector<Cost> costs_;
+  AlignedVector<Cost> prices_;
+  std::vector<const Cost*> cost_rows_;
+  AssignmentSolver solver_;
+  std::vector<SplitPair> pairs_;
+};
+
+/// Matches any two trees on the same leaves, with nothing prepared.
+template <typename Score>
+class PairMatcher {
+ public:
+  explicit PairMatcher(Score score) : score_(std::move(score)) {}
+
+  const Score& score() const { return score_; }
+
+  /// A best matching, valid until the next call.
+  std::span<const SplitPair> match(const Clades& a, const Clades& b) {
+    score_.set_leaves(a.leaf_count());
+    const CostScale scale(score_.total(a.leaf_count() / 2));
+    problem_.start(a, b, Score::kPairsEqualSplits);
+    return problem_.solve([&](Index x, Index y, Index p) { return scale(score_.score(x, y, p)); },
+                          [&](Index y) { return starting_price(score_, scale, y); });
+  }
+
+  UnitSum distance(const Clades& a, const Clades& b) {
+    UnitSum sum = 0;
+    for (const SplitPair pair : match(a, b)) {
+      sum +=
+          pairing_distance(score_, pair.first == kNone ? 0 : a.clades[pair.first].size(),
+                           pair.second == kNone ? 0 : b.clades[pair.second].size(), pair.overlap);
+    }
+    return sum;
+  }
+
+ private:
+  Score score_;
+  PairProblem problem_;
+};
+
+}  // namespace treeatlas

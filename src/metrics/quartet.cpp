@@ -1,0 +1,97 @@
+// Estabrook, McMorris & Meacham (1985): of all quartets of leaves, 1 for each that the trees
+// resolve differently and 1/2 for each that only one resolves. Normalised by the number of
+// quartets.
+
+#include <cstdint>
+#include <vector>
+
+#include "hierarchies.hpp"
+#include "metrics.hpp"
+#include "treeatlas/numeric/quartets.hpp"
+
+namespace treeatlas {
+namespace {
+
+std::uint64_t pairs(std::uint64_t leaves) { return leaves * (leaves - 1) / 2; }
+
+/// A resolved quartet ab|cd has two nodes at which one pair is in one branch and the other pair
+/// is in two others.
+std::uint64_t resolved_quartets(const Clades& tree) {
+  const Index leaves = tree.leaf_count();
+  std::uint64_t twice = 0;
+  for (const Clade& clade : tree.clades) {
+    const auto for_each_branch = [&](const auto& visit) {
+      visit(leaves - clade.size());
+      for (const Index child : tree.children_of(clade)) {
+        visit(child < leaves ? 1 : tree.clades[child - leaves].size());
+      }
+    };
+    std::uint64_t within = 0;
+    for_each_branch([&](Index size) { within += pairs(size); });
+    for_each_branch([&](Index size) {
+      twice += pairs(size) * (pairs(leaves - size) - (within - pairs(size)));
+    });
+  }
+  return twice / 2;
+}
+
+double quartet_distance(std::uint64_t resolved_in_each, std::uint64_t shared, Index leaves,
+                        bool normalize) {
+  const double distance = static_cast<double>(resolved_in_each - 2 * shared) / 2;
+  if (!normalize || distance == 0) return distance;
+  const std::uint64_t quartets = pairs(leaves) * pairs(leaves - 2) / 6;
+  return distance / static_cast<double>(quartets);
+}
+
+class Quartet final : public Distances {
+ public:
+  Quartet(const TreeSet& trees, const MetricOptions& options, const Context& context)
+      : normalize_(options.normalize),
+        trees_(clades_of(trees, {.rooted = options.rooted}, context)),
+        nodes_(trees_, context, SplitTable::Identity::kNode) {
+    for (const Clades& tree : trees_) resolved_.push_back(resolved_quartets(tree));
+  }
+
+  std::size_t size() const override { return trees_.size(); }
+
+  std::size_t tile_side() const override {
+    constexpr std::size_t kLeavesPerSide = 1U << 15U;
+    return std::clamp<std::size_t>(kLeavesPerSide / trees_.front().leaf_count(), 1, 256);
+  }
+
+  void fill(const Tile& tile) const override {
+    constexpr std::size_t kEnoughRowClades = 3000;
+    constexpr std::size_t kEnoughColumnClades = 6000;
+    const auto row_blocks = merge_trees(trees_, nodes_, tile.rows, kEnoughRowClades);
+    QuartetCounter counter;
+    for (const TreeBlock& cols : merge_trees(trees_, nodes_, tile.cols, kEnoughColumnClades)) {
+      const std::size_t width = cols.hierarchy.tree_count();
+      for (const TreeBlock& rows : row_blocks) {
+        if (tile.first_col(rows.first) >= cols.first + width) continue;
+        const auto shared = counter.count_shared(rows.hierarchy, cols.hierarchy);
+        for (std::size_t i = 0; i < shared.size(); ++i) {
+          const std::size_t row = rows.first + i / width;
+          const std::size_t col = cols.first + i % width;
+          tile.at(row, col) =
+              quartet_distance(resolved_[tile.rows[row]] + resolved_[tile.cols[col]], shared[i],
+                               cols.hierarchy.leaf_count, normalize_);
+        }
+      }
+    }
+  }
+
+ private:
+  bool normalize_;
+  std::vector<Clades> trees_;
+  SplitTable nodes_;
+  std::vector<std::uint64_t> resolved_;
+};
+
+}  // namespace
+
+std::unique_ptr<Distances> prepare_quartet(const TreeSet& trees, const MetricOptions& options,
+                                           const Context& context) {
+  return std::make_unique<Quartet>(trees, options, context);
+}
+
+}  // namespace treeatlas

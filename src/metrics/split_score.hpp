@@ -1,0 +1,73 @@
+#pragma once
+
+// A matching distance pairs the splits of two trees one to one so as to maximise the summed score,
+// and is the two trees' totals less twice that sum (Smith 2020). A metric supplies a score:
+//
+//   Score(Index most_leaves);
+//   void set_leaves(Index n);                      before the others
+//   Units total(Index x) const;                    what a split with a side of x adds to its tree
+//   Units score(Index x, Index y, Index p) const;  of clades of x and y leaves that share p
+//   double unit() const;                           the value of one of its `Units`
+//   static constexpr bool kPairsEqualSplits;       whether some best matching always does
+//
+// A score is at most the smaller total, and a clade of no leaves, which stands for "unpaired",
+// scores 0. Integer units make sums independent of order, so that distances that are equal in
+// theory are equal to the last bit.
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <vector>
+
+#include "treeatlas/numeric/assignment.hpp"
+
+namespace treeatlas {
+
+using Units = std::int64_t;
+__extension__ using UnitSum = __int128;
+
+/// Base-2 logarithms of 0 (taken as 0) to `most` in fixed point. Each is the sum of those of its
+/// prime factors, so identities among logarithms hold exactly.
+class FixedLogs {
+ public:
+  /// The unit is the finest in which `most` times the largest logarithm fits comfortably.
+  explicit FixedLogs(Index most);
+
+  Units operator[](std::size_t value) const { return logs_[value]; }
+  double unit() const { return unit_; }
+
+ private:
+  std::vector<Units> logs_;
+  double unit_;
+};
+
+/// Turns scores up to a `ceiling` into the solver's costs, which keep their top 27 or 28 bits.
+class CostScale {
+ public:
+  explicit CostScale(Units ceiling)
+      : ceiling_(ceiling),
+        shift_(
+            std::max<int>(0, static_cast<int>(std::bit_width(static_cast<std::uint64_t>(ceiling))) -
+                                 std::countr_zero(kLargestCost / 2))) {}
+
+  Cost operator()(Units score) const { return 2 * static_cast<Cost>((ceiling_ - score) >> shift_); }
+
+ private:
+  Units ceiling_;
+  int shift_;
+};
+
+/// What pairing two clades adds to the distance.
+template <typename Score>
+Units pairing_distance(const Score& score, Index x, Index y, Index overlap) {
+  return score.total(x) + score.total(y) - 2 * score.score(x, y, overlap);
+}
+
+/// The price of a column before anything is known. With it, each row prefers the split that adds
+/// least to the distance, and not the one that scores most.
+template <typename Score>
+Cost starting_price(const Score& score, const CostScale& scale, Index y) {
+  return scale(0) - scale(score.total(y) / 2);
+}
+
+}  // namespace treeatlas

@@ -1,0 +1,117 @@
+#include "treeatlas/numeric/row_scans.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "row_scans.cpp"
+#include <hwy/foreach_target.h>  // must come first
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace treeatlas::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// Calls `scan(tag, begin, end)` for the whole vectors of `count` values, and again with a tag of
+/// one lane for the rest.
+template <typename T, typename Scan>
+HWY_INLINE void scan_all(std::size_t count, const Scan& scan) {
+  const hn::ScalableTag<T> d;
+  const std::size_t whole = count / hn::Lanes(d) * hn::Lanes(d);
+  scan(d, 0, whole);
+  scan(hn::CappedTag<T, 1>(), whole, count);
+}
+
+}  // namespace
+
+double weighted_sum_of_squares(std::span<const double> row, const double* weights) {
+  double total = 0;
+  scan_all<double>(row.size(), [&](auto d, std::size_t begin, std::size_t end) HWY_ATTR {
+    auto sum = hn::Zero(d);
+    for (std::size_t i = begin; i < end; i += hn::Lanes(d)) {
+      const auto value = hn::LoadU(d, row.data() + i);
+      sum = hn::Add(sum, hn::Mul(hn::Mul(value, value), hn::LoadU(d, weights + i)));
+    }
+    total += hn::GetLane(hn::SumOfLanes(d, sum));
+  });
+  return total;
+}
+
+void add_capped(std::span<const double> row, double near, double far, double* near_sums,
+                double* far_sums) {
+  scan_all<double>(row.size(), [=](auto d, std::size_t begin, std::size_t end) HWY_ATTR {
+    for (std::size_t i = begin; i < end; i += hn::Lanes(d)) {
+      const auto value = hn::LoadU(d, row.data() + i);
+      hn::StoreU(hn::Add(hn::LoadU(d, near_sums + i), hn::Min(value, hn::Set(d, near))), d,
+                 near_sums + i);
+      hn::StoreU(hn::Add(hn::LoadU(d, far_sums + i), hn::Min(value, hn::Set(d, far))), d,
+                 far_sums + i);
+    }
+  });
+}
+
+std::size_t count_at_most(std::span<const float> values, float limit) {
+  std::size_t count = 0;
+  scan_all<float>(values.size(), [&](auto d, std::size_t begin, std::size_t end) HWY_ATTR {
+    for (std::size_t i = begin; i < end; i += hn::Lanes(d)) {
+      count += hn::CountTrue(d, hn::Le(hn::LoadU(d, values.data() + i), hn::Set(d, limit)));
+    }
+  });
+  return count;
+}
+
+MappedSums add_axis(std::span<const double> axis, double origin, const double* original,
+                    double* squares, float* rounded) {
+  MappedSums sums;
+  scan_all<double>(axis.size(), [&](auto d, std::size_t begin, std::size_t end) HWY_ATTR {
+    const hn::Rebind<float, decltype(d)> narrow;
+    auto e = hn::Zero(d);
+    auto ee = hn::Zero(d);
+    auto ed = hn::Zero(d);
+    for (std::size_t i = begin; i < end; i += hn::Lanes(d)) {
+      const auto step = hn::Sub(hn::LoadU(d, axis.data() + i), hn::Set(d, origin));
+      const auto square = hn::Add(hn::LoadU(d, squares + i), hn::Mul(step, step));
+      const auto mapped = hn::Sqrt(square);
+      hn::StoreU(square, d, squares + i);
+      hn::StoreU(hn::DemoteTo(narrow, mapped), narrow, rounded + i);
+      e = hn::Add(e, mapped);
+      ee = hn::Add(ee, square);
+      ed = hn::Add(ed, hn::Mul(mapped, hn::LoadU(d, original + i)));
+    }
+    sums.e += hn::GetLane(hn::SumOfLanes(d, e));
+    sums.ee += hn::GetLane(hn::SumOfLanes(d, ee));
+    sums.ed += hn::GetLane(hn::SumOfLanes(d, ed));
+  });
+  return sums;
+}
+
+}  // namespace treeatlas::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace treeatlas {
+
+HWY_EXPORT(weighted_sum_of_squares);
+HWY_EXPORT(add_capped);
+HWY_EXPORT(count_at_most);
+HWY_EXPORT(add_axis);
+
+double weighted_sum_of_squares(std::span<const double> row, const double* weights) {
+  return HWY_DYNAMIC_DISPATCH(weighted_sum_of_squares)(row, weights);
+}
+
+void add_capped(std::span<const double> row, double near, double far, double* near_sums,
+                double* far_sums) {
+  HWY_DYNAMIC_DISPATCH(add_capped)(row, near, far, near_sums, far_sums);
+}
+
+std::size_t count_at_most(std::span<const float> values, float limit) {
+  return HWY_DYNAMIC_DISPATCH(count_at_most)(values, limit);
+}
+
+MappedSums add_axis(std::span<const double> axis, double origin, const double* original,
+                    double* squares, float* rounded) {
+  return HWY_DYNAMIC_DISPATCH(add_axis)(axis, origin, original, squares, rounded);
+}
+
+}  // namespace treeatlas
+#endif
