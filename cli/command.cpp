@@ -1,0 +1,50 @@
+#include "command.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <utility>
+
+#include "treeatlas/base/text.hpp"
+
+namespace treeatlas::cli {
+
+Option flag(std::string names, bool& target, std::string help) {
+  return {std::move(names), "", std::move(help), [&target](const std::string&) { target = true; }};
+}
+
+Option text(std::string names, std::string value_name, std::string& target, std::string help) {
+  return {std::move(names), std::move(value_name), std::move(help),
+          [&target](const std::string& value) { target = value; }};
+}
+
+Option texts(std::string names, std::string value_name, std::vector<std::string>& target,
+             std::string help) {
+  return {std::move(names), std::move(value_name), std::move(help),
+          [&target](const std::string& value) { target.push_back(value); }, true};
+}
+
+std::uint64_t whole_number(std::string_view option, const std::string& value, std::uint64_t least,
+                           std::uint64_t most) {
+  std::uint64_t number = 0;
+  const char* const end = value.data() + value.size();
+  const auto [stop, error] = std::from_chars(value.data(), end, number);
+  if (error != std::errc() || stop != end || number < least || number > most) {
+    throw InputError(fmt::format("{} takes a whole number from {} to {}, not {}", option, least,
+                                 most, excerpt(value)));
+  }
+  return number;
+}
+
+std::size_t choice(std::string_view option, const std::string& value,
+                   const std::vector<std::string>& choices) {
+  const auto found = std::ranges::find(choices, lower_case(value));
+  if (found == choices.end()) {
+    throw InputError(fmt::format("there is no {} {}; the choices are {}", option, excerpt(value),
+                                 listed(choices, choices.size())));
+  }
+  return static_cast<std::size_t>(found - choices.begin());
+}
+
+}  // namespace treeatlas::cli

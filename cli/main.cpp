@@ -1,0 +1,114 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <exception>
+#include <new>
+#include <span>
+
+#include "command.hpp"
+#include "terminal.hpp"
+#include "treeatlas/base/text.hpp"
+
+namespace treeatlas::cli {
+namespace {
+
+constexpr int kFailure = 1;
+constexpr int kBadInput = 2;
+
+/// The command as it could be typed again.
+std::string command_line(std::span<char* const> arguments) {
+  std::string line = "treeatlas";
+  for (const std::string_view argument : arguments.subspan(1)) {
+    const bool is_plain = !argument.empty() && std::ranges::all_of(argument, [](unsigned char c) {
+      return std::isalnum(c) != 0 ||
+             std::string_view("%+,-./:=@_").find(static_cast<char>(c)) != std::string_view::npos;
+    });
+    std::string word;
+    for (const char c : argument) word += c == '\'' ? "'\\''" : std::string(1, c);
+    line += is_plain ? " " + word : " '" + word + "'";
+  }
+  return line;
+}
+
+std::vector<Option> common_options(Invocation& invocation) {
+  constexpr std::uint64_t kMostThreads = 4096;
+  return {{"-T,--threads", "N", "Threads to use (default: all); results do not depend on it",
+           [&](const std::string& value) {
+             invocation.context.threads =
+                 static_cast<unsigned>(whole_number("--threads", value, 0, kMostThreads));
+           }},
+          {"--seed", "N", fmt::format("Seed for anything random (default: {})", kDefaultSeed),
+           [&](const std::string& value) {
+             invocation.provenance.seed = whole_number("--seed", value, 0, UINT64_MAX);
+           }}};
+}
+
+void declare(const Option& option, CLI::App& app) {
+  if (option.value_name.empty()) {
+    app.add_flag_callback(option.names, [&option] { option.set(""); }, option.help);
+    return;
+  }
+  const auto set_all = [&option](const std::vector<std::string>& values) {
+    for (const std::string& value : values) option.set(value);
+    return true;
+  };
+  CLI::Option* const declared = app.add_option(option.names, set_all, option.help);
+  if (!option.names.starts_with('-')) {
+    declared->required()->expected(1, -1)->allow_extra_args();
+  } else {
+    declared->type_name(option.value_name);
+    if (option.repeats) declared->take_all();
+  }
+}
+
+int run(std::span<char* const> arguments) {
+  Invocation invocation{terminal_context(), {command_line(arguments)}};
+  std::vector<Command> commands{explore_command(), dist_command(), check_command(),
+                                extract_command()};
+  CLI::App app("Statistics of sets of phylogenetic trees.", "treeatlas");
+  app.set_version_flag("--version", fmt::format("treeatlas {}", version()));
+  app.require_subcommand(1);
+  app.footer("Start with: treeatlas explore FILES --prefix NAME");
+  for (Command& command : commands) {
+    command.add(common_options(invocation));
+    CLI::App* const subcommand = app.add_subcommand(command.name, command.question);
+    subcommand->footer(command.notes);
+    for (const Option& option : command.options) declare(option, *subcommand);
+  }
+  try {
+    app.parse(static_cast<int>(arguments.size()), arguments.data());
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() == 0) return app.exit(error);
+    const auto chosen = app.get_subcommands();
+    if (!chosen.empty()) {
+      throw InputError(
+          fmt::format("{}; see 'treeatlas {} --help'", error.what(), chosen[0]->get_name()));
+    }
+    if (arguments.size() > 1)
+      print_message(fmt::format("there is no command {}", excerpt(arguments[1])));
+    fmt::print(stderr, "{}", app.help());
+    return kBadInput;
+  }
+  std::ranges::find(commands, app.get_subcommands().front()->get_name(), &Command::name)
+      ->run(invocation);
+  return 0;
+}
+
+}  // namespace
+}  // namespace treeatlas::cli
+
+int main(int argc, char** argv) {
+  using namespace treeatlas::cli;
+  try {
+    return run({argv, static_cast<std::size_t>(argc)});
+  } catch (const treeatlas::InputError& error) {
+    print_message(std::string("error: ") + error.what());
+    return kBadInput;
+  } catch (const std::bad_alloc&) {
+    print_message("error: out of memory; keep fewer trees with --thin, or use fewer --threads");
+  } catch (const std::exception& error) {
+    print_message(std::string("error: ") + error.what());
+  }
+  return kFailure;
+}

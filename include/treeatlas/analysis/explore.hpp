@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "treeatlas/analysis/tree_distances.hpp"
+#include "treeatlas/base/random.hpp"
+#include "treeatlas/base/table.hpp"
+#include "treeatlas/stats/cluster_search.hpp"
+#include "treeatlas/stats/map_quality.hpp"
+#include "treeatlas/stats/outliers.hpp"
+#include "treeatlas/stats/pcoa.hpp"
+
+namespace treeatlas {
+
+struct ExploreOptions {
+  MetricChoice metric;
+  std::uint64_t seed = kDefaultSeed;
+};
+
+struct Cluster {
+  std::vector<Index> trees;
+  std::size_t points = 0;
+  /// Of the weight of all the trees.
+  double share = 0;
+  /// The tree nearest to the cluster's others.
+  Index medoid = 0;
+  /// By majority rule.
+  Tree consensus;
+};
+
+/// The same question asked under a second metric.
+struct CrossCheck {
+  std::string metric;
+  ClusterSearch search;
+  /// Of the clusters found under the first metric, if any.
+  double silhouette_of_clusters = kNA;
+  /// Between the two metrics' clusters, if both find some.
+  double variation_of_information = kNA;
+};
+
+/// The structure in a set of trees. The statistics see points, which are the distinct topologies,
+/// since repeats would inflate the silhouette; each tree gets its point's results.
+struct Exploration {
+  TreeSet trees;
+  ExploreOptions options;
+  Topologies points;
+
+  /// For each point, its number of trees and their share of the weight.
+  std::vector<std::size_t> counts;
+  std::vector<double> shares;
+  Outliers outliers;
+  /// For each point, its cluster from 1, or 0 for an outlier.
+  std::vector<Index> labels;
+
+  /// Among the points that are not outliers, on the original distances.
+  ClusterSearch search;
+  /// Largest first. Without reasonable structure there is one, of all but the outliers.
+  std::vector<Cluster> clusters;
+  std::optional<CrossCheck> cross_check;
+
+  Pcoa map;
+  /// For one dimension, two, and so on.
+  std::vector<MapQuality> quality;
+  /// The fewest that make a trustworthy map.
+  std::optional<std::size_t> dimensions;
+  /// Of the original distances: for each point, its neighbour.
+  std::vector<Index> spanning_tree;
+
+  /// The trees whose points are outliers.
+  std::vector<Index> outlying_trees() const;
+};
+
+inline constexpr std::size_t kMostDimensions = 12;
+
+/// Finds outliers, clusters and a map, and how far to trust them (Smith 2022).
+Exploration explore(const TreeSet& trees, const ExploreOptions& options = {},
+                    const Context& context = {});
+
+/// A few sentences in plain words.
+std::vector<std::string> verdict(const Exploration& result);
+
+struct NamedTable {
+  std::string name;
+  Table table;
+};
+
+/// "trees", "map", "quality" and "clusterings"; see docs/explore.md.
+std::vector<NamedTable> tables(const Exploration& result);
+
+/// The consensus of each cluster, named "cluster_1" and so on.
+TreeSet consensus_trees(const Exploration& result);
+
+}  // namespace treeatlas

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "treeatlas/io/read_trees.hpp"
+
+namespace treeatlas {
+
+/// Which trees an analysis starts from.
+struct TreeInput {
+  std::vector<std::string> paths;
+  ReadOptions read;
+  /// If not empty, every tree is rooted on these taxa.
+  std::vector<std::string> outgroup;
+};
+
+TreeSet load_trees(const TreeInput& input, const Context& context = {});
+
+/// The trees at the `positions`, in that order: a list such as "1,5-10,last" that counts from 1.
+TreeSet trees_at(const TreeSet& trees, std::string_view positions);
+
+/// The trees with these names, in that order. A name may leave out its "file:" prefix.
+TreeSet trees_named(const TreeSet& trees, std::span<const std::string> names);
+
+}  // namespace treeatlas

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "treeatlas/base/context.hpp"
+#include "treeatlas/base/matrix.hpp"
+
+namespace treeatlas {
+
+/// How well a map keeps the original distances (Venna & Kaski 2001), judged on each point's 10
+/// nearest neighbours, or fewer among under 21 points.
+struct MapQuality {
+  static constexpr double kTrustworthy = 0.95;
+
+  /// Falls from 1 as points that look close turn out to be far apart.
+  double trustworthiness = 1;
+  /// Falls from 1 as close points are drawn far apart.
+  double continuity = 1;
+  /// Pearson's r between original and mapped distances; NA if either are all equal.
+  double correlation = kNA;
+
+  bool is_trustworthy() const {
+    return trustworthiness > kTrustworthy && continuity > kTrustworthy;
+  }
+};
+
+/// The quality of the first axis, the first two, and so on; `axes` has one in each row. Distances
+/// that agree to seven digits are tied, and ties go by input order. O(axes * points^2).
+std::vector<MapQuality> map_quality(const Matrix& distances, const Matrix& axes,
+                                    const Context& context = {});
+
+}  // namespace treeatlas

@@ -1,0 +1,136 @@
+#include "treeatlas/analysis/explore.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "treeatlas/base/memory.hpp"
+#include "treeatlas/base/text.hpp"
+#include "treeatlas/space/drivers.hpp"
+#include "treeatlas/stats/spanning_tree.hpp"
+#include "treeatlas/tree/consensus.hpp"
+
+namespace treeatlas {
+namespace {
+
+template <typename T>
+std::vector<T> pick(const std::vector<T>& values, std::span<const Index> positions) {
+  std::vector<T> picked;
+  picked.reserve(positions.size());
+  for (const Index position : positions) picked.push_back(values[position]);
+  return picked;
+}
+
+void weigh_points(Exploration& result) {
+  result.counts.resize(result.points.first_tree.size());
+  result.shares.resize(result.counts.size());
+  double total = 0;
+  for (std::size_t tree = 0; tree < result.trees.size(); ++tree) {
+    const double weight = result.trees.info(tree).weight;
+    ++result.counts[result.points.of_tree[tree]];
+    result.shares[result.points.of_tree[tree]] += weight;
+    total += weight;
+  }
+  if (total == 0) {
+    throw InputError(result.trees.origin(0),
+                     "every tree has the weight 0; delete the [&W] comments");
+  }
+  for (double& share : result.shares) share /= total;
+}
+
+Matrix distances_of(const Exploration& result, std::span<const Index> points,
+                    const std::string& metric, const Context& context) {
+  const TreeSet trees = result.trees.subset(pick(result.points.first_tree, points));
+  return square_matrix(*measure(trees, metric, result.options.metric.options, context), context,
+                       metric + " distances");
+}
+
+void draw_map(Exploration& result, const Matrix& distances, const Context& context) {
+  result.map = pcoa(distances, kMostDimensions, context);
+  result.quality = map_quality(distances, result.map.axes, context);
+  const auto enough = std::ranges::find_if(result.quality, &MapQuality::is_trustworthy);
+  if (enough != result.quality.end()) result.dimensions = enough - result.quality.begin() + 1;
+  result.spanning_tree = minimum_spanning_tree(distances);
+}
+
+/// `distances` are among the `inliers` alone.
+void describe_clusters(Exploration& result, std::span<const Index> inliers, const Matrix& distances,
+                       const Context& context) {
+  const ClusterSearch& search = result.search;
+  const std::vector<double> shares = pick(result.shares, inliers);
+  std::vector<std::pair<double, std::vector<Index>>> groups(
+      search.finds_clusters() ? search.best_k() : 1);
+  for (Index i = 0; i < inliers.size(); ++i) {
+    auto& [share, members] = groups[groups.size() > 1 ? search.trials[*search.best].labels[i] : 0];
+    share += shares[i];
+    members.push_back(i);
+  }
+  std::ranges::stable_sort(groups, std::greater(), [](const auto& group) { return group.first; });
+
+  result.labels.resize(result.counts.size());
+  for (const auto& [share, members] : groups) {
+    const auto label = static_cast<Index>(result.clusters.size() + 1);
+    for (const Index member : members) result.labels[inliers[member]] = label;
+    std::vector<Index> trees = all_indices(result.trees.size());
+    std::erase_if(trees,
+                  [&](Index tree) { return result.labels[result.points.of_tree[tree]] != label; });
+    const Index centre = result.points.first_tree[inliers[medoid(distances, members, shares)]];
+    Tree majority = consensus(result.trees.subset(trees),
+                              {.rooted = result.options.metric.options.rooted}, context);
+    result.clusters.push_back(
+        {std::move(trees), members.size(), share, centre, std::move(majority)});
+  }
+}
+
+CrossCheck cross_check(const Exploration& result, std::span<const Index> inliers,
+                       const Context& context) {
+  CrossCheck check{.metric = result.options.metric.name == "quartet" ? "cid" : "quartet"};
+  const Matrix distances = distances_of(result, inliers, check.metric, context);
+  check.search =
+      search_clusters(distances, pick(result.counts, inliers), result.options.seed, context);
+  if (result.search.finds_clusters()) {
+    const Labels& labels = result.search.trials[*result.search.best].labels;
+    check.silhouette_of_clusters = mean_silhouettes(distances, {&labels, 1}, context).front();
+    if (check.search.finds_clusters()) {
+      check.variation_of_information =
+          variation_of_information(labels, check.search.trials[*check.search.best].labels);
+    }
+  }
+  return check;
+}
+
+}  // namespace
+
+std::vector<Index> Exploration::outlying_trees() const {
+  std::vector<Index> found = all_indices(trees.size());
+  std::erase_if(found, [&](Index tree) { return !outliers.is_outlier[points.of_tree[tree]]; });
+  return found;
+}
+
+Exploration explore(const TreeSet& trees, const ExploreOptions& options, const Context& context) {
+  // The distances, and half as much again for minimax linkage.
+  constexpr double kBytesPerPair = 1.5 * sizeof(double);
+  Exploration result{.trees = trees, .options = options};
+  result.options.metric.name = find_metric(options.metric.name).name;
+  result.points = distinct_under(result.options.metric, trees, context);
+  weigh_points(result);
+  std::vector<Index> inliers = all_indices(result.counts.size());
+  const auto size = static_cast<double>(inliers.size());
+  require_memory(size * size * kBytesPerPair, fmt::format("exploring {} distinct trees", size),
+                 "keep fewer with --thin");
+  {
+    Matrix distances = distances_of(result, inliers, result.options.metric.name, context);
+    draw_map(result, distances, context);
+    result.outliers = find_outliers(distances, result.counts, context);
+    std::erase_if(inliers, [&](Index point) { return result.outliers.is_outlier[point]; });
+    distances.keep_points(inliers);
+    result.search = search_clusters(distances, pick(result.counts, inliers), options.seed, context);
+    describe_clusters(result, inliers, distances, context);
+  }
+  if (!result.search.trials.empty()) result.cross_check = cross_check(result, inliers, context);
+  return result;
+}
+
+}  // namespace treeatlas

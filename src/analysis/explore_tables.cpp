@@ -1,0 +1,92 @@
+#include <fmt/core.h>
+
+#include "treeatlas/analysis/explore.hpp"
+
+namespace treeatlas {
+namespace {
+
+/// Adds the results for `point_of(row)`.
+template <typename PointOf>
+void add_point_columns(Table& table, const Exploration& result, const PointOf& point_of) {
+  const std::size_t rows = table.rows();
+  table.add("cluster", rows, [&](std::size_t i) { return result.labels[point_of(i)]; });
+  table.add("isolation", rows,
+            [&](std::size_t i) { return result.outliers.isolation[point_of(i)]; });
+  for (std::size_t axis = 0; axis < result.map.axes.rows(); ++axis) {
+    table.add(fmt::format("axis{}", axis + 1), rows,
+              [&](std::size_t i) { return result.map.axes(axis, point_of(i)); });
+  }
+}
+
+Table tree_table(const Exploration& result) {
+  const TreeSet& trees = result.trees;
+  Table table;
+  table.add("tree", trees.names());
+  table.add("run", trees.size(),
+            [&](std::size_t i) { return trees.runs()[trees.info(i).run].name; });
+  table.add("point", trees.size(), [&](std::size_t i) { return result.points.of_tree[i] + 1; });
+  add_point_columns(table, result, [&](std::size_t i) { return result.points.of_tree[i]; });
+  return table;
+}
+
+Table map_table(const Exploration& result) {
+  const std::size_t rows = result.counts.size();
+  Table table;
+  table.add("point", rows, [](std::size_t i) { return i + 1; });
+  table.add("first_tree", rows,
+            [&](std::size_t i) { return result.trees.info(result.points.first_tree[i]).name; });
+  table.add("trees", rows, [&](std::size_t i) { return result.counts[i]; });
+  table.add("share", result.shares);
+  table.add("spanning_tree_neighbour", rows, [&](std::size_t i) {
+    return result.spanning_tree[i] == kNone ? kNA : result.spanning_tree[i] + 1;
+  });
+  add_point_columns(table, result, [](std::size_t i) { return i; });
+  return table;
+}
+
+Table quality_table(const Exploration& result) {
+  const std::vector<MapQuality>& quality = result.quality;
+  Table table;
+  table.add("dimensions", quality.size(), [](std::size_t i) { return i + 1; });
+  table.add("trustworthiness", quality.size(),
+            [&](std::size_t i) { return quality[i].trustworthiness; });
+  table.add("continuity", quality.size(), [&](std::size_t i) { return quality[i].continuity; });
+  table.add("correlation", quality.size(), [&](std::size_t i) { return quality[i].correlation; });
+  table.add("eigenvalue", result.map.eigenvalues);
+  return table;
+}
+
+Table clustering_table(const Exploration& result) {
+  std::vector<ClusterTrial> trials = result.search.trials;
+  Table::Texts metrics(trials.size(), result.options.metric.name);
+  if (const auto& check = result.cross_check) {
+    trials.insert(trials.end(), check->search.trials.begin(), check->search.trials.end());
+    metrics.resize(trials.size(), check->metric);
+  }
+  Table table;
+  table.add("metric", std::move(metrics));
+  table.add("method", trials.size(), [&](std::size_t i) { return trials[i].method; });
+  table.add("k", trials.size(), [&](std::size_t i) { return trials[i].k; });
+  table.add("silhouette", trials.size(), [&](std::size_t i) { return trials[i].silhouette; });
+  table.add("admissible", trials.size(), [&](std::size_t i) { return trials[i].admissible; });
+  return table;
+}
+
+}  // namespace
+
+std::vector<NamedTable> tables(const Exploration& result) {
+  return {{"trees", tree_table(result)},
+          {"map", map_table(result)},
+          {"quality", quality_table(result)},
+          {"clusterings", clustering_table(result)}};
+}
+
+TreeSet consensus_trees(const Exploration& result) {
+  TreeSet trees = result.trees.empty_copy();
+  for (const Cluster& cluster : result.clusters) {
+    trees.add(cluster.consensus, {.name = fmt::format("cluster_{}", trees.size() + 1)});
+  }
+  return trees;
+}
+
+}  // namespace treeatlas

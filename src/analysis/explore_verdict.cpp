@@ -1,0 +1,148 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "treeatlas/analysis/explore.hpp"
+#include "treeatlas/base/text.hpp"
+
+namespace treeatlas {
+namespace {
+
+constexpr std::size_t kMostNamed = 5;
+
+std::string percent(double share) {
+  if (share > 0 && share < 0.005) return "under 1%";
+  return share > 0.995 && share < 1 - 1e-9 ? "over 99%" : fmt::format("{:.0f}%", 100 * share);
+}
+
+std::string on_trees(const Exploration& result) {
+  const auto present =
+      std::ranges::count_if(result.trees.taxon_counts(), [](auto n) { return n > 0; });
+  std::size_t burnin = 0;
+  for (const Run& run : result.trees.runs()) burnin += run.burnin;
+  std::string line =
+      fmt::format("{} of {}{}: {}", counted(result.trees.size(), "tree"),
+                  counted(static_cast<std::size_t>(present), "taxon", "taxa"),
+                  burnin > 0 ? fmt::format(", after dropping {} as burn-in", burnin) : "",
+                  counted(result.counts.size(), "distinct topology", "distinct topologies"));
+  const double commonest = std::ranges::max(result.shares);
+  if (result.counts.size() > 1 && commonest * static_cast<double>(result.trees.size()) > 1.5) {
+    line += fmt::format(", the commonest in {} of them", percent(commonest));
+  }
+  return line + ".";
+}
+
+std::string on_clusters(const Exploration& result) {
+  const ClusterSearch& search = result.search;
+  const std::string& metric = result.options.metric.name;
+  if (result.counts.size() == 1) return "No clusters: every tree has the same topology.";
+  if (search.trials.empty()) return "Too few distinct trees to look for clusters, which takes 6.";
+  if (!search.best) return "No clusters: every division tried only splits off a few trees.";
+  if (search.structure() == Structure::kNone) {
+    return fmt::format("No clusters under {}: the trees form one cloud (best silhouette {:.2f}).",
+                       metric, search.silhouette());
+  }
+  if (search.structure() == Structure::kWeak) {
+    return fmt::format(
+        "Only weak structure under {}: the best division, into {}, has silhouette "
+        "{:.2f}, and clusters need over 0.5.",
+        metric, search.best_k(), search.silhouette());
+  }
+  std::vector<std::string> shares;
+  shares.reserve(result.clusters.size());
+  for (const Cluster& cluster : result.clusters) shares.push_back(percent(cluster.share));
+  return fmt::format(
+      "{} clusters under {}: {} of them (silhouette {:.2f}), with {} of the trees.{}",
+      search.structure() == Structure::kStrong ? "Strong" : "Reasonable", metric, search.best_k(),
+      search.silhouette(), listed(shares, kMostClusters),
+      search.best_k() == search.trials.back().k && search.best_k() > 2
+          ? " That is the most tried, so there may be more."
+          : "");
+}
+
+/// Says so if two runs of some length visit a cluster very unequally.
+std::string on_runs(const Exploration& result) {
+  constexpr double kLargeDifference = 0.3;
+  constexpr std::size_t kFewestTrees = 20;
+  const std::span<const Run> runs = result.trees.runs();
+  std::vector<double> sizes(runs.size());
+  for (std::size_t i = 0; i < result.trees.size(); ++i) ++sizes[result.trees.info(i).run];
+  std::vector<Index> long_runs = all_indices(runs.size());
+  std::erase_if(long_runs, [&](Index run) { return sizes[run] < kFewestTrees; });
+  if (long_runs.size() < 2 || result.clusters.size() < 2) return {};
+
+  std::string line;
+  double largest = kLargeDifference;
+  for (std::size_t i = 0; i < result.clusters.size(); ++i) {
+    std::vector<double> shares(runs.size());
+    for (const Index tree : result.clusters[i].trees) ++shares[result.trees.info(tree).run];
+    for (const Index run : long_runs) shares[run] /= sizes[run];
+    const auto [low, high] =
+        std::ranges::minmax(long_runs, {}, [&](Index run) { return shares[run]; });
+    if (shares[high] - shares[low] <= largest) continue;
+    largest = shares[high] - shares[low];
+    const bool are_chains = !runs[low].sampler.empty() && !runs[high].sampler.empty();
+    line = fmt::format("The {} differ: cluster {} holds {} of {} but {} of {}.{}",
+                       are_chains ? "runs" : "files", i + 1, percent(shares[high]), runs[high].name,
+                       percent(shares[low]), runs[low].name,
+                       are_chains ? " If they are of one analysis, it has not converged." : "");
+  }
+  return line;
+}
+
+std::string on_cross_check(const Exploration& result) {
+  if (!result.cross_check) return {};
+  const CrossCheck& check = *result.cross_check;
+  const std::string own = fmt::format("{} clusters (silhouette {:.2f})", check.search.best_k(),
+                                      check.search.silhouette());
+  if (!result.search.finds_clusters()) {
+    if (!check.search.finds_clusters())
+      return fmt::format("The {} distance finds no clusters either.", check.metric);
+    return fmt::format(
+        "The {} distance does find {}; see them with -m {}, and treat them with caution.",
+        check.metric, own, check.metric);
+  }
+  if (structure_of(check.silhouette_of_clusters) >= Structure::kReasonable) {
+    return fmt::format("The {} distance supports the same clusters (silhouette {:.2f}).",
+                       check.metric, check.silhouette_of_clusters);
+  }
+  return fmt::format(
+      "The {} distance does not confirm these clusters (silhouette {:.2f}){}; treat them with "
+      "caution.",
+      check.metric, check.silhouette_of_clusters,
+      check.search.finds_clusters() ? ", and finds its own " + own : "");
+}
+
+std::string on_outliers(const Exploration& result) {
+  if (std::isnan(result.outliers.fence)) return {};
+  std::vector<std::string> names;
+  for (const Index tree : result.outlying_trees()) names.push_back(result.trees.info(tree).name);
+  if (names.empty()) return "No outliers.";
+  return fmt::format("{}, far from the other trees and left out of the clustering: {}.",
+                     counted(names.size(), "outlier"), listed(names, kMostNamed));
+}
+
+std::string on_map(const Exploration& result) {
+  if (result.counts.size() == 1) return {};
+  const MapQuality& flat = result.quality[std::min<std::size_t>(2, result.quality.size()) - 1];
+  const std::string scores = fmt::format("trustworthiness {:.3f}, continuity {:.3f}",
+                                         flat.trustworthiness, flat.continuity);
+  if (flat.is_trustworthy()) return fmt::format("The 2-D map is trustworthy ({}).", scores);
+  return fmt::format("The 2-D map misleads ({}; both should pass 0.95): {}.", scores,
+                     result.dimensions
+                         ? "a trustworthy one needs " + counted(*result.dimensions, "dimension")
+                         : fmt::format("there is no trustworthy map in up to {}",
+                                       counted(result.quality.size(), "dimension")));
+}
+
+}  // namespace
+
+std::vector<std::string> verdict(const Exploration& result) {
+  std::vector<std::string> lines{on_trees(result),       on_clusters(result), on_runs(result),
+                                 on_cross_check(result), on_outliers(result), on_map(result)};
+  std::erase(lines, "");
+  return lines;
+}
+
+}  // namespace treeatlas

@@ -1,0 +1,75 @@
+#include "treeatlas/analysis/input.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "treeatlas/base/text.hpp"
+#include "treeatlas/tree/rooting.hpp"
+
+namespace treeatlas {
+namespace {
+
+Index parse_position(std::string_view text, std::string_view list, std::size_t count) {
+  text = trim(text);
+  if (lower_case(text) == "last") return static_cast<Index>(count - 1);
+  if (!is_whole_number(text)) {
+    throw InputError(fmt::format("--trees {} is not a list of positions; write it as 1,5-10,last",
+                                 excerpt(list)));
+  }
+  const double position = parse_number(text).value_or(0);
+  if (position < 1 || position > static_cast<double>(count)) {
+    throw InputError(fmt::format("there is no tree {}; choose from 1 to {}", text, count));
+  }
+  return static_cast<Index>(position) - 1;
+}
+
+}  // namespace
+
+TreeSet load_trees(const TreeInput& input, const Context& context) {
+  TreeSet trees = read_trees(input.paths, input.read, context);
+  if (!input.outgroup.empty()) trees = root_on_outgroup(trees, input.outgroup);
+  return trees;
+}
+
+TreeSet trees_at(const TreeSet& trees, std::string_view positions) {
+  std::vector<Index> chosen;
+  for (std::size_t begin = 0; begin <= positions.size();) {
+    const std::string_view item = positions.substr(begin, positions.find(',', begin) - begin);
+    begin += item.size() + 1;
+    const std::size_t dash = item.find('-');
+    const Index first = parse_position(item.substr(0, dash), positions, trees.size());
+    const Index last = parse_position(item.substr(dash + 1), positions, trees.size());
+    if (last < first) {
+      throw InputError(
+          fmt::format("the range {} runs backwards; put its lower end first", excerpt(item)));
+    }
+    for (Index tree = first; tree <= last; ++tree) chosen.push_back(tree);
+  }
+  return trees.subset(chosen);
+}
+
+TreeSet trees_named(const TreeSet& trees, std::span<const std::string> names) {
+  std::unordered_map<std::string_view, std::vector<Index>> by_name;
+  const bool has_prefixes = trees.runs().back().file_number > 0;
+  for (Index tree = 0; tree < trees.size(); ++tree) {
+    const std::string_view name = trees.info(tree).name;
+    by_name[name].push_back(tree);
+    const std::size_t colon = name.find(':');
+    if (has_prefixes && colon != std::string_view::npos)
+      by_name[name.substr(colon + 1)].push_back(tree);
+  }
+  std::vector<Index> chosen;
+  for (const std::string& name : names) {
+    const auto found = by_name.find(name);
+    if (found == by_name.end()) {
+      throw InputError(fmt::format("no tree is named {}; the names are like {}", excerpt(name),
+                                   excerpt(trees.info(0).name)));
+    }
+    chosen.insert(chosen.end(), found->second.begin(), found->second.end());
+  }
+  return trees.subset(chosen);
+}
+
+}  // namespace treeatlas

@@ -1,0 +1,183 @@
+#include "treeatlas/analysis/json.hpp"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "treeatlas/base/text.hpp"
+#include "treeatlas/io/write_trees.hpp"
+
+namespace treeatlas {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string one_line(const Json& value) {
+  // Paths and arguments need not be UTF-8.
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+/// A key to a line, down to the second level.
+std::string text_of(const Json& document) {
+  const auto lines = [](const Json& object, const std::string& indent, const auto& text_of_value) {
+    std::string text = "{";
+    for (const auto& [key, value] : object.items()) {
+      text += (text.size() > 1 ? ",\n  " : "\n  ") + indent + one_line(key) + ": " +
+              text_of_value(value);
+    }
+    return text + "\n" + indent + "}";
+  };
+  const auto member = [&](const Json& value) {
+    return value.is_object() ? lines(value, "  ", one_line) : one_line(value);
+  };
+  return lines(document, "", member) + "\n";
+}
+
+Json document(const Provenance& provenance) {
+  return {{"format_version", kJsonFormatVersion},
+          {"version", version()},
+          {"command", provenance.command},
+          {"seed", provenance.seed}};
+}
+
+template <typename Range, typename Convert>
+Json array_of(const Range& items, const Convert& convert) {
+  Json array = Json::array();
+  for (const auto& item : items) array.push_back(std::invoke(convert, item));
+  return array;
+}
+
+template <typename T>
+Json or_null(bool known, const T& value) {
+  return known ? Json(value) : Json();
+}
+
+void add_metric(Json& json, const MetricChoice& metric) {
+  json["metric"] = metric.name;
+  json["rooted"] = metric.options.rooted;
+  json["normalize"] = metric.options.normalize;
+}
+
+Json json_of_run(const Run& run) {
+  return {{"name", run.name},
+          {"file", run.file},
+          {"format", run.format},
+          {"sampler", or_null(!run.sampler.empty(), run.sampler)},
+          {"trees_read", run.trees_read},
+          {"burnin", run.burnin}};
+}
+
+Json json_of_search(const ClusterSearch& search) {
+  return {{"k", search.finds_clusters() ? search.best_k() : 1},
+          {"silhouette", search.silhouette()},
+          {"structure", name_of(search.structure())},
+          {"best_k", or_null(search.best.has_value(), search.best_k())},
+          {"method", search.best ? Json(search.trials[*search.best].method) : Json()}};
+}
+
+Json json_of_clusters(const Exploration& result) {
+  Json json = json_of_search(result.search);
+  json["sizes"] = array_of(result.clusters, [](const Cluster& c) { return c.trees.size(); });
+  json["shares"] = array_of(result.clusters, &Cluster::share);
+  json["medoids"] = array_of(result.clusters, [](const Cluster& c) { return c.medoid + 1; });
+  json["consensus"] = array_of(result.clusters, [&](const Cluster& c) {
+    return to_newick(c.consensus, result.trees.taxa());
+  });
+  json["labels"] =
+      array_of(result.points.of_tree, [&](Index point) { return result.labels[point]; });
+  return json;
+}
+
+Json json_of_map(const Exploration& result) {
+  return {{"method", "pcoa"},
+          {"trustworthy", result.dimensions.has_value()},
+          {"dimensions", or_null(result.dimensions.has_value(), result.dimensions.value_or(0))},
+          {"trustworthiness", array_of(result.quality, &MapQuality::trustworthiness)},
+          {"continuity", array_of(result.quality, &MapQuality::continuity)},
+          {"correlation", array_of(result.quality, &MapQuality::correlation)},
+          {"eigenvalues", result.map.eigenvalues}};
+}
+
+Json json_of_cross_check(const CrossCheck& check) {
+  Json json{{"metric", check.metric}};
+  json.update(json_of_search(check.search));
+  json["silhouette_of_clusters"] = check.silhouette_of_clusters;
+  json["variation_of_information"] = check.variation_of_information;
+  return json;
+}
+
+Json json_of_column(const Table::Column& column) {
+  if (const auto* const texts = std::get_if<Table::Texts>(&column.cells)) return *texts;
+  return array_of(std::get<Table::Numbers>(column.cells), [](double value) {
+    constexpr double kLargestExact = 0x1p53;
+    const bool is_whole = value == std::floor(value) && std::abs(value) < kLargestExact;
+    return is_whole ? Json(static_cast<std::int64_t>(value)) : Json(value);
+  });
+}
+
+}  // namespace
+
+std::string to_json(const Inventory& inventory, const Provenance& provenance) {
+  Json json = document(provenance);
+  json["trees"] = inventory.trees;
+  json["taxa"] = inventory.taxa;
+  json["missing_from"] = inventory.missing_from;
+  json["alike_names"] = array_of(inventory.alike_names, [](const auto& names) {
+    return Json::array({names.first, names.second});
+  });
+  json["fewest_leaves"] = inventory.fewest_leaves;
+  json["most_leaves"] = inventory.most_leaves;
+  json["unique_topologies"] = inventory.unique_topologies;
+  json["rooted"] = inventory.rooted;
+  json["with_lengths"] = inventory.with_lengths;
+  json["with_negative_lengths"] = inventory.with_negative_lengths;
+  json["with_polytomies"] = inventory.with_polytomies;
+  json["weighted"] = inventory.weighted;
+  json["runs"] = array_of(inventory.runs, json_of_run);
+  return text_of(json);
+}
+
+std::string to_json(const Exploration& result, const Provenance& provenance) {
+  Json json = document(provenance);
+  json["verdict"] = verdict(result);
+  add_metric(json, result.options.metric);
+  json["runs"] = array_of(result.trees.runs(), json_of_run);
+  json["trees"] = result.trees.size();
+  json["unique_topologies"] = result.counts.size();
+  json["outliers"] = array_of(result.outlying_trees(), [](Index tree) { return tree + 1; });
+  json["outlier_fence"] = result.outliers.fence;
+  json["clusters"] = json_of_clusters(result);
+  json["cross_check"] = result.cross_check ? json_of_cross_check(*result.cross_check) : Json();
+  json["map"] = json_of_map(result);
+  return text_of(json);
+}
+
+std::string to_json(const TreeSet& trees, const Provenance& provenance) {
+  Json json = document(provenance);
+  json["names"] = trees.names();
+  json["weights"] =
+      array_of(all_indices(trees.size()), [&](Index tree) { return trees.info(tree).weight; });
+  json["newick"] =
+      array_of(trees.trees(), [&](const Tree& tree) { return to_newick(tree, trees.taxa()); });
+  return text_of(json);
+}
+
+std::string to_json(std::span<const NamedTable> tables) {
+  Json json = Json::object();
+  for (const auto& [name, table] : tables) {
+    for (const Table::Column& column : table.columns())
+      json[name][column.name] = json_of_column(column);
+  }
+  return one_line(json);
+}
+
+std::string open_matrix_json(const MetricChoice& metric, std::span<const std::string> row_names,
+                             std::span<const std::string> col_names, const Provenance& provenance) {
+  Json json = document(provenance);
+  add_metric(json, metric);
+  json["rows"] = array_of(row_names, std::identity());
+  json["columns"] = array_of(col_names, std::identity());
+  const std::string text = text_of(json);
+  return text.substr(0, text.rfind("\n}")) + ",\n  \"distances\": ";
+}
+
+}  // namespace treeatlas

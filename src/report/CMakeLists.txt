@@ -1,0 +1,26 @@
+treeatlas_module(report PUBLIC treeatlas::analysis)
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_file(TREEATLAS_PLOTLY_JS NAMES plotly.min.js plotly.js REQUIRED
+  HINTS ${Python3_SITELIB}/plotly/package_data /usr/share/python3-plotly
+  DOC "plotly.js 2.6 or later, from the Python package plotly")
+
+set(web ${PROJECT_SOURCE_DIR}/web)
+set(embed ${PROJECT_SOURCE_DIR}/cmake/embed.py)
+set(scripts ${web}/plotting.js ${web}/map.js ${web}/quality.js ${web}/explore.js)
+
+# embed(NAME [--gzip] FILES...) defines assets::NAME as the files' joined text.
+function(embed name)
+  set(files ${ARGN})
+  list(REMOVE_ITEM files --gzip)
+  add_custom_command(OUTPUT ${name}.cpp
+    COMMAND Python3::Interpreter ${embed} ${name} ${name}.cpp ${ARGN}
+    DEPENDS ${embed} ${files} VERBATIM)
+  target_sources(treeatlas_report PRIVATE ${name}.cpp)
+  set_source_files_properties(${name}.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+endfunction()
+
+embed(kPage ${web}/explore.html)
+embed(kStyle ${web}/report.css)
+embed(kScript ${scripts})
+embed(kPlotly --gzip ${TREEATLAS_PLOTLY_JS})

@@ -1,0 +1,1 @@
+treeatlas_module(stats PUBLIC treeatlas::space PRIVATE treeatlas::numeric)

@@ -1,0 +1,125 @@
+#include "treeatlas/stats/k_medoids.hpp"
+
+#include <algorithm>
+#include <cassert>
+#include <limits>
+#include <numeric>
+#include <utility>
+
+#include "treeatlas/numeric/row_scans.hpp"
+
+namespace treeatlas {
+namespace {
+
+constexpr std::size_t kStarts = 3;
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+/// One start. It weighs all swaps with a block of candidates at once, and makes the best.
+class SwapSearch {
+ public:
+  SwapSearch(const Matrix& distances, std::size_t k, RandomStream random)
+      : distances_(&distances), size_(distances.rows()) {
+    result_.medoids.push_back(static_cast<Index>(random.below(size_)));
+    assign();
+    while (result_.medoids.size() < k) {
+      result_.medoids.push_back(draw_far_point(random));
+      assign();
+    }
+  }
+
+  Medoids run() && {
+    const std::size_t width = std::clamp<std::size_t>(size_ / 128 * 8, 16, 256);
+    const std::size_t blocks = (size_ + width - 1) / width;
+    for (std::size_t block = 0, idle = 0; idle < blocks; block = (block + 1) % blocks) {
+      idle = improve(block * width, std::min(width, size_ - block * width)) ? 0 : idle + 1;
+    }
+    return std::move(result_);
+  }
+
+ private:
+  /// As in k-means++, with a chance in proportion to the distance from the medoids so far.
+  Index draw_far_point(RandomStream& random) const {
+    double left = random.uniform() * result_.cost;
+    for (Index point = 0; point < size_; ++point) {
+      left -= nearest_[point];
+      if (left < 0) return point;
+    }
+    Index point = 0;
+    while (std::ranges::find(result_.medoids, point) != result_.medoids.end()) ++point;
+    return point;
+  }
+
+  void assign() {
+    nearest_.assign(size_, kInfinity);
+    second_.assign(size_, kInfinity);
+    result_.labels.resize(size_);
+    for (Index cluster = 0; cluster < result_.medoids.size(); ++cluster) {
+      const std::span<const double> row = distances_->row(result_.medoids[cluster]);
+      for (std::size_t i = 0; i < size_; ++i) {
+        result_.labels[i] = row[i] < nearest_[i] ? cluster : result_.labels[i];
+        second_[i] = std::min(second_[i], std::max(nearest_[i], row[i]));
+        nearest_[i] = std::min(nearest_[i], row[i]);
+      }
+      // A medoid that coincides with another still heads its own cluster.
+      result_.labels[result_.medoids[cluster]] = cluster;
+    }
+    result_.cost = std::accumulate(nearest_.begin(), nearest_.end(), 0.0);
+  }
+
+  bool improve(std::size_t first, std::size_t count) {
+    constexpr double kRounding = 1e-11;
+    const std::size_t k = result_.medoids.size();
+    // What each cluster's points would cost with a candidate added, with and without their medoid.
+    Matrix with(k, count);
+    Matrix without(k, count);
+    for (std::size_t i = 0; i < size_; ++i) {
+      const Index cluster = result_.labels[i];
+      add_capped(distances_->row(i).subspan(first, count), nearest_[i], second_[i],
+                 with.row(cluster).data(), without.row(cluster).data());
+    }
+    double best = result_.cost * (1 - kRounding);
+    std::pair swap{k, first};
+    for (std::size_t j = 0; j < count; ++j) {
+      double all = 0;
+      for (std::size_t cluster = 0; cluster < k; ++cluster) all += with(cluster, j);
+      for (std::size_t cluster = 0; cluster < k; ++cluster) {
+        const double cost = all - with(cluster, j) + without(cluster, j);
+        if (cost < best) {
+          best = cost;
+          swap = {cluster, first + j};
+        }
+      }
+    }
+    if (swap.first == k) return false;
+    result_.medoids[swap.first] = static_cast<Index>(swap.second);
+    assign();
+    return true;
+  }
+
+  const Matrix* distances_;
+  std::size_t size_;
+  Medoids result_;
+  /// Each point's distance to its medoid and to the next nearest.
+  std::vector<double> nearest_;
+  std::vector<double> second_;
+};
+
+}  // namespace
+
+std::vector<Medoids> k_medoids(const Matrix& distances, std::span<const std::size_t> ks,
+                               std::uint64_t seed, const Context& context) {
+  std::vector<Medoids> starts(ks.size() * kStarts);
+  const auto search = [&](std::size_t i) {
+    const std::size_t k = ks[i / kStarts];
+    assert(k >= 1 && k <= distances.rows());
+    starts[i] = SwapSearch(distances, k, RandomStream(seed, k * kStarts + i % kStarts)).run();
+  };
+  parallel_for(context, starts.size(), search, "k-medoids");
+  std::vector<Medoids> best;
+  for (std::size_t i = 0; i < starts.size(); i += kStarts) {
+    best.push_back(std::ranges::min(std::span(starts).subspan(i, kStarts), {}, &Medoids::cost));
+  }
+  return best;
+}
+
+}  // namespace treeatlas

@@ -1,0 +1,154 @@
+#include "treeatlas/stats/map_quality.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "treeatlas/numeric/row_scans.hpp"
+
+namespace treeatlas {
+namespace {
+
+constexpr std::size_t kNeighbours = 10;
+constexpr float kFarthest = std::numeric_limits<float>::infinity();
+
+/// Sums over some points, for one number of dimensions.
+struct Totals {
+  std::size_t intrusion = 0;
+  std::size_t extrusion = 0;
+  MappedSums mapped;
+  double d = 0;
+  double dd = 0;
+
+  void operator+=(const Totals& other) {
+    intrusion += other.intrusion;
+    extrusion += other.extrusion;
+    mapped = {mapped.e + other.mapped.e, mapped.ee + other.mapped.ee, mapped.ed + other.mapped.ed};
+    d += other.d;
+    dd += other.dd;
+  }
+};
+
+/// Replaces `neighbours`, which must be distinct, by the nearest points. A good guess saves time.
+void find_nearest(std::span<const float> row, std::vector<Index>& neighbours) {
+  const std::size_t k = neighbours.size();
+  if (k == 0) return;
+  const auto key = [&](Index point) { return std::pair(row[point], point); };
+  float limit = row[std::ranges::max(neighbours, {}, key)];
+  const auto keep_nearest = [&] {
+    std::ranges::nth_element(neighbours, neighbours.begin() + static_cast<std::ptrdiff_t>(k) - 1,
+                             {}, key);
+    neighbours.resize(k);
+    limit = row[neighbours.back()];
+  };
+  neighbours.clear();
+  for (Index point = 0; point < row.size(); ++point) {
+    if (row[point] > limit) continue;
+    neighbours.push_back(point);
+    if (neighbours.size() == 4 * k) keep_nearest();
+  }
+  keep_nearest();
+}
+
+/// By how much the ranks in `row` of `points` exceed those of its own nearest `neighbours`.
+std::size_t excess_rank(std::span<const float> row, std::span<const Index> neighbours,
+                        std::span<const Index> points) {
+  std::size_t excess = 0;
+  for (const Index point : points) {
+    if (std::ranges::find(neighbours, point) != neighbours.end()) continue;
+    const std::size_t rank =
+        count_at_most(row.first(point + 1), row[point]) +
+        count_at_most(row.subspan(point + 1), std::nextafter(row[point], -kFarthest));
+    excess += rank - neighbours.size();
+  }
+  return excess;
+}
+
+class PointScorer {
+ public:
+  PointScorer(const Matrix& distances, const Matrix& axes, std::size_t k)
+      : distances_(&distances), axes_(&axes), k_(k), original_(axes.cols()), mapped_(axes.cols()) {
+    // Points that a map puts in one place are apart by rounding alone; this start hides that.
+    constexpr double kNoise = 1e-9;
+    const auto [least, most] = std::ranges::minmax(axes.row(0));
+    noise_ = std::pow(kNoise * (most - least), 2);
+  }
+
+  void score(std::size_t point, std::span<Totals> totals) {
+    const std::span<const double> row = distances_->row(point);
+    Totals own;
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      original_[i] = static_cast<float>(row[i]);
+      own.d += row[i];
+      own.dd += row[i] * row[i];
+    }
+    original_[point] = kFarthest;
+    std::vector<Index> near = all_indices(k_);
+    find_nearest(original_, near);
+    std::vector<Index> near_on_map = near;
+    squares_.assign(row.size(), noise_);
+    for (std::size_t axis = 0; axis < axes_->rows(); ++axis) {
+      own.mapped = add_axis(axes_->row(axis), (*axes_)(axis, point), row.data(), squares_.data(),
+                            mapped_.data());
+      mapped_[point] = kFarthest;
+      find_nearest(mapped_, near_on_map);
+      own.intrusion = excess_rank(original_, near, near_on_map);
+      own.extrusion = excess_rank(mapped_, near_on_map, near);
+      totals[axis] += own;
+    }
+  }
+
+ private:
+  const Matrix* distances_;
+  const Matrix* axes_;
+  std::size_t k_;
+  double noise_;
+  std::vector<float> original_;
+  std::vector<float> mapped_;
+  std::vector<double> squares_;
+};
+
+MapQuality quality_of(const Totals& sum, double points, double k) {
+  constexpr double kRounding = 1e-8;
+  MapQuality quality;
+  if (k == 0) return quality;
+  const double worst = points * k * (2 * points - 3 * k - 1) / 2;
+  quality.trustworthiness = 1 - static_cast<double>(sum.intrusion) / worst;
+  quality.continuity = 1 - static_cast<double>(sum.extrusion) / worst;
+  const double pairs = points * (points - 1);
+  const double spread_d = sum.dd - sum.d * sum.d / pairs;
+  const double spread_e = sum.mapped.ee - sum.mapped.e * sum.mapped.e / pairs;
+  if (spread_d > kRounding * sum.dd && spread_e > kRounding * sum.mapped.ee) {
+    const double together = sum.mapped.ed - sum.mapped.e * sum.d / pairs;
+    quality.correlation = std::clamp(together / std::sqrt(spread_d * spread_e), -1.0, 1.0);
+  }
+  return quality;
+}
+
+}  // namespace
+
+std::vector<MapQuality> map_quality(const Matrix& distances, const Matrix& axes,
+                                    const Context& context) {
+  constexpr std::size_t kBlock = 32;
+  const std::size_t size = distances.rows();
+  const std::size_t k = std::min(kNeighbours, (size - 1) / 2);
+  std::vector<std::vector<Totals>> blocks((size + kBlock - 1) / kBlock,
+                                          std::vector<Totals>(axes.rows()));
+  const auto score_block = [&](std::size_t begin, std::size_t end) {
+    PointScorer scorer(distances, axes, k);
+    for (std::size_t point = begin; point < end; ++point)
+      scorer.score(point, blocks[begin / kBlock]);
+  };
+  parallel_blocks(context, size, kBlock, score_block, "map quality");
+
+  std::vector<MapQuality> qualities;
+  for (std::size_t axis = 0; axis < axes.rows(); ++axis) {
+    Totals sum;
+    for (const std::vector<Totals>& block : blocks) sum += block[axis];
+    qualities.push_back(quality_of(sum, static_cast<double>(size), static_cast<double>(k)));
+  }
+  return qualities;
+}
+
+}  // namespace treeatlas
