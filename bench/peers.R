@@ -1,8 +1,8 @@
 # Times an R peer on one file, from parsed trees to a matrix in memory.
 #
 #   Rscript peers.R versions
-#   Rscript peers.R METRIC FILE THREADS MOST_TREES
-#   Rscript peers.R explore FILE,FILE THREADS
+#   Rscript peers.R FILE METRIC THREADS MOST_TREES
+#   Rscript peers.R FILE,FILE explore THREADS
 #
 # A file with more than MOST_TREES trees is sampled evenly. Prints the least seconds of up to
 # three repeats, the number of pairs and the sum of the distances.
@@ -53,9 +53,9 @@ if (args[1] == "versions") {
   }
 } else {
   options(mc.cores = as.integer(args[3]))
-  if (args[1] == "explore") {
-    time_explore(strsplit(args[2], ",")[[1]])
+  if (args[2] == "explore") {
+    time_explore(strsplit(args[1], ",")[[1]])
   } else {
-    time_distances(args[1], args[2], as.integer(args[4]))
+    time_distances(args[2], args[1], as.integer(args[4]))
   }
 }

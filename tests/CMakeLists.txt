@@ -1,0 +1,23 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+add_executable(treeatlas-tests ${sources})
+target_include_directories(treeatlas-tests PRIVATE .)
+target_link_libraries(treeatlas-tests PRIVATE
+  treeatlas::analysis treeatlas::numeric fmt::fmt GTest::gmock GTest::gtest_main rapidcheck)
+target_compile_definitions(treeatlas-tests PRIVATE TREEATLAS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# The tests take longer to optimise than to run, and assertions in them should hold.
+target_compile_options(treeatlas-tests PRIVATE -O1 -UNDEBUG)
+
+include(GoogleTest)
+gtest_discover_tests(treeatlas-tests
+  DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
+
+file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
+foreach(script ${scripts})
+  cmake_path(GET script STEM name)
+  add_test(NAME cli.${name} COMMAND Python3::Interpreter -B ${script})
+  set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT TREEATLAS=$<TARGET_FILE:treeatlas>)
+endforeach()

@@ -9,7 +9,7 @@
 namespace treeatlas {
 namespace {
 
-constexpr std::size_t kMostNamed = 5;
+constexpr std::size_t kMostNamed = 3;
 
 std::string percent(double share) {
   if (share > 0 && share < 0.005) return "under 1%";
@@ -100,8 +100,8 @@ std::string on_cross_check(const Exploration& result) {
     if (!check.search.finds_clusters())
       return fmt::format("The {} distance finds no clusters either.", check.metric);
     return fmt::format(
-        "The {} distance does find {}; see them with -m {}, and treat them with caution.",
-        check.metric, own, check.metric);
+        "Only the {0} distance suggests {1}, which makes them doubtful; -m {0} shows them.",
+        check.metric, own);
   }
   if (structure_of(check.silhouette_of_clusters) >= Structure::kReasonable) {
     return fmt::format("The {} distance supports the same clusters (silhouette {:.2f}).",

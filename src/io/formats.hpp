@@ -3,6 +3,7 @@
 // Each format's reader finds the trees of a text and hands them to a collector.
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "text_source.hpp"
@@ -20,8 +21,8 @@ struct Layout {
   std::size_t preamble = 0;
 };
 
-/// Works out the format from the start of the text, consuming nothing.
-Layout recognise(TextSource& source);
+/// Works out the format from the start of the text, consuming nothing; none if it has no tree.
+std::optional<Layout> recognise(TextSource& source);
 
 void read_newick(TextSource& source, const Layout& layout, TreeCollector& trees);
 void read_nexus(TextSource& source, TreeCollector& trees);

@@ -43,7 +43,7 @@ class NexusReader {
                std::string_view("tree").starts_with(command)) {
       trees_->report_cut(statement.line_of(word), trees_->describe_next(""));
     }
-    if (in_trees || block_ == "trees") refuse_stray_tree(statement, word, words);
+    if (in_trees) refuse_stray_tree(statement, word, words);
   }
 
  private:
@@ -106,8 +106,13 @@ class NexusReader {
   }
 
   void read_tree(const Statement& statement, Words words) {
+    const std::string_view after_keyword = words.rest();
     words.skip();
     const std::string_view start = words.rest();
+    if (lower_case(start.substr(0, 5)) == "tree " &&
+        statement.line_of(start) > statement.line_of(after_keyword)) {
+      throw error(statement, after_keyword, "this 'tree' command was cut short; delete its line");
+    }
     if (start.starts_with('*')) words = Words(start.substr(1));
     TreeRecord record;
     record.name = unquote(take_name(words, "=("));

@@ -18,8 +18,9 @@ namespace {
 FileTrees read_file(TextSource source, Taxa& taxa, const ReadOptions& options,
                     const Context& context) {
   TreeCollector trees(source.name(), taxa, options, context);
-  const Layout layout = recognise(source);
-  switch (layout.format) {
+  const std::optional<Layout> layout = recognise(source);
+  if (!layout) return std::move(trees).finish("unknown");
+  switch (layout->format) {
     case Format::kNexus:
       read_nexus(source, trees);
       return std::move(trees).finish("NEXUS");
@@ -27,12 +28,12 @@ FileTrees read_file(TextSource source, Taxa& taxa, const ReadOptions& options,
       read_tnt(source, trees);
       return std::move(trees).finish("TNT");
     case Format::kTable:
-      read_tree_table(source, layout, trees);
+      read_tree_table(source, *layout, trees);
       return std::move(trees).finish("table");
     case Format::kNewick:
       break;
   }
-  read_newick(source, layout, trees);
+  read_newick(source, *layout, trees);
   return std::move(trees).finish("Newick");
 }
 

@@ -31,7 +31,7 @@ bool starts_tree(std::string_view text, bool starts_cell) {
   if (end == kNowhere) return starts_cell;
   const std::string_view after = trim(text.substr(end));
   if (inside.find_first_of(",(") == kNowhere) return starts_cell && after == ";";
-  return starts_cell || after.starts_with(';');
+  return starts_cell || (after.starts_with(';') && inside.find(' ') == kNowhere);
 }
 
 /// The layout, if this line holds the first tree.
@@ -115,10 +115,12 @@ std::ptrdiff_t open_parentheses(std::string_view text) {
   return depth;
 }
 
-Layout recognise(TextSource& source) {
+std::optional<Layout> recognise(TextSource& source) {
+  constexpr std::size_t kLongestPreamble = std::size_t{16} << 20U;
   while (true) {
-    if (const auto layout = layout_of(source.window(), source.exhausted())) return *layout;
-    if (source.exhausted()) return {.preamble = source.window().size()};
+    const std::optional<Layout> layout = layout_of(source.window(), source.exhausted());
+    const std::size_t whole_lines = source.window().find_last_of("\r\n") + 1;
+    if (layout || source.exhausted() || whole_lines > kLongestPreamble) return layout;
     source.extend(1);
   }
 }

@@ -13,12 +13,12 @@ constexpr std::size_t kNeighbours = 10;
 constexpr double kRanges = 3;
 constexpr double kMedians = 1.75;
 
-bool has_company(std::span<const double> row, std::span<const std::size_t> counts, double fence,
+bool has_company(std::span<const double> row, std::span<const std::size_t> counts, double radius,
                  const SmallestCluster& smallest) {
   std::size_t points = 0;
   std::size_t trees = 0;
   for (std::size_t i = 0; i < row.size(); ++i) {
-    if (row[i] > fence) continue;
+    if (row[i] > radius) continue;
     ++points;
     trees += counts[i];
   }
@@ -56,8 +56,9 @@ Outliers find_outliers(const Matrix& distances, std::span<const std::size_t> cou
                             kMedians * quantile(sorted, 0.5));
   const SmallestCluster smallest(counts);
   for (std::size_t i = 0; i < size; ++i) {
+    const double radius = std::max(outliers.fence, outliers.isolation[i] / 2);
     outliers.is_outlier[i] = outliers.isolation[i] > outliers.fence &&
-                             !has_company(distances.row(i), counts, outliers.fence, smallest);
+                             !has_company(distances.row(i), counts, radius, smallest);
   }
   return outliers;
 }

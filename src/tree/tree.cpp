@@ -118,6 +118,14 @@ Tree tree_from_parents(std::span<const Node> nodes, bool rooted, std::span<const
   return {std::move(ordered), rooted, std::move(ordered_notes)};
 }
 
+Tree relabelled(const Tree& tree, std::span<const TaxonId> renamed) {
+  std::vector<Node> nodes(tree.nodes().begin(), tree.nodes().end());
+  for (Node& node : nodes) {
+    if (node.is_leaf()) node.taxon = renamed[node.taxon];
+  }
+  return {std::move(nodes), tree.is_rooted(), {tree.notes().begin(), tree.notes().end()}};
+}
+
 std::vector<Index> clade_sizes(const Tree& tree) {
   const std::span<const Node> nodes = tree.nodes();
   std::vector<Index> sizes(nodes.size());

@@ -15,7 +15,8 @@ struct Outliers {
   /// The upper quartile of those plus three interquartile ranges, and at least 1.75 times their
   /// median: where most points are equally isolated, a little more means nothing.
   double fence = kNA;
-  /// The points beyond the fence, except those with enough company within it to be a cluster.
+  /// The points beyond the fence, except those with enough company to be a cluster within the
+  /// fence or within half their isolation.
   std::vector<bool> is_outlier;
 };
 

@@ -74,6 +74,9 @@ class Tree {
 Tree tree_from_parents(std::span<const Node> nodes, bool rooted,
                        std::span<const NodeNote> notes = {});
 
+/// The tree with each taxon t replaced by `renamed[t]`; leaves renamed to `kNone` are pruned.
+Tree relabelled(const Tree& tree, std::span<const TaxonId> renamed);
+
 /// The number of leaves below each node.
 std::vector<Index> clade_sizes(const Tree& tree);
 

@@ -1,0 +1,157 @@
+"""Time treeatlas beside whichever peers are installed, and print Markdown tables.
+
+Both sides get the same trees and the same number of threads, and must give the same sum of
+distances. Libraries are timed from parsed trees to a matrix in memory, and programs from file to
+file. Run `scripts/build all` first.
+"""
+
+import argparse
+import array
+import math
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+BENCH = Path(__file__).resolve().parent
+BUILD = BENCH.parent / "build"
+
+
+@dataclass(frozen=True)
+class Contest:
+    metric: str
+    peer: str
+    # A slow peer gets an even sample of so many trees, and is compared per pair.
+    most_trees: int = 10**9
+
+
+CONTESTS = [
+    Contest("cid", "TreeDist"),
+    Contest("quartet", "Quartet", most_trees=100),
+    Contest("rf", "rapidtrees"),
+]
+
+
+@dataclass(frozen=True)
+class Timing:
+    seconds: float
+    pairs: float
+    total: float
+
+    @property
+    def microseconds_per_pair(self) -> float:
+        return 1e6 * self.seconds / self.pairs
+
+
+def output_of(*command: object) -> str:
+    words = [str(word) for word in command]
+    return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def reported(*command: object) -> Timing:
+    return Timing(*map(float, output_of(*command).split()))
+
+
+def installed_peers(args: argparse.Namespace) -> dict[str, str]:
+    ask_python = "import importlib.metadata as m; print('rapidtrees', m.version('rapidtrees'))"
+    versions: dict[str, str] = {}
+    for command in (
+        [args.rscript, BENCH / "peers.R", "versions"],
+        [args.python, "-c", ask_python],
+    ):
+        try:
+            found = subprocess.run(command, check=False, capture_output=True, text=True).stdout
+        except FileNotFoundError:
+            continue
+        versions.update(line.split() for line in found.splitlines())
+    return versions
+
+
+def least_seconds(*command: object) -> float:
+    times: list[float] = []
+    while len(times) < 3 or (sum(times) < 1 and len(times) < 30):
+        start = time.perf_counter()
+        output_of(*command)
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def timed_file(command: list[object], output: Path, kind: str) -> Timing:
+    """`kind` is the array type of the square matrix that `command` writes to `output`."""
+    seconds = least_seconds(*command, output)
+    data = output.read_bytes()
+    values = array.array(kind, data[data.index(b"\n") + 1 :] if output.suffix == ".npy" else data)
+    size = math.isqrt(len(values))
+    return Timing(seconds, size * (size - 1) / 2, math.fsum(values) / 2)
+
+
+def run_contest(contest: Contest, path: Path, args: argparse.Namespace) -> tuple[Timing, Timing]:
+    metric = contest.metric
+    if contest.peer == "rapidtrees":
+        program = [BUILD / "treeatlas", "dist", path, "-m", metric, "-T", args.threads, "-o"]
+        ours = same_trees = timed_file(program, args.scratch / "ours.npy", "d")
+        script = [args.python, BENCH / "rapidtrees_file.py", metric, path]
+        theirs = timed_file(script, args.scratch / "theirs", "I" if metric == "rf" else "d")
+    else:
+        words = [path, metric, args.threads]
+        ours = reported(BUILD / "time-distances", *words)
+        theirs = reported(args.rscript, BENCH / "peers.R", *words, contest.most_trees)
+        same_trees = ours
+        if theirs.pairs != ours.pairs:
+            same_trees = reported(BUILD / "time-distances", *words, contest.most_trees)
+    if not math.isclose(same_trees.total, theirs.total, rel_tol=1e-7):
+        sys.exit(f"{metric} on {path} sums to {same_trees.total}, not {theirs.total}")
+    return ours, theirs
+
+
+def print_contest(contest: Contest, version: str, args: argparse.Namespace) -> None:
+    print(f"\n| `{contest.metric}`, µs a pair | treeatlas | {contest.peer} {version} | Ratio |")
+    print("|---|--:|--:|--:|")
+    ratios = []
+    for path in args.files:
+        ours, theirs = (side.microseconds_per_pair for side in run_contest(contest, path, args))
+        ratios.append(theirs / ours)
+        print(f"| {path.name} | {ours:.3g} | {theirs:.4g} | {ratios[-1]:.1f} |", flush=True)
+    print(f"| Geometric mean | | | {statistics.geometric_mean(ratios):.1f} |")
+
+
+def print_explore(args: argparse.Namespace) -> None:
+    options = ["--burnin", "0%", "-T", args.threads, "--redo", "--prefix", args.scratch / "x"]
+    ours = least_seconds(BUILD / "treeatlas", "explore", *args.explore, *options)
+    files = ",".join(map(str, args.explore))
+    theirs = reported(args.rscript, BENCH / "peers.R", files, "explore", args.threads).seconds
+    print(f"\n`explore`: {ours:.2f} s; the R route: {theirs:.1f} s; ratio {theirs / ours:.0f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="*", type=Path, help="sets of trees to time distances on")
+    parser.add_argument("--explore", nargs="+", type=Path, help="files to time `explore` on")
+    parser.add_argument("-m", "--metrics", help="only these, separated by commas")
+    parser.add_argument("-T", "--threads", type=int, default=1)
+    parser.add_argument("--rscript", default="Rscript", help="one with the R peers")
+    parser.add_argument("--python", default=sys.executable, help="one with rapidtrees")
+    args = parser.parse_args()
+    if not args.files and not args.explore:
+        parser.error("give some files of trees, or --explore")
+    os.environ["RAYON_NUM_THREADS"] = str(args.threads)
+
+    versions = installed_peers(args)
+    for peer in sorted({contest.peer for contest in CONTESTS} - set(versions)):
+        print(f"{peer} is not installed, so it was not timed.")
+    with tempfile.TemporaryDirectory() as scratch:
+        args.scratch = Path(scratch)
+        for contest in CONTESTS:
+            wanted = not args.metrics or contest.metric in args.metrics.split(",")
+            if args.files and wanted and contest.peer in versions:
+                print_contest(contest, versions[contest.peer], args)
+        if args.explore and "TreeDist" in versions:
+            print_explore(args)
+
+
+if __name__ == "__main__":
+    main()

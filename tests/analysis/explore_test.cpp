@@ -1,0 +1,141 @@
+#include "treeatlas/analysis/explore.hpp"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "support/trees.hpp"
+#include "treeatlas/space/drivers.hpp"
+#include "treeatlas/stats/k_medoids.hpp"
+
+namespace treeatlas::test {
+namespace {
+
+using ::testing::Contains;
+using ::testing::Each;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+TEST(Explore, FindsPlantedGroupsOutliersAndTheirTrees) {
+  TreeSet trees = empty_set(60);
+  for (const TreeSet& part :
+       {similar_trees(60, 60, 1, 1), similar_trees(120, 60, 1, 2), random_trees(2, 60, 3)}) {
+    for (const Tree& tree : part.trees()) trees.add(tree);
+  }
+  const Exploration result = explore(trees);
+  ASSERT_EQ(result.clusters.size(), 2U);
+  EXPECT_THAT(result.outlying_trees(), ElementsAre(180, 181));
+  EXPECT_EQ(result.clusters[1].trees, all_indices(60));
+  TreeSet centres = similar_trees(1, 60, 0, 2);
+  centres.add(result.clusters[0].consensus);
+  centres.add(trees[result.clusters[0].medoid]);
+  EXPECT_THAT(distances(centres, "rf"), Each(0));
+  EXPECT_THAT(verdict(result), Contains(HasSubstr("quartet distance supports the same clusters")));
+}
+
+TEST(Explore, RandomTreesHaveNoStructure) {
+  const Exploration result = explore(random_trees(200, 25, 4));
+  EXPECT_EQ(result.search.structure(), Structure::kNone);
+  EXPECT_THAT(result.labels, Each(1));
+  EXPECT_FALSE(result.dimensions);
+}
+
+TEST(Explore, TwoTopologiesLieOnAnExactLine) {
+  const Exploration result = explore(fixture({"child_order.nwk"}), {.metric = {"rf"}});
+  EXPECT_THAT(result.counts, ElementsAre(3, 2));
+  EXPECT_EQ(result.clusters.at(0).medoid, 0U);
+  EXPECT_EQ(result.dimensions, 1U);
+  EXPECT_NEAR(result.map.axes(0, 0) - result.map.axes(0, 1), 2, 1e-12);
+}
+
+TEST(Explore, TinyInputsGetAPlainVerdict) {
+  for (const char* const text : {"(a,b);", "(a,b,c);(a,(b,c));", "((a,b),c,d);((b,a),d,c);"}) {
+    EXPECT_THAT(verdict(explore(parse_trees(text))), Contains(HasSubstr("same topology"))) << text;
+  }
+  const Exploration triangle = explore(parse_trees("((a,b),c,d);((a,c),b,d);((a,d),b,c);"));
+  EXPECT_THAT(verdict(triangle), Contains(HasSubstr("Too few")));
+  EXPECT_EQ(triangle.quality.at(1).trustworthiness, 1);
+}
+
+/// Values from R's cmdscale and cluster::pam, and TreeDist's MappingQuality.
+struct Reference {
+  std::array<double, 3> eigenvalues;
+  /// In 2, 5 and 12 dimensions.
+  std::array<MapQuality, 3> quality;
+  /// For k = 2 and 5.
+  std::array<double, 2> costs;
+  std::array<double, 2> silhouettes;
+};
+
+void expect_reference(const Exploration& result, const Reference& reference) {
+  const std::array<std::size_t, 3> dimensions{2, 5, 12};
+  for (std::size_t i = 0; i < 3; ++i) {
+    const MapQuality& found = result.quality.at(dimensions[i] - 1);
+    EXPECT_NEAR(result.map.eigenvalues[i], reference.eigenvalues[i], 1e-5);
+    // The reference breaks ties among distances by their rounding errors.
+    EXPECT_NEAR(found.trustworthiness, reference.quality[i].trustworthiness, 1e-4);
+    EXPECT_NEAR(found.continuity, reference.quality[i].continuity, 1e-4);
+    EXPECT_NEAR(found.correlation, reference.quality[i].correlation, 1e-6);
+  }
+  const Matrix distances =
+      square_matrix(*measure(result.trees.subset(result.points.first_tree), "cid"));
+  const std::vector<Medoids> found = k_medoids(distances, std::vector<std::size_t>{2, 5});
+  for (std::size_t i = 0; i < 2; ++i) {
+    // PAM stops at a local optimum: ours is either the same one or a better one.
+    if (found[i].cost < reference.costs[i] - 1e-5) continue;
+    EXPECT_NEAR(found[i].cost, reference.costs[i], 1e-5);
+    EXPECT_NEAR(mean_silhouettes(distances, {&found[i].labels, 1})[0], reference.silhouettes[i],
+                1e-6);
+  }
+}
+
+TEST(PublicData, TheFungusRunsHaveStrongClusters) {
+  const auto first = public_data("sets/mrbayes_fungus.run1.t");
+  const auto second = public_data("sets/mrbayes_fungus.run2.t");
+  if (!first || !second) GTEST_SKIP() << "the public data are not here";
+  const Exploration result =
+      explore(read_trees(std::vector{*first, *second}, {.burnin = {Burnin::Unit::kCustomary}}));
+  EXPECT_EQ(result.trees.size(), 1502U);
+  EXPECT_EQ(result.counts.size(), 516U);
+  EXPECT_EQ(result.search.structure(), Structure::kStrong);
+  EXPECT_EQ(result.dimensions, 2U);
+  EXPECT_THAT(verdict(result), Contains(HasSubstr("has not converged")));
+  expect_reference(result, {{30519.598151, 21194.808529, 9388.554734},
+                            {{{0.956629, 0.971106, 0.883682},
+                              {0.977161, 0.963155, 0.996585},
+                              {0.981057, 0.976632, 0.997461}}},
+                            {4118.36385, 1245.954454},
+                            {0.396291, 0.781202}});
+}
+
+TEST(PublicData, TheMammalGeneTreesHaveNoClustersAndNoMap) {
+  const auto path = public_data("sets/genetrees_song_mammals.tre");
+  if (!path) GTEST_SKIP() << "the public data are not here";
+  const Exploration result = explore(read_trees(std::vector{*path}));
+  EXPECT_EQ(result.counts.size(), 417U);
+  EXPECT_EQ(result.search.structure(), Structure::kNone);
+  EXPECT_FALSE(result.dimensions);
+  expect_reference(result, {{1367.749423, 1232.190600, 1053.342435},
+                            {{{0.647536, 0.803719, 0.635864},
+                              {0.820539, 0.906204, 0.755587},
+                              {0.919712, 0.966082, 0.910261}}},
+                            {2439.16008, 2273.936517},
+                            {0.046518, 0.018439}});
+}
+
+TEST(PublicData, ThePlantedGenesGiveExactlyTheirGroupsAndOutliers) {
+  const auto path = public_data("planted/genes400.full.nwk");
+  if (!path) GTEST_SKIP() << "the public data are not here";
+  std::vector<Index> truth(240, 1);
+  truth.resize(390, 2);
+  truth.resize(400, 0);
+  const TreeSet trees = read_trees(std::vector{*path});
+  EXPECT_EQ(explore(trees).labels, truth);
+  const Exploration normalised = explore(trees, {.metric = {.options = {.normalize = true}}});
+  EXPECT_EQ(normalised.labels, truth);
+  EXPECT_NEAR(normalised.search.silhouette(), 0.632204, 1e-6);
+}
+
+}  // namespace
+}  // namespace treeatlas::test

@@ -1,0 +1,53 @@
+import json
+import re
+import unittest
+
+from program import WASPS, ProgramTest, rows
+
+ENDINGS = "clusterings.tsv consensus.nwk html json map.tsv quality.tsv trees.tsv".split()
+
+
+class Explore(ProgramTest):
+    def test_writes_a_verdict_and_files_that_agree(self):
+        done = self.call("explore", *WASPS, "--prefix", "w")
+        self.assertEqual(self.files(), [f"w.{ending}" for ending in ENDINGS])
+        self.assertIn("25% of each MrBayes run", done.stderr)
+        result = json.loads(self.read("w.json"))
+        self.assertEqual(result["verdict"], done.stdout.splitlines())
+        self.assertEqual((result["trees"], result["unique_topologies"]), (1502, 368))
+        header, *trees = rows(self.read("w.trees.tsv"))
+        labels = [int(row[header.index("cluster")]) for row in trees]
+        self.assertEqual(labels, result["clusters"]["labels"])
+        self.assertEqual(len(rows(self.read("w.map.tsv"))), 1 + 368)
+        quality = [float(row[1]) for row in rows(self.read("w.quality.tsv"))[1:]]
+        self.assertEqual(quality, result["map"]["trustworthiness"])
+        self.assertEqual(self.read("w.consensus.nwk").split(), result["clusters"]["consensus"])
+
+    def test_replaces_nothing_without_redo(self):
+        self.write("w.map.tsv", "mine")
+        self.assertIn("--redo", self.refusal("explore", *WASPS, "--prefix", "w"))
+        self.assertEqual(self.read("w.map.tsv"), "mine")
+        self.call("explore", *WASPS, "--prefix", "w", "--redo")
+        self.assertTrue(self.read("w.map.tsv").startswith("point"))
+
+    def test_threads_change_only_the_command(self):
+        def results(threads):
+            self.call("explore", *WASPS, "-m", "quartet", "--redo", "-T", threads)
+            return [self.read(name).replace(f"-T {threads}", "") for name in self.files()]
+
+        self.assertTrue(results(1) == results(2))
+
+    def test_labels_stay_text_in_the_page(self):
+        label = "</script><b>{{style}}"
+        trees = f"id\ttree\n{label}\t(('{label}',b),c,d);\n=1\t(('{label}',c),b,d);\n"
+        self.call("explore", "-", input=trees)
+        page = self.read("treeatlas.html")
+        self.assertNotIn(label, page)
+        self.assertNotRegex(page, r"(src|href)=")
+        tables = re.search(r'<script id="tables"[^>]*>(.*?)</script>', page, re.DOTALL)
+        self.assertEqual(json.loads(tables[1])["map"]["first_tree"], [label, "=1"])
+        self.assertEqual(rows(self.read("treeatlas.trees.tsv"))[2][0], "'=1")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,143 @@
+// What every metric in the registry must satisfy.
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "naive/metrics.hpp"
+#include "support/trees.hpp"
+#include "treeatlas/io/write_trees.hpp"
+#include "treeatlas/numeric/simd.hpp"
+#include "treeatlas/space/drivers.hpp"
+#include "treeatlas/tree/rooting.hpp"
+#include "treeatlas/tree/topologies.hpp"
+
+namespace treeatlas::test {
+namespace {
+
+::testing::AssertionResult agree(std::span<const double> found, std::span<const double> expected,
+                                 double tolerance = 1e-12) {
+  if (found.size() != expected.size()) return ::testing::AssertionFailure() << "the sizes differ";
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    if (std::isnan(found[i]) && std::isnan(expected[i])) continue;
+    if (std::abs(found[i] - expected[i]) <= tolerance * std::max(1.0, expected[i])) continue;
+    return ::testing::AssertionFailure()
+           << "value " << i << " is " << found[i] << ", not " << expected[i];
+  }
+  return ::testing::AssertionSuccess();
+}
+
+class Conformance : public ::testing::TestWithParam<Metric> {
+ protected:
+  static std::string_view name() { return GetParam().name; }
+
+  static std::vector<MetricOptions> all_options() {
+    return {{}, {.normalize = true}, {.rooted = true}, {.rooted = true, .normalize = true}};
+  }
+
+  static void expect_as_defined(const TreeSet& trees, const MetricOptions& options) {
+    std::vector<double> expected;
+    for (std::size_t a = 0; a < trees.size(); ++a) {
+      for (std::size_t b = a + 1; b < trees.size(); ++b) {
+        expected.push_back(naive::distance(name(), trees[a], trees[b], options));
+      }
+    }
+    for_each_simd_target([&](std::string_view target) {
+      EXPECT_TRUE(agree(distances(trees, name(), options), expected, 1e-9))
+          << target << ", rooted " << options.rooted << ", normalized " << options.normalize;
+    });
+  }
+
+  /// Diffuse and tight, binary and not.
+  static std::vector<TreeSet> samples(std::size_t count, std::size_t leaves) {
+    return {random_trees(count, leaves, 1), random_trees(count, leaves, 2, {.polytomy = 0.4}),
+            similar_trees(count, leaves, 2, 3),
+            similar_trees(count, leaves, 3, 4, {.polytomy = 0.2})};
+  }
+};
+
+TEST_P(Conformance, MatchesTheDefinitionOnAllSmallTrees) {
+  for (const MetricOptions& options : all_options()) {
+    for (std::size_t leaves = 1; leaves <= (options.rooted ? 5 : 6); ++leaves) {
+      if (options.normalize && leaves == (options.rooted ? 5 : 6)) continue;
+      const TreeSet trees = all_rooted_trees(leaves);
+      std::vector<Index> distinct = distinct_topologies(trees, options.rooted).first_tree;
+      distinct.push_back(0);
+      expect_as_defined(trees.subset(distinct), options);
+    }
+  }
+}
+
+TEST_P(Conformance, MatchesTheDefinitionOnLargerTrees) {
+  for (const MetricOptions& options : all_options()) {
+    for (const TreeSet& trees : samples(5, options.normalize ? 21 : 38))
+      expect_as_defined(trees, options);
+  }
+}
+
+TEST_P(Conformance, TilesEqualSinglePairsEitherWayRound) {
+  for (const MetricOptions& options : all_options()) {
+    for (const TreeSet& trees : samples(18, 70)) {
+      const auto metric = measure(trees, name(), options);
+      const std::vector<Index> all = all_indices(trees.size());
+      Matrix pairs(all.size(), all.size());
+      for (const Index a : all) {
+        for (const Index b : all) pairs(b, a) = (*metric)(a, b);
+        EXPECT_EQ(pairs(a, a), 0);
+      }
+      EXPECT_TRUE(agree(square_matrix(*metric).values(), pairs.values()));
+      EXPECT_TRUE(agree(cross_pairs(*metric, all, all).values(), pairs.values()));
+      EXPECT_TRUE(agree(cross_pairs(*metric, all, std::span(all).first(1)).values(), pairs.row(0)));
+    }
+  }
+}
+
+TEST_P(Conformance, LargeTilesEqualSmallSets) {
+  for (const TreeSet& trees :
+       {random_trees(300, 24, 5), similar_trees(70, 300, 6, 6, {.polytomy = 0.1})}) {
+    const MetricOptions options = all_options().front();
+    const Matrix matrix = square_matrix(*measure(trees, name(), options));
+    RandomStream random(7, 0);
+    for (int trial = 0; trial < 40; ++trial) {
+      const auto a = static_cast<Index>(random.below(trees.size()));
+      const auto b = static_cast<Index>(random.below(trees.size()));
+      EXPECT_TRUE(agree(distances(trees.subset(std::vector{a, b}), name(), options),
+                        std::vector{matrix(a, b)}, 1e-9));
+    }
+  }
+}
+
+TEST_P(Conformance, IgnoresLabelsChildOrderAndAnUnusedRoot) {
+  RandomStream random(8, 0);
+  for (const MetricOptions& options : all_options()) {
+    for (const TreeSet& trees : samples(8, 30)) {
+      std::vector<TaxonId> renamed = all_indices(trees.taxa().size());
+      random.shuffle(std::span(renamed));
+      const auto relabel = [&](const Tree& tree) { return relabelled(tree, renamed); };
+      const auto shuffle = [&](const Tree& tree) { return with_children_shuffled(tree, random); };
+      const auto reroot = [&](const Tree& tree) {
+        return root_above(tree, static_cast<Index>(random.below(tree.root())));
+      };
+      const std::vector<double> expected = distances(trees, name(), options);
+      EXPECT_TRUE(agree(distances(transformed(trees, relabel), name(), options), expected));
+      EXPECT_TRUE(agree(distances(transformed(trees, shuffle), name(), options), expected));
+      if (options.rooted) continue;
+      EXPECT_TRUE(agree(distances(transformed(trees, reroot), name(), options), expected));
+    }
+  }
+}
+
+TEST_P(Conformance, DoesNotDependOnTheThreadCount) {
+  const TreeSet trees = similar_trees(150, 40, 8, 9, {.polytomy = 0.1});
+  const MetricOptions options = all_options().front();
+  EXPECT_EQ(distances(trees, name(), options, {.threads = 1}),
+            distances(trees, name(), options, {.threads = 2}));
+}
+
+INSTANTIATE_TEST_SUITE_P(Registry, Conformance,
+                         ::testing::ValuesIn(metrics().begin(), metrics().end()),
+                         [](const auto& metric) { return std::string(metric.param.name); });
+
+}  // namespace
+}  // namespace treeatlas::test

@@ -1,0 +1,124 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "naive/metrics.hpp"
+#include "support/trees.hpp"
+#include "treeatlas/io/write_trees.hpp"
+#include "treeatlas/numeric/simd.hpp"
+
+namespace treeatlas::test {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::DoubleNear;
+using ::testing::Each;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+TEST(KnownValues, OfTheFiveLeafExample) {
+  const TreeSet trees = parse_trees("((a,b),(c,(d,e)));((a,c),(b,(d,e)));");
+  EXPECT_THAT(distances(trees, "rf"), ElementsAre(2));
+  EXPECT_THAT(distances(trees, "cid"), ElementsAre(DoubleNear(1.901955, 1e-6)));
+  EXPECT_THAT(distances(trees, "cid", {.normalize = true}),
+              ElementsAre(DoubleNear(0.4897147, 1e-7)));
+  EXPECT_THAT(distances(trees, "quartet"), ElementsAre(2));
+}
+
+TEST(KnownValues, OfTheDialects) {
+  const auto rf = [](const std::vector<std::string>& files) {
+    return distances(fixture(files), "rf");
+  };
+  EXPECT_THAT(rf({"quoted_labels.nwk"}), ElementsAre(4));
+  EXPECT_THAT(rf({"underscore_vs_space.nwk"}), ElementsAre(0));
+  EXPECT_THAT(rf({"translate_gaps_and_names.nex"}), ElementsAre(0, 2, 2));
+  EXPECT_THAT(rf({"translate_order.run1.t", "translate_order.run2.t"}), ElementsAre(4, 0, 4));
+  EXPECT_THAT(rf({"negative_and_zero_lengths.nwk"}), ElementsAre(2, 0, 2));
+  EXPECT_THAT(rf({"no_final_end.trees"}), ElementsAre(2));
+  EXPECT_THAT(rf({"bom_crlf.nex"}), ElementsAre(2));
+  EXPECT_THAT(rf({"tnt_tread.tre"}), ElementsAre(1));
+  EXPECT_THAT(rf({"unicode_and_case.nwk"}), ElementsAre(4));
+  EXPECT_THAT(rf({"child_order.nwk"}), ElementsAre(0, 0, 2, 2, 0, 2, 2, 2, 2, 0));
+  const std::vector<double> polytomies = rf({"polytomies.nwk"});
+  EXPECT_THAT(std::span(polytomies).first(4), ElementsAre(2, 0, 4, 3));
+}
+
+TEST(KnownValues, OfThePublicDialects) {
+  const auto blocks = public_data("dialects/p01_three_trees_blocks.nex");
+  const auto tnt = public_data("dialects/p06_tnt_matrix_and_trees.tnt");
+  if (!blocks || !tnt) GTEST_SKIP() << "the public data are not here";
+  EXPECT_EQ(distances(read_trees(std::vector{*blocks}), "rf"), std::vector(36, 0.0));
+  EXPECT_THAT(distances(read_trees(std::vector{*tnt}), "rf"), ElementsAre(4, 2, 1, 2, 3, 1));
+}
+
+TEST(KnownValues, OneTopologyWrittenInManyWaysIsAtZero) {
+  const Context no_warnings{
+      .on_notice = [](const std::string& notice) { ADD_FAILURE() << notice; }};
+  for (const char* const file : {"rooting_flags.nex", "support_values.nwk", "missing_lengths.nwk",
+                                 "sampled_ancestors.trees", "root_edge.nwk"}) {
+    for (const char* const metric : {"rf", "cid", "quartet"}) {
+      EXPECT_THAT(distances(fixture({file}, {}, no_warnings), metric, {}, no_warnings), Each(0))
+          << file << " " << metric;
+    }
+  }
+}
+
+TEST(KnownValues, NormalisedStarsAreAtZero) {
+  const TreeSet stars = fixture({"polytomies.nwk"}).subset(std::vector<Index>{4, 4});
+  for (const char* const metric : {"rf", "cid", "quartet"}) {
+    EXPECT_THAT(distances(stars, metric, {.normalize = true}), ElementsAre(0)) << metric;
+  }
+}
+
+TEST(KnownValues, OfTheLongLadders) {
+  const TreeSet trees = parse_trees(ladders(5000));
+  EXPECT_THAT(distances(trees, "rf"), ElementsAre(9994));
+  EXPECT_THAT(distances(trees, "quartet"), ElementsAre(20808342499.0));
+  EXPECT_THAT(distances(trees, "quartet", {.normalize = true}),
+              ElementsAre(20808342499.0 / 26010428123750.0));
+}
+
+TEST(KnownValues, LargeQuartetCountsFollowFromSmallOnes) {
+  // Each leaf of a small tree becomes a star, on either side of where counts need 64 bits.
+  const TreeSet small = random_trees(2, 9, 1, {.polytomy = 0.4});
+  for (const std::size_t star : {53, 54, 300}) {
+    std::string text;
+    for (const Tree& tree : small.trees()) text += to_newick(tree, small.taxa());
+    for (std::size_t at = 0; (at = text.find('t', at)) != std::string::npos;) {
+      std::string clade;
+      for (std::size_t i = 0; i < star; ++i) clade += fmt::format(",x{}_{}", text[at + 1], i);
+      text.replace(at, 2, "(" + clade.substr(1) + ")");
+    }
+    const double expected =
+        naive::weighted_quartet_distance(naive::edges_of(small[0], small[0].taxa(), false),
+                                         naive::edges_of(small[1], small[0].taxa(), false),
+                                         std::vector(9, static_cast<double>(star)));
+    for_each_simd_target([&](std::string_view target) {
+      EXPECT_THAT(distances(parse_trees(text), "quartet"), ElementsAre(expected)) << target;
+    });
+  }
+}
+
+TEST(Requirements, ARootedMetricNamesTheUnrootedTree) {
+  const TreeSet trees = fixture({"rooting_flags.nex"});
+  const auto with_first = [&](Index other) {
+    return distances(trees.subset(std::vector<Index>{0, other}), "rf", {.rooted = true});
+  };
+  EXPECT_THAT(with_first(1), ElementsAre(2));
+  EXPECT_THAT(error_of([&] { with_first(2); }),
+              AllOf(HasSubstr("line 5: tree 3 (c) is unrooted"), HasSubstr("--outgroup")));
+  EXPECT_THAT(error_of([&] { with_first(3); }), HasSubstr("tree 4 (d) is unrooted"));
+}
+
+TEST(Requirements, UnequalTaxaAreNamed) {
+  const TreeSet trees = fixture({"different_tips.nwk"});
+  EXPECT_THAT(error_of([&] { distances(trees, "rf"); }),
+              AllOf(HasSubstr("line 2: tree 2"), HasSubstr("lacks 'D'")));
+  EXPECT_THAT(error_of([&] { distances(trees.subset(std::vector<Index>{0, 2}), "cid"); }),
+              AllOf(HasSubstr("tree 3"), HasSubstr("lacks 'B' and adds 'G'")));
+  EXPECT_THAT(error_of([] { distances(parse_trees("(a,b,Gorilla);(a,b,Gorila);"), "rf"); }),
+              HasSubstr("if 'Gorila' is 'Gorilla'"));
+}
+
+}  // namespace
+}  // namespace treeatlas::test

@@ -1,0 +1,136 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <set>
+
+#include "naive/splits.hpp"
+#include "support/trees.hpp"
+#include "treeatlas/io/write_trees.hpp"
+#include "treeatlas/tree/clades.hpp"
+#include "treeatlas/tree/consensus.hpp"
+#include "treeatlas/tree/rooting.hpp"
+#include "treeatlas/tree/topologies.hpp"
+
+namespace treeatlas::test {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+naive::Edges edges_of(const Clades& tree) {
+  naive::Edges edges{.leaves = tree.leaf_count()};
+  for (Index node = 0; node < tree.lengths.size(); ++node) {
+    naive::Side side(edges.leaves);
+    if (node < edges.leaves) side[node] = true;
+    if (node >= edges.leaves) {
+      for (const Index leaf : tree.leaves_of(tree.clades[node - edges.leaves])) side[leaf] = true;
+    }
+    if (side.back()) side.flip();
+    edges.lengths[side] += tree.lengths[node];
+  }
+  return edges;
+}
+
+void expect_same_edges(const naive::Edges& found, const naive::Edges& expected) {
+  ASSERT_EQ(found.lengths.size(), expected.lengths.size());
+  for (const auto& [side, length] : expected.lengths)
+    EXPECT_NEAR(found.lengths.at(side), length, 1e-12);
+}
+
+TEST(Clades, AreTheSplitsOfTheTreeRestrictedToAnyTaxa) {
+  RandomStream random(1, 0);
+  for (std::size_t trial = 0; trial < 400; ++trial) {
+    const bool rooted = trial % 2 == 0;
+    const Tree tree = random_tree(2 + random.below(20), random, {.polytomy = 0.2});
+    std::vector<TaxonId> kept = tree.taxa();
+    random.shuffle(std::span(kept));
+    kept.resize(2 + random.below(kept.size() - 1));
+    std::vector<Index> leaf_of(tree.leaf_count(), kNone);
+    for (Index leaf = 0; leaf < kept.size(); ++leaf) leaf_of[kept[leaf]] = leaf;
+    Clades clades;
+    CladeBuilder({.rooted = rooted, .with_lengths = true})
+        .build(tree, leaf_of, static_cast<Index>(kept.size()), clades);
+    expect_same_edges(edges_of(clades), naive::edges_of(tree, kept, rooted));
+  }
+}
+
+TEST(Topologies, AreCountedAsKnown) {
+  // Schroeder's fourth problem: 236 rooted trees on five leaves, and 26 unrooted.
+  const TreeSet trees = all_rooted_trees(5);
+  EXPECT_EQ(distinct_topologies(trees, true).first_tree.size(), 236U);
+  EXPECT_EQ(distinct_topologies(trees, false).first_tree.size(), 26U);
+  EXPECT_THAT(distinct_topologies(fixture({"child_order.nwk"}), false).of_tree,
+              ElementsAre(0, 0, 0, 1, 1));
+  EXPECT_THAT(distinct_topologies(parse_trees("(a,b,c);(a,b,d);(c,(b,a));"), false).of_tree,
+              ElementsAre(0, 1, 0));
+}
+
+TEST(Rooting, KeepsEveryUnrootedEdge) {
+  RandomStream random(2, 0);
+  for (std::size_t trial = 0; trial < 200; ++trial) {
+    const Tree tree = random_tree(3 + random.below(12), random, {.polytomy = 0.3});
+    const Tree rooted = root_above(tree, static_cast<Index>(random.below(tree.root())));
+    EXPECT_EQ(rooted.root_degree(), 2U);
+    expect_same_edges(naive::edges_of(rooted, tree.taxa(), false),
+                      naive::edges_of(tree, tree.taxa(), false));
+  }
+}
+
+TEST(Rooting, MovesSupportWithItsEdge) {
+  const TreeSet trees = parse_trees("(((a:1,b:2)90:3,c:4)80:5,d:6,e:7);", {.keep_notes = true});
+  const TreeSet rooted = root_on_outgroup(trees, std::vector<std::string>{"a"});
+  EXPECT_EQ(to_newick(rooted[0], trees.taxa()), "(a:0.5,(b:2,(c:4,(d:6,e:7)80:5)90:3):0.5);");
+}
+
+TEST(Rooting, NamesWhatIsWrongWithAnOutgroup) {
+  const TreeSet trees = parse_trees("((Mouse,b),c,(d,e));\n((b,c),d,e);");
+  const auto error_with = [&](const std::vector<std::string>& outgroup) {
+    return error_of([&] { root_on_outgroup(trees, outgroup); });
+  };
+  EXPECT_THAT(error_with({"mouse"}), HasSubstr("did you mean 'Mouse'"));
+  EXPECT_THAT(error_with({"Mouse"}), HasSubstr("line 2: tree 2 has none of the outgroup"));
+  EXPECT_THAT(error_with({"b", "d"}), HasSubstr("tree 1 has no edge that parts"));
+  EXPECT_EQ(error_with({"Mouse", "b", "c"}), "no error");
+}
+
+TEST(Consensus, HonoursWeights) {
+  const TreeSet trees = fixture({"tree_weights.trprobs"});
+  EXPECT_EQ(to_newick(consensus(trees), trees.taxa()), "(doe,elk,(cod,(ant,bee)0.875)0.625);");
+}
+
+TEST(Consensus, StrictKeepsOnlyWhatAllHave) {
+  const TreeSet trees = fixture({"polytomies.nwk"});
+  const TreeSet four = trees.subset(all_indices(4));
+  EXPECT_EQ(to_newick(consensus(four, {.threshold = 1}), trees.taxa()), "(D,E,F,(A,B,C)1);");
+  EXPECT_EQ(to_newick(consensus(trees, {.threshold = 1}), trees.taxa()), "(A,B,C,D,E,F);");
+}
+
+TEST(Consensus, HasExactlyTheSplitsOfTheMajority) {
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    const bool rooted = seed % 2 == 0;
+    const TreeSet trees = similar_trees(6, 14, 2, seed, {.polytomy = 0.1});
+    std::map<naive::Side, int> counts;
+    for (const Tree& tree : trees.trees()) {
+      for (const naive::Side& side : naive::edges_of(tree, tree.taxa(), rooted).splits())
+        ++counts[side];
+    }
+    std::vector<naive::Side> majority;
+    for (const auto& [side, count] : counts) {
+      if (count > 3) majority.push_back(side);
+    }
+    const Tree found = consensus(trees, {.rooted = rooted});
+    EXPECT_EQ(naive::edges_of(found, trees[0].taxa(), rooted).splits(), majority);
+  }
+}
+
+TEST(Taxa, SlipsAreAlikeButSerialNumbersAreNot) {
+  EXPECT_TRUE(spelled_alike("Homo_sapiens", "homo sapiens"));
+  EXPECT_TRUE(spelled_alike("Homo_sapiens", "Homo_sapeins"));
+  EXPECT_TRUE(spelled_alike("Gorilla", "Gorila"));
+  EXPECT_FALSE(spelled_alike("sample_11", "sample_12"));
+  EXPECT_FALSE(spelled_alike("Rat", "Cat"));
+}
+
+}  // namespace
+}  // namespace treeatlas::test
