@@ -5,6 +5,9 @@
 #include <exception>
 #include <new>
 #include <span>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "command.hpp"
 #include "terminal.hpp"
@@ -62,7 +65,19 @@ void declare(const Option& option, CLI::App& app) {
   }
 }
 
+/// Memory that is freed is kept for reuse, since faulting in fresh pages is a large part of a
+/// short run.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  constexpr int kLargestReused = 32 << 20;
+  mallopt(M_MMAP_THRESHOLD, kLargestReused);
+  mallopt(M_TRIM_THRESHOLD, 2 * kLargestReused);
+  mallopt(M_TOP_PAD, kLargestReused / 8);
+#endif
+}
+
 int run(std::span<char* const> arguments) {
+  keep_freed_memory();
   Invocation invocation{terminal_context(), {command_line(arguments)}};
   std::vector<Command> commands{explore_command(), dist_command(), check_command(),
                                 extract_command()};

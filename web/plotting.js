@@ -52,7 +52,7 @@ function clusterColour(cluster) {
 function plot(id, traces, layout) {
   const common = {
     font: { family: "system-ui, sans-serif", color: "#1d2329" },
-    legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", itemsizing: "constant" },
+    legend: { orientation: "h", x: 0, y: 1.01, yanchor: "bottom", itemsizing: "constant" },
     margin: { l: 55, r: 10, t: 55, b: 45 },
     hovermode: "closest",
   };

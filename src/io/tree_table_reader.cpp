@@ -31,12 +31,17 @@ class TreeTableReader {
   /// The row must outlive the collector's next flush.
   void read(Row& row) {
     if (separator_ == ',') rejoin_trees(row);
-    if (row.line < first_line_) {
-      // The header is the last row above the trees, unless that is a lone note below a wider one.
-      if (filled(row) > 1 || filled(header_) <= 1) header_ = row;
-      return;
+    if (tree_column_ == kNoColumn) {
+      const auto is_whole_tree = [](std::string_view text) {
+        return is_tree(text) && text.ends_with(';');
+      };
+      if (row.line < first_line_ && std::ranges::none_of(row.cells, is_whole_tree)) {
+        if (!row.cells.front().starts_with('#')) above_.push_back(row);
+        return;
+      }
+      find_header(row);
+      find_columns(row);
     }
-    if (tree_column_ == kNoColumn) find_columns(row);
     if (row.cells == header_.cells) return;
     if (!starts_like_tree(cell(row, tree_column_))) {
       if (!row.cells.front().starts_with('#')) treeless_.push_back(row.line);
@@ -51,10 +56,7 @@ class TreeTableReader {
   }
 
   void finish() const {
-    if (treeless_.empty()) return;
-    trees_->context().warn(at({*file_, treeless_.front()},
-                              fmt::format("left out {} with no tree at the end of the table",
-                                          counted(treeless_.size(), "row"))));
+    if (!treeless_.empty()) warn_left_out(treeless_.front(), treeless_.size(), "end");
   }
 
  private:
@@ -94,6 +96,24 @@ class TreeTableReader {
                                         : static_cast<std::size_t>(found - header_.cells.begin());
   }
 
+  void warn_left_out(std::size_t line, std::size_t rows, std::string_view place) const {
+    trees_->context().warn(
+        at({*file_, line}, fmt::format("left out {} with no tree at the {} of the table",
+                                       counted(rows, "row"), place)));
+  }
+
+  /// Titles are narrower than the header, and a row of units comes after it.
+  void find_header(const Row& first_tree) {
+    if (above_.empty()) return;
+    const auto width = [&](const Row& row) { return std::min(filled(row), filled(first_tree)); };
+    auto header = std::ranges::max_element(above_, {}, width);
+    if (width(*header) == 1) header = above_.end() - 1;
+    header_ = *header;
+    if (++header != above_.end()) {
+      warn_left_out(header->line, static_cast<std::size_t>(above_.end() - header), "top");
+    }
+  }
+
   void find_columns(const Row& row) {
     // R writes no heading above its row names.
     if (separator_ != ';' && header_.cells.size() + 1 == row.cells.size() &&
@@ -118,7 +138,7 @@ class TreeTableReader {
     }
     iteration_column_ = column_named("Iteration");
     replicate_column_ = column_named("Replicate_ID");
-    name_column_ = find_name_column(row);
+    name_column_ = iteration_column_ != kNoColumn ? iteration_column_ : find_name_column(row);
   }
 
   /// The first other column with a heading (R and pandas add one without), or else with a value.
@@ -151,6 +171,8 @@ class TreeTableReader {
   char separator_;
   std::size_t first_line_;
   TreeCollector* trees_;
+  /// The rows above the first tree.
+  std::vector<Row> above_;
   Row header_;
   std::size_t tree_column_ = kNoColumn;
   std::size_t name_column_ = kNoColumn;

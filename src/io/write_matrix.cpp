@@ -47,7 +47,7 @@ class MatrixWriter {
 
   /// Blocks of rows are formatted in parallel and written in order.
   void write(const RowSource& source, const TextSink& out, const Context& context) const {
-    constexpr std::size_t kCellsPerBlock = 1U << 14U;
+    constexpr std::size_t kCellsPerBlock = 1U << 15U;
     constexpr std::size_t kFewestRows = 8;
     const std::size_t height = std::max(kFewestRows, kCellsPerBlock / cols_.size());
     std::vector<Block> blocks(2 * std::size_t{context.concurrency()});

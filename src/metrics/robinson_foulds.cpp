@@ -68,7 +68,7 @@ class RobinsonFoulds final : public Distances {
  private:
   static constexpr std::size_t kWordBits = 64;
   /// Where a bit in every tree costs as much as index entries for the pairs that share the split.
-  static constexpr double kCommonShare = 1.0 / 50;
+  static constexpr double kCommonShare = 1.0 / 25;
 
   std::span<const std::uint64_t> bits_of(Index tree) const {
     return {bits_.data() + tree * words_, words_};

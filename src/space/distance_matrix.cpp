@@ -18,15 +18,19 @@ DistanceMatrix::DistanceMatrix(std::size_t size) : size_(size) {
 }
 
 void DistanceMatrix::fill(const Tile& tile) const {
-  // Column blocks keep the strided reads below the diagonal within the cache.
-  constexpr std::size_t kBlock = 64;
+  // Blocks of columns keep the strided reads below the diagonal within the cache.
+  std::vector<std::size_t> col_starts(tile.cols.size());
+  std::ranges::transform(tile.cols, col_starts.begin(), [&](Index b) { return offset(b, 0); });
+  constexpr std::size_t kBlock = 128;
   for (std::size_t begin = 0; begin < tile.cols.size(); begin += kBlock) {
     const std::size_t end = std::min(tile.cols.size(), begin + kBlock);
     for (std::size_t row = 0; row < tile.rows.size(); ++row) {
       const Index a = tile.rows[row];
+      const std::size_t row_start = offset(a, 0);
+      double* const out = &tile.at(row, 0);
       for (std::size_t col = begin; col < end; ++col) {
         const Index b = tile.cols[col];
-        tile.at(row, col) = a == b ? 0 : values_[offset(std::min(a, b), std::max(a, b))];
+        out[col] = a == b ? 0 : values_[a < b ? row_start + b : col_starts[col] + a];
       }
     }
   }

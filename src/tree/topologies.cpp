@@ -1,6 +1,7 @@
 #include "treeatlas/tree/topologies.hpp"
 
 #include <algorithm>
+#include <array>
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "treeatlas/tree/fingerprint.hpp"
@@ -8,43 +9,61 @@
 namespace treeatlas {
 namespace {
 
-/// The fingerprint of the set of all edges, pendant ones included, which fixes the taxa too.
-Fingerprint topology_of(const Tree& tree, bool rooted, std::span<const Fingerprint> taxa,
-                        std::vector<Fingerprint>& below) {
-  const std::span<const Node> nodes = tree.nodes();
-  below.assign(nodes.size(), {});
-  for (Index i = 0; i < nodes.size(); ++i) {
-    if (nodes[i].is_leaf()) below[i] = taxa[nodes[i].taxon];
-    if (i != tree.root()) below[nodes[i].parent] += below[i];
+/// `taxa` has the fingerprint of each taxon, and then an empty one for internal nodes.
+class TopologyPrinter {
+ public:
+  TopologyPrinter(std::span<const Fingerprint> taxa, bool rooted) : taxa_(taxa), rooted_(rooted) {}
+
+  /// The fingerprint of the tree's taxa and its non-trivial splits.
+  Fingerprint operator()(const Tree& tree) {
+    const std::span<const Node> nodes = tree.nodes();
+    before_.resize(nodes.size());
+    first_.assign(nodes.size(), kNone);
+    inner_.resize(nodes.size());
+    // A subtree is a run of nodes, so its leaves are a difference of two running sums. Nothing
+    // here branches on the kind of node, which could not be predicted.
+    Fingerprint all;
+    std::size_t inner = 0;
+    for (Index i = 0; i < nodes.size(); ++i) {
+      before_[i] = all;
+      all += taxa_[std::min<std::size_t>(nodes[i].taxon, taxa_.size() - 1)];
+      Index& first = first_[std::min(nodes[i].parent, tree.root())];
+      first = std::min(first, std::min(first_[i], i));
+      inner_[inner] = i;
+      inner += nodes[i].is_leaf() ? 0 : 1;
+    }
+    // The root has no edge. Unrooted, the last internal child of a root with two has its
+    // sibling's split.
+    const std::size_t skipped = !rooted_ && tree.root_degree() == 2 ? 2 : 1;
+    Fingerprint topology = all;
+    for (const Index node : std::span(inner_).first(inner - std::min(inner, skipped))) {
+      const Fingerprint side = before_[node] - before_[first_[node]];
+      const std::array sides{side, all - side};
+      topology += sides[!rooted_ && sides[1].low < side.low ? 1 : 0].as_member();
+    }
+    return topology;
   }
-  const Fingerprint all = below.back();
-  // Unrooted, the root's last child repeats the split of its first.
-  const Index edges = tree.root() - (!rooted && tree.root_degree() == 2 ? 1 : 0);
-  Fingerprint topology = all;
-  for (Index i = 0; i < edges; ++i) {
-    const Fingerprint other_side = all - below[i];
-    const bool flip = !rooted && other_side.low < below[i].low;
-    topology +=
-        Fingerprint{flip ? other_side.low : below[i].low, flip ? other_side.high : below[i].high}
-            .as_member();
-  }
-  return topology;
-}
+
+ private:
+  std::span<const Fingerprint> taxa_;
+  bool rooted_;
+  std::vector<Fingerprint> before_;
+  std::vector<Index> first_;
+  std::vector<Index> inner_;
+};
 
 }  // namespace
 
 Topologies distinct_topologies(const TreeSet& trees, bool rooted, const Context& context) {
   constexpr std::size_t kTreesPerTask = 64;
-  std::vector<Fingerprint> taxa(trees.taxa().size());
-  for (std::size_t taxon = 0; taxon < taxa.size(); ++taxon) {
+  std::vector<Fingerprint> taxa(trees.taxa().size() + 1);
+  for (std::size_t taxon = 0; taxon < trees.taxa().size(); ++taxon) {
     taxa[taxon] = Fingerprint::of_leaf(taxon);
   }
   std::vector<Fingerprint> prints(trees.size());
   parallel_blocks(context, trees.size(), kTreesPerTask, [&](std::size_t begin, std::size_t end) {
-    std::vector<Fingerprint> scratch;
-    for (std::size_t i = begin; i < end; ++i) {
-      prints[i] = topology_of(trees[i], rooted, taxa, scratch);
-    }
+    TopologyPrinter print(taxa, rooted);
+    for (std::size_t i = begin; i < end; ++i) prints[i] = print(trees[i]);
   });
 
   Topologies topologies;

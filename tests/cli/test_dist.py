@@ -47,7 +47,9 @@ class Dist(ProgramTest):
     def test_rooted_needs_roots(self):
         words = ("dist", DATA / "rooting_flags.nex", "-m", "rf", "--rooted", "--format", "long")
         self.assertIn("--outgroup", self.refusal(*words))
-        self.assertEqual({row[2] for row in rows(self.output(*words, "--outgroup", "E"))[1:]}, {"0"})
+        self.assertEqual(
+            {row[2] for row in rows(self.output(*words, "--outgroup", "E"))[1:]}, {"0"}
+        )
 
     def test_threads_do_not_change_a_byte(self):
         for metric in ("rf", "cid", "quartet"):

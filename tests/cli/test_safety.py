@@ -28,8 +28,12 @@ class Safety(ProgramTest):
 
     def test_an_input_is_never_overwritten(self):
         self.write("x.consensus.nwk", "(a,b,c);")
-        self.assertIn("input", self.refusal("extract", "x.consensus.nwk", "-o", "./x.consensus.nwk"))
-        self.assertIn("input", self.refusal("explore", "x.consensus.nwk", "--prefix", "x", "--redo"))
+        self.assertIn(
+            "input", self.refusal("extract", "x.consensus.nwk", "-o", "./x.consensus.nwk")
+        )
+        self.assertIn(
+            "input", self.refusal("explore", "x.consensus.nwk", "--prefix", "x", "--redo")
+        )
 
     def test_a_failed_write_keeps_the_old_file(self):
         def limit_file_size():

@@ -115,6 +115,17 @@ TEST(Read, TreesAreNamedByTheFileOrElseByPosition) {
                           "underscore_vs_space.nwk:2"));
 }
 
+TEST(Read, TheFirstRowOfATableIsNeverLostInSilence) {
+  EXPECT_THAT(parse_trees("id\ttree\n\"a\nb\"\t(a,b,c);\nc\t(a,b,c);").names(),
+              ElementsAre("a\nb", "c"));
+  EXPECT_THAT(parse_trees("id\ttree\na[\t(a,b,c);\nc\t(a,b,c);").names(), ElementsAre("a[", "c"));
+  std::string notice;
+  const Context context{.on_notice = [&](const std::string& text) { notice = text; }};
+  EXPECT_THAT(parse_trees("id\ttree\tn\n\tNA\t2\nc\t(a,b,c);\t3", {}, context).names(),
+              ElementsAre("c"));
+  EXPECT_THAT(notice, HasSubstr("line 2: left out 1 row with no tree"));
+}
+
 TEST(Read, ATableWithTwoColumnsOfTreesNeedsAChoice) {
   const std::string_view table = "id\tgene\tspecies\nx\t(a,b,c);\t(d,e,f);\n";
   EXPECT_THAT(error_in(table),
