@@ -4,7 +4,15 @@ import unittest
 
 from program import WASPS, ProgramTest, rows
 
-ENDINGS = "clusterings.tsv consensus.nwk html json map.tsv quality.tsv trees.tsv".split()
+ENDINGS = [
+    "clusterings.tsv",
+    "consensus.nwk",
+    "html",
+    "json",
+    "map.tsv",
+    "quality.tsv",
+    "trees.tsv",
+]
 
 
 class Explore(ProgramTest):
