@@ -67,7 +67,7 @@ def installed_peers(args: argparse.Namespace) -> dict[str, str]:
             found = subprocess.run(command, check=False, capture_output=True, text=True).stdout
         except FileNotFoundError:
             continue
-        versions.update(line.split() for line in found.splitlines())
+        versions |= {line.split()[0]: line.split()[1] for line in found.splitlines()}
     return versions
 
 
