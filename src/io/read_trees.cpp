@@ -72,13 +72,15 @@ TreeSet assemble(std::vector<FileTrees> files, std::shared_ptr<const Taxa> taxa,
     if (!dropped.empty()) context.notice(dropped);
   }
 
+  const bool one_tree_each =
+      std::ranges::all_of(files, [](const FileTrees& file) { return file.trees.size() == 1; });
   TreeSet trees(std::move(taxa), std::move(runs));
   for (std::size_t i = 0; i < files.size(); ++i) {
     for (const Index tree : kept[i]) {
       TreeInfo& info = files[i].infos[tree];
       if (files.size() > 1) {
         const std::string own = info.name.empty() ? std::to_string(info.position) : info.name;
-        info.name = files[i].trees.size() == 1 && info.name.empty()
+        info.name = one_tree_each || (files[i].trees.size() == 1 && info.name.empty())
                         ? names[i]
                         : fmt::format("{}:{}", names[i], own);
       }

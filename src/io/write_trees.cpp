@@ -87,16 +87,20 @@ void append_weight(std::string& out, double weight) {
 
 }  // namespace
 
+std::string newick_label(const Taxa& taxa, TaxonId taxon) {
+  return taxon_word(taxa, taxon, kNewickMarks);
+}
+
 std::string to_newick(const Tree& tree, const Taxa& taxa) {
   std::string text(flag_if_needed(tree));
-  append_tree(text, tree, [&](TaxonId taxon) { return taxon_word(taxa, taxon, kNewickMarks); });
+  append_tree(text, tree, [&](TaxonId taxon) { return newick_label(taxa, taxon); });
   return text;
 }
 
 void write_newick(const TreeSet& trees, const TextSink& out) {
   std::vector<std::string> words;
   for (TaxonId taxon = 0; taxon < trees.taxa().size(); ++taxon) {
-    words.push_back(taxon_word(trees.taxa(), taxon, kNewickMarks));
+    words.push_back(newick_label(trees.taxa(), taxon));
   }
   std::string line;
   for (std::size_t i = 0; i < trees.size(); ++i) {

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <functional>
 #include <iterator>
 #include <vector>
 
@@ -11,6 +13,8 @@ namespace treeatlas {
 namespace {
 
 constexpr std::size_t kNamesShown = 5;
+/// Sums of squares of shorter lengths cannot overflow.
+constexpr double kLongest = 1e100;
 
 std::vector<std::string> names_only_in(const std::vector<TaxonId>& these,
                                        const std::vector<TaxonId>& others, const Taxa& taxa) {
@@ -47,9 +51,30 @@ void require_same_taxa(const TreeSet& trees) {
   if (!extra.empty()) differences.push_back("adds " + listed(extra, kNamesShown));
   const std::string& file = trees.origin(0).file;
   throw trees.error(
-      odd, fmt::format("differs in taxa from {}{}: it {}; {}prune the trees to the same taxa",
+      odd, fmt::format("differs in taxa from {}{}: it {}; {}add --shared-taxa to compare each pair "
+                       "on the taxa that both have",
                        trees.describe(0), file == trees.origin(odd).file ? "" : " of " + file,
                        listed(differences, 2), suggest_spelling(extra, missing)));
+}
+
+void require_lengths(const TreeSet& trees, std::size_t index, std::string_view metric) {
+  const Tree& tree = trees[index];
+  const std::span<const Node> edges = tree.nodes().first(tree.root());
+  const auto bad = std::ranges::find_if(
+      edges, [](const Node& node) { return !(node.length >= 0 && node.length < kLongest); });
+  if (bad == edges.end()) return;
+  // The last leaf before a node is below it.
+  const auto leaf =
+      std::find_if(std::make_reverse_iterator(bad + 1), edges.rend(), std::mem_fn(&Node::is_leaf));
+  const std::string edge = fmt::format("the edge to {}{}", bad->is_leaf() ? "" : "a clade with ",
+                                       excerpt(trees.taxa().name(leaf->taxon)));
+  const std::string fault =
+      std::isnan(bad->length)
+          ? "no length"
+          : fmt::format("the {} length {}", bad->length < 0 ? "negative" : "enormous", bad->length);
+  throw trees.error(index, fmt::format("has {} on {}, which '{}' cannot measure; mend it, or use a "
+                                       "topological metric such as 'cid'",
+                                       fault, edge, metric));
 }
 
 }  // namespace
@@ -65,8 +90,9 @@ void check_trees(const TreeSet& trees, const Metric& metric, const MetricOptions
       throw trees.error(i, fmt::format("has {} leaves, and '{}' takes at most {}; use 'rf'",
                                        trees[i].leaf_count(), metric.name, metric.most_leaves));
     }
+    if (metric.uses_lengths(options)) require_lengths(trees, i, metric.name);
   }
-  require_same_taxa(trees);
+  if (!options.shared_taxa) require_same_taxa(trees);
 }
 
 }  // namespace treeatlas

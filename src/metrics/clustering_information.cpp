@@ -44,10 +44,13 @@ class MutualInformation {
 
 }  // namespace
 
-std::unique_ptr<Distances> prepare_clustering_information(const TreeSet& trees,
-                                                          const MetricOptions& options,
-                                                          const Context& context) {
-  return std::make_unique<MatchingDistance<MutualInformation>>(trees, options, context);
+std::unique_ptr<Distances> prepare_cid(const TreeSet& trees, const MetricOptions& options,
+                                       const Context& context) {
+  return prepare_matching<MutualInformation>(trees, options, context);
+}
+
+std::vector<MatchedSplits> match_cid(const TreeSet& trees, const MetricOptions& options) {
+  return spell_out_matching<MutualInformation>(trees, options);
 }
 
 }  // namespace treeatlas

@@ -13,21 +13,18 @@ namespace treeatlas {
 template <typename Score>
 class MatchingDistance final : public Distances {
  public:
-  MatchingDistance(const TreeSet& trees, const MetricOptions& options, const Context& context)
-      : normalize_(options.normalize),
-        trees_(clades_of(trees, {.rooted = options.rooted}, context)),
+  MatchingDistance(std::vector<Clades> trees, PairMatcher<Score> pair, const Context& context)
+      : trees_(std::move(trees)),
         splits_(trees_, context),
-        leaves_(trees_.empty() ? 1 : trees_.front().leaf_count()),
-        score_(score_for(leaves_)),
-        scale_(score_.total(leaves_ / 2)) {
+        leaves_(trees_.front().leaf_count()),
+        pair_(std::move(pair)) {
+    pair_.set_leaves(leaves_);
     for (const Clades& tree : trees_) {
       most_splits_ = std::max(most_splits_, tree.split_count());
-      UnitSum total = 0;
-      for (const Clade& split : tree.splits()) total += score_.total(split.size());
-      totals_.push_back(total);
+      totals_.push_back(pair_.total(tree));
     }
     if (most_splits_ > 0 && leaves_ <= kMostLeavesSwept && size() >= kFewestTreesSwept) {
-      compatible_.emplace(score_, scale_, leaves_);
+      compatible_.emplace(pair_.score(), cost_scale(), leaves_);
     }
   }
 
@@ -43,14 +40,8 @@ class MatchingDistance final : public Distances {
       sweep(tile);
       return;
     }
-    PairMatcher<Score> matcher(score_);
-    for (std::size_t row = 0; row < tile.rows.size(); ++row) {
-      for (std::size_t col = tile.first_col(row); col < tile.cols.size(); ++col) {
-        const Index a = tile.rows[row];
-        const Index b = tile.cols[col];
-        tile.at(row, col) = value(matcher.distance(trees_[a], trees_[b]), a, b);
-      }
-    }
+    PairMatcher<Score> pair = pair_;
+    tile.fill_with([&](Index a, Index b) { return pair(trees_[a], trees_[b]); });
   }
 
  private:
@@ -58,22 +49,7 @@ class MatchingDistance final : public Distances {
   static constexpr Index kMostLeavesSwept = 2048;
   static constexpr std::size_t kFewestTreesSwept = 4;
 
-  static Score score_for(Index leaves) {
-    Score score(leaves);
-    score.set_leaves(leaves);
-    return score;
-  }
-
-  double value(UnitSum distance, Index a, Index b) const {
-    if (distance == 0) return 0;
-    return normalize_ ? to_double(distance) / to_double(totals_[a] + totals_[b])
-                      : to_double(distance) * score_.unit();
-  }
-
-  static double to_double(UnitSum sum) {
-    return static_cast<double>(static_cast<std::int64_t>(sum >> 32U)) * 0x1p32 +
-           static_cast<double>(static_cast<std::uint32_t>(sum));
-  }
+  CostScale cost_scale() const { return CostScale(pair_.score().total(leaves_ / 2)); }
 
   void sweep(const Tile& tile) const {
     constexpr std::size_t kBlockBytes = 2U << 20U;
@@ -85,16 +61,18 @@ class MatchingDistance final : public Distances {
     const std::size_t enough_clades = std::max<std::size_t>(
         kBlockBytes / SweepProblem::bytes_per_clade(most_splits_), 4 * std::size_t{leaves_});
     const std::vector<TreeBlock> blocks = merge_trees(trees_, splits_, swept, enough_clades);
-    const auto cost = [this](Index x, Index y, Index p) { return scale_(score_.score(x, y, p)); };
-    const auto distance = [this](Index x, Index y, Index p) {
-      return pairing_distance(score_, x, y, p);
+    const Score& score = pair_.score();
+    const CostScale scale = cost_scale();
+    const auto cost = [&](Index x, Index y, Index p) { return scale(score.score(x, y, p)); };
+    const auto distance = [&](Index x, Index y, Index p) {
+      return pairing_distance(score, x, y, p);
     };
 
     SweepProblem problem(*compatible_, most_splits_, Score::kPairsEqualSplits);
     for (std::size_t i = 0; i < fixed.size(); ++i) {
       const std::span<float> prices = problem.set_tree(trees_[fixed[i]], splits_.of(fixed[i]));
       for (std::size_t j = 0; j < prices.size(); ++j) {
-        prices[j] = static_cast<float>(starting_price(score_, scale_, problem.column_sizes()[j]));
+        prices[j] = static_cast<float>(starting_price(score, scale, problem.column_sizes()[j]));
       }
       const std::size_t end = tile.upper_only ? i : swept.size();
       for (const TreeBlock& block : blocks) {
@@ -105,22 +83,44 @@ class MatchingDistance final : public Distances {
           const std::size_t j = block.first + t;
           problem.find_rows(t, cost);
           (cols_fixed ? tile.at(j, i) : tile.at(i, j)) =
-              value(problem.match(t, distance), fixed[i], swept[j]);
+              pair_.finish(problem.match(t, distance), totals_[fixed[i]] + totals_[swept[j]]);
         }
       }
     }
   }
 
-  bool normalize_;
   std::vector<Clades> trees_;
   SplitTable splits_;
   Index leaves_;
-  Score score_;
-  CostScale scale_;
+  PairMatcher<Score> pair_;
   Index most_splits_ = 0;
   std::vector<UnitSum> totals_;
   /// Present if the trees are swept.
   std::optional<CompatibleCostTable> compatible_;
 };
+
+template <typename Score>
+std::unique_ptr<Distances> prepare_matching(const TreeSet& trees, const MetricOptions& options,
+                                            const Context& context) {
+  return prepare_either<MatchingDistance<Score>>(
+      trees, {.rooted = options.rooted}, PairMatcher<Score>(most_leaves(trees), options.normalize),
+      context);
+}
+
+template <typename Score>
+std::vector<MatchedSplits> spell_out_matching(const TreeSet& trees, const MetricOptions& options) {
+  PairMatcher<Score> matcher(most_leaves(trees), false);
+  const Score& score = matcher.score();
+  return spell_out(trees, options, [&](const Clades& a, const Clades& b) {
+    const std::span<const SplitPair> pairs = matcher.match(a, b);
+    Matching matching{{pairs.begin(), pairs.end()},
+                      [&](Index x) { return static_cast<double>(score.total(x)) * score.unit(); },
+                      [&](Index x, Index y, Index p) {
+                        return static_cast<double>(score.score(x, y, p)) * score.unit();
+                      }};
+    if constexpr (requires { score.scale(); }) matching.scale = score.scale();
+    return matching;
+  });
+}
 
 }  // namespace treeatlas

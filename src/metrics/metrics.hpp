@@ -1,18 +1,13 @@
 #pragma once
 
-// The entry point of each metric's file, for the registry.
-
-#include <memory>
+// The entry points of each metric's file, for the registry.
 
 #include "treeatlas/metrics/registry.hpp"
 
 namespace treeatlas {
 
-using PrepareMetric = std::unique_ptr<Distances>(const TreeSet&, const MetricOptions&,
-                                                 const Context&);
-
-PrepareMetric prepare_clustering_information;
-PrepareMetric prepare_quartet;
-PrepareMetric prepare_robinson_foulds;
+Metric::Prepare prepare_cid, prepare_irf, prepare_kc, prepare_kf, prepare_ms, prepare_msid,
+    prepare_nye, prepare_path, prepare_pid, prepare_quartet, prepare_rf, prepare_sv, prepare_wrf;
+Metric::Match match_cid, match_irf, match_ms, match_msid, match_nye, match_pid, match_rf;
 
 }  // namespace treeatlas

@@ -5,12 +5,13 @@
 #include <numeric>
 
 #include "treeatlas/base/error.hpp"
+#include "treeatlas/base/memory.hpp"
 
 namespace treeatlas {
 namespace {
 
-/// The costs of this many take 1 GiB.
-constexpr std::size_t kMostMatched = 16'384;
+/// The costs of this many take 400 MB, and solving takes minutes if the trees are unrelated.
+constexpr std::size_t kMostMatched = 10'000;
 
 }  // namespace
 
@@ -50,9 +51,11 @@ void PairProblem::start(const Clades& a, const Clades& b, bool pair_equal) {
   if (size > kMostMatched) {
     throw InputError(fmt::format(
         "two of the trees have {} splits each to be matched, and a matching distance takes at "
-        "most {}, since its memory grows as the square; use 'quartet' or 'rf'",
+        "most {}, since its time grows as the cube; use 'quartet' or 'rf'",
         size, kMostMatched));
   }
+  require_memory(static_cast<double>(size * size * sizeof(Cost)),
+                 "matching the splits of two trees", "use 'quartet' or 'rf'");
   rows_.resize(size, kNone);
   cols_.resize(size, kNone);
   room_for(costs_, size * padded<Cost>(size));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "matched_splits.hpp"
 #include "split_score.hpp"
 #include "treeatlas/numeric/overlaps.hpp"
 #include "treeatlas/tree/clades.hpp"
@@ -26,13 +27,6 @@ class SplitColumns {
   AlignedVector<Index> begins_;
   AlignedVector<Index> ends_;
   AlignedVector<Index> sizes_;
-};
-
-/// A split of each tree, where `kNone` leaves the other unpaired.
-struct SplitPair {
-  Index first;
-  Index second;
-  Index overlap;
 };
 
 /// The part of matching two trees that is the same for every score.
@@ -89,9 +83,10 @@ class PairProblem {
 template <typename Score>
 class PairMatcher {
  public:
-  explicit PairMatcher(Score score) : score_(std::move(score)) {}
+  PairMatcher(Index most_leaves, bool normalize) : score_(most_leaves), normalize_(normalize) {}
 
   const Score& score() const { return score_; }
+  void set_leaves(Index leaves) { score_.set_leaves(leaves); }
 
   /// A best matching, valid until the next call.
   std::span<const SplitPair> match(const Clades& a, const Clades& b) {
@@ -102,18 +97,38 @@ class PairMatcher {
                           [&](Index y) { return starting_price(score_, scale, y); });
   }
 
-  UnitSum distance(const Clades& a, const Clades& b) {
+  UnitSum total(const Clades& tree) const {
+    UnitSum sum = 0;
+    for (const Clade& split : tree.splits()) sum += score_.total(split.size());
+    return sum;
+  }
+
+  double finish(UnitSum distance, UnitSum totals) const {
+    if (!normalize_ || distance == 0) return to_double(distance) * score_.unit();
+    if constexpr (requires { score_.scale(); })
+      return to_double(distance) * score_.unit() / score_.scale();
+    return to_double(distance) / to_double(totals);
+  }
+
+  double operator()(const Clades& a, const Clades& b) {
     UnitSum sum = 0;
     for (const SplitPair pair : match(a, b)) {
       sum +=
           pairing_distance(score_, pair.first == kNone ? 0 : a.clades[pair.first].size(),
                            pair.second == kNone ? 0 : b.clades[pair.second].size(), pair.overlap);
     }
-    return sum;
+    return finish(sum, total(a) + total(b));
   }
 
  private:
+  /// Quicker than the compiler's conversion, which is a library call.
+  static double to_double(UnitSum sum) {
+    return static_cast<double>(static_cast<std::int64_t>(sum >> 32U)) * 0x1p32 +
+           static_cast<double>(static_cast<std::uint32_t>(sum));
+  }
+
   Score score_;
+  bool normalize_;
   PairProblem problem_;
 };
 

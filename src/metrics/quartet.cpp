@@ -7,6 +7,7 @@
 
 #include "hierarchies.hpp"
 #include "metrics.hpp"
+#include "shared_taxa.hpp"
 #include "treeatlas/numeric/quartets.hpp"
 
 namespace treeatlas {
@@ -35,19 +36,36 @@ std::uint64_t resolved_quartets(const Clades& tree) {
   return twice / 2;
 }
 
-double quartet_distance(std::uint64_t resolved_in_each, std::uint64_t shared, Index leaves,
-                        bool normalize) {
-  const double distance = static_cast<double>(resolved_in_each - 2 * shared) / 2;
-  if (!normalize || distance == 0) return distance;
-  const std::uint64_t quartets = pairs(leaves) * pairs(leaves - 2) / 6;
-  return distance / static_cast<double>(quartets);
-}
+class QuartetPair {
+ public:
+  explicit QuartetPair(bool normalize) : normalize_(normalize) {}
+
+  double finish(std::uint64_t resolved_in_each, std::uint64_t shared, Index leaves) const {
+    const double distance = static_cast<double>(resolved_in_each - 2 * shared) / 2;
+    if (!normalize_ || distance == 0) return distance;
+    const std::uint64_t quartets = pairs(leaves) * pairs(leaves - 2) / 6;
+    return distance / static_cast<double>(quartets);
+  }
+
+  double operator()(const Clades& a, const Clades& b) {
+    make_hierarchy(a, first_);
+    make_hierarchy(b, second_);
+    return finish(resolved_quartets(a) + resolved_quartets(b),
+                  counter_.count_shared(first_, second_).front(), a.leaf_count());
+  }
+
+ private:
+  bool normalize_;
+  Hierarchy first_;
+  Hierarchy second_;
+  QuartetCounter counter_;
+};
 
 class Quartet final : public Distances {
  public:
-  Quartet(const TreeSet& trees, const MetricOptions& options, const Context& context)
-      : normalize_(options.normalize),
-        trees_(clades_of(trees, {.rooted = options.rooted}, context)),
+  Quartet(std::vector<Clades> trees, QuartetPair pair, const Context& context)
+      : pair_(std::move(pair)),
+        trees_(std::move(trees)),
         nodes_(trees_, context, SplitTable::Identity::kNode) {
     for (const Clades& tree : trees_) resolved_.push_back(resolved_quartets(tree));
   }
@@ -72,16 +90,15 @@ class Quartet final : public Distances {
         for (std::size_t i = 0; i < shared.size(); ++i) {
           const std::size_t row = rows.first + i / width;
           const std::size_t col = cols.first + i % width;
-          tile.at(row, col) =
-              quartet_distance(resolved_[tile.rows[row]] + resolved_[tile.cols[col]], shared[i],
-                               cols.hierarchy.leaf_count, normalize_);
+          tile.at(row, col) = pair_.finish(resolved_[tile.rows[row]] + resolved_[tile.cols[col]],
+                                           shared[i], cols.hierarchy.leaf_count);
         }
       }
     }
   }
 
  private:
-  bool normalize_;
+  QuartetPair pair_;
   std::vector<Clades> trees_;
   SplitTable nodes_;
   std::vector<std::uint64_t> resolved_;
@@ -91,7 +108,8 @@ class Quartet final : public Distances {
 
 std::unique_ptr<Distances> prepare_quartet(const TreeSet& trees, const MetricOptions& options,
                                            const Context& context) {
-  return std::make_unique<Quartet>(trees, options, context);
+  return prepare_either<Quartet>(trees, {.rooted = options.rooted}, QuartetPair(options.normalize),
+                                 context);
 }
 
 }  // namespace treeatlas

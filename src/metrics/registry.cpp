@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <functional>
 #include <vector>
 
 #include "metrics.hpp"
@@ -12,44 +14,107 @@
 namespace treeatlas {
 namespace {
 
-/// Overlaps are counted in 16 bits, and the root may be one more leaf.
-constexpr std::size_t kMostForOverlaps = 65'000;
+using enum Metric::Lengths;
 
-constexpr std::array kMetrics{
-    Metric{.name = "cid",
-           .title = "clustering information distance",
-           .citation = "Smith (2020)",
-           .prepare = prepare_clustering_information,
-           .most_leaves = kMostForOverlaps},
-    Metric{.name = "quartet",
-           .title = "quartet distance",
-           .citation = "Estabrook, McMorris & Meacham (1985)",
-           .prepare = prepare_quartet,
-           .most_leaves = kMostForOverlaps},
-    Metric{.name = "rf",
-           .title = "Robinson-Foulds distance",
-           .citation = "Robinson & Foulds (1981)",
-           .prepare = prepare_robinson_foulds},
-};
+/// Overlaps are counted in 16 bits, and the root may be one more leaf. The metrics that look at
+/// every pair of leaves would take too long with more.
+constexpr std::size_t kMost = 65'000;
+
+// clang-format off
+constexpr std::array<Metric, 13> kMetrics{{
+    {"cid", "clustering information distance", "Smith (2020)",
+     prepare_cid, match_cid, kNever, false, kMost},
+    {"quartet", "quartet distance", "Estabrook, McMorris & Meacham (1985)",
+     prepare_quartet, nullptr, kNever, false, kMost},
+    {"rf", "Robinson-Foulds distance", "Robinson & Foulds (1981)",
+     prepare_rf, match_rf},
+    {"pid", "phylogenetic information distance", "Smith (2020)",
+     prepare_pid, match_pid, kNever, false, kMost},
+    {"msid", "matching split information distance", "Smith (2020)",
+     prepare_msid, match_msid, kNever, false, kMost},
+    {"irf", "information-weighted Robinson-Foulds distance", "Smith (2020)",
+     prepare_irf, match_irf},
+    {"nye", "split similarity distance", "Nye, Lio & Gilks (2006)",
+     prepare_nye, match_nye, kNever, false, kMost},
+    {"ms", "matching split distance", "Bogdanowicz & Giaro (2012)",
+     prepare_ms, match_ms, kNever, false, kMost},
+    {"path", "path difference", "Steel & Penny (1993)",
+     prepare_path, nullptr, kWithLengthsOption, false, kMost},
+    {"kc", "Kendall-Colijn distance of rooted trees", "Kendall & Colijn (2016)",
+     prepare_kc, nullptr, kWithLambda, true, kMost},
+    {"sv", "split size vector distance", "Smith (2022)",
+     prepare_sv, nullptr, kNever, false, kMost},
+    {"wrf", "weighted Robinson-Foulds distance", "Robinson & Foulds (1979)",
+     prepare_wrf, nullptr, kAlways},
+    {"kf", "branch score distance", "Kuhner & Felsenstein (1994)",
+     prepare_kf, nullptr, kAlways},
+}};
+// clang-format on
+
+template <typename Filter>
+std::string names_of(const Filter& wanted) {
+  std::vector<std::string> names;
+  for (const Metric& metric : kMetrics) {
+    if (wanted(metric)) names.emplace_back(metric.name);
+  }
+  return listed(names, names.size());
+}
 
 }  // namespace
+
+MetricOptions Metric::settle(MetricOptions options) const {
+  const auto refuse_unless = [&](Lengths kind, std::string_view option) {
+    if (lengths == kind) return;
+    throw InputError(fmt::format("{} is for -m {}, and not for '{}'", option,
+                                 names_of([&](const Metric& m) { return m.lengths == kind; }),
+                                 name));
+  };
+  if (options.lengths) refuse_unless(kWithLengthsOption, "--lengths");
+  if (options.lambda != 0) refuse_unless(kWithLambda, "--lambda");
+  if (std::isnan(options.lambda) || options.lambda < 0 || options.lambda > 1) {
+    throw InputError("--lambda takes a number from 0 (topology alone) to 1 (lengths alone)");
+  }
+  options.rooted = options.rooted || always_rooted;
+  return options;
+}
+
+bool Metric::uses_lengths(const MetricOptions& options) const {
+  return lengths == kAlways || options.lengths || options.lambda > 0;
+}
 
 std::span<const Metric> metrics() { return kMetrics; }
 
 const Metric& find_metric(std::string_view name) {
   const auto* const found = std::ranges::find(kMetrics, lower_case(name), &Metric::name);
   if (found != kMetrics.end()) return *found;
-  std::vector<std::string> names;
-  for (const Metric& metric : kMetrics) names.emplace_back(metric.name);
   throw InputError(fmt::format("there is no metric {}; the choices are {}", excerpt(name),
-                               listed(names, names.size())));
+                               names_of([](const Metric&) { return true; })));
 }
 
 std::unique_ptr<Distances> measure(const TreeSet& trees, std::string_view metric,
                                    const MetricOptions& options, const Context& context) {
   const Metric& found = find_metric(metric);
-  check_trees(trees, found, options);
-  return found.prepare(trees, options, context);
+  check_trees(trees, found, found.settle(options));
+  return found.prepare(trees, found.settle(options), context);
+}
+
+std::vector<MatchedSplits> match_splits(const TreeSet& trees, std::string_view metric,
+                                        const MetricOptions& options) {
+  const Metric& found = find_metric(metric);
+  if (found.match == nullptr) {
+    throw InputError(fmt::format("'{}' pairs no splits; the metrics that do are {}", found.name,
+                                 names_of([](const Metric& m) { return m.match != nullptr; })));
+  }
+  if (trees.size() != 2) {
+    throw InputError(
+        fmt::format("a matching is of two trees, and not of {}; choose two, as with "
+                    "--trees 1,2",
+                    trees.size()));
+  }
+  check_trees(trees, found, found.settle(options));
+  std::vector<MatchedSplits> matching = found.match(trees, found.settle(options));
+  std::ranges::stable_sort(matching, std::greater(), &MatchedSplits::distance);
+  return matching;
 }
 
 }  // namespace treeatlas

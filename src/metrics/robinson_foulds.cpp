@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "matched_splits.hpp"
 #include "metrics.hpp"
 #include "split_index.hpp"
 #include "treeatlas/numeric/bits.hpp"
@@ -12,18 +13,31 @@
 namespace treeatlas {
 namespace {
 
-double rf_distance(double splits_in_each, double shared, bool normalize) {
-  const double distance = splits_in_each - 2 * shared;
-  return normalize && distance > 0 ? distance / splits_in_each : distance;
-}
+class RobinsonFouldsPair {
+ public:
+  explicit RobinsonFouldsPair(bool normalize) : normalize_(normalize) {}
+
+  double finish(double splits_in_each, double shared) const {
+    const double distance = splits_in_each - 2 * shared;
+    return normalize_ && distance > 0 ? distance / splits_in_each : distance;
+  }
+
+  double operator()(const Clades& a, const Clades& b) {
+    const auto unmatched = static_cast<double>(std::ranges::count(matcher_.match(a, b), kNone));
+    return finish(a.split_count() + b.split_count(), b.split_count() - unmatched);
+  }
+
+ private:
+  bool normalize_;
+  SplitMatcher matcher_;
+};
 
 class RobinsonFoulds final : public Distances {
  public:
-  RobinsonFoulds(const TreeSet& trees, const MetricOptions& options, const Context& context)
-      : normalize_(options.normalize),
+  RobinsonFoulds(const std::vector<Clades>& trees, RobinsonFouldsPair pair, const Context& context)
+      : pair_(std::move(pair)),
         size_(trees.size()),
-        index_(SplitTable(clades_of(trees, {.rooted = options.rooted}, context), context), size_,
-               kCommonShare),
+        index_(SplitTable(trees, context), size_, kCommonShare),
         words_((index_.common_count() + kWordBits - 1) / kWordBits),
         bits_(size_ * words_) {
     for (std::size_t tree = 0; tree < size_; ++tree) {
@@ -59,8 +73,8 @@ class RobinsonFoulds final : public Distances {
         // The index leaves out the splits that only one tree has.
         cell = tile.rows[row] == tile.cols[col]
                    ? 0
-                   : rf_distance(row_splits + col_splits[col],
-                                 cell + static_cast<Index>(counts[col]), normalize_);
+                   : pair_.finish(row_splits + col_splits[col],
+                                  cell + static_cast<Index>(counts[col]));
       }
     }
   }
@@ -77,7 +91,7 @@ class RobinsonFoulds final : public Distances {
     return static_cast<double>(index_.splits().of(tree).size());
   }
 
-  bool normalize_;
+  RobinsonFouldsPair pair_;
   std::size_t size_;
   SplitIndex index_;
   std::size_t words_;
@@ -86,10 +100,16 @@ class RobinsonFoulds final : public Distances {
 
 }  // namespace
 
-std::unique_ptr<Distances> prepare_robinson_foulds(const TreeSet& trees,
-                                                   const MetricOptions& options,
-                                                   const Context& context) {
-  return std::make_unique<RobinsonFoulds>(trees, options, context);
+std::unique_ptr<Distances> prepare_rf(const TreeSet& trees, const MetricOptions& options,
+                                      const Context& context) {
+  return prepare_either<RobinsonFoulds>(trees, {.rooted = options.rooted},
+                                        RobinsonFouldsPair(options.normalize), context);
+}
+
+std::vector<MatchedSplits> match_rf(const TreeSet& trees, const MetricOptions& options) {
+  return spell_out(trees, options, [](const Clades& a, const Clades& b) {
+    return match_equal_splits(a, b, [](Index) { return 1.0; });
+  });
 }
 
 }  // namespace treeatlas

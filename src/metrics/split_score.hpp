@@ -9,6 +9,7 @@
 //   Units score(Index x, Index y, Index p) const;  of clades of x and y leaves that share p
 //   double unit() const;                           the value of one of its `Units`
 //   static constexpr bool kPairsEqualSplits;       whether some best matching always does
+//   double scale() const;                          optional: what normalising divides by
 //
 // A score is at most the smaller total, and a clade of no leaves, which stands for "unpaired",
 // scores 0. Integer units make sums independent of order, so that distances that are equal in

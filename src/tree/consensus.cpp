@@ -7,6 +7,7 @@
 #include <functional>
 #include <vector>
 
+#include "partial_consensus.hpp"
 #include "treeatlas/tree/clades.hpp"
 #include "treeatlas/tree/split_table.hpp"
 
@@ -33,22 +34,25 @@ Tree tree_of_clades(std::vector<SupportedClade> clades, std::span<const TaxonId>
   for (const SupportedClade& clade : clades) {
     const auto node = static_cast<Index>(nodes.size());
     nodes.push_back({.parent = nodes[clade.leaves.front()].parent});
-    notes[node].label = fmt::format("{:.4g}", clade.share);
+    notes[node].label = support_label(clade.share);
     for (const Index leaf : clade.leaves) nodes[leaf].parent = node;
   }
   return tree_from_parents(nodes, rooted, notes);
 }
 
-/// Rounding in a sum of weights must not lift an exact half into a majority.
-bool passes(double weight, double total, double threshold) {
+}  // namespace
+
+bool is_kept(double weight, double total, const ConsensusOptions& options) {
+  // Rounding in a sum of weights must not lift an exact half into a majority.
   constexpr double kRounding = 1e-12;
-  return weight == total || weight > total * (threshold + kRounding);
+  return weight > 0 && (weight == total || weight > total * (options.threshold + kRounding));
 }
 
-}  // namespace
+std::string support_label(double share) { return fmt::format("{:.4g}", share); }
 
 Tree consensus(const TreeSet& trees, const ConsensusOptions& options, const Context& context) {
   assert(trees.size() > 0 && options.threshold >= 0.5);
+  if (!trees.all_have_same_taxa()) return partial_consensus(trees, options);
   const std::vector<Clades> clades = clades_of(trees, {.rooted = options.rooted}, context);
   const SplitTable splits(clades, context);
   std::vector<double> weights(splits.size());
@@ -64,7 +68,7 @@ Tree consensus(const TreeSet& trees, const ConsensusOptions& options, const Cont
   }
   std::vector<SupportedClade> kept;
   for (SplitId split = 0; split < splits.size(); ++split) {
-    if (weights[split] > 0 && passes(weights[split], total, options.threshold)) {
+    if (is_kept(weights[split], total, options)) {
       kept.push_back({leaves[split], weights[split] / total});
     }
   }

@@ -118,6 +118,16 @@ Tree tree_from_parents(std::span<const Node> nodes, bool rooted, std::span<const
   return {std::move(ordered), rooted, std::move(ordered_notes)};
 }
 
+Tree contract_edges(std::vector<Node> nodes, const std::vector<bool>& goes, bool rooted,
+                    std::vector<NodeNote> notes) {
+  // A node that is left without children is removed by the constructor.
+  for (std::size_t i = nodes.size() - 1; i-- > 0;) {
+    const Index grandparent = nodes[nodes[i].parent].parent;
+    if (goes[nodes[i].parent] && grandparent != kNone) nodes[i].parent = grandparent;
+  }
+  return {std::move(nodes), rooted, std::move(notes)};
+}
+
 Tree relabelled(const Tree& tree, std::span<const TaxonId> renamed) {
   std::vector<Node> nodes(tree.nodes().begin(), tree.nodes().end());
   for (Node& node : nodes) {

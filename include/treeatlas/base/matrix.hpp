@@ -25,6 +25,15 @@ inline std::vector<Index> all_indices(std::size_t count) {
   return indices;
 }
 
+/// The `values` at the `positions`.
+template <typename T>
+std::vector<T> pick(const std::vector<T>& values, std::span<const Index> positions) {
+  std::vector<T> picked;
+  picked.reserve(positions.size());
+  for (const Index position : positions) picked.push_back(values[position]);
+  return picked;
+}
+
 /// A dense matrix of doubles, row by row.
 class Matrix {
  public:

@@ -39,4 +39,9 @@ class Table {
   std::size_t rows_ = 0;
 };
 
+struct NamedTable {
+  std::string name;
+  Table table;
+};
+
 }  // namespace treeatlas

@@ -7,6 +7,9 @@
 
 namespace treeatlas {
 
+/// A taxon's name as a Newick label, quoted if need be.
+std::string newick_label(const Taxa& taxa, TaxonId taxon);
+
 /// One tree with its semicolon, lengths exactly and any notes. It starts with [&R] or [&U] only
 /// if its shape would suggest the other.
 std::string to_newick(const Tree& tree, const Taxa& taxa);

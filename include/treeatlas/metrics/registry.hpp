@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "treeatlas/base/context.hpp"
 #include "treeatlas/space/distances.hpp"
@@ -16,25 +18,57 @@ struct MetricOptions {
   bool rooted = false;
   /// Divide by the metric's own scale; see docs/distances.md.
   bool normalize = false;
+  /// Compare each pair on the taxa that both have. Too few of those give NA.
+  bool shared_taxa = false;
+  /// For `path`: sum branch lengths, and do not count edges.
+  bool lengths = false;
+  /// For `kc`: the weight of branch lengths against topology, from 0 to 1.
+  double lambda = 0;
+};
+
+/// Two splits that a matching distance pairs, or one that it leaves unpaired. Each is given by its
+/// clade if the trees are rooted, and otherwise by its smaller side.
+struct MatchedSplits {
+  std::vector<TaxonId> first;
+  std::vector<TaxonId> second;
+  double score = 0;
+  /// What this adds to the distance.
+  double distance = 0;
 };
 
 struct Metric {
-  using Prepare = std::unique_ptr<Distances> (*)(const TreeSet&, const MetricOptions&,
-                                                 const Context&);
+  /// When it reads branch lengths.
+  enum class Lengths : std::uint8_t { kNever, kAlways, kWithLengthsOption, kWithLambda };
+
+  /// These take trees that `check_trees` has passed, and options from `settle`.
+  using Prepare = std::unique_ptr<Distances>(const TreeSet&, const MetricOptions&, const Context&);
+  using Match = std::vector<MatchedSplits>(const TreeSet& two_trees, const MetricOptions&);
 
   std::string_view name;
   std::string_view title;
   std::string_view citation;
-  /// Takes trees that `check_trees` has passed.
-  Prepare prepare = nullptr;
+  Prepare* prepare = nullptr;
+  /// Null unless it is a matching distance.
+  Match* match = nullptr;
+  Lengths lengths = Lengths::kNever;
+  bool always_rooted = false;
   std::size_t most_leaves = SIZE_MAX;
+
+  /// The options as this metric takes them. Throws `InputError` for one that is not for it.
+  MetricOptions settle(MetricOptions options) const;
+  bool uses_lengths(const MetricOptions& options) const;
 };
 
-/// Every metric. This list drives the help, the docs and the conformance tests.
+/// Every metric. This list drives the help and the conformance tests.
 std::span<const Metric> metrics();
 
 /// Throws `InputError`, listing the choices, if there is none of that name.
 const Metric& find_metric(std::string_view name);
+
+/// Fewer shared taxa cannot tell two trees apart.
+constexpr std::size_t fewest_shared_taxa(bool rooted, bool uses_lengths) {
+  return (uses_lengths ? 3 : 4) - (rooted ? 1 : 0);
+}
 
 /// Throws `InputError`, naming the tree and the remedy, unless the metric can compare these trees.
 void check_trees(const TreeSet& trees, const Metric& metric, const MetricOptions& options);
@@ -42,5 +76,9 @@ void check_trees(const TreeSet& trees, const Metric& metric, const MetricOptions
 /// Checks and prepares the trees. Hand the result to a driver such as `all_pairs`.
 std::unique_ptr<Distances> measure(const TreeSet& trees, std::string_view metric,
                                    const MetricOptions& options = {}, const Context& context = {});
+
+/// A best matching of the splits of exactly two trees, what adds most to the distance first.
+std::vector<MatchedSplits> match_splits(const TreeSet& trees, std::string_view metric,
+                                        const MetricOptions& options = {});
 
 }  // namespace treeatlas

@@ -19,6 +19,15 @@ struct Tile {
   double& at(std::size_t row, std::size_t col) const { return out[row * cols.size() + col]; }
   /// The first column of `row` that must be filled.
   std::size_t first_col(std::size_t row) const { return upper_only ? row + 1 : 0; }
+
+  /// Fills the tile one pair at a time with `distance(row's point, column's point)`.
+  template <typename Distance>
+  void fill_with(const Distance& distance) const {
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      for (std::size_t col = first_col(row); col < cols.size(); ++col)
+        at(row, col) = distance(rows[row], cols[col]);
+    }
+  }
 };
 
 /// Distances among some points: the one boundary between metrics and statistics.

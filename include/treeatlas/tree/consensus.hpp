@@ -12,8 +12,15 @@ struct ConsensusOptions {
   bool rooted = false;
 };
 
-/// The consensus of trees on the same taxa (Margush & McMorris 1981), without branch lengths.
-/// Each internal node is labelled with its split's share of the weight.
+/// Where the trees' taxa differ, the consensus has at most this many, the commonest.
+inline constexpr std::size_t kMostTaxaInPartialConsensus = 2000;
+
+/// The consensus (Margush & McMorris 1981), without branch lengths. Each internal node is labelled
+/// with its split's share of the weight.
+///
+/// If the trees' taxa differ, the share is among the trees that keep two taxa on each side of the
+/// split. Every split of the result then passes the threshold, but the search for them is a
+/// heuristic and may miss some.
 Tree consensus(const TreeSet& trees, const ConsensusOptions& options = {},
                const Context& context = {});
 

@@ -74,6 +74,11 @@ class Tree {
 Tree tree_from_parents(std::span<const Node> nodes, bool rooted,
                        std::span<const NodeNote> notes = {});
 
+/// The tree of these postorder `nodes` without the edges above the internal ones for which `goes`
+/// is set. Their children move up, and their lengths are dropped.
+Tree contract_edges(std::vector<Node> nodes, const std::vector<bool>& goes, bool rooted,
+                    std::vector<NodeNote> notes = {});
+
 /// The tree with each taxon t replaced by `renamed[t]`; leaves renamed to `kNone` are pruned.
 Tree relabelled(const Tree& tree, std::span<const TaxonId> renamed);
 

@@ -1,0 +1,20 @@
+#pragma once
+
+// The statistics need every distance. These deal with a square matrix in which some are NA.
+
+#include <cstddef>
+#include <vector>
+
+#include "treeatlas/base/matrix.hpp"
+
+namespace treeatlas {
+
+/// The points that are left once, worst first, those are set aside whose distance to over half of
+/// the remaining others is NA.
+std::vector<Index> comparable_points(const Matrix& distances);
+
+/// Replaces each NA by the mean of its two points' mean known distances, which favours no
+/// clustering. Returns the number of pairs replaced.
+std::size_t estimate_undefined(Matrix& distances);
+
+}  // namespace treeatlas
