@@ -7,6 +7,7 @@ file. Run `scripts/build all` first.
 
 import argparse
 import array
+import json
 import math
 import os
 import statistics
@@ -33,6 +34,16 @@ CONTESTS = [
     Contest("cid", "TreeDist"),
     Contest("quartet", "Quartet", most_trees=100),
     Contest("rf", "rapidtrees"),
+    Contest("pid", "TreeDist", most_trees=150),
+    Contest("msid", "TreeDist", most_trees=150),
+    Contest("irf", "TreeDist"),
+    Contest("nye", "TreeDist", most_trees=200),
+    Contest("ms", "TreeDist", most_trees=200),
+    Contest("path", "TreeDist"),
+    Contest("kc", "TreeDist"),
+    Contest("sv", "TreeDist", most_trees=50),
+    Contest("wrf", "rapidtrees"),
+    Contest("kf", "rapidtrees"),
 ]
 
 
@@ -99,13 +110,20 @@ def run_contest(contest: Contest, path: Path, args: argparse.Namespace) -> tuple
     else:
         words = [path, metric, args.threads]
         ours = reported(BUILD / "time-distances", *words)
-        theirs = reported(args.rscript, BENCH / "peers.R", *words, contest.most_trees)
+        most_trees = min(contest.most_trees, args.most_trees)
+        theirs = reported(args.rscript, BENCH / "peers.R", *words, most_trees)
         same_trees = ours
         if theirs.pairs != ours.pairs:
-            same_trees = reported(BUILD / "time-distances", *words, contest.most_trees)
+            same_trees = reported(BUILD / "time-distances", *words, most_trees)
     if not math.isclose(same_trees.total, theirs.total, rel_tol=1e-7):
         sys.exit(f"{metric} on {path} sums to {same_trees.total}, not {theirs.total}")
     return ours, theirs
+
+
+def suits(metric: str, path: Path) -> bool:
+    found = json.loads(output_of(BUILD / "treeatlas", "check", path, "--json"))
+    need = {"kc": "rooted", "wrf": "with_lengths", "kf": "with_lengths"}.get(metric, "trees")
+    return bool(found[need] == found["trees"])
 
 
 def print_contest(contest: Contest, version: str, args: argparse.Namespace) -> None:
@@ -113,10 +131,13 @@ def print_contest(contest: Contest, version: str, args: argparse.Namespace) -> N
     print("|---|--:|--:|--:|")
     ratios = []
     for path in args.files:
+        if not suits(contest.metric, path):
+            continue
         ours, theirs = (side.microseconds_per_pair for side in run_contest(contest, path, args))
         ratios.append(theirs / ours)
         print(f"| {path.name} | {ours:.3g} | {theirs:.4g} | {ratios[-1]:.1f} |", flush=True)
-    print(f"| Geometric mean | | | {statistics.geometric_mean(ratios):.1f} |")
+    if ratios:
+        print(f"| Geometric mean | | | {statistics.geometric_mean(ratios):.1f} |")
 
 
 def print_explore(args: argparse.Namespace) -> None:
@@ -133,6 +154,7 @@ def main() -> None:
     parser.add_argument("--explore", nargs="+", type=Path, help="files to time `explore` on")
     parser.add_argument("-m", "--metrics", help="only these, separated by commas")
     parser.add_argument("-T", "--threads", type=int, default=1)
+    parser.add_argument("--most-trees", type=int, default=10**9, help="that an R peer is given")
     parser.add_argument("--rscript", default="Rscript", help="one with the R peers")
     parser.add_argument("--python", default=sys.executable, help="one with rapidtrees")
     args = parser.parse_args()

@@ -31,6 +31,7 @@ void run(const Arguments& arguments, const Invocation& invocation) {
     throw InputError(
         fmt::format("--prefix needs the start of a file name, as in {}trees", arguments.prefix));
   }
+  const MetricChoice metric = settled(arguments.metric);
   Outputs outputs;
   std::map<std::string, OutputFile*> files;
   for (const char* const ending : kEndings) {
@@ -44,9 +45,8 @@ void run(const Arguments& arguments, const Invocation& invocation) {
     files[ending] = &outputs.open(path);
   }
 
-  const Exploration result =
-      explore(load_trees(arguments.input, invocation.context),
-              {arguments.metric, invocation.provenance.seed}, invocation.context);
+  const Exploration result = explore(load_trees(arguments.input, invocation.context),
+                                     {metric, invocation.provenance.seed}, invocation.context);
   files.at("html")->write(explore_page(result, invocation.provenance));
   files.at("json")->write(to_json(result, invocation.provenance));
   for (const auto& [name, table] : tables(result)) files.at(name + ".tsv")->write(to_tsv(table));

@@ -55,8 +55,7 @@ Command extract_command() {
   Command command{"extract", "Give me these trees.", input_options(arguments->input),
                   [arguments](const Invocation& invocation) { run(*arguments, invocation); }};
   command.add({
-      {"--trees", "LIST", "Positions among the trees kept, from 1, as in 1,5-10,last",
-       [arguments](const std::string& value) { arguments->positions = value; }},
+      positions_option(arguments->positions),
       texts("--name", "NAME", arguments->names, "A tree's name; may be repeated"),
       {"--format", "FORMAT", "newick or nexus (default: newick, unless -o ends in .nex)",
        [arguments](const std::string& value) {

@@ -29,6 +29,10 @@ std::vector<Option> input_options(TreeInput& input) {
          input.read.thin = whole_number("--thin", value, 1, UINT32_MAX);
        }},
       {"--outgroup", "TAXON,...", "Root every tree on these taxa", add_outgroup, true},
+      {"--collapse-support", "X", "Collapse the edges with support below X, such as 70 or 0.7",
+       [&input](const std::string& value) {
+         input.collapse_support = SupportThreshold::parse(value);
+       }},
       text("--tree-column", "NAME", input.read.tree_column,
            "The column to read, in a table with several columns of trees"),
   };
@@ -43,7 +47,20 @@ std::vector<Option> metric_options(MetricChoice& metric) {
            "Compare rooted trees, so that the root's place counts"),
       flag("--normalize", metric.options.normalize,
            "Divide each distance by the metric's own scale"),
+      flag("--shared-taxa", metric.options.shared_taxa,
+           "Compare each pair on the taxa that both trees have"),
+      flag("--lengths", metric.options.lengths,
+           "For path: sum branch lengths, and do not count edges"),
+      {"--lambda", "L", "For kc: the weight of branch lengths, from 0 (the default) to 1",
+       [&metric](const std::string& value) {
+         metric.options.lambda = parse_number(value).value_or(-1);
+       }},
   };
+}
+
+Option positions_option(std::optional<std::string>& positions) {
+  return {"--trees", "LIST", "Only these, counting the trees kept from 1, as in 1,5-10,last",
+          [&positions](const std::string& value) { positions = value; }};
 }
 
 Option output_option(std::string& path) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,7 @@ namespace treeatlas::cli {
 /// The files, and which of their trees to take. The help states `input`'s burn-in as the default.
 std::vector<Option> input_options(TreeInput& input);
 std::vector<Option> metric_options(MetricChoice& metric);
+Option positions_option(std::optional<std::string>& positions);
 Option output_option(std::string& path);
 
 /// The registry, for the help.

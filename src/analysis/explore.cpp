@@ -6,28 +6,23 @@
 #include <functional>
 #include <utility>
 
+#include "missing_taxa.hpp"
 #include "treeatlas/base/memory.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/space/drivers.hpp"
 #include "treeatlas/stats/spanning_tree.hpp"
+#include "treeatlas/stats/undefined.hpp"
 #include "treeatlas/tree/consensus.hpp"
 
 namespace treeatlas {
 namespace {
-
-template <typename T>
-std::vector<T> pick(const std::vector<T>& values, std::span<const Index> positions) {
-  std::vector<T> picked;
-  picked.reserve(positions.size());
-  for (const Index position : positions) picked.push_back(values[position]);
-  return picked;
-}
 
 void weigh_points(Exploration& result) {
   result.counts.resize(result.points.first_tree.size());
   result.shares.resize(result.counts.size());
   double total = 0;
   for (std::size_t tree = 0; tree < result.trees.size(); ++tree) {
+    if (result.points.of_tree[tree] == kNone) continue;
     const double weight = result.trees.info(tree).weight;
     ++result.counts[result.points.of_tree[tree]];
     result.shares[result.points.of_tree[tree]] += weight;
@@ -41,10 +36,29 @@ void weigh_points(Exploration& result) {
 }
 
 Matrix distances_of(const Exploration& result, std::span<const Index> points,
-                    const std::string& metric, const Context& context) {
+                    const MetricChoice& metric, const Context& context) {
   const TreeSet trees = result.trees.subset(pick(result.points.first_tree, points));
-  return square_matrix(*measure(trees, metric, result.options.metric.options, context), context,
-                       metric + " distances");
+  return square_matrix(*measure(trees, metric.name, metric.options, context), context,
+                       metric.name + " distances");
+}
+
+/// Sets the metric and the points, and returns their distances, none of which is NA.
+Matrix measure_points(Exploration& result, const Context& context) {
+  // The distances, and half as much again for minimax linkage.
+  constexpr double kBytesPerPair = 1.5 * sizeof(double);
+  MetricChoice& metric = result.options.metric = settled(result.options.metric);
+  const bool taxa_differ = !result.trees.all_have_same_taxa();
+  if (taxa_differ) metric.options.shared_taxa = metric.options.normalize = true;
+  result.points = distinct_under(metric, result.trees, context);
+  result.unique_topologies =
+      distinct_topologies(result.trees, metric.options.rooted, context).first_tree.size();
+  const std::vector<Index> points = all_indices(result.points.first_tree.size());
+  const auto size = static_cast<double>(points.size());
+  require_memory(size * size * kBytesPerPair, fmt::format("exploring {} distinct trees", size),
+                 "keep fewer with --thin");
+  Matrix distances = distances_of(result, points, metric, context);
+  if (taxa_differ) result.missing = settle_missing_taxa(result, distances, context);
+  return distances;
 }
 
 void draw_map(Exploration& result, const Matrix& distances, const Context& context) {
@@ -74,8 +88,7 @@ void describe_clusters(Exploration& result, std::span<const Index> inliers, cons
     const auto label = static_cast<Index>(result.clusters.size() + 1);
     for (const Index member : members) result.labels[inliers[member]] = label;
     std::vector<Index> trees = all_indices(result.trees.size());
-    std::erase_if(trees,
-                  [&](Index tree) { return result.labels[result.points.of_tree[tree]] != label; });
+    std::erase_if(trees, [&](Index tree) { return result.label_of_tree(tree) != label; });
     const Index centre = result.points.first_tree[inliers[medoid(distances, members, shares)]];
     Tree majority = consensus(result.trees.subset(trees),
                               {.rooted = result.options.metric.options.rooted}, context);
@@ -87,7 +100,11 @@ void describe_clusters(Exploration& result, std::span<const Index> inliers, cons
 CrossCheck cross_check(const Exploration& result, std::span<const Index> inliers,
                        const Context& context) {
   CrossCheck check{.metric = result.options.metric.name == "quartet" ? "cid" : "quartet"};
-  const Matrix distances = distances_of(result, inliers, check.metric, context);
+  MetricOptions options = result.options.metric.options;
+  options.lengths = false;
+  options.lambda = 0;
+  Matrix distances = distances_of(result, inliers, {check.metric, options}, context);
+  if (result.missing) estimate_undefined(distances);
   check.search =
       search_clusters(distances, pick(result.counts, inliers), result.options.seed, context);
   if (result.search.finds_clusters()) {
@@ -105,24 +122,19 @@ CrossCheck cross_check(const Exploration& result, std::span<const Index> inliers
 
 std::vector<Index> Exploration::outlying_trees() const {
   std::vector<Index> found = all_indices(trees.size());
-  std::erase_if(found, [&](Index tree) { return !outliers.is_outlier[points.of_tree[tree]]; });
+  std::erase_if(found, [&](Index tree) { return label_of_tree(tree) != 0; });
   return found;
 }
 
 Exploration explore(const TreeSet& trees, const ExploreOptions& options, const Context& context) {
-  // The distances, and half as much again for minimax linkage.
-  constexpr double kBytesPerPair = 1.5 * sizeof(double);
   Exploration result{.trees = trees, .options = options};
-  result.options.metric.name = find_metric(options.metric.name).name;
-  result.points = distinct_under(result.options.metric, trees, context);
-  weigh_points(result);
-  std::vector<Index> inliers = all_indices(result.counts.size());
-  const auto size = static_cast<double>(inliers.size());
-  require_memory(size * size * kBytesPerPair, fmt::format("exploring {} distinct trees", size),
-                 "keep fewer with --thin");
+  std::vector<Index> inliers;
   {
-    Matrix distances = distances_of(result, inliers, result.options.metric.name, context);
+    Matrix distances = measure_points(result, context);
+    weigh_points(result);
     draw_map(result, distances, context);
+    if (result.missing) result.missing->axes = find_missingness_axes(result);
+    inliers = all_indices(distances.rows());
     result.outliers = find_outliers(distances, result.counts, context);
     std::erase_if(inliers, [&](Index point) { return result.outliers.is_outlier[point]; });
     distances.keep_points(inliers);

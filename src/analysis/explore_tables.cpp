@@ -5,18 +5,22 @@
 namespace treeatlas {
 namespace {
 
-/// Adds the results for `point_of(row)`.
+/// Adds the results for `point_of(row)`, which are NA where that is `kNone`.
 template <typename PointOf>
 void add_point_columns(Table& table, const Exploration& result, const PointOf& point_of) {
-  const std::size_t rows = table.rows();
-  table.add("cluster", rows, [&](std::size_t i) { return result.labels[point_of(i)]; });
-  table.add("isolation", rows,
-            [&](std::size_t i) { return result.outliers.isolation[point_of(i)]; });
+  const auto add = [&](std::string name, const auto& values) {
+    table.add(std::move(name), table.rows(), [&](std::size_t i) {
+      return point_of(i) == kNone ? kNA : static_cast<double>(values[point_of(i)]);
+    });
+  };
+  add("cluster", result.labels);
+  add("isolation", result.outliers.isolation);
   for (std::size_t axis = 0; axis < result.map.axes.rows(); ++axis) {
-    table.add(fmt::format("axis{}", axis + 1), rows,
-              [&](std::size_t i) { return result.map.axes(axis, point_of(i)); });
+    add(fmt::format("axis{}", axis + 1), result.map.axes.row(axis));
   }
 }
+
+double from_one(Index index) { return index == kNone ? kNA : index + 1; }
 
 Table tree_table(const Exploration& result) {
   const TreeSet& trees = result.trees;
@@ -24,7 +28,9 @@ Table tree_table(const Exploration& result) {
   table.add("tree", trees.names());
   table.add("run", trees.size(),
             [&](std::size_t i) { return trees.runs()[trees.info(i).run].name; });
-  table.add("point", trees.size(), [&](std::size_t i) { return result.points.of_tree[i] + 1; });
+  table.add("taxa", trees.size(), [&](std::size_t i) { return trees[i].leaf_count(); });
+  table.add("point", trees.size(),
+            [&](std::size_t i) { return from_one(result.points.of_tree[i]); });
   add_point_columns(table, result, [&](std::size_t i) { return result.points.of_tree[i]; });
   return table;
 }
@@ -37,9 +43,8 @@ Table map_table(const Exploration& result) {
             [&](std::size_t i) { return result.trees.info(result.points.first_tree[i]).name; });
   table.add("trees", rows, [&](std::size_t i) { return result.counts[i]; });
   table.add("share", result.shares);
-  table.add("spanning_tree_neighbour", rows, [&](std::size_t i) {
-    return result.spanning_tree[i] == kNone ? kNA : result.spanning_tree[i] + 1;
-  });
+  table.add("spanning_tree_neighbour", rows,
+            [&](std::size_t i) { return from_one(result.spanning_tree[i]); });
   add_point_columns(table, result, [](std::size_t i) { return i; });
   return table;
 }

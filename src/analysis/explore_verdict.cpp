@@ -25,18 +25,70 @@ std::string on_trees(const Exploration& result) {
       fmt::format("{} of {}{}: {}", counted(result.trees.size(), "tree"),
                   counted(static_cast<std::size_t>(present), "taxon", "taxa"),
                   burnin > 0 ? fmt::format(", after dropping {} as burn-in", burnin) : "",
-                  counted(result.counts.size(), "distinct topology", "distinct topologies"));
+                  counted(result.unique_topologies, "distinct topology", "distinct topologies"));
   const double commonest = std::ranges::max(result.shares);
-  if (result.counts.size() > 1 && commonest * static_cast<double>(result.trees.size()) > 1.5) {
+  if (result.counts.size() > 1 && std::ranges::max(result.counts) > 1 && commonest >= 0.01) {
     line += fmt::format(", the commonest in {} of them", percent(commonest));
   }
   return line + ".";
 }
 
+std::string on_missing_taxa(const Exploration& result) {
+  if (!result.missing) return {};
+  const Inventory& inventory = result.missing->inventory;
+  std::string line = fmt::format(
+      "Trees have {} to {} of the taxa, so each pair is compared on those it shares, with "
+      "normalised "
+      "distances. Most often missing (from how many trees): {}.",
+      inventory.fewest_leaves, inventory.most_leaves, list_missing_taxa(inventory, 5));
+  for (const auto& [one, other] : inventory.alike_names)
+    line += " " + ask_about_spelling(one, other);
+  return line;
+}
+
+std::string on_small_overlaps(const Exploration& result) {
+  if (!result.missing) return {};
+  const MissingTaxa& missing = *result.missing;
+  std::vector<std::string> parts;
+  if (!missing.left_out.empty()) {
+    parts.push_back(fmt::format("Left out {} that cannot be compared with most others: {}.",
+                                counted(missing.left_out.size(), "tree"),
+                                listed(pick(result.trees.names(), missing.left_out), kMostNamed)));
+  }
+  if (missing.estimated_pairs > 0) {
+    const auto points = static_cast<double>(result.counts.size());
+    parts.push_back(fmt::format(
+        "For {} ({}) with under {} shared taxa, the distance is an estimate: the two trees' mean "
+        "distance to the rest.",
+        counted(missing.estimated_pairs, "pair"),
+        percent(static_cast<double>(missing.estimated_pairs) / (points * (points - 1) / 2)),
+        missing.fewest_shared));
+  }
+  if (parts.empty()) return "Every pair shares enough taxa to be compared.";
+  return parts.size() == 1 ? parts.front() : parts.front() + " " + parts.back();
+}
+
+std::string on_missingness_axes(const Exploration& result) {
+  if (!result.missing || result.missing->axes.empty()) return {};
+  std::vector<std::string> axes;
+  for (const MissingnessAxis& found : result.missing->axes) {
+    axes.push_back(fmt::format(
+        "axis {} tracks {} (r = {:.2f})", found.axis + 1,
+        found.taxon ? fmt::format("whether {} is missing", result.trees.taxa().name(*found.taxon))
+                    : "how many taxa are missing",
+        found.correlation));
+  }
+  return fmt::format(
+      "Caution: {}, so structure there may come from missing data and not from history.",
+      listed(axes, kMostNamed));
+}
+
 std::string on_clusters(const Exploration& result) {
   const ClusterSearch& search = result.search;
   const std::string& metric = result.options.metric.name;
-  if (result.counts.size() == 1) return "No clusters: every tree has the same topology.";
+  if (result.counts.size() == 1)
+    return result.trees.size() == 1 ? "No clusters: there is only one tree."
+                                    : "No clusters: every tree has the same topology.";
   if (search.trials.empty()) return "Too few distinct trees to look for clusters, which takes 6.";
   if (!search.best) return "No clusters: every division tried only splits off a few trees.";
   if (search.structure() == Structure::kNone) {
@@ -139,8 +191,10 @@ std::string on_map(const Exploration& result) {
 }  // namespace
 
 std::vector<std::string> verdict(const Exploration& result) {
-  std::vector<std::string> lines{on_trees(result),       on_clusters(result), on_runs(result),
-                                 on_cross_check(result), on_outliers(result), on_map(result)};
+  std::vector<std::string> lines{
+      on_trees(result),        on_clusters(result),       on_runs(result),
+      on_cross_check(result),  on_outliers(result),       on_map(result),
+      on_missing_taxa(result), on_small_overlaps(result), on_missingness_axes(result)};
   std::erase(lines, "");
   return lines;
 }

@@ -28,8 +28,12 @@ Index parse_position(std::string_view text, std::string_view list, std::size_t c
 }  // namespace
 
 TreeSet load_trees(const TreeInput& input, const Context& context) {
-  TreeSet trees = read_trees(input.paths, input.read, context);
+  ReadOptions options = input.read;
+  options.keep_notes = options.keep_notes || input.collapse_support.has_value();
+  TreeSet trees = read_trees(input.paths, options, context);
+  // Rooting comes first, since collapsing may take away the outgroup's edge.
   if (!input.outgroup.empty()) trees = root_on_outgroup(trees, input.outgroup);
+  if (input.collapse_support) trees = collapse_weak_edges(trees, *input.collapse_support, context);
   return trees;
 }
 

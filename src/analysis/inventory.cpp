@@ -81,6 +81,11 @@ Inventory take_inventory(const TreeSet& trees, const Context& context) {
   return found;
 }
 
+std::string ask_about_spelling(std::string_view rare, std::string_view common) {
+  return fmt::format("Is {} a misspelling of {}? No tree has both.", excerpt(rare),
+                     excerpt(common));
+}
+
 std::string list_missing_taxa(const Inventory& inventory, std::size_t most) {
   std::vector<Index> order = all_indices(inventory.taxa.size());
   std::erase_if(order, [&](Index taxon) { return inventory.missing_from[taxon] == 0; });
@@ -120,8 +125,7 @@ std::vector<std::string> describe(const Inventory& inventory) {
                                 list_missing_taxa(inventory, kMostListed)));
   }
   for (const auto& [one, other] : inventory.alike_names) {
-    lines.push_back(
-        fmt::format("Is {} a misspelling of {}? No tree has both.", excerpt(one), excerpt(other)));
+    lines.push_back(ask_about_spelling(one, other));
   }
   return lines;
 }

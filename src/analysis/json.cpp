@@ -55,6 +55,9 @@ void add_metric(Json& json, const MetricChoice& metric) {
   json["metric"] = metric.name;
   json["rooted"] = metric.options.rooted;
   json["normalize"] = metric.options.normalize;
+  json["shared_taxa"] = metric.options.shared_taxa;
+  json["lengths"] = metric.options.lengths;
+  json["lambda"] = metric.options.lambda;
 }
 
 Json json_of_run(const Run& run) {
@@ -82,8 +85,9 @@ Json json_of_clusters(const Exploration& result) {
   json["consensus"] = array_of(result.clusters, [&](const Cluster& c) {
     return to_newick(c.consensus, result.trees.taxa());
   });
-  json["labels"] =
-      array_of(result.points.of_tree, [&](Index point) { return result.labels[point]; });
+  json["labels"] = array_of(all_indices(result.trees.size()), [&](Index tree) {
+    return or_null(result.label_of_tree(tree) != kNone, result.label_of_tree(tree));
+  });
   return json;
 }
 
@@ -105,6 +109,19 @@ Json json_of_cross_check(const CrossCheck& check) {
   return json;
 }
 
+Json json_of_missing(const MissingTaxa& missing, const Taxa& taxa) {
+  const auto json_of_axis = [&](const MissingnessAxis& found) {
+    return Json{{"axis", found.axis + 1},
+                {"taxon", found.taxon ? Json(taxa.name(*found.taxon)) : Json()},
+                {"correlation", found.correlation}};
+  };
+  return {{"taxa", missing.inventory.taxa},
+          {"missing_from", missing.inventory.missing_from},
+          {"left_out", array_of(missing.left_out, [](Index tree) { return tree + 1; })},
+          {"estimated_pairs", missing.estimated_pairs},
+          {"axes", array_of(missing.axes, json_of_axis)}};
+}
+
 Json json_of_column(const Table::Column& column) {
   if (const auto* const texts = std::get_if<Table::Texts>(&column.cells)) return *texts;
   return array_of(std::get<Table::Numbers>(column.cells), [](double value) {
@@ -112,6 +129,12 @@ Json json_of_column(const Table::Column& column) {
     const bool is_whole = value == std::floor(value) && std::abs(value) < kLargestExact;
     return is_whole ? Json(static_cast<std::int64_t>(value)) : Json(value);
   });
+}
+
+Json json_of_table(const Table& table) {
+  Json json = Json::object();
+  for (const Table::Column& column : table.columns()) json[column.name] = json_of_column(column);
+  return json;
 }
 
 }  // namespace
@@ -142,12 +165,13 @@ std::string to_json(const Exploration& result, const Provenance& provenance) {
   add_metric(json, result.options.metric);
   json["runs"] = array_of(result.trees.runs(), json_of_run);
   json["trees"] = result.trees.size();
-  json["unique_topologies"] = result.counts.size();
+  json["unique_topologies"] = result.unique_topologies;
   json["outliers"] = array_of(result.outlying_trees(), [](Index tree) { return tree + 1; });
   json["outlier_fence"] = result.outliers.fence;
   json["clusters"] = json_of_clusters(result);
   json["cross_check"] = result.cross_check ? json_of_cross_check(*result.cross_check) : Json();
   json["map"] = json_of_map(result);
+  json["missing"] = result.missing ? json_of_missing(*result.missing, result.trees.taxa()) : Json();
   return text_of(json);
 }
 
@@ -161,12 +185,17 @@ std::string to_json(const TreeSet& trees, const Provenance& provenance) {
   return text_of(json);
 }
 
+std::string to_json(const NamedTable& table, const MetricChoice& metric,
+                    const Provenance& provenance) {
+  Json json = document(provenance);
+  add_metric(json, metric);
+  json[table.name] = json_of_table(table.table);
+  return text_of(json);
+}
+
 std::string to_json(std::span<const NamedTable> tables) {
   Json json = Json::object();
-  for (const auto& [name, table] : tables) {
-    for (const Table::Column& column : table.columns())
-      json[name][column.name] = json_of_column(column);
-  }
+  for (const auto& [name, table] : tables) json[name] = json_of_table(table);
   return one_line(json);
 }
 

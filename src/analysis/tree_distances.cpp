@@ -1,6 +1,7 @@
 #include "treeatlas/analysis/tree_distances.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "treeatlas/space/drivers.hpp"
@@ -24,15 +25,39 @@ std::pair<std::vector<Index>, std::vector<Index>> without_repeats(std::span<cons
 std::unique_ptr<Distances> prepare(const MetricChoice& metric, const TreeSet& trees,
                                    const Topologies& distinct, const Context& context) {
   return find_metric(metric.name)
-      .prepare(trees.subset(distinct.first_tree), metric.options, context);
+      .prepare(trees.subset(distinct.first_tree), settled(metric).options, context);
+}
+
+void warn_of_undefined(std::span<const double> distances, const Context& context) {
+  if (std::ranges::any_of(distances, [](double value) { return std::isnan(value); })) {
+    context.warn("some pairs of trees share too few taxa to be compared; their distance is NA");
+  }
 }
 
 }  // namespace
 
-Topologies distinct_under(const MetricChoice& metric, const TreeSet& trees,
+MetricChoice settled(const MetricChoice& choice) {
+  const Metric& metric = find_metric(choice.name);
+  return {std::string(metric.name), metric.settle(choice.options)};
+}
+
+Topologies distinct_under(const MetricChoice& choice, const TreeSet& trees,
                           const Context& context) {
-  check_trees(trees, find_metric(metric.name), metric.options);
-  return distinct_topologies(trees, metric.options.rooted, context);
+  const Metric& metric = find_metric(choice.name);
+  const MetricOptions options = metric.settle(choice.options);
+  check_trees(trees, metric, options);
+  if (metric.uses_lengths(options)) return {all_indices(trees.size()), all_indices(trees.size())};
+  Topologies topologies = distinct_topologies(trees, options.rooted, context);
+  if (trees.all_have_same_taxa()) return topologies;
+
+  // Two copies of a tree that is too small to compare are at NA, and not at 0.
+  for (Index tree = 0; tree < trees.size(); ++tree) {
+    if (trees[tree].leaf_count() >= fewest_shared_taxa(options.rooted, false)) continue;
+    if (topologies.first_tree[topologies.of_tree[tree]] == tree) continue;
+    topologies.of_tree[tree] = static_cast<Index>(topologies.first_tree.size());
+    topologies.first_tree.push_back(tree);
+  }
+  return topologies;
 }
 
 std::unique_ptr<Distances> distances_among(const TreeSet& trees, const MetricChoice& metric,
@@ -40,6 +65,7 @@ std::unique_ptr<Distances> distances_among(const TreeSet& trees, const MetricCho
   Topologies distinct = distinct_under(metric, trees, context);
   auto matrix = std::make_shared<DistanceMatrix>(
       all_pairs(*prepare(metric, trees, distinct, context), context));
+  if (metric.options.shared_taxa) warn_of_undefined(matrix->condensed(), context);
   return std::make_unique<Reindexed>(std::move(matrix), std::move(distinct.of_tree));
 }
 
@@ -51,6 +77,7 @@ Matrix distances_against(const TreeSet& trees, std::size_t rows, const MetricCho
   Matrix matrix = checked_matrix(row_of.size(), col_of.size());
   const Matrix once =
       cross_pairs(*prepare(metric, trees, distinct, context), row_points, col_points, context);
+  warn_of_undefined(once.values(), context);
   for (std::size_t row = 0; row < matrix.rows(); ++row) {
     for (std::size_t col = 0; col < matrix.cols(); ++col) {
       matrix(row, col) = once(row_of[row], col_of[col]);

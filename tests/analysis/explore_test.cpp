@@ -3,26 +3,33 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <cmath>
+#include <algorithm>
 
 #include "support/trees.hpp"
+#include "treeatlas/io/write_trees.hpp"
 #include "treeatlas/space/drivers.hpp"
 #include "treeatlas/stats/k_medoids.hpp"
 
 namespace treeatlas::test {
 namespace {
 
+using ::testing::AllOf;
 using ::testing::Contains;
 using ::testing::Each;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
-TEST(Explore, FindsPlantedGroupsOutliersAndTheirTrees) {
-  TreeSet trees = empty_set(60);
-  for (const TreeSet& part :
-       {similar_trees(60, 60, 1, 1), similar_trees(120, 60, 1, 2), random_trees(2, 60, 3)}) {
+TreeSet joined(const std::vector<TreeSet>& parts) {
+  TreeSet trees = parts.front().empty_copy();
+  for (const TreeSet& part : parts) {
     for (const Tree& tree : part.trees()) trees.add(tree);
   }
+  return trees;
+}
+
+TEST(Explore, FindsPlantedGroupsOutliersAndTheirTrees) {
+  const TreeSet trees =
+      joined({similar_trees(60, 60, 1, 1), similar_trees(120, 60, 1, 2), random_trees(2, 60, 3)});
   const Exploration result = explore(trees);
   ASSERT_EQ(result.clusters.size(), 2U);
   EXPECT_THAT(result.outlying_trees(), ElementsAre(180, 181));
@@ -50,12 +57,68 @@ TEST(Explore, TwoTopologiesLieOnAnExactLine) {
 }
 
 TEST(Explore, TinyInputsGetAPlainVerdict) {
-  for (const char* const text : {"(a,b);", "(a,b,c);(a,(b,c));", "((a,b),c,d);((b,a),d,c);"}) {
+  for (const char* const text :
+       {"(a,b);(b,a);", "(a,b,c);(a,(b,c));", "((a,b),c,d);((b,a),d,c);"}) {
     EXPECT_THAT(verdict(explore(parse_trees(text))), Contains(HasSubstr("same topology"))) << text;
   }
   const Exploration triangle = explore(parse_trees("((a,b),c,d);((a,c),b,d);((a,d),b,c);"));
   EXPECT_THAT(verdict(triangle), Contains(HasSubstr("Too few")));
   EXPECT_EQ(triangle.quality.at(1).trustworthiness, 1);
+}
+
+/// The trees with only the taxa `first` to `last`.
+TreeSet pruned(const TreeSet& trees, TaxonId first, TaxonId last) {
+  std::vector<TaxonId> renamed = all_indices(trees.taxa().size());
+  std::ranges::replace_if(
+      renamed, [&](TaxonId taxon) { return taxon < first || taxon > last; }, kNone);
+  return transformed(trees, [&](const Tree& tree) { return relabelled(tree, renamed); });
+}
+
+TEST(Explore, ComparesIncompleteTreesOnSharedTaxaByItself) {
+  const Exploration result = explore(joined({similar_trees(80, 50, 1, 1, {.missing = 0.1}),
+                                             similar_trees(50, 50, 1, 2, {.missing = 0.1})}));
+  EXPECT_TRUE(result.options.metric.options.shared_taxa && result.options.metric.options.normalize);
+  ASSERT_EQ(result.clusters.size(), 2U);
+  EXPECT_EQ(result.clusters[0].trees.size() + result.clusters[1].trees.size() +
+                result.outlying_trees().size(),
+            130U);
+  EXPECT_LT(result.clusters[0].trees.back(), 80U);
+  EXPECT_GE(result.clusters[1].trees.front(), 80U);
+  EXPECT_EQ(result.clusters[0].consensus.leaf_count(), 50U);
+  EXPECT_THAT(verdict(result), Contains(HasSubstr("Most often missing")));
+  EXPECT_THAT(verdict(result), Contains("Every pair shares enough taxa to be compared."));
+  EXPECT_TRUE(result.missing->axes.empty());
+}
+
+TEST(Explore, SaysWhatItDidWithPairsThatShareTooLittle) {
+  const TreeSet all = random_trees(30, 20, 5);
+  const TreeSet one = random_trees(1, 20, 6);
+  const Exploration result = explore(
+      joined({pruned(one, 0, 2), all, pruned(one, 0, 9), pruned(one, 8, 19), pruned(one, 0, 2)}));
+  EXPECT_THAT(result.missing->left_out, ElementsAre(0, 33));
+  EXPECT_EQ(result.label_of_tree(0), kNone);
+  EXPECT_EQ(result.missing->estimated_pairs, 1U);
+  EXPECT_THAT(verdict(result), Contains(AllOf(HasSubstr("Left out 2 trees"),
+                                              HasSubstr("For 1 pair"), HasSubstr("estimate"))));
+  EXPECT_THAT(error_of([] { explore(parse_trees("((a,b),c,d);((e,f),g,h);")); }),
+              HasSubstr("shares under 4 taxa"));
+}
+
+TEST(Explore, WarnsWhenAnAxisTracksMissingness) {
+  const Exploration result =
+      explore(joined({similar_trees(40, 30, 2, 1), pruned(similar_trees(40, 30, 2, 2), 0, 19)}));
+  ASSERT_EQ(result.missing->axes.size(), 1U);
+  EXPECT_THAT(verdict(result), Contains(HasSubstr("axis 1 tracks how many taxa are missing")));
+
+  const Exploration swapped = explore(joined(
+      {pruned(similar_trees(40, 30, 2, 1), 1, 29), pruned(similar_trees(40, 30, 2, 2), 0, 28)}));
+  EXPECT_THAT(verdict(swapped), Contains(HasSubstr("axis 1 tracks whether t")));
+}
+
+TEST(Explore, KeepsEveryTreeApartUnderAMetricOfLengths) {
+  const Exploration result = explore(similar_trees(20, 8, 0, 1), {.metric = {"kf"}});
+  EXPECT_EQ(result.counts.size(), 20U);
+  EXPECT_EQ(result.unique_topologies, 1U);
 }
 
 /// Values from R's cmdscale and cluster::pam, and TreeDist's MappingQuality.
@@ -124,12 +187,29 @@ TEST(PublicData, TheMammalGeneTreesHaveNoClustersAndNoMap) {
                             {0.046518, 0.018439}});
 }
 
-TEST(PublicData, ThePlantedGenesGiveExactlyTheirGroupsAndOutliers) {
-  const auto path = public_data("planted/genes400.full.nwk");
-  if (!path) GTEST_SKIP() << "the public data are not here";
+std::vector<Index> planted_truth() {
   std::vector<Index> truth(240, 1);
   truth.resize(390, 2);
   truth.resize(400, 0);
+  return truth;
+}
+
+TEST(PublicData, ThePlantedGenesWithMissingTaxaGiveTheTreesThatMadeThem) {
+  const auto path = public_data("planted/genes400.nwk");
+  if (!path) GTEST_SKIP() << "the public data are not here";
+  const Exploration result = explore(read_trees(std::vector{*path}));
+  EXPECT_EQ(result.labels, planted_truth());
+  std::string text;
+  write_newick(consensus_trees(result), [&](std::string_view piece) { text += piece; });
+  write_newick(read_trees(std::vector{*public_data("planted/genes400.generating.nwk")}),
+               [&](std::string_view piece) { text += piece; });
+  EXPECT_THAT(distances(parse_trees(text), "rf"), ElementsAre(26, 0, 26, 26, 0, 26));
+}
+
+TEST(PublicData, ThePlantedGenesGiveExactlyTheirGroupsAndOutliers) {
+  const auto path = public_data("planted/genes400.full.nwk");
+  if (!path) GTEST_SKIP() << "the public data are not here";
+  const std::vector<Index> truth = planted_truth();
   const TreeSet trees = read_trees(std::vector{*path});
   EXPECT_EQ(explore(trees).labels, truth);
   const Exploration normalised = explore(trees, {.metric = {.options = {.normalize = true}}});

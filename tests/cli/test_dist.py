@@ -4,7 +4,7 @@ import json
 import struct
 import unittest
 
-from program import DATA, WASPS, ProgramTest, rows
+from program import DATA, ROOT, WASPS, ProgramTest, rows
 
 THREE = "((a,b),c,(d,e));\n((a,c),b,(d,e));\n((a,d),c,(b,e));\n"
 
@@ -50,6 +50,58 @@ class Dist(ProgramTest):
         self.assertEqual(
             {row[2] for row in rows(self.output(*words, "--outgroup", "E"))[1:]}, {"0"}
         )
+
+    def test_files_of_one_tree_are_named_by_file(self):
+        self.write("g1.nwk", "((a,b),c,(d,e));")
+        self.write("g2.nex", "#NEXUS begin trees; tree con = ((a,c),b,d); end;")
+        self.write("g3.nwk", "(a,b,c);")
+        self.write("g4.nwk", "(a,b,c);")
+        self.assertIn("--shared-taxa", self.refusal("dist", *self.files()))
+        done = self.call("dist", *self.files(), "-m", "rf", "--shared-taxa")
+        self.assertEqual(rows(done.stdout)[1], ["g1.nwk", "0", "2", "NA", "NA"])
+        self.assertEqual(rows(done.stdout)[3], ["g3.nwk", "NA", "NA", "0", "NA"])
+        self.assertEqual(rows(done.stdout)[0][2], "g2.nex")
+        self.assertIn("too few taxa", done.stderr)
+
+    def test_matching_lists_the_paired_splits(self):
+        words = ("dist", self.write("x.nwk", THREE), "--matching", "-m", "ms")
+        self.assertEqual(
+            rows(self.output(*words, "--trees", "1,2")),
+            [
+                ["split1", "split2", "score", "distance"],
+                ["a,b", "a,c", "1", "2"],
+                ["d,e", "d,e", "2", "0"],
+            ],
+        )
+        self.assertIn("--trees 1,2", self.refusal(*words))
+
+    def test_relabelling_ranks_a_distance_among_random_ones(self):
+        self.write("x.nwk", "((a,b),c,d);((a,c),b,d);((a,b),c,e);")
+        self.write("ref.nwk", "((a,b),c,d);")
+        words = ("dist", "x.nwk", "--against", "ref.nwk", "-m", "rf", "--shared-taxa")
+        found = json.loads(self.output(*words, "--relabel", 3000, "--json"))["pairs"]
+        # A third of the relabellings of four leaves are at 0, and the rest at 2.
+        self.assertEqual(found["distance"], [0, 2, None])
+        self.assertAlmostEqual(found["random_mean"][0], 4 / 3, delta=0.06)
+        self.assertAlmostEqual(found["random_sd"][1], (8 / 9) ** 0.5, delta=0.03)
+        self.assertAlmostEqual(found["p_value"][0], 1 / 3, delta=0.03)
+        self.assertAlmostEqual(found["percentile"][1], 200 / 3, delta=2)
+        self.assertEqual(found["p_value"][1:], [1, None])
+        one, two = (self.output(*words, "--relabel", 50, "-T", n) for n in (1, 2))
+        self.assertEqual(one, two)
+        self.assertIn("--against", self.refusal("dist", "x.nwk", "--relabel", 10))
+
+    def test_collapse_support_and_lambda_reach_the_metric(self):
+        self.write("x.nwk", "(((a:1,b:1)40:1,c:1)90:1,d:1);(((a:1,c:1)50:1,b:3)90:1,d:1);")
+        words = ("dist", "x.nwk", "--format", "long", "--collapse-support", 70, "-m")
+        self.assertEqual(rows(self.output(*words, "rf", "--rooted"))[1][2], "0")
+        self.assertEqual(rows(self.output(*words, "kc", "--lambda", 0.5))[1][2], "1")
+
+    def test_the_manual_lists_every_metric(self):
+        listed = self.output("dist", "--help").split("Metrics:")[1].strip().splitlines()
+        manual = (ROOT / "docs" / "distances.md").read_text(encoding="utf-8")
+        for line in listed:
+            self.assertIn(f"\n| `{line.split()[0]}` |", manual)
 
     def test_threads_do_not_change_a_byte(self):
         for metric in ("rf", "cid", "quartet"):

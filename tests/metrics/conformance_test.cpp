@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "naive/metrics.hpp"
 #include "support/trees.hpp"
-#include "treeatlas/io/write_trees.hpp"
+
 #include "treeatlas/numeric/simd.hpp"
 #include "treeatlas/space/drivers.hpp"
 #include "treeatlas/tree/rooting.hpp"
@@ -33,7 +34,15 @@ class Conformance : public ::testing::TestWithParam<Metric> {
   static std::string_view name() { return GetParam().name; }
 
   static std::vector<MetricOptions> all_options() {
-    return {{}, {.normalize = true}, {.rooted = true}, {.rooted = true, .normalize = true}};
+    std::vector<MetricOptions> all{
+        {}, {.normalize = true}, {.rooted = true}, {.rooted = true, .normalize = true}};
+    if (GetParam().lengths == Metric::Lengths::kWithLengthsOption) {
+      all.insert(all.end(), {{.lengths = true}, {.rooted = true, .lengths = true}});
+    }
+    if (GetParam().lengths == Metric::Lengths::kWithLambda)
+      all.insert(all.end(), {{.lambda = 0.3}, {.lambda = 1}});
+    for (MetricOptions& options : all) options = GetParam().settle(options);
+    return all;
   }
 
   static void expect_as_defined(const TreeSet& trees, const MetricOptions& options) {
@@ -59,8 +68,8 @@ class Conformance : public ::testing::TestWithParam<Metric> {
 
 TEST_P(Conformance, MatchesTheDefinitionOnAllSmallTrees) {
   for (const MetricOptions& options : all_options()) {
-    for (std::size_t leaves = 1; leaves <= (options.rooted ? 5 : 6); ++leaves) {
-      if (options.normalize && leaves == (options.rooted ? 5 : 6)) continue;
+    const std::size_t most = 6 - (options.rooted ? 1 : 0) - (options.normalize ? 1 : 0);
+    for (std::size_t leaves = 1; leaves <= most; ++leaves) {
       const TreeSet trees = all_rooted_trees(leaves);
       std::vector<Index> distinct = distinct_topologies(trees, options.rooted).first_tree;
       distinct.push_back(0);
@@ -71,8 +80,42 @@ TEST_P(Conformance, MatchesTheDefinitionOnAllSmallTrees) {
 
 TEST_P(Conformance, MatchesTheDefinitionOnLargerTrees) {
   for (const MetricOptions& options : all_options()) {
-    for (const TreeSet& trees : samples(5, options.normalize ? 21 : 38))
+    for (const TreeSet& trees : samples(5, options.normalize || name() == "quartet" ? 21 : 38))
       expect_as_defined(trees, options);
+  }
+}
+
+TEST_P(Conformance, MatchesTheDefinitionOnSharedTaxa) {
+  for (MetricOptions options : all_options()) {
+    options.shared_taxa = true;
+    expect_as_defined(random_trees(24, 9, 1, {.polytomy = 0.2, .missing = 0.3}), options);
+    expect_as_defined(similar_trees(6, 30, 2, 2, {.polytomy = 0.1, .missing = 0.15}), options);
+  }
+}
+
+TEST_P(Conformance, AMatchingUsesEachSplitOnceAndAddsUpToTheDistance) {
+  if (GetParam().match == nullptr) {
+    EXPECT_THROW(match_splits(random_trees(2, 5, 1), name()), InputError);
+    return;
+  }
+  for (MetricOptions options : all_options()) {
+    options.shared_taxa = true;
+    const TreeSet trees = similar_trees(2, 40, 6, 3, {.polytomy = 0.2, .missing = 0.1});
+    std::vector<TaxonId> shared;
+    std::ranges::set_intersection(trees[0].taxa(), trees[1].taxa(), std::back_inserter(shared));
+    double sum = 0;
+    std::vector<naive::Side> used;
+    for (const MatchedSplits& row : match_splits(trees, name(), options)) {
+      sum += row.distance;
+      if (row.second.empty()) continue;
+      naive::Side& side = used.emplace_back(shared.size() + (options.rooted ? 1 : 0));
+      for (std::size_t i = 0; i < shared.size(); ++i)
+        side[i] = std::ranges::binary_search(row.second, shared[i]);
+      if (side.back()) side.flip();
+    }
+    std::ranges::sort(used);
+    EXPECT_EQ(used, naive::edges_of(trees[1], shared, options.rooted).splits());
+    EXPECT_TRUE(agree(std::vector{sum}, distances(trees, name(), options)));
   }
 }
 

@@ -2,6 +2,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <cmath>
+
 #include "naive/metrics.hpp"
 #include "support/trees.hpp"
 #include "treeatlas/io/write_trees.hpp"
@@ -23,6 +25,9 @@ TEST(KnownValues, OfTheFiveLeafExample) {
   EXPECT_THAT(distances(trees, "cid", {.normalize = true}),
               ElementsAre(DoubleNear(0.4897147, 1e-7)));
   EXPECT_THAT(distances(trees, "quartet"), ElementsAre(2));
+  EXPECT_THAT(distances(trees, "pid"), ElementsAre(DoubleNear(4.643856, 1e-6)));
+  EXPECT_THAT(distances(trees, "ms"), ElementsAre(2));
+  EXPECT_THAT(distances(trees, "kc"), ElementsAre(DoubleNear(2.44949, 1e-5)));
 }
 
 TEST(KnownValues, OfTheDialects) {
@@ -63,9 +68,46 @@ TEST(KnownValues, OneTopologyWrittenInManyWaysIsAtZero) {
   }
 }
 
+TEST(KnownValues, OfTheDialectsWithLengths) {
+  EXPECT_THAT(distances(fixture({"root_edge.nwk"}), "kf"), Each(0));
+  EXPECT_THAT(distances(fixture({"root_edge.nwk"}).subset(all_indices(2)), "kf", {.rooted = true}),
+              ElementsAre(DoubleNear(1.414214, 1e-6)));
+  EXPECT_THAT(distances(fixture({"sampled_ancestors.trees"}), "wrf", {.rooted = true}), Each(0));
+  EXPECT_THAT(distances(fixture({"support_values.nwk"}), "kf"), Each(0));
+  EXPECT_NEAR(distances(fixture({"bhv_through_star.nwk"}), "kf")[0], 4.472136, 1e-6);
+}
+
+TEST(KnownValues, OnSharedTaxaTheDialectIsAtZeroAndTooFewAreNA) {
+  EXPECT_THAT(distances(fixture({"different_tips.nwk"}), "rf", {.shared_taxa = true}),
+              ElementsAre(0, 0, 0));
+  EXPECT_TRUE(std::isnan(
+      distances(parse_trees("((a,b),c,d);((a,b),c,e);"), "cid", {.shared_taxa = true})[0]));
+}
+
+TEST(KnownValues, NearlyIdenticalLengthsDoNotCancel) {
+  // The first two trees share a split that the many others make rare.
+  std::string text = "((a:1,b:1):1000.000001,c:1,d:1);((a:1,b:1):1000,c:1,d:1);";
+  for (int i = 0; i < 30; ++i) text += "((a:1,c:1):1,b:1,d:1);";
+  EXPECT_NEAR(distances(parse_trees(text), "kf")[0], 1e-6, 1e-12);
+}
+
+TEST(KnownValues, LeafPairsOfTreesTooLargeToStoreOrToCountNarrowly) {
+  const TreeSet pair = parse_trees(ladders(2100));
+  TreeSet many = pair.empty_copy();
+  for (std::size_t i = 0; i < 16; ++i) many.add(pair[i % 2]);
+  const double expected = distances(pair, "kc", {.lambda = 1})[0];
+  EXPECT_EQ(distances(pair, "kc")[0], expected);
+  const std::vector<double> found = distances(many, "kc");
+  EXPECT_THAT(std::span(found).first(3), ElementsAre(expected, 0, expected));
+  // Depths all rise by one, and the first leaf's go from 2098, 2097... 0 to 0.
+  double squares = 2099.0 * 2098 / 2;
+  for (int depth = 0; depth <= 2098; ++depth) squares += depth * depth;
+  EXPECT_EQ(expected, std::sqrt(squares));
+}
+
 TEST(KnownValues, NormalisedStarsAreAtZero) {
   const TreeSet stars = fixture({"polytomies.nwk"}).subset(std::vector<Index>{4, 4});
-  for (const char* const metric : {"rf", "cid", "quartet"}) {
+  for (const char* const metric : {"rf", "cid", "quartet", "pid", "msid", "irf", "nye", "ms"}) {
     EXPECT_THAT(distances(stars, metric, {.normalize = true}), ElementsAre(0)) << metric;
   }
 }
@@ -108,6 +150,32 @@ TEST(Requirements, ARootedMetricNamesTheUnrootedTree) {
   EXPECT_THAT(error_of([&] { with_first(2); }),
               AllOf(HasSubstr("line 5: tree 3 (c) is unrooted"), HasSubstr("--outgroup")));
   EXPECT_THAT(error_of([&] { with_first(3); }), HasSubstr("tree 4 (d) is unrooted"));
+}
+
+TEST(Requirements, BadLengthsAreNamed) {
+  EXPECT_THAT(error_of([] { distances(fixture({"missing_lengths.nwk"}), "wrf"); }),
+              HasSubstr("line 2: tree 2 has no length on the edge to 'A'"));
+  EXPECT_THAT(error_of([] {
+                distances(fixture({"negative_and_zero_lengths.nwk"}), "path", {.lengths = true});
+              }),
+              HasSubstr("tree 3 has the negative length -0.02 on the edge to a clade with 'B'"));
+  EXPECT_THAT(error_of([] { distances(parse_trees("(a:1e300,b:1,c:1);"), "kf"); }),
+              HasSubstr("enormous"));
+}
+
+TEST(Requirements, OptionsMustSuitTheMetric) {
+  const TreeSet trees = random_trees(2, 5, 1);
+  EXPECT_THAT(error_of([&] { distances(trees, "rf", {.lambda = 0.5}); }),
+              HasSubstr("is for -m kc"));
+  EXPECT_THAT(error_of([&] { distances(trees, "kc", {.lambda = 2}); }), HasSubstr("from 0"));
+  EXPECT_THAT(error_of([&] { distances(trees, "kc", {.lengths = true}); }),
+              HasSubstr("is for -m path"));
+  EXPECT_THAT(error_of([] { distances(parse_trees("(a,b,c);"), "kc"); }), HasSubstr("--outgroup"));
+}
+
+TEST(Requirements, AMatchingThatWouldTakeHoursIsRefused) {
+  EXPECT_THAT(error_of([] { distances(parse_trees(ladders(20'000)), "pid"); }),
+              HasSubstr("at most 10000"));
 }
 
 TEST(Requirements, UnequalTaxaAreNamed) {

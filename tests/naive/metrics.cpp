@@ -50,6 +50,109 @@ double mutual_information(const Counts& c) {
          entropy({c.p, c.q, c.r, c.s}, c.n());
 }
 
+/// The logarithm of the number of rooted binary trees.
+double rooted_trees(double leaves) {
+  double bits = 0;
+  for (int factor = 3; factor <= 2 * leaves - 3; factor += 2) bits += std::log2(factor);
+  return bits;
+}
+
+double information(double a, double b) {
+  return a < 2 || b < 2 ? 0 : rooted_trees(a + b - 1) - rooted_trees(a) - rooted_trees(b);
+}
+
+double shared_information(const Counts& c) {
+  const std::array<double, 4> cells{c.p, c.q, c.r, c.s};
+  const auto zero = static_cast<std::size_t>(std::ranges::find(cells, 0) - cells.begin());
+  if (zero == cells.size()) return 0;
+  const double joint = rooted_trees(c.n() - 1) - rooted_trees(cells[zero ^ 1U]) -
+                       rooted_trees(cells[zero ^ 2U]) - rooted_trees(cells[zero ^ 3U] + 1);
+  return information(c.p + c.q, c.r + c.s) + information(c.p + c.r, c.q + c.s) - joint;
+}
+
+double agreed_information(const Counts& c) {
+  return std::max(information(c.p, c.s), information(c.q, c.r));
+}
+
+double jaccard(const Counts& c) {
+  const double n = c.n();
+  return std::max(std::min(c.p / (n - c.s), c.s / (n - c.p)),
+                  std::min(c.q / (n - c.r), c.r / (n - c.q)));
+}
+
+/// The smaller tree's splits are made up with empty ones.
+Value matching_split(const Edges& first, const Edges& second, const MetricOptions& /*options*/) {
+  std::vector<Side> a = first.splits();
+  std::vector<Side> b = second.splits();
+  const std::size_t size = std::max(a.size(), b.size());
+  a.resize(size, Side(first.leaves));
+  b.resize(size, Side(first.leaves));
+  Matrix costs(size, size);
+  for (std::size_t i = 0; i < size * size; ++i) {
+    const Counts c = counts_of(a[i / size], b[i % size]);
+    costs.values()[i] = std::min(c.q + c.r, c.p + c.s);
+  }
+  const auto n = static_cast<double>(first.leaves);
+  return {least_assignment(costs), n * (n - 3) / 2};
+}
+
+Oracle leaf_pairs(const std::function<double(const Edges&, std::size_t, std::size_t,
+                                             const MetricOptions&)>& value) {
+  return [value](const Edges& first, const Edges& second, const MetricOptions& options) {
+    double sum = 0;
+    double count = 0;
+    for (std::size_t j = 0; j < first.leaves; ++j) {
+      for (std::size_t i = 0; i < j; ++i, ++count) {
+        sum += std::pow(value(first, i, j, options) - value(second, i, j, options), 2);
+      }
+    }
+    return Value{std::sqrt(sum), std::sqrt(count)};
+  };
+}
+
+double path_between(const Edges& tree, std::size_t i, std::size_t j, const MetricOptions& options) {
+  double sum = 0;
+  for (const auto& [side, length] : tree.lengths) {
+    if (side[i] != side[j]) sum += options.lengths ? length : 1;
+  }
+  return sum;
+}
+
+/// The last leaf is the root; with it, a leaf has its own edge.
+double ancestor_depth(const Edges& tree, std::size_t i, std::size_t j,
+                      const MetricOptions& options) {
+  double sum = 0;
+  for (const auto& [side, length] : tree.lengths) {
+    const bool counts = j + 1 == tree.leaves ? side[i] && count(side) == 1
+                                             : side[i] && side[j] && count(side) + 1 < tree.leaves;
+    if (counts) sum += 1 - options.lambda + options.lambda * length;
+  }
+  return sum;
+}
+
+double smallest_side(const Edges& tree, std::size_t i, std::size_t j,
+                     const MetricOptions& /*options*/) {
+  std::size_t smallest = tree.leaves - 1;
+  for (const Side& side : tree.splits()) {
+    if (side[i] == side[j])
+      smallest = std::min(smallest, side[i] ? count(side) : tree.leaves - count(side));
+  }
+  return static_cast<double>(smallest);
+}
+
+Oracle branch_lengths(double power) {
+  return [power](const Edges& first, const Edges& second, const MetricOptions&) {
+    const auto norm = [&](const std::map<Side, double>& lengths) {
+      double sum = 0;
+      for (const auto& [side, length] : lengths) sum += std::pow(std::abs(length), power);
+      return std::pow(sum, 1 / power);
+    };
+    std::map<Side, double> difference = first.lengths;
+    for (const auto& [side, length] : second.lengths) difference[side] -= length;
+    return Value{norm(difference), norm(first.lengths) + norm(second.lengths)};
+  };
+}
+
 /// A split's score with itself is what it adds to its tree's total.
 Oracle matching(const std::function<double(const Counts&)>& score) {
   return [score](const Edges& first, const Edges& second, const MetricOptions&) {
@@ -86,6 +189,16 @@ const std::map<std::string_view, Oracle>& oracles() {
   static const std::map<std::string_view, Oracle> kOracles{
       {"cid", matching(mutual_information)},
       {"quartet", quartet},
+      {"pid", matching(shared_information)},
+      {"msid", matching(agreed_information)},
+      {"irf", matching([](const Counts& c) { return c.are_equal() ? shared_information(c) : 0; })},
+      {"nye", matching(jaccard)},
+      {"ms", matching_split},
+      {"path", leaf_pairs(path_between)},
+      {"kc", leaf_pairs(ancestor_depth)},
+      {"sv", leaf_pairs(smallest_side)},
+      {"wrf", branch_lengths(1)},
+      {"kf", branch_lengths(2)},
       {"rf", matching([](const Counts& c) { return c.are_equal() ? 1 : 0; })},
   };
   return kOracles;
@@ -118,6 +231,9 @@ double distance(std::string_view metric, const Tree& first, const Tree& second,
                 const MetricOptions& options) {
   std::vector<TaxonId> shared;
   std::ranges::set_intersection(first.taxa(), second.taxa(), std::back_inserter(shared));
+  const bool with_lengths = find_metric(metric).uses_lengths(options);
+  const std::size_t leaves = shared.size() + (options.rooted ? 1 : 0);
+  if (options.shared_taxa && leaves < (with_lengths ? 3 : 4)) return kNA;
   const Value value = oracles().at(metric)(edges_of(first, shared, options.rooted),
                                            edges_of(second, shared, options.rooted), options);
   return options.normalize && value.scale > 0 ? value.distance / value.scale : value.distance;

@@ -2,14 +2,15 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <set>
 
 #include "naive/splits.hpp"
 #include "support/trees.hpp"
 #include "treeatlas/io/write_trees.hpp"
 #include "treeatlas/tree/clades.hpp"
 #include "treeatlas/tree/consensus.hpp"
+#include "treeatlas/tree/neighbour_joining.hpp"
 #include "treeatlas/tree/rooting.hpp"
+#include "treeatlas/tree/support.hpp"
 #include "treeatlas/tree/topologies.hpp"
 
 namespace treeatlas::test {
@@ -122,6 +123,79 @@ TEST(Consensus, HasExactlyTheSplitsOfTheMajority) {
     const Tree found = consensus(trees, {.rooted = rooted});
     EXPECT_EQ(naive::edges_of(found, trees[0].taxa(), rooted).splits(), majority);
   }
+}
+
+TEST(Consensus, OfIncompleteCopiesIsTheWholeTree) {
+  for (std::uint64_t seed = 0; seed < 10; ++seed) {
+    const bool rooted = seed % 2 == 0;
+    const Tree whole = similar_trees(1, 20, 0, seed, {.polytomy = 0.1})[0];
+    const Tree found = consensus(similar_trees(200, 20, 0, seed, {.polytomy = 0.1, .missing = 0.2}),
+                                 {.rooted = rooted});
+    EXPECT_EQ(naive::edges_of(found, whole.taxa(), rooted).splits(),
+              naive::edges_of(whole, whole.taxa(), rooted).splits());
+  }
+}
+
+TEST(Consensus, CountsOnlyTheTreesThatCanSpeakToASplit) {
+  const TreeSet trees =
+      parse_trees("((a,b),c,(d,e));((a,b),c,(d,e));((a,c),b,(d,e));(a,c,(d,e));(a,b);");
+  EXPECT_EQ(to_newick(consensus(trees), trees.taxa()), "(c,(d,e)1,(a,b)0.6667);");
+}
+
+TEST(NeighbourJoining, RecoversATreeFromItsPathLengths) {
+  RandomStream random(3, 0);
+  for (std::size_t leaves = 2; leaves < 25; ++leaves) {
+    const Tree tree = random_tree(leaves, random);
+    const naive::Edges edges = naive::edges_of(tree, tree.taxa(), false);
+    Matrix paths(leaves, leaves);
+    for (const auto& [side, length] : edges.lengths) {
+      for (std::size_t i = 0; i < leaves * leaves; ++i)
+        paths.values()[i] += side[i / leaves] != side[i % leaves] ? length : 0;
+    }
+    expect_same_edges(naive::edges_of(neighbour_joining(paths), tree.taxa(), false), edges);
+  }
+}
+
+std::string collapsed(std::string_view text, std::string_view threshold) {
+  std::string out;
+  write_newick(collapse_weak_edges(parse_trees(text, {.keep_notes = true}),
+                                   SupportThreshold::parse(threshold)),
+               [&](std::string_view piece) { out += piece; });
+  return out;
+}
+
+TEST(Support, EveryStyleCollapsesOnOneScale) {
+  for (const char* const threshold : {"96", "96%", "0.96"}) {
+    const TreeSet trees = collapse_weak_edges(fixture({"support_values.nwk"}, {.keep_notes = true}),
+                                              SupportThreshold::parse(threshold));
+    std::vector<std::size_t> splits;
+    for (const Tree& tree : trees.trees()) splits.push_back(tree.nodes().size() - 6);
+    EXPECT_THAT(splits, ElementsAre(1, 1, 2, 1, 2));
+  }
+  for (const char* const note :
+       {"[&posterior=0.5]", "[&prob=5e-1,prob_stddev=1]", "[&&NHX:S=1:B=50]", "'[pp1=0.5;q1=1]'"}) {
+    EXPECT_EQ(collapsed(std::string("((a,b)") + note + ",c,d);", "70"), "(a,b,c,d);\n") << note;
+  }
+}
+
+TEST(Support, TheThresholdItselfStaysAndLengthsAreNotInvented) {
+  EXPECT_EQ(collapsed("(((a:1,b:2)69:3,c:4)70:5,d:6,e:7);", "0.7"),
+            "((a:1,b:2,c:4)70:5,d:6,e:7);\n");
+  EXPECT_EQ(collapsed("((a,b)1,c,(d,e)90);((a,b)1,c,(d,e)0);", "10"),
+            "(a,b,c,(d,e)90);\n(a,b,c,d,e);\n");
+}
+
+TEST(Support, TheTwoRootEdgesAreOneSplit) {
+  EXPECT_EQ(collapsed("((a,b)10,(c,d));", "50"), "[&R] (a,b,c,d);\n");
+  EXPECT_EQ(collapsed("(a:1,(b:1,c:1)10:2);", "50"), "[&R] (a:3,b:1,c:1);\n");
+}
+
+TEST(Support, WhatCannotBeMeantIsRefused) {
+  EXPECT_THAT(error_of([] { collapsed("((a,b),c,d);", "50"); }), HasSubstr("no support values"));
+  EXPECT_THAT(error_of([] { collapsed("((a,b)90,c,d);", "1"); }), HasSubstr("write 1% or 100%"));
+  EXPECT_THAT(error_of([] { collapsed("((a,b)900,c,d);", "50"); }),
+              HasSubstr("tree 1 has the support 900"));
+  EXPECT_THAT(error_of([] { collapsed("((a,b)90,c,d);", "high"); }), HasSubstr("such as 70"));
 }
 
 TEST(Taxa, SlipsAreAlikeButSerialNumbersAreNot) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "treeatlas/analysis/inventory.hpp"
 #include "treeatlas/analysis/tree_distances.hpp"
 #include "treeatlas/base/random.hpp"
 #include "treeatlas/base/table.hpp"
@@ -42,12 +43,37 @@ struct CrossCheck {
   double variation_of_information = kNA;
 };
 
-/// The structure in a set of trees. The statistics see points, which are the distinct topologies,
-/// since repeats would inflate the silhouette; each tree gets its point's results.
+/// An axis of the map that goes with which taxa the trees have.
+struct MissingnessAxis {
+  /// From 0.
+  std::size_t axis = 0;
+  /// With the number of taxa that a tree lacks or, if one is given, with its lacking that taxon.
+  double correlation = 0;
+  std::optional<TaxonId> taxon;
+};
+
+/// What was done about trees whose taxa differ.
+struct MissingTaxa {
+  Inventory inventory;
+  /// The fewest taxa on which two trees can be compared.
+  std::size_t fewest_shared = 0;
+  /// Trees that cannot be compared with most of the others. They have no point.
+  std::vector<Index> left_out;
+  /// Other pairs of points that cannot be compared, and were given their two points' mean distance.
+  std::size_t estimated_pairs = 0;
+  std::vector<MissingnessAxis> axes;
+};
+
+/// The structure in a set of trees. The statistics see points. Under a metric of topology those are
+/// the distinct topologies, since repeats would inflate the silhouette; each tree gets its point's
+/// results.
 struct Exploration {
   TreeSet trees;
+  /// As they were used: trees whose taxa differ are compared on shared taxa, normalised.
   ExploreOptions options;
+  std::size_t unique_topologies = 0;
   Topologies points;
+  std::optional<MissingTaxa> missing;
 
   /// For each point, its number of trees and their share of the weight.
   std::vector<std::size_t> counts;
@@ -70,6 +96,10 @@ struct Exploration {
   /// Of the original distances: for each point, its neighbour.
   std::vector<Index> spanning_tree;
 
+  /// Its cluster from 1, 0 for an outlier, or `kNone` if it was left out.
+  Index label_of_tree(std::size_t tree) const {
+    return points.of_tree[tree] == kNone ? kNone : labels[points.of_tree[tree]];
+  }
   /// The trees whose points are outliers.
   std::vector<Index> outlying_trees() const;
 };
@@ -82,11 +112,6 @@ Exploration explore(const TreeSet& trees, const ExploreOptions& options = {},
 
 /// A few sentences in plain words.
 std::vector<std::string> verdict(const Exploration& result);
-
-struct NamedTable {
-  std::string name;
-  Table table;
-};
 
 /// "trees", "map", "quality" and "clusterings"; see docs/explore.md.
 std::vector<NamedTable> tables(const Exploration& result);

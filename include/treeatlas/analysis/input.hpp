@@ -1,11 +1,13 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "treeatlas/io/read_trees.hpp"
+#include "treeatlas/tree/support.hpp"
 
 namespace treeatlas {
 
@@ -13,6 +15,8 @@ namespace treeatlas {
 struct TreeInput {
   std::vector<std::string> paths;
   ReadOptions read;
+  /// Edges with less support are collapsed.
+  std::optional<SupportThreshold> collapse_support;
   /// If not empty, every tree is rooted on these taxa.
   std::vector<std::string> outgroup;
 };

@@ -36,6 +36,9 @@ Inventory take_inventory(const TreeSet& trees, const Context& context = {});
 /// A few lines for a person.
 std::vector<std::string> describe(const Inventory& inventory);
 
+/// A sentence on a pair of `Inventory::alike_names`.
+std::string ask_about_spelling(std::string_view rare, std::string_view common);
+
 /// "a (12), b (7) and 3 more": the taxa that some trees lack, the most often missing first.
 std::string list_missing_taxa(const Inventory& inventory, std::size_t most);
 

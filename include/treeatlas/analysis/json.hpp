@@ -22,6 +22,10 @@ std::string to_json(const Inventory& inventory, const Provenance& provenance);
 std::string to_json(const Exploration& result, const Provenance& provenance);
 std::string to_json(const TreeSet& trees, const Provenance& provenance);
 
+/// The table goes under its name, as an array for each column.
+std::string to_json(const NamedTable& table, const MetricChoice& metric,
+                    const Provenance& provenance);
+
 /// An object that has, for each table, an object with an array for each column.
 std::string to_json(std::span<const NamedTable> tables);
 

@@ -14,9 +14,12 @@ struct MetricChoice {
   MetricOptions options;
 };
 
+/// The metric's own name, and the options as it takes them. Throws `InputError` for a bad choice.
+MetricChoice settled(const MetricChoice& choice);
+
 /// The trees that the metric can tell apart, which are all that it need compare. Checks first that
 /// it can compare them.
-Topologies distinct_under(const MetricChoice& metric, const TreeSet& trees, const Context& context);
+Topologies distinct_under(const MetricChoice& choice, const TreeSet& trees, const Context& context);
 
 /// All pairs, stored once for each pair of distinct topologies.
 std::unique_ptr<Distances> distances_among(const TreeSet& trees, const MetricChoice& metric,

@@ -1,0 +1,94 @@
+#include "missing_taxa.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "treeatlas/stats/correlation.hpp"
+#include "treeatlas/stats/undefined.hpp"
+
+namespace treeatlas {
+namespace {
+
+/// A correlation counts if it is this strong, and too strong for chance.
+constexpr double kTracking = 0.5;
+/// Standard errors of Fisher's z: strict, since every taxon is tried.
+constexpr double kBeyondChance = 4;
+
+bool tracks(double correlation, std::size_t points) {
+  const double size = std::min(std::abs(correlation), 1 - 1e-12);
+  return size >= kTracking &&
+         std::atanh(size) * std::sqrt(static_cast<double>(points) - 3) > kBeyondChance;
+}
+
+/// The taxon whose absence goes most closely with the axis.
+MissingnessAxis closest_taxon(const Exploration& result, std::size_t axis) {
+  const std::span<const double> place = result.map.axes.row(axis);
+  const auto points = static_cast<double>(place.size());
+  std::vector<double> counts(result.trees.taxa().size());
+  std::vector<double> sums(counts.size());
+  for (std::size_t point = 0; point < place.size(); ++point) {
+    for (const Node& node : result.trees[result.points.first_tree[point]].nodes()) {
+      if (!node.is_leaf()) continue;
+      ++counts[node.taxon];
+      sums[node.taxon] += place[point];
+    }
+  }
+  // Pearson's r with a 0 or 1: an axis sums to 0, and its squares to its eigenvalue.
+  MissingnessAxis best{axis};
+  for (TaxonId taxon = 0; taxon < counts.size(); ++taxon) {
+    if (std::min(counts[taxon], points - counts[taxon]) < std::max(3.0, points / 20)) continue;
+    const double spread = counts[taxon] * (points - counts[taxon]) / points;
+    const double r = -sums[taxon] / std::sqrt(spread * result.map.eigenvalues[axis]);
+    if (std::abs(r) > std::abs(best.correlation)) best = {axis, r, taxon};
+  }
+  return best;
+}
+
+}  // namespace
+
+MissingTaxa settle_missing_taxa(Exploration& result, Matrix& distances, const Context& context) {
+  const MetricChoice& metric = result.options.metric;
+  MissingTaxa missing{take_inventory(result.trees, context),
+                      fewest_shared_taxa(metric.options.rooted,
+                                         find_metric(metric.name).uses_lengths(metric.options))};
+  const std::vector<Index> kept = comparable_points(distances);
+  std::vector<Index> moved_to(distances.rows(), kNone);
+  for (Index point = 0; point < kept.size(); ++point) moved_to[kept[point]] = point;
+  Topologies& points = result.points;
+  points = {pick(points.first_tree, kept), pick(moved_to, points.of_tree)};
+  for (Index tree = 0; tree < points.of_tree.size(); ++tree) {
+    if (points.of_tree[tree] == kNone) missing.left_out.push_back(tree);
+  }
+  if (2 * missing.left_out.size() >= result.trees.size()) {
+    std::string message = fmt::format(
+        "shares under {} taxa with most other trees, and so do at least half of them; give the "
+        "same taxon the same name in every tree, or explore sets of related trees apart.",
+        missing.fewest_shared);
+    for (const auto& [one, other] : missing.inventory.alike_names)
+      message += " " + ask_about_spelling(one, other);
+    throw result.trees.error(missing.left_out.front(), message);
+  }
+  distances.keep_points(kept);
+  missing.estimated_pairs = estimate_undefined(distances);
+  return missing;
+}
+
+std::vector<MissingnessAxis> find_missingness_axes(const Exploration& result) {
+  std::vector<double> lacking;
+  for (const Index tree : result.points.first_tree) {
+    lacking.push_back(static_cast<double>(result.missing->inventory.taxa.size() -
+                                          result.trees[tree].leaf_count()));
+  }
+  std::vector<MissingnessAxis> found;
+  const std::size_t axes = std::max<std::size_t>(3, result.dimensions.value_or(0));
+  for (std::size_t axis = 0; axis < std::min(axes, result.map.axes.rows()); ++axis) {
+    MissingnessAxis best{axis, correlation(result.map.axes.row(axis), lacking)};
+    if (!tracks(best.correlation, lacking.size())) best = closest_taxon(result, axis);
+    if (tracks(best.correlation, lacking.size())) found.push_back(best);
+  }
+  return found;
+}
+
+}  // namespace treeatlas
