@@ -71,7 +71,7 @@ Option output_option(std::string& path) {
 std::string list_metrics() {
   std::string list = "Metrics:";
   for (const Metric& metric : metrics()) {
-    list += fmt::format("\n  {:<9}{}, {}", metric.name, metric.title, metric.citation);
+    list += fmt::format("\n  {:<12}{}, {}", metric.name, metric.title, metric.citation);
   }
   return list;
 }

@@ -6,7 +6,7 @@ file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_executable(treeatlas-tests ${sources})
 target_include_directories(treeatlas-tests PRIVATE .)
 target_link_libraries(treeatlas-tests PRIVATE
-  treeatlas::analysis treeatlas::numeric fmt::fmt GTest::gmock GTest::gtest_main rapidcheck)
+  treeatlas::analysis treeatlas::bhv treeatlas::numeric fmt::fmt GTest::gmock GTest::gtest_main rapidcheck)
 target_compile_definitions(treeatlas-tests PRIVATE TREEATLAS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # The tests take longer to optimise than to run, and assertions in them should hold.
 target_compile_options(treeatlas-tests PRIVATE -O1 -UNDEBUG)

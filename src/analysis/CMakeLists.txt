@@ -1,3 +1,3 @@
 treeatlas_module(analysis
   PUBLIC treeatlas::io treeatlas::metrics treeatlas::stats
-  PRIVATE nlohmann_json::nlohmann_json)
+  PRIVATE treeatlas::bhv nlohmann_json::nlohmann_json)

@@ -8,6 +8,7 @@
 
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/metrics/registry.hpp"
+#include "treeatlas/tree/clades.hpp"
 
 namespace treeatlas {
 namespace {
@@ -77,6 +78,19 @@ void require_lengths(const TreeSet& trees, std::size_t index, std::string_view m
                                        fault, edge, metric));
 }
 
+void require_some_length(const TreeSet& trees, std::size_t index, std::string_view metric,
+                         const MetricOptions& options) {
+  constexpr double kShortest = 1e-100;
+  const Clades tree = clades_of(trees[index], {options.rooted, true});
+  const auto lengths = std::span(tree.lengths).subspan(options.pendants ? 0 : tree.leaf_count());
+  if (std::ranges::any_of(lengths, [](double length) { return length > kShortest; })) return;
+  throw trees.error(
+      index,
+      fmt::format(
+          "has length 0 on every {}edge, so '{}' cannot scale it; leave it out, or use 'bhv'",
+          options.pendants ? "" : "internal ", metric));
+}
+
 }  // namespace
 
 void check_trees(const TreeSet& trees, const Metric& metric, const MetricOptions& options) {
@@ -91,6 +105,7 @@ void check_trees(const TreeSet& trees, const Metric& metric, const MetricOptions
                                        trees[i].leaf_count(), metric.name, metric.most_leaves));
     }
     if (metric.uses_lengths(options)) require_lengths(trees, i, metric.name);
+    if (metric.scales_trees) require_some_length(trees, i, metric.name, options);
   }
   if (!options.shared_taxa) require_same_taxa(trees);
 }

@@ -8,6 +8,9 @@ namespace treeatlas {
 
 Metric::Prepare prepare_cid, prepare_irf, prepare_kc, prepare_kf, prepare_ms, prepare_msid,
     prepare_nye, prepare_path, prepare_pid, prepare_quartet, prepare_rf, prepare_sv, prepare_wrf;
+Metric::Prepare prepare_angle, prepare_bhv, prepare_projective;
+Metric::Means means_angle, means_bhv, means_projective;
+Metric::Approximation approximation_projective;
 Metric::Match match_cid, match_irf, match_ms, match_msid, match_nye, match_pid, match_rf;
 
 }  // namespace treeatlas

@@ -19,9 +19,11 @@ using enum Metric::Lengths;
 /// Overlaps are counted in 16 bits, and the root may be one more leaf. The metrics that look at
 /// every pair of leaves would take too long with more.
 constexpr std::size_t kMost = 65'000;
+/// A geodesic takes about a byte for each pair of leaves.
+constexpr std::size_t kMostForGeodesics = 30'000;
 
 // clang-format off
-constexpr std::array<Metric, 13> kMetrics{{
+constexpr std::array<Metric, 16> kMetrics{{
     {"cid", "clustering information distance", "Smith (2020)",
      prepare_cid, match_cid, kNever, false, kMost},
     {"quartet", "quartet distance", "Estabrook, McMorris & Meacham (1985)",
@@ -48,6 +50,13 @@ constexpr std::array<Metric, 13> kMetrics{{
      prepare_wrf, nullptr, kAlways},
     {"kf", "branch score distance", "Kuhner & Felsenstein (1994)",
      prepare_kf, nullptr, kAlways},
+    {"bhv", "geodesic distance in tree space", "Billera, Holmes & Vogtmann (2001)",
+     prepare_bhv, nullptr, kAlways, false, kMostForGeodesics, means_bhv, true},
+    {"bhv-angle", "angle in tree space", "Zairis, Khiabanian, Blumberg & Rabadan (2016)",
+     prepare_angle, nullptr, kAlways, false, kMostForGeodesics, means_angle, true, true},
+    {"projective", "distance among trees of total length 1", "Zairis et al. (2016)",
+     prepare_projective, nullptr, kAlways, false, kMostForGeodesics, means_projective, false, true,
+     approximation_projective},
 }};
 // clang-format on
 
@@ -73,6 +82,11 @@ MetricOptions Metric::settle(MetricOptions options) const {
   if (options.lambda != 0) refuse_unless(kWithLambda, "--lambda");
   if (std::isnan(options.lambda) || options.lambda < 0 || options.lambda > 1) {
     throw InputError("--lambda takes a number from 0 (topology alone) to 1 (lengths alone)");
+  }
+  if (!options.pendants && !can_omit_pendants) {
+    throw InputError(fmt::format("--no-pendants is for {}, and not for '{}'",
+                                 names_of([](const Metric& m) { return m.can_omit_pendants; }),
+                                 name));
   }
   options.rooted = options.rooted || always_rooted;
   return options;

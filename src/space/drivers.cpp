@@ -80,9 +80,8 @@ DistanceMatrix all_pairs(const Distances& distances, const Context& context,
 
 Matrix square_matrix(const Distances& distances, const Context& context, std::string_view task) {
   Matrix matrix = checked_matrix(distances.size(), distances.size());
-  for_each_pair(distances, context, task, [&](Index low, Index high, double value) {
-    matrix(low, high) = matrix(high, low) = value;
-  });
+  for_each_pair(distances, context, task,
+                [&](Index a, Index b, double value) { matrix(a, b) = matrix(b, a) = value; });
   return matrix;
 }
 

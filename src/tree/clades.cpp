@@ -95,13 +95,30 @@ void CladeBuilder::build(const Tree& tree, std::span<const Index> leaf_of, Index
   }
 }
 
+namespace {
+
+std::vector<Index> number_leaves(const Tree& tree) {
+  const std::vector<TaxonId> taxa = tree.taxa();
+  std::vector<Index> leaf_of(taxa.back() + 1, kNone);
+  for (Index leaf = 0; leaf < taxa.size(); ++leaf) leaf_of[taxa[leaf]] = leaf;
+  return leaf_of;
+}
+
+}  // namespace
+
+Clades clades_of(const Tree& tree, CladeOptions options) {
+  Clades clades;
+  CladeBuilder(options).build(tree, number_leaves(tree), static_cast<Index>(tree.leaf_count()),
+                              clades);
+  return clades;
+}
+
 std::vector<Clades> clades_of(const TreeSet& trees, CladeOptions options, const Context& context) {
   constexpr std::size_t kTreesPerTask = 32;
   std::vector<Clades> clades(trees.size());
   if (trees.size() == 0) return clades;
-  std::vector<Index> leaf_of(trees.taxa().size(), kNone);
-  Index kept = 0;
-  for (const TaxonId taxon : trees[0].taxa()) leaf_of[taxon] = kept++;
+  const std::vector<Index> leaf_of = number_leaves(trees[0]);
+  const auto kept = static_cast<Index>(trees[0].leaf_count());
   parallel_blocks(context, trees.size(), kTreesPerTask, [&](std::size_t begin, std::size_t end) {
     CladeBuilder builder(options);
     for (std::size_t i = begin; i < end; ++i) builder.build(trees[i], leaf_of, kept, clades[i]);

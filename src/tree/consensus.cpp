@@ -2,45 +2,16 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cassert>
-#include <functional>
+
 #include <vector>
 
 #include "partial_consensus.hpp"
 #include "treeatlas/tree/clades.hpp"
+#include "treeatlas/tree/from_splits.hpp"
 #include "treeatlas/tree/split_table.hpp"
 
 namespace treeatlas {
-namespace {
-
-struct SupportedClade {
-  /// Leaf numbers.
-  std::span<const Index> leaves;
-  double share;
-};
-
-/// The tree with these compatible clades; leaf i is `taxa[i]`.
-Tree tree_of_clades(std::vector<SupportedClade> clades, std::span<const TaxonId> taxa,
-                    bool rooted) {
-  std::ranges::stable_sort(clades, std::greater(),
-                           [](const SupportedClade& clade) { return clade.leaves.size(); });
-  const auto root = static_cast<Index>(taxa.size());
-  std::vector<Node> nodes;
-  for (const TaxonId taxon : taxa) nodes.push_back({.parent = root, .taxon = taxon});
-  nodes.emplace_back();
-  std::vector<NodeNote> notes(nodes.size() + clades.size());
-  // Largest first, each clade slips in between its leaves and their parent so far.
-  for (const SupportedClade& clade : clades) {
-    const auto node = static_cast<Index>(nodes.size());
-    nodes.push_back({.parent = nodes[clade.leaves.front()].parent});
-    notes[node].label = support_label(clade.share);
-    for (const Index leaf : clade.leaves) nodes[leaf].parent = node;
-  }
-  return tree_from_parents(nodes, rooted, notes);
-}
-
-}  // namespace
 
 bool is_kept(double weight, double total, const ConsensusOptions& options) {
   // Rounding in a sum of weights must not lift an exact half into a majority.
@@ -66,13 +37,13 @@ Tree consensus(const TreeSet& trees, const ConsensusOptions& options, const Cont
       leaves[ids[i]] = clades[tree].leaves_of(clades[tree].clades[i]);
     }
   }
-  std::vector<SupportedClade> kept;
+  std::vector<SplitEdge> kept;
   for (SplitId split = 0; split < splits.size(); ++split) {
     if (is_kept(weights[split], total, options)) {
-      kept.push_back({leaves[split], weights[split] / total});
+      kept.push_back({leaves[split], kNA, support_label(weights[split] / total)});
     }
   }
-  return tree_of_clades(std::move(kept), trees[0].taxa(), options.rooted);
+  return tree_from_splits(std::move(kept), trees[0].taxa(), {}, options.rooted);
 }
 
 }  // namespace treeatlas

@@ -79,7 +79,7 @@ Tree candidate_tree(const TreeSet& trees, std::span<const TaxonId> taxa, bool ro
       sums(j, i) = sums(i, j) = weights(i, j) > 0 ? sums(i, j) / weights(i, j) : usual;
     }
   }
-  const Tree joined = neighbour_joining(std::move(sums));
+  Tree joined = neighbour_joining(std::move(sums));
   if (!rooted) return joined;
   const auto root = std::ranges::find(joined.nodes(), taxa.size(), &Node::taxon);
   return root_above(joined, static_cast<Index>(root - joined.nodes().begin()));

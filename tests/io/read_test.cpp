@@ -24,6 +24,7 @@ std::string error_in(std::string_view text) {
 }
 
 TEST(Read, OrdinaryFormsOfAFileGiveTheSameTrees) {
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma): long files are written in two parts
   for (const std::string_view text : {
            "((a,b),c,d);((a,c),b,d);",
            "\xEF\xBB\xBF\r\n((a,b),c,d);\r\n\r\n((a,c),b,d);\r\n",
@@ -56,6 +57,7 @@ TEST(Read, OrdinaryFormsOfAFileGiveTheSameTrees) {
        }) {
     EXPECT_EQ(rewritten(text), "((a,b),c,d);\n((a,c),b,d);\n") << text;
   }
+  // NOLINTEND(bugprone-suspicious-missing-comma)
 }
 
 TEST(Read, LabelsStayAsTyped) {

@@ -4,10 +4,12 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "treeatlas/base/context.hpp"
+#include "treeatlas/space/centre.hpp"
 #include "treeatlas/space/distances.hpp"
 #include "treeatlas/tree/tree_set.hpp"
 
@@ -24,6 +26,8 @@ struct MetricOptions {
   bool lengths = false;
   /// For `kc`: the weight of branch lengths against topology, from 0 to 1.
   double lambda = 0;
+  /// For `bhv` and `bhv-angle`: whether the edges to the leaves count.
+  bool pendants = true;
 };
 
 /// Two splits that a matching distance pairs, or one that it leaves unpaired. Each is given by its
@@ -36,6 +40,19 @@ struct MatchedSplits {
   double distance = 0;
 };
 
+class TreeCentre : public Centre {
+ public:
+  virtual Tree tree() const = 0;
+};
+
+/// The means of one set of trees.
+struct TreeMeans {
+  /// What it finds are `TreeCentre`s.
+  CentreFinder find;
+  /// How they differ from the Frechet mean, or nothing.
+  std::string caveat;
+};
+
 struct Metric {
   /// When it reads branch lengths.
   enum class Lengths : std::uint8_t { kNever, kAlways, kWithLengthsOption, kWithLambda };
@@ -43,6 +60,11 @@ struct Metric {
   /// These take trees that `check_trees` has passed, and options from `settle`.
   using Prepare = std::unique_ptr<Distances>(const TreeSet&, const MetricOptions&, const Context&);
   using Match = std::vector<MatchedSplits>(const TreeSet& two_trees, const MetricOptions&);
+
+  /// For trees on the same taxa, and distances that are not normalised.
+  using Means = TreeMeans(const TreeSet&, const MetricOptions&, const Context&);
+  /// A sentence on how its values for these trees are approximate, or nothing.
+  using Approximation = std::string(const TreeSet&, const MetricOptions&);
 
   std::string_view name;
   std::string_view title;
@@ -53,6 +75,13 @@ struct Metric {
   Lengths lengths = Lengths::kNever;
   bool always_rooted = false;
   std::size_t most_leaves = SIZE_MAX;
+  /// Null if it has no mean.
+  Means* means = nullptr;
+  bool can_omit_pendants = false;
+  /// It scales each tree to one size, so it cannot take a tree of no length.
+  bool scales_trees = false;
+  /// Null if it is always exact.
+  Approximation* approximation = nullptr;
 
   /// The options as this metric takes them. Throws `InputError` for one that is not for it.
   MetricOptions settle(MetricOptions options) const;

@@ -92,6 +92,8 @@ class CladeBuilder {
 /// order of their taxon ids.
 std::vector<Clades> clades_of(const TreeSet& trees, CladeOptions options, const Context& context);
 
+Clades clades_of(const Tree& tree, CladeOptions options);
+
 /// Finds the splits that two trees on the same leaves share, in linear time (Day 1985).
 class SplitMatcher {
  public:

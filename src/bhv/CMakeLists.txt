@@ -1,0 +1,1 @@
+treeatlas_module(bhv PUBLIC treeatlas::tree)

@@ -1,0 +1,113 @@
+#include "treeatlas/bhv/epsilon_net.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <boost/random/exponential_distribution.hpp>
+#include <cmath>
+#include <vector>
+
+#include "small_projective.hpp"
+#include "treeatlas/base/random.hpp"
+
+namespace treeatlas::bhv {
+namespace {
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+struct NetPoint {
+  std::vector<double> pendants;
+  std::vector<std::pair<SmallSplit, double>> edges;
+};
+
+NetPoint point_of(const Clades& tree) {
+  NetPoint point{{tree.lengths.begin(), tree.lengths.begin() + tree.leaf_count()}, {}};
+  for (Index i = 0; i < tree.split_count(); ++i) {
+    const double length = tree.lengths[tree.leaf_count() + i];
+    if (length > 0) point.edges.emplace_back(small_split(tree.leaves_of(tree.clades[i])), length);
+  }
+  return point;
+}
+
+/// Uniform on a random face: a random binary topology that keeps each split half of the time.
+NetPoint random_point(Index leaves, bool rooted, RandomStream& random) {
+  std::vector<SmallSplit> clades{1};
+  for (Index leaf = 1; leaf + 1 < leaves; ++leaf) {
+    const SmallSplit sister = clades[random.below(clades.size())];
+    for (SmallSplit& clade : clades)
+      clade |= (clade & sister) == sister && clade != sister ? 1U << leaf : 0;
+    clades.insert(clades.end(), {sister | 1U << leaf, 1U << leaf});
+  }
+  double total = 0;
+  const auto draw = [&] {
+    const double length = boost::random::exponential_distribution<>()(random);
+    total += length;
+    return length;
+  };
+  NetPoint point{std::vector<double>(leaves), {}};
+  std::generate_n(point.pendants.begin(), leaves - (rooted ? 1 : 0), draw);
+  for (const SmallSplit clade : clades) {
+    const auto size = static_cast<Index>(std::popcount(clade));
+    if (size > 1 && size + 1 < leaves && random.below(2) == 0)
+      point.edges.emplace_back(clade, draw());
+  }
+  for (double& length : point.pendants) length /= total;
+  for (auto& [split, length] : point.edges) length /= total;
+  return point;
+}
+
+/// The straight line between two points, if one topology holds both.
+double link(const NetPoint& a, const NetPoint& b) {
+  double sum = 0;
+  for (const auto& [split, length] : a.edges) {
+    sum += length * length;
+    for (const auto& [other, other_length] : b.edges) {
+      if (!are_compatible(split, other)) return kInfinity;
+      if (split == other) sum -= 2 * length * other_length;
+    }
+  }
+  for (const auto& [split, length] : b.edges) sum += length * length;
+  for (std::size_t i = 0; i < a.pendants.size(); ++i)
+    sum += std::pow(a.pendants[i] - b.pendants[i], 2);
+  return std::sqrt(std::max(0.0, sum));
+}
+
+/// Dijkstra's method, until the first `wanted` points are settled.
+std::vector<double> paths_from(Index start, std::span<const NetPoint> points, std::size_t wanted,
+                               double kappa) {
+  std::vector<double> lengths(points.size(), kInfinity);
+  std::vector<Index> open = all_indices(points.size());
+  lengths[start] = 0;
+  for (Index at = start; lengths[at] < kInfinity;) {
+    std::erase(open, at);
+    if (open.empty() || open.front() >= wanted) break;
+    for (const Index other : open) {
+      const double step = link(points[at], points[other]);
+      if (step < kappa) lengths[other] = std::min(lengths[other], lengths[at] + step);
+    }
+    at = std::ranges::min(open, {}, [&](Index point) { return lengths[point]; });
+  }
+  return lengths;
+}
+
+}  // namespace
+
+Matrix epsilon_net_distances(std::span<const Clades> trees, const EpsilonNet& net,
+                             const Context& context) {
+  std::vector<NetPoint> points;
+  for (const Clades& tree : trees) points.push_back(point_of(tree));
+  RandomStream random(net.seed, 0);
+  for (std::size_t i = 0; i < net.points; ++i)
+    points.push_back(random_point(trees.front().leaf_count(), net.rooted, random));
+  Matrix distances(trees.size(), trees.size());
+  const auto search = [&](std::size_t from) {
+    const std::vector<double> lengths =
+        paths_from(static_cast<Index>(from), points, from, net.kappa);
+    for (std::size_t to = 0; to < from; ++to) {
+      distances(from, to) = distances(to, from) = lengths[to] < kInfinity ? lengths[to] : kNA;
+    }
+  };
+  parallel_for(context, trees.size(), search, "epsilon net");
+  return distances;
+}
+
+}  // namespace treeatlas::bhv
