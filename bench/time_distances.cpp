@@ -29,7 +29,7 @@ void time_distances(const std::vector<std::string>& args) {
     const std::size_t thin = (trees.size() - 1) / std::stoul(args[3]) + 1;
     trees = read_trees(std::span(args).first(1), {.thin = thin}, context);
   }
-  const MetricChoice metric{args.at(1), {.shared_taxa = true}};
+  const MetricChoice metric = settled({args.at(1), {.shared_taxa = true}}, trees);
   std::vector<double> seconds;
   double sum = 0;
   while (std::reduce(seconds.begin(), seconds.end()) < (seconds.size() < 3 ? 5 : 0.5)) {

@@ -9,29 +9,24 @@ namespace {
 
 struct Arguments {
   TreeInput input;
-  std::string output = "-";
-  bool json = false;
+  Destination output;
 };
 
 void run(const Arguments& arguments, const Invocation& invocation) {
-  protect_inputs(arguments.output, arguments.input.paths);
-  Outputs outputs;
-  OutputFile& out = outputs.open(arguments.output);
-  const Inventory inventory =
-      take_inventory(load_trees(arguments.input, invocation.context), invocation.context);
-  out.write(arguments.json ? to_json(inventory, invocation.provenance)
-                           : for_terminal(describe(inventory)));
-  outputs.commit();
+  write_output(arguments.output, files_read(arguments.input), [&](OutputFile& out) {
+    const Inventory inventory =
+        take_inventory(load_trees(arguments.input, invocation.context), invocation.context);
+    out.write(arguments.output.json ? to_json(inventory, invocation.provenance)
+                                    : for_terminal(describe(inventory)));
+  });
 }
 
 }  // namespace
 
 Command check_command() {
   const auto arguments = std::make_shared<Arguments>();
-  Command command{"check", "What is in these files?", input_options(arguments->input),
-                  [arguments](const Invocation& invocation) { run(*arguments, invocation); }};
-  command.add({output_option(arguments->output),
-               flag("--json", arguments->json, "Write JSON, with every taxon")});
+  Command command = make_command("check", "What is in these files?", arguments, run);
+  command.add(output_options(arguments->output));
   return command;
 }
 

@@ -37,6 +37,24 @@ std::uint64_t whole_number(std::string_view option, const std::string& value, st
   return number;
 }
 
+Option count(std::string names, std::size_t& target, std::size_t least, std::size_t most,
+             std::string help) {
+  const auto set = [=, &target](const std::string& value) {
+    target = whole_number(names, value, least, most);
+  };
+  return {std::move(names), "N", std::move(help), set};
+}
+
+Option between(std::string names, double& target, double low, double high, std::string help) {
+  const auto set = [=, &target](const std::string& value) {
+    target = parse_number(value).value_or(low);
+    if (target > low && target < high) return;
+    throw InputError(fmt::format("{} takes a number above {:g} and below {:g}, not {}", names, low,
+                                 high, excerpt(value)));
+  };
+  return {std::move(names), "X", std::move(help), set};
+}
+
 std::size_t choice(std::string_view option, const std::string& value,
                    const std::vector<std::string>& choices) {
   const auto found = std::ranges::find(choices, lower_case(value));

@@ -32,9 +32,23 @@ Option texts(std::string names, std::string value_name, std::vector<std::string>
 /// The value of `option` as a whole number from `least` to `most`.
 std::uint64_t whole_number(std::string_view option, const std::string& value, std::uint64_t least,
                            std::uint64_t most);
+/// An option that sets `target` to a whole number from `least` to `most`.
+Option count(std::string names, std::size_t& target, std::size_t least, std::size_t most,
+             std::string help);
+/// An option that sets `target` to a number above `low` and below `high`.
+Option between(std::string names, double& target, double low, double high, std::string help);
 /// The position of `value` among the `choices` of `option`, in any letter case.
 std::size_t choice(std::string_view option, const std::string& value,
                    const std::vector<std::string>& choices);
+
+/// An option that sets `target` to the enumerator at the position of its value among the `choices`.
+template <typename Enum>
+Option one_of(const std::string& name, Enum& target, const std::vector<std::string>& choices,
+              std::string help) {
+  return {name, "NAME", std::move(help), [&target, name, choices](const std::string& value) {
+            target = static_cast<Enum>(choice(name, value, choices));
+          }};
+}
 
 /// What every command is run with.
 struct Invocation {
@@ -57,8 +71,14 @@ struct Command {
 };
 
 Command check_command();
+Command classify_command();
+Command cluster_command();
+Command compare_command();
 Command dist_command();
 Command explore_command();
 Command extract_command();
+Command map_command();
+Command simulate_command();
+Command summarize_command();
 
 }  // namespace treeatlas::cli

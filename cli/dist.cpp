@@ -4,13 +4,16 @@
 #include "shared_options.hpp"
 #include "terminal.hpp"
 #include "treeatlas/analysis/explain_distances.hpp"
+#include "treeatlas/analysis/tree_space.hpp"
 #include "treeatlas/io/write_matrix.hpp"
 #include "treeatlas/io/write_table.hpp"
+#include "treeatlas/io/write_trees.hpp"
 
 namespace treeatlas::cli {
 namespace {
 
-constexpr std::uint64_t kMostRelabellings = 10'000'000;
+constexpr std::size_t kMostRelabellings = 10'000'000;
+constexpr std::size_t kMostSteps = 100'000;
 
 struct Arguments {
   TreeInput input;
@@ -19,11 +22,17 @@ struct Arguments {
   std::optional<std::string> positions;
   std::size_t relabellings = 0;
   bool matching = false;
+  std::size_t geodesic_steps = 0;
+  bool bounds = false;
+  NetOptions net;
   std::optional<MatrixFormat> format;
-  std::string output = "-";
-  bool json = false;
+  Destination output;
 
-  bool writes_table() const { return matching || relabellings > 0; }
+  bool wants_bounds() const { return bounds || net.points > 0; }
+  /// How many of the options that write something other than a matrix are given.
+  int other_outputs() const {
+    return int{matching} + int{relabellings > 0} + int{geodesic_steps > 0} + int{wants_bounds()};
+  }
 };
 
 void check_usage(const Arguments& arguments) {
@@ -31,16 +40,19 @@ void check_usage(const Arguments& arguments) {
   const auto refuse_if = [](bool wrong, const char* message) {
     if (wrong) throw InputError(message);
   };
-  refuse_if(arguments.json && arguments.format, "give --format or --json, not both");
+  refuse_if(arguments.output.json && arguments.format, "give --format or --json, not both");
   refuse_if(arguments.format == MatrixFormat::kPhylip && has_against,
             "PHYLIP's format holds only square matrices; with --against use square, long or npy");
   refuse_if(arguments.relabellings > 0 && !has_against,
             "--relabel needs --against FILE, the trees whose names are to be shuffled");
-  refuse_if(arguments.relabellings > 0 && arguments.matching,
-            "give --relabel or --matching, not both");
-  refuse_if(arguments.writes_table() &&
+  refuse_if(arguments.wants_bounds() && has_against,
+            "--bounds is for all pairs of one list; give both files as input");
+  refuse_if(arguments.other_outputs() > 1,
+            "give only one of --relabel, --matching, --geodesic and --bounds");
+  refuse_if(arguments.other_outputs() > 0 &&
                 arguments.format.value_or(MatrixFormat::kLong) != MatrixFormat::kLong,
-            "--relabel and --matching write a table of their own; leave out --format");
+            "--relabel, --matching, --geodesic and --bounds have formats of their own; leave out "
+            "--format");
 }
 
 /// The trees to compare, of which the first `rows` are not from --against.
@@ -53,7 +65,7 @@ Selection select_trees(const Arguments& arguments, const TreeInput& input, const
   TreeSet all = load_trees(input, context);
   const std::size_t rows = all.count_in_files(arguments.input.paths.size());
   if (!arguments.positions) return {std::move(all), rows};
-  Selection chosen{trees_at(all.subset(all_indices(rows)), *arguments.positions), 0};
+  Selection chosen{all.subset(parse_positions(*arguments.positions, rows)), 0};
   chosen.rows = chosen.trees.size();
   for (std::size_t i = rows; i < all.size(); ++i) chosen.trees.add(all[i], all.info(i));
   return chosen;
@@ -63,14 +75,17 @@ void write_distances(const Arguments& arguments, const Selection& selection,
                      const Invocation& invocation, OutputFile& out) {
   const Context& context = invocation.context;
   const MatrixFormat usual =
-      arguments.output.ends_with(".npy") ? MatrixFormat::kNpy : MatrixFormat::kSquare;
+      arguments.output.path.ends_with(".npy") ? MatrixFormat::kNpy : MatrixFormat::kSquare;
   const MatrixFormat format =
-      arguments.json ? MatrixFormat::kJson : arguments.format.value_or(usual);
+      arguments.output.json ? MatrixFormat::kJson : arguments.format.value_or(usual);
   const std::vector<std::string> names = selection.trees.names();
   const auto rows = std::span(names).first(selection.rows);
   const auto cols = std::span(names).subspan(arguments.against.empty() ? 0 : rows.size());
   const std::string start =
-      arguments.json ? open_matrix_json(arguments.metric, rows, cols, invocation.provenance) : "";
+      arguments.output.json
+          ? open_matrix_json(arguments.metric, approximation_of(arguments.metric, selection.trees),
+                             rows, cols, invocation.provenance)
+          : "";
   if (arguments.against.empty()) {
     const auto distances = distances_among(selection.trees, arguments.metric, context);
     out.write(start);
@@ -81,62 +96,86 @@ void write_distances(const Arguments& arguments, const Selection& selection,
     out.write(start);
     write_matrix(distances, rows, cols, format, out.sink(), context);
   }
-  if (arguments.json) out.write("\n}\n");
+  if (arguments.output.json) out.write("\n}\n");
+}
+
+NamedTable explain(const Arguments& arguments, const Selection& selection,
+                   const Invocation& invocation) {
+  const MetricChoice& metric = arguments.metric;
+  const std::uint64_t seed = invocation.provenance.seed;
+  if (arguments.matching) return {"matching", matching_table(selection.trees, metric)};
+  if (arguments.wants_bounds()) {
+    return {"pairs", projective_bounds(selection.trees, metric,
+                                       {arguments.net.points, arguments.net.kappa, seed},
+                                       invocation.context)};
+  }
+  return {"pairs", relabelling_table(selection.trees, selection.rows, metric,
+                                     arguments.relabellings, seed, invocation.context)};
+}
+
+/// The metric that an option implies, if none is chosen.
+std::string implied_metric(const Arguments& arguments) {
+  if (arguments.matching) return "cid";
+  if (arguments.geodesic_steps > 0) return "bhv";
+  return arguments.wants_bounds() ? "projective" : "";
 }
 
 void run(Arguments& arguments, const Invocation& invocation) {
   check_usage(arguments);
-  const MetricChoice& metric = arguments.metric = settled(arguments.metric);
+
   TreeInput input = arguments.input;
   input.paths.insert(input.paths.end(), arguments.against.begin(), arguments.against.end());
-  protect_inputs(arguments.output, input.paths);
-  Outputs outputs;
-  OutputFile& out = outputs.open(arguments.output);
-
-  const Selection selection = select_trees(arguments, input, invocation.context);
-  if (arguments.writes_table()) {
-    const NamedTable table =
-        arguments.matching ? NamedTable{"matching", matching_table(selection.trees, metric)}
-                           : NamedTable{"pairs", relabelling_table(selection.trees, selection.rows,
-                                                                   metric, arguments.relabellings,
-                                                                   invocation.provenance.seed,
-                                                                   invocation.context)};
-    out.write(arguments.json ? to_json(table, metric, invocation.provenance) : to_tsv(table.table));
-  } else {
-    write_distances(arguments, selection, invocation, out);
-  }
-  outputs.commit();
+  write_output(arguments.output, files_read(input), [&](OutputFile& out) {
+    const Selection selection = select_trees(arguments, input, invocation.context);
+    if (arguments.metric.name.empty()) arguments.metric.name = implied_metric(arguments);
+    arguments.metric = settled(arguments.metric, selection.trees,
+                               arguments.wants_bounds() ? Context() : invocation.context);
+    if (arguments.geodesic_steps > 0) {
+      const TreeSet path =
+          geodesic_trees(selection.trees, arguments.geodesic_steps, arguments.metric);
+      arguments.output.json ? out.write(to_json(path, invocation.provenance))
+                            : write_newick(path, out.sink());
+    } else if (arguments.other_outputs() > 0) {
+      const NamedTable table = explain(arguments, selection, invocation);
+      out.write(arguments.output.json ? to_json(table, arguments.metric, invocation.provenance)
+                                      : to_tsv(table.table));
+    } else {
+      write_distances(arguments, selection, invocation, out);
+    }
+  });
 }
 
 }  // namespace
 
 Command dist_command() {
   const auto arguments = std::make_shared<Arguments>();
-  Command command{"dist", "How far apart are these trees?", input_options(arguments->input),
-                  [arguments](const Invocation& invocation) { run(*arguments, invocation); },
-                  list_metrics()};
-  command.add(metric_options(arguments->metric));
+  Command command = make_command("dist", "How far apart are these trees?", arguments, run);
+  add_metric(command, arguments->metric);
   command.add({
       positions_option(arguments->positions),
       texts("--against", "FILE", arguments->against,
             "Compare each tree with each of this file's, not with one another"),
-      {"--relabel", "N",
-       "With --against: is each distance large? Rank it among those to N random\nrelabellings of "
-       "the same tree",
-       [arguments](const std::string& value) {
-         arguments->relabellings = whole_number("--relabel", value, 1, kMostRelabellings);
-       }},
+      count("--relabel", arguments->relabellings, 1, kMostRelabellings,
+            "With --against: is each distance large? Rank it among those to N random\nrelabellings "
+            "of the same tree"),
       flag("--matching", arguments->matching,
            "For two trees: list which split was paired with which, and its score"),
+      count("--geodesic", arguments->geodesic_steps, 1, kMostSteps,
+            "For two trees: write those at N equal steps along their bhv geodesic"),
+      flag("--bounds", arguments->bounds,
+           "For projective: write a lower and an upper bound for each pair"),
+      count("--epsilon-net", arguments->net.points, 1, kMostSteps,
+            "And a cross-check, by shortest paths through N random trees"),
+      between("--kappa", arguments->net.kappa, 0, 2,
+              "Link only those of them that are closer than this (default: all)"),
       {"--format", "FORMAT",
        "square, long, phylip or npy (default: square, unless -o ends in .npy)",
        [arguments](const std::string& value) {
          arguments->format = static_cast<MatrixFormat>(
              choice("--format", value, {"square", "long", "phylip", "npy"}));
        }},
-      output_option(arguments->output),
-      flag("--json", arguments->json, "Write JSON"),
   });
+  command.add(output_options(arguments->output));
   return command;
 }
 

@@ -16,8 +16,7 @@ struct Arguments {
   std::optional<std::string> positions;
   std::vector<std::string> names;
   std::optional<bool> nexus;
-  std::string output = "-";
-  bool json = false;
+  Destination output;
 };
 
 bool is_named_like_nexus(const std::string& path) {
@@ -31,29 +30,28 @@ void run(const Arguments& arguments, const Invocation& invocation) {
   if (arguments.positions && !arguments.names.empty()) {
     throw InputError("choose trees by --trees or by --name, not by both");
   }
-  if (arguments.json && arguments.nexus) throw InputError("give --format or --json, not both");
-  protect_inputs(arguments.output, arguments.input.paths);
-  Outputs outputs;
-  OutputFile& out = outputs.open(arguments.output);
-  TreeSet trees = load_trees(arguments.input, invocation.context);
-  if (arguments.positions) trees = trees_at(trees, *arguments.positions);
-  if (!arguments.names.empty()) trees = trees_named(trees, arguments.names);
-  if (arguments.json) {
-    out.write(to_json(trees, invocation.provenance));
-  } else if (arguments.nexus.value_or(is_named_like_nexus(arguments.output))) {
-    write_nexus(trees, out.sink());
-  } else {
-    write_newick(trees, out.sink());
-  }
-  outputs.commit();
+  if (arguments.output.json && arguments.nexus)
+    throw InputError("give --format or --json, not both");
+  write_output(arguments.output, files_read(arguments.input), [&](OutputFile& out) {
+    TreeSet trees = load_trees(arguments.input, invocation.context);
+    if (arguments.positions)
+      trees = trees.subset(parse_positions(*arguments.positions, trees.size()));
+    if (!arguments.names.empty()) trees = trees_named(trees, arguments.names);
+    if (arguments.output.json) {
+      out.write(to_json(trees, invocation.provenance));
+    } else if (arguments.nexus.value_or(is_named_like_nexus(arguments.output.path))) {
+      write_nexus(trees, out.sink());
+    } else {
+      write_newick(trees, out.sink());
+    }
+  });
 }
 
 }  // namespace
 
 Command extract_command() {
   const auto arguments = std::make_shared<Arguments>();
-  Command command{"extract", "Give me these trees.", input_options(arguments->input),
-                  [arguments](const Invocation& invocation) { run(*arguments, invocation); }};
+  Command command = make_command("extract", "Give me these trees.", arguments, run);
   command.add({
       positions_option(arguments->positions),
       texts("--name", "NAME", arguments->names, "A tree's name; may be repeated"),
@@ -61,9 +59,8 @@ Command extract_command() {
        [arguments](const std::string& value) {
          arguments->nexus = choice("--format", value, {"newick", "nexus"}) == 1;
        }},
-      output_option(arguments->output),
-      flag("--json", arguments->json, "Write JSON, with names, weights and Newick"),
   });
+  command.add(output_options(arguments->output));
   return command;
 }
 

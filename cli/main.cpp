@@ -58,7 +58,8 @@ void declare(const Option& option, CLI::App& app) {
   };
   CLI::Option* const declared = app.add_option(option.names, set_all, option.help);
   if (!option.names.starts_with('-')) {
-    declared->required()->expected(1, -1)->allow_extra_args();
+    declared->required();
+    if (option.repeats) declared->expected(1, -1)->allow_extra_args();
   } else {
     declared->type_name(option.value_name);
     if (option.repeats) declared->take_all();
@@ -79,8 +80,10 @@ void keep_freed_memory() {
 int run(std::span<char* const> arguments) {
   keep_freed_memory();
   Invocation invocation{terminal_context(), {command_line(arguments)}};
-  std::vector<Command> commands{explore_command(), dist_command(), check_command(),
-                                extract_command()};
+  std::vector<Command> commands{explore_command(), compare_command(), summarize_command(),
+                                check_command(),   extract_command(), dist_command(),
+                                cluster_command(), map_command(),     classify_command(),
+                                simulate_command()};
   CLI::App app("Statistics of sets of phylogenetic trees.", "treeatlas");
   app.set_version_flag("--version", fmt::format("treeatlas {}", version()));
   app.require_subcommand(1);

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
-
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas::cli {
@@ -24,10 +22,10 @@ std::vector<Option> input_options(TreeInput& input) {
        fmt::format("Drop the start of each run: 10%, 500trees or 1000000states\n(default: {})",
                    customary ? "25% of MrBayes traces, 10% of BEAST and RevBayes ones" : "none"),
        [&input](const std::string& value) { input.read.burnin = Burnin::parse(value); }},
-      {"--thin", "N", "Then keep every Nth tree of each run, starting with the first",
-       [&input](const std::string& value) {
-         input.read.thin = whole_number("--thin", value, 1, UINT32_MAX);
-       }},
+      count("--thin", input.read.thin, 1, UINT32_MAX,
+            "Then keep every Nth tree of each run, starting with the first"),
+      text("--tip-map", "FILE", input.tip_map,
+           "Rename the leaves by a table with the columns tip, role and perhaps tree"),
       {"--outgroup", "TAXON,...", "Root every tree on these taxa", add_outgroup, true},
       {"--collapse-support", "X", "Collapse the edges with support below X, such as 70 or 0.7",
        [&input](const std::string& value) {
@@ -38,10 +36,14 @@ std::vector<Option> input_options(TreeInput& input) {
   };
 }
 
-std::vector<Option> metric_options(MetricChoice& metric) {
-  return {
+void add_metric(Command& command, MetricChoice& metric) {
+  command.notes = "Metrics:";
+  for (const Metric& known : metrics())
+    command.notes += fmt::format("\n  {:<12}{}, {}", known.name, known.title, known.citation);
+  command.add({
       {"-m,--metric", "NAME",
-       fmt::format("The distance, from the list below (default: {})", metric.name),
+       "The distance, from the list below (default: cid, or bhv for trees\nof five leaves or fewer "
+       "that have lengths)",
        [&metric](const std::string& value) { metric.name = find_metric(value).name; }},
       flag("--rooted", metric.options.rooted,
            "Compare rooted trees, so that the root's place counts"),
@@ -51,11 +53,29 @@ std::vector<Option> metric_options(MetricChoice& metric) {
            "Compare each pair on the taxa that both trees have"),
       flag("--lengths", metric.options.lengths,
            "For path: sum branch lengths, and do not count edges"),
+      {"--no-pendants", "", "For bhv and bhv-angle: leave out the edges to the leaves",
+       [&metric](const std::string&) { metric.options.pendants = false; }},
       {"--lambda", "L", "For kc: the weight of branch lengths, from 0 (the default) to 1",
        [&metric](const std::string& value) {
          metric.options.lambda = parse_number(value).value_or(-1);
        }},
-  };
+  });
+}
+
+std::vector<Option> cohort_options(CohortOptions& cohort) {
+  return {text("--by", "COLUMN", cohort.by, "The column of groups (default: each file is a group)"),
+          text("--unit", "COLUMN", cohort.unit,
+               "Trees with the same value here, such as one patient's, stay together"),
+          texts("--meta", "FILE", cohort.meta,
+                "A table with more columns, joined by tree or file name; may be repeated")};
+}
+
+std::vector<std::string> files_read(const TreeInput& input,
+                                    const std::vector<std::string>& others) {
+  std::vector<std::string> paths = input.paths;
+  paths.insert(paths.end(), others.begin(), others.end());
+  paths.push_back(input.tip_map);
+  return paths;
 }
 
 Option positions_option(std::optional<std::string>& positions) {
@@ -63,27 +83,10 @@ Option positions_option(std::optional<std::string>& positions) {
           [&positions](const std::string& value) { positions = value; }};
 }
 
-Option output_option(std::string& path) {
-  return text("-o,--output", "FILE", path,
-              "Write here and not to standard output; gzipped if it ends in .gz");
-}
-
-std::string list_metrics() {
-  std::string list = "Metrics:";
-  for (const Metric& metric : metrics()) {
-    list += fmt::format("\n  {:<12}{}, {}", metric.name, metric.title, metric.citation);
-  }
-  return list;
-}
-
-void protect_inputs(const std::string& output, const std::vector<std::string>& inputs) {
-  std::error_code ignored;
-  if (output == "-" || !std::filesystem::is_regular_file(output, ignored)) return;
-  for (const std::string& input : inputs) {
-    if (std::filesystem::equivalent(output, input == "-" ? "/dev/stdin" : input, ignored)) {
-      throw InputError({output}, "this is an input file, and would be lost; write to another name");
-    }
-  }
+std::vector<Option> output_options(Destination& output) {
+  return {text("-o,--output", "FILE", output.path,
+               "Write here and not to standard output; gzipped if it ends in .gz"),
+          flag("--json", output.json, "Write JSON")};
 }
 
 }  // namespace treeatlas::cli

@@ -1,25 +1,39 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "command.hpp"
+#include "terminal.hpp"
+#include "treeatlas/analysis/cohort.hpp"
 #include "treeatlas/analysis/input.hpp"
 #include "treeatlas/analysis/tree_distances.hpp"
 
 namespace treeatlas::cli {
 
+/// The input of a command that drops the customary burn-in.
+inline TreeInput input_after_burnin() { return {.read = {.burnin = {Burnin::Unit::kCustomary}}}; }
+
 /// The files, and which of their trees to take. The help states `input`'s burn-in as the default.
 std::vector<Option> input_options(TreeInput& input);
-std::vector<Option> metric_options(MetricChoice& metric);
+/// Adds the choice of metric, and the list of them.
+void add_metric(Command& command, MetricChoice& metric);
+std::vector<Option> cohort_options(CohortOptions& cohort);
 Option positions_option(std::optional<std::string>& positions);
-Option output_option(std::string& path);
+std::vector<Option> output_options(Destination& output);
 
-/// The registry, for the help.
-std::string list_metrics();
+/// A command that starts with the options of `arguments->input`, and calls `run` with them.
+template <typename Arguments, typename Run>
+Command make_command(std::string name, std::string question, std::shared_ptr<Arguments> arguments,
+                     Run run) {
+  return {std::move(name), std::move(question), input_options(arguments->input),
+          [arguments, run](const Invocation& invocation) { run(*arguments, invocation); }};
+}
 
-/// Throws `InputError` if writing `output` would replace one of the `inputs`.
-void protect_inputs(const std::string& output, const std::vector<std::string>& inputs);
+/// Every file of `input`, and the `others`.
+std::vector<std::string> files_read(const TreeInput& input,
+                                    const std::vector<std::string>& others = {});
 
 }  // namespace treeatlas::cli

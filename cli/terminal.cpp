@@ -9,6 +9,9 @@
 #include <chrono>
 #include <csignal>
 #include <cstdio>
+#include <filesystem>
+
+#include "treeatlas/base/error.hpp"
 
 namespace treeatlas::cli {
 namespace {
@@ -81,6 +84,16 @@ std::string harmless(std::string text) {
   return text;
 }
 
+void protect_inputs(const std::string& output, const std::vector<std::string>& inputs) {
+  std::error_code ignored;
+  if (output == "-" || !std::filesystem::is_regular_file(output, ignored)) return;
+  for (const std::string& input : inputs) {
+    if (std::filesystem::equivalent(output, input == "-" ? "/dev/stdin" : input, ignored)) {
+      throw InputError({output}, "this is an input file, and would be lost; write to another name");
+    }
+  }
+}
+
 }  // namespace
 
 Context terminal_context() {
@@ -111,7 +124,8 @@ Outputs::~Outputs() {
   files_.clear();
 }
 
-OutputFile& Outputs::open(const std::string& path) {
+OutputFile& Outputs::open(const std::string& path, const std::vector<std::string>& inputs) {
+  protect_inputs(path, inputs);
   const SignalGuard guard;
   OutputFile& file = files_.emplace_back(path);
   unfinished_files.at(files_.size() - 1) = file.temporary_path().c_str();
@@ -122,6 +136,13 @@ void Outputs::commit() {
   for (OutputFile& file : files_) file.close();
   const SignalGuard guard;
   for (OutputFile& file : files_) file.commit();
+}
+
+void write_output(const Destination& output, const std::vector<std::string>& inputs,
+                  const std::function<void(OutputFile&)>& write) {
+  Outputs outputs;
+  write(outputs.open(output.path, inputs));
+  outputs.commit();
 }
 
 }  // namespace treeatlas::cli

@@ -3,6 +3,7 @@
 #include <deque>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "treeatlas/base/context.hpp"
 #include "treeatlas/io/output_file.hpp"
@@ -26,12 +27,22 @@ class Outputs {
   Outputs& operator=(const Outputs&) = delete;
   ~Outputs();
 
-  /// Opening early reports a bad path before the work is done.
-  OutputFile& open(const std::string& path);
+  /// Opening early reports a bad path before the work is done. Throws `InputError` if the file is
+  /// among the `inputs`.
+  OutputFile& open(const std::string& path, const std::vector<std::string>& inputs);
   void commit();
 
  private:
   std::deque<OutputFile> files_;
 };
+
+struct Destination {
+  std::string path = "-";
+  bool json = false;
+};
+
+/// Opens a command's one output, has `write` do the work, and commits it.
+void write_output(const Destination& output, const std::vector<std::string>& inputs,
+                  const std::function<void(OutputFile&)>& write);
 
 }  // namespace treeatlas::cli

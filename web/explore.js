@@ -1,4 +1,4 @@
-/* global drawMap, drawQuality, element, loadPlotly */
+/* global addRow, drawMap, drawQuality, element, startPage */
 
 /**
  * @param {Exploration} result
@@ -11,16 +11,9 @@ function groupNames(result) {
 
 /** @param {Exploration} result */
 function listClusters(result) {
-  const body = /** @type {HTMLTableSectionElement} */ (element("clusters"));
+  const { sizes, shares, consensus } = result.clusters;
   groupNames(result).forEach((name, i) => {
-    const row = body.insertRow();
-    const share = `${(100 * result.clusters.shares[i]).toFixed(1)}%`;
-    for (const text of [name, String(result.clusters.sizes[i]), share]) {
-      row.insertCell().textContent = text;
-    }
-    const details = row.insertCell().appendChild(document.createElement("details"));
-    details.appendChild(document.createElement("summary")).textContent = "Newick";
-    details.appendChild(document.createElement("code")).textContent = result.clusters.consensus[i];
+    addRow("clusters", [name, sizes[i], `${(100 * shares[i]).toFixed(1)}%`], consensus[i]);
   });
 }
 
@@ -35,15 +28,10 @@ function cautionAgainst(map) {
 
 /** @returns {Promise<void>} */
 async function showExploration() {
-  /** @type {Exploration} */
-  const result = JSON.parse(element("result").innerHTML);
-  /** @type {{map: MapTable}} */
-  const tables = JSON.parse(element("tables").innerHTML);
-  element("provenance").textContent =
-    `Made by treeatlas ${result.version} with seed ${result.seed}: ${result.command}`;
+  /** @type {{result: Exploration, tables: {map: MapTable}}} */
+  const { result, tables } = await startPage();
   listClusters(result);
   cautionAgainst(result.map);
-  await loadPlotly();
   await Promise.all([drawMap(tables.map, groupNames(result)), drawQuality(result.map)]);
 }
 

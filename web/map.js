@@ -1,5 +1,5 @@
 /* exported drawMap */
-/* global clusterColour, plainText, plot */
+/* global FRAME, clusterColour, plainText, plot */
 
 /**
  * @param {MapTable} points
@@ -58,9 +58,8 @@ function drawMap(points, groups) {
   const traces = [spanningTreeTrace(points, y)];
   groups.forEach((name, i) => traces.push(clusterTrace(points, y, i + 1, name)));
   if (points.cluster.includes(0)) traces.push(clusterTrace(points, y, 0, "Outliers"));
-  const frame = { zeroline: false, showgrid: false, mirror: true, linecolor: "#b4bcc4" };
   return plot("map", traces, {
-    xaxis: Object.assign({ title: "Principal coordinate 1" }, frame),
-    yaxis: Object.assign({ title: "Principal coordinate 2", scaleanchor: "x" }, frame),
+    xaxis: Object.assign({ title: "Principal coordinate 1" }, FRAME),
+    yaxis: Object.assign({ title: "Principal coordinate 2", scaleanchor: "x" }, FRAME),
   });
 }

@@ -1,8 +1,10 @@
-/* exported element, loadPlotly, plainText, clusterColour, plot */
+/* exported element, startPage, addRow, plainText, clusterColour, plot, FRAME */
 "use strict";
 
 /** Okabe and Ito's colours, which colour-blind readers can tell apart. */
 const COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"];
+
+const FRAME = { zeroline: false, showgrid: false, mirror: true, linecolor: "#b4bcc4" };
 
 /**
  * @param {string} id
@@ -23,6 +25,32 @@ async function loadPlotly() {
   const script = document.createElement("script");
   script.text = await new Response(stream.pipeThrough(new DecompressionStream("gzip"))).text();
   document.head.append(script);
+}
+
+/**
+ * Reads the embedded data, says where they came from, and gets ready to plot.
+ * @returns {Promise<{result: any, tables: any}>}
+ */
+async function startPage() {
+  const result = JSON.parse(element("result").innerHTML);
+  element("provenance").textContent =
+    `Made by treeatlas ${result.version} with seed ${result.seed}: ${result.command}`;
+  await loadPlotly();
+  return { result, tables: JSON.parse(element("tables").innerHTML) };
+}
+
+/**
+ * @param {string} id of a table's body
+ * @param {(string | number)[]} cells
+ * @param {string} [newick] a tree to fold away in one more cell
+ */
+function addRow(id, cells, newick) {
+  const row = /** @type {HTMLTableSectionElement} */ (element(id)).insertRow();
+  for (const text of cells) row.insertCell().textContent = String(text);
+  if (newick === undefined) return;
+  const details = row.insertCell().appendChild(document.createElement("details"));
+  details.appendChild(document.createElement("summary")).textContent = "Newick";
+  details.appendChild(document.createElement("code")).textContent = newick;
 }
 
 /**

@@ -9,9 +9,6 @@ declare class DecompressionStream extends TransformStream<Uint8Array, Uint8Array
 }
 
 interface Exploration {
-  version: string;
-  command: string;
-  seed: number;
   outliers: number[];
   clusters: { k: number; sizes: number[]; shares: number[]; consensus: string[] };
   map: { trustworthiness: number[]; continuity: number[] };
@@ -25,4 +22,45 @@ interface MapTable {
   cluster: number[];
   axis1: number[];
   axis2?: number[];
+}
+
+interface View {
+  kind: "triangle" | "four-leaf" | "map";
+  labels: string[];
+  trustworthiness: number | null;
+  continuity: number | null;
+  regions?: (number | null)[][];
+}
+
+interface Places {
+  x: (number | null)[];
+  y: (number | null)[];
+}
+
+interface PlacedTrees extends Places {
+  tree: string[];
+  group: string[];
+}
+
+interface Comparison {
+  centres: string;
+  view: View;
+  groups: { name: string; trees: number; variance: number; newick: string }[];
+  pairs: { groups: string[]; centroid_distance: number }[];
+  centroid_distance: number;
+}
+
+interface ComparisonTables {
+  trees: PlacedTrees;
+  groups: Places;
+  bootstrap: { group1: string[]; group2: string[]; distance: number[] };
+  distributions?: { group: string[]; from: number[]; to: number[]; share: number[] };
+}
+
+interface Classification {
+  groups: string[];
+  view: View;
+  confusion: number[][];
+  held_out: PlacedTrees;
+  predictions: Partial<Places> & { tree: string[]; predicted: string[]; vote_share: number[] };
 }

@@ -7,9 +7,11 @@
 #include <utility>
 
 #include "missing_taxa.hpp"
+#include "treeatlas/analysis/measured.hpp"
 #include "treeatlas/base/memory.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/space/drivers.hpp"
+#include "treeatlas/stats/centres.hpp"
 #include "treeatlas/stats/spanning_tree.hpp"
 #include "treeatlas/stats/undefined.hpp"
 #include "treeatlas/tree/consensus.hpp"
@@ -20,17 +22,14 @@ namespace {
 void weigh_points(Exploration& result) {
   result.counts.resize(result.points.first_tree.size());
   result.shares.resize(result.counts.size());
+  const std::vector<double> weights = weights_of(result.trees);
   double total = 0;
-  for (std::size_t tree = 0; tree < result.trees.size(); ++tree) {
-    if (result.points.of_tree[tree] == kNone) continue;
-    const double weight = result.trees.info(tree).weight;
-    ++result.counts[result.points.of_tree[tree]];
-    result.shares[result.points.of_tree[tree]] += weight;
-    total += weight;
-  }
-  if (total == 0) {
-    throw InputError(result.trees.origin(0),
-                     "every tree has the weight 0; delete the [&W] comments");
+  for (std::size_t tree = 0; tree < weights.size(); ++tree) {
+    const Index point = result.points.of_tree[tree];
+    if (point == kNone) continue;
+    ++result.counts[point];
+    result.shares[point] += weights[tree];
+    total += weights[tree];
   }
   for (double& share : result.shares) share /= total;
 }
@@ -46,9 +45,8 @@ Matrix distances_of(const Exploration& result, std::span<const Index> points,
 Matrix measure_points(Exploration& result, const Context& context) {
   // The distances, and half as much again for minimax linkage.
   constexpr double kBytesPerPair = 1.5 * sizeof(double);
-  MetricChoice& metric = result.options.metric = settled(result.options.metric);
-  const bool taxa_differ = !result.trees.all_have_same_taxa();
-  if (taxa_differ) metric.options.shared_taxa = metric.options.normalize = true;
+  const MetricChoice& metric = result.options.metric =
+      settled_for_analysis(result.options.metric, result.trees, context);
   result.points = distinct_under(metric, result.trees, context);
   result.unique_topologies =
       distinct_topologies(result.trees, metric.options.rooted, context).first_tree.size();
@@ -57,7 +55,8 @@ Matrix measure_points(Exploration& result, const Context& context) {
   require_memory(size * size * kBytesPerPair, fmt::format("exploring {} distinct trees", size),
                  "keep fewer with --thin");
   Matrix distances = distances_of(result, points, metric, context);
-  if (taxa_differ) result.missing = settle_missing_taxa(result, distances, context);
+  if (!result.trees.all_have_same_taxa())
+    result.missing = settle_missing_taxa(result, distances, context);
   return distances;
 }
 
@@ -89,7 +88,9 @@ void describe_clusters(Exploration& result, std::span<const Index> inliers, cons
     for (const Index member : members) result.labels[inliers[member]] = label;
     std::vector<Index> trees = all_indices(result.trees.size());
     std::erase_if(trees, [&](Index tree) { return result.label_of_tree(tree) != label; });
-    const Index centre = result.points.first_tree[inliers[medoid(distances, members, shares)]];
+    std::vector<double> weights(inliers.size());
+    for (const Index member : members) weights[member] = share > 0 ? shares[member] : 1;
+    const Index centre = result.points.first_tree[inliers[medoid(distances, weights)]];
     Tree majority = consensus(result.trees.subset(trees),
                               {.rooted = result.options.metric.options.rooted}, context);
     result.clusters.push_back(
@@ -100,9 +101,8 @@ void describe_clusters(Exploration& result, std::span<const Index> inliers, cons
 CrossCheck cross_check(const Exploration& result, std::span<const Index> inliers,
                        const Context& context) {
   CrossCheck check{.metric = result.options.metric.name == "quartet" ? "cid" : "quartet"};
-  MetricOptions options = result.options.metric.options;
-  options.lengths = false;
-  options.lambda = 0;
+  const MetricOptions& main = result.options.metric.options;
+  const MetricOptions options{main.rooted, main.normalize, main.shared_taxa};
   Matrix distances = distances_of(result, inliers, {check.metric, options}, context);
   if (result.missing) estimate_undefined(distances);
   check.search =
@@ -141,7 +141,9 @@ Exploration explore(const TreeSet& trees, const ExploreOptions& options, const C
     result.search = search_clusters(distances, pick(result.counts, inliers), options.seed, context);
     describe_clusters(result, inliers, distances, context);
   }
-  if (!result.search.trials.empty()) result.cross_check = cross_check(result, inliers, context);
+  // Under a metric of lengths, the points may have too few topologies to check anything.
+  if (!result.search.trials.empty() && result.unique_topologies >= kFewestToCluster)
+    result.cross_check = cross_check(result, inliers, context);
   return result;
 }
 

@@ -11,11 +11,6 @@ namespace {
 
 constexpr std::size_t kMostNamed = 3;
 
-std::string percent(double share) {
-  if (share > 0 && share < 0.005) return "under 1%";
-  return share > 0.995 && share < 1 - 1e-9 ? "over 99%" : fmt::format("{:.0f}%", 100 * share);
-}
-
 std::string on_trees(const Exploration& result) {
   const auto present =
       std::ranges::count_if(result.trees.taxon_counts(), [](auto n) { return n > 0; });
@@ -27,7 +22,8 @@ std::string on_trees(const Exploration& result) {
                   burnin > 0 ? fmt::format(", after dropping {} as burn-in", burnin) : "",
                   counted(result.unique_topologies, "distinct topology", "distinct topologies"));
   const double commonest = std::ranges::max(result.shares);
-  if (result.counts.size() > 1 && std::ranges::max(result.counts) > 1 && commonest >= 0.01) {
+  if (result.counts.size() > 1 && result.counts.size() == result.unique_topologies &&
+      std::ranges::max(result.counts) > 1 && commonest >= 0.01) {
     line += fmt::format(", the commonest in {} of them", percent(commonest));
   }
   return line + ".";
@@ -192,9 +188,16 @@ std::string on_map(const Exploration& result) {
 
 std::vector<std::string> verdict(const Exploration& result) {
   std::vector<std::string> lines{
-      on_trees(result),        on_clusters(result),       on_runs(result),
-      on_cross_check(result),  on_outliers(result),       on_map(result),
-      on_missing_taxa(result), on_small_overlaps(result), on_missingness_axes(result)};
+      on_trees(result),
+      on_clusters(result),
+      on_runs(result),
+      on_cross_check(result),
+      on_outliers(result),
+      on_map(result),
+      on_missing_taxa(result),
+      on_small_overlaps(result),
+      on_missingness_axes(result),
+      as_sentence(approximation_of(result.options.metric, result.trees))};
   std::erase(lines, "");
   return lines;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "treeatlas/analysis/metadata.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/tree/rooting.hpp"
 
@@ -15,8 +16,8 @@ Index parse_position(std::string_view text, std::string_view list, std::size_t c
   text = trim(text);
   if (lower_case(text) == "last") return static_cast<Index>(count - 1);
   if (!is_whole_number(text)) {
-    throw InputError(fmt::format("--trees {} is not a list of positions; write it as 1,5-10,last",
-                                 excerpt(list)));
+    throw InputError(
+        fmt::format("{} is not a list of positions; write it as 1,5-10,last", excerpt(list)));
   }
   const double position = parse_number(text).value_or(0);
   if (position < 1 || position > static_cast<double>(count)) {
@@ -31,38 +32,37 @@ TreeSet load_trees(const TreeInput& input, const Context& context) {
   ReadOptions options = input.read;
   options.keep_notes = options.keep_notes || input.collapse_support.has_value();
   TreeSet trees = read_trees(input.paths, options, context);
+  if (!input.tip_map.empty()) trees = rename_tips(trees, input.tip_map, context);
   // Rooting comes first, since collapsing may take away the outgroup's edge.
   if (!input.outgroup.empty()) trees = root_on_outgroup(trees, input.outgroup);
   if (input.collapse_support) trees = collapse_weak_edges(trees, *input.collapse_support, context);
   return trees;
 }
 
-TreeSet trees_at(const TreeSet& trees, std::string_view positions) {
+std::vector<Index> parse_positions(std::string_view positions, std::size_t count) {
   std::vector<Index> chosen;
   for (std::size_t begin = 0; begin <= positions.size();) {
     const std::string_view item = positions.substr(begin, positions.find(',', begin) - begin);
     begin += item.size() + 1;
     const std::size_t dash = item.find('-');
-    const Index first = parse_position(item.substr(0, dash), positions, trees.size());
-    const Index last = parse_position(item.substr(dash + 1), positions, trees.size());
+    const Index first = parse_position(item.substr(0, dash), positions, count);
+    const Index last = parse_position(item.substr(dash + 1), positions, count);
     if (last < first) {
       throw InputError(
           fmt::format("the range {} runs backwards; put its lower end first", excerpt(item)));
     }
     for (Index tree = first; tree <= last; ++tree) chosen.push_back(tree);
   }
-  return trees.subset(chosen);
+  return chosen;
 }
 
 TreeSet trees_named(const TreeSet& trees, std::span<const std::string> names) {
   std::unordered_map<std::string_view, std::vector<Index>> by_name;
-  const bool has_prefixes = trees.runs().back().file_number > 0;
   for (Index tree = 0; tree < trees.size(); ++tree) {
     const std::string_view name = trees.info(tree).name;
+    const std::string prefix = trees.runs()[trees.info(tree).run].file_name + ":";
     by_name[name].push_back(tree);
-    const std::size_t colon = name.find(':');
-    if (has_prefixes && colon != std::string_view::npos)
-      by_name[name.substr(colon + 1)].push_back(tree);
+    if (name.starts_with(prefix)) by_name[name.substr(prefix.size())].push_back(tree);
   }
   std::vector<Index> chosen;
   for (const std::string& name : names) {

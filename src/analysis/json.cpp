@@ -1,64 +1,11 @@
 #include "treeatlas/analysis/json.hpp"
 
-#include <cmath>
-#include <nlohmann/json.hpp>
-
-#include "treeatlas/base/text.hpp"
+#include "json_parts.hpp"
+#include "treeatlas/analysis/explore.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
 namespace treeatlas {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-std::string one_line(const Json& value) {
-  // Paths and arguments need not be UTF-8.
-  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-/// A key to a line, down to the second level.
-std::string text_of(const Json& document) {
-  const auto lines = [](const Json& object, const std::string& indent, const auto& text_of_value) {
-    std::string text = "{";
-    for (const auto& [key, value] : object.items()) {
-      text += (text.size() > 1 ? ",\n  " : "\n  ") + indent + one_line(key) + ": " +
-              text_of_value(value);
-    }
-    return text + "\n" + indent + "}";
-  };
-  const auto member = [&](const Json& value) {
-    return value.is_object() ? lines(value, "  ", one_line) : one_line(value);
-  };
-  return lines(document, "", member) + "\n";
-}
-
-Json document(const Provenance& provenance) {
-  return {{"format_version", kJsonFormatVersion},
-          {"version", version()},
-          {"command", provenance.command},
-          {"seed", provenance.seed}};
-}
-
-template <typename Range, typename Convert>
-Json array_of(const Range& items, const Convert& convert) {
-  Json array = Json::array();
-  for (const auto& item : items) array.push_back(std::invoke(convert, item));
-  return array;
-}
-
-template <typename T>
-Json or_null(bool known, const T& value) {
-  return known ? Json(value) : Json();
-}
-
-void add_metric(Json& json, const MetricChoice& metric) {
-  json["metric"] = metric.name;
-  json["rooted"] = metric.options.rooted;
-  json["normalize"] = metric.options.normalize;
-  json["shared_taxa"] = metric.options.shared_taxa;
-  json["lengths"] = metric.options.lengths;
-  json["lambda"] = metric.options.lambda;
-}
 
 Json json_of_run(const Run& run) {
   return {{"name", run.name},
@@ -120,21 +67,6 @@ Json json_of_missing(const MissingTaxa& missing, const Taxa& taxa) {
           {"left_out", array_of(missing.left_out, [](Index tree) { return tree + 1; })},
           {"estimated_pairs", missing.estimated_pairs},
           {"axes", array_of(missing.axes, json_of_axis)}};
-}
-
-Json json_of_column(const Table::Column& column) {
-  if (const auto* const texts = std::get_if<Table::Texts>(&column.cells)) return *texts;
-  return array_of(std::get<Table::Numbers>(column.cells), [](double value) {
-    constexpr double kLargestExact = 0x1p53;
-    const bool is_whole = value == std::floor(value) && std::abs(value) < kLargestExact;
-    return is_whole ? Json(static_cast<std::int64_t>(value)) : Json(value);
-  });
-}
-
-Json json_of_table(const Table& table) {
-  Json json = Json::object();
-  for (const Table::Column& column : table.columns()) json[column.name] = json_of_column(column);
-  return json;
 }
 
 }  // namespace
@@ -199,10 +131,12 @@ std::string to_json(std::span<const NamedTable> tables) {
   return one_line(json);
 }
 
-std::string open_matrix_json(const MetricChoice& metric, std::span<const std::string> row_names,
+std::string open_matrix_json(const MetricChoice& metric, const std::string& approximation,
+                             std::span<const std::string> row_names,
                              std::span<const std::string> col_names, const Provenance& provenance) {
   Json json = document(provenance);
   add_metric(json, metric);
+  json["approximation"] = or_null(!approximation.empty(), approximation);
   json["rows"] = array_of(row_names, std::identity());
   json["columns"] = array_of(col_names, std::identity());
   const std::string text = text_of(json);

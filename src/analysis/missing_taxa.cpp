@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "treeatlas/stats/correlation.hpp"
+#include "treeatlas/stats/descriptive.hpp"
 #include "treeatlas/stats/undefined.hpp"
 
 namespace treeatlas {

@@ -25,7 +25,7 @@ std::pair<std::vector<Index>, std::vector<Index>> without_repeats(std::span<cons
 std::unique_ptr<Distances> prepare(const MetricChoice& metric, const TreeSet& trees,
                                    const Topologies& distinct, const Context& context) {
   return find_metric(metric.name)
-      .prepare(trees.subset(distinct.first_tree), settled(metric).options, context);
+      .prepare(trees.subset(distinct.first_tree), metric.options, context);
 }
 
 void warn_of_undefined(std::span<const double> distances, const Context& context) {
@@ -36,23 +36,53 @@ void warn_of_undefined(std::span<const double> distances, const Context& context
 
 }  // namespace
 
-MetricChoice settled(const MetricChoice& choice) {
-  const Metric& metric = find_metric(choice.name);
-  return {std::string(metric.name), metric.settle(choice.options)};
+MetricChoice settled(const MetricChoice& choice, const TreeSet& trees, const Context& context) {
+  // So few leaves have too few topologies to tell much.
+  constexpr std::size_t kMostLeavesForLengths = 5;
+  const auto suits_bhv = [](const Tree& tree) {
+    return tree.leaf_count() <= kMostLeavesForLengths &&
+           std::ranges::all_of(tree.nodes().first(tree.root()),
+                               [](const Node& node) { return node.length >= 0; });
+  };
+  std::string_view name = choice.name;
+  if (name.empty()) name = std::ranges::all_of(trees.trees(), suits_bhv) ? "bhv" : "cid";
+  const Metric& metric = find_metric(name);
+  MetricChoice result{std::string(metric.name), metric.settle(choice.options)};
+  if (choice.name.empty() && name == "bhv") {
+    context.notice(
+        "using 'bhv', since the trees have lengths and five leaves or fewer; -m chooses another "
+        "metric");
+  }
+  if (const std::string caveat = approximation_of(result, trees); !caveat.empty())
+    context.notice(caveat);
+  return result;
+}
+
+MetricChoice settled_for_analysis(const MetricChoice& choice, const TreeSet& trees,
+                                  const Context& context) {
+  MetricChoice metric = settled(choice, trees, context);
+  if (!trees.all_have_same_taxa()) metric.options.shared_taxa = metric.options.normalize = true;
+  return metric;
+}
+
+std::string approximation_of(const MetricChoice& metric, const TreeSet& trees) {
+  const auto describe = find_metric(metric.name).approximation;
+  return describe == nullptr ? "" : describe(trees, metric.options);
 }
 
 Topologies distinct_under(const MetricChoice& choice, const TreeSet& trees,
                           const Context& context) {
   const Metric& metric = find_metric(choice.name);
-  const MetricOptions options = metric.settle(choice.options);
+  const MetricOptions& options = choice.options;
+  const bool uses_lengths = metric.uses_lengths(options);
   check_trees(trees, metric, options);
-  if (metric.uses_lengths(options)) return {all_indices(trees.size()), all_indices(trees.size())};
-  Topologies topologies = distinct_topologies(trees, options.rooted, context);
+  Topologies topologies =
+      (uses_lengths ? distinct_trees : distinct_topologies)(trees, options.rooted, context);
   if (trees.all_have_same_taxa()) return topologies;
 
   // Two copies of a tree that is too small to compare are at NA, and not at 0.
   for (Index tree = 0; tree < trees.size(); ++tree) {
-    if (trees[tree].leaf_count() >= fewest_shared_taxa(options.rooted, false)) continue;
+    if (trees[tree].leaf_count() >= fewest_shared_taxa(options.rooted, uses_lengths)) continue;
     if (topologies.first_tree[topologies.of_tree[tree]] == tree) continue;
     topologies.of_tree[tree] = static_cast<Index>(topologies.first_tree.size());
     topologies.first_tree.push_back(tree);

@@ -73,6 +73,18 @@ std::string listed(std::span<const std::string> items, std::size_t most) {
   return fmt::format("{} and {}", fmt::join(items.first(items.size() - 1), ", "), items.back());
 }
 
+std::string percent(double share) {
+  if (share > 0 && share < 0.005) return "under 1%";
+  return share > 0.995 && share < 1 - 1e-9 ? "over 99%" : fmt::format("{:.0f}%", 100 * share);
+}
+
+std::string as_sentence(std::string text) {
+  if (text.empty()) return text;
+  if (text.front() >= 'a' && text.front() <= 'z')
+    text.front() = static_cast<char>(text.front() - 'a' + 'A');
+  return text + ".";
+}
+
 std::string excerpt(std::string_view text) {
   constexpr std::size_t kMostBytes = 60;
   const std::string_view start = text.substr(0, std::min(kMostBytes, text.find_first_of("\r\n")));

@@ -2,6 +2,7 @@
 
 #include <csv.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <vector>
@@ -16,6 +17,10 @@ struct Row {
   std::size_t line = 0;
   /// False if the file ended before the line did.
   bool terminated = true;
+
+  std::size_t filled() const {
+    return cells.size() - static_cast<std::size_t>(std::ranges::count(cells, ""));
+  }
 };
 
 /// Cuts delimited text into rows, leaving out the empty ones.

@@ -127,7 +127,9 @@ std::vector<SampledRun> sample_runs(FileTrees& file, const std::string& name,
     auto& [run, kept] = runs[i];
     const std::string& replicate = file.replicates[kept.front()];
     run.file = file.path;
+    run.file_name = name;
     run.format = file.format;
+    run.columns = file.columns;
     run.name =
         runs.size() == 1
             ? name

@@ -151,7 +151,8 @@ void TreeCollector::flush() {
                              .line = record.line,
                              .position = file_.trees.size(),
                              .state = record.iteration,
-                             .comments = std::move(chunk.parsed[i].comments)});
+                             .comments = std::move(chunk.parsed[i].comments),
+                             .cells = std::move(record.cells)});
       file_.replicates.push_back(std::move(record.replicate));
     }
     if (chunk.begin + chunk.trees.size() < chunk.end) {

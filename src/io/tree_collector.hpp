@@ -25,6 +25,7 @@ struct TreeRecord {
   /// From a table's columns.
   std::optional<std::uint64_t> iteration;
   std::string replicate;
+  std::vector<std::string> cells;
   /// The file ended before the tree's semicolon, so a running chain may be writing it.
   bool may_be_cut = false;
 };
@@ -36,6 +37,7 @@ using Translation = std::unordered_map<std::string, std::string>;
 struct FileTrees {
   std::string path;
   std::string format;
+  std::vector<std::string> columns;
   std::vector<Tree> trees;
   std::vector<TreeInfo> infos;
   /// For each tree, or empty.
@@ -53,6 +55,7 @@ class TreeCollector {
   std::string describe_next(std::string_view name) const;
 
   void add(TreeRecord record) { records_.push_back(std::move(record)); }
+  void set_columns(std::vector<std::string> names) { file_.columns = std::move(names); }
   /// Applies to the records added from now on.
   void translate(Translation translation);
   /// Parses the records added so far.

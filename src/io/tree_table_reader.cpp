@@ -9,6 +9,7 @@
 #include "formats.hpp"
 #include "lexer.hpp"
 #include "rows.hpp"
+#include "treeatlas/io/sheet.hpp"
 
 namespace treeatlas {
 namespace {
@@ -64,10 +65,6 @@ class TreeTableReader {
     return column < row.cells.size() ? std::string_view(row.cells[column]) : "";
   }
 
-  static std::size_t filled(const Row& row) {
-    return row.cells.size() - static_cast<std::size_t>(std::ranges::count(row.cells, ""));
-  }
-
   /// A tree typed into a comma-separated file without quotes was cut at its own commas.
   static void rejoin_trees(Row& row) {
     std::vector<std::string> cells;
@@ -91,9 +88,7 @@ class TreeTableReader {
   }
 
   std::size_t column_named(std::string_view name) const {
-    const auto found = std::ranges::find(header_.cells, lower_case(name), lower_case);
-    return found == header_.cells.end() ? kNoColumn
-                                        : static_cast<std::size_t>(found - header_.cells.begin());
+    return find_column(header_.cells, name).value_or(kNoColumn);
   }
 
   void warn_left_out(std::size_t line, std::size_t rows, std::string_view place) const {
@@ -105,7 +100,7 @@ class TreeTableReader {
   /// Titles are narrower than the header, and a row of units comes after it.
   void find_header(const Row& first_tree) {
     if (above_.empty()) return;
-    const auto width = [&](const Row& row) { return std::min(filled(row), filled(first_tree)); };
+    const auto width = [&](const Row& row) { return std::min(row.filled(), first_tree.filled()); };
     auto header = std::ranges::max_element(above_, {}, width);
     if (width(*header) == 1) header = above_.end() - 1;
     header_ = *header;
@@ -138,6 +133,7 @@ class TreeTableReader {
     }
     iteration_column_ = column_named("Iteration");
     replicate_column_ = column_named("Replicate_ID");
+    trees_->set_columns(header_.cells);
     name_column_ = iteration_column_ != kNoColumn ? iteration_column_ : find_name_column(row);
   }
 
@@ -163,6 +159,9 @@ class TreeTableReader {
     const std::optional<double> iteration = parse_number(cell(row, iteration_column_));
     if (iteration && *iteration >= 0 && *iteration < static_cast<double>(UINT64_MAX)) {
       record.iteration = static_cast<std::uint64_t>(*iteration);
+    }
+    for (std::size_t column = 0; column < header_.cells.size(); ++column) {
+      record.cells.emplace_back(column == tree_column_ ? "" : cell(row, column));
     }
     trees_->add(std::move(record));
   }

@@ -59,6 +59,35 @@ std::size_t count_at_most(std::span<const float> values, float limit) {
   return count;
 }
 
+void sum_within_groups(std::span<const double> row, std::size_t point, const double* labels,
+                       double* sums, double* squares) {
+  const hn::CappedTag<double, kLabellings / 2> d;
+  const std::size_t lanes = hn::Lanes(d);
+  for (std::size_t first = 0; first < kLabellings; first += 2 * lanes) {
+    const auto own0 = hn::LoadU(d, labels + point * kLabellings + first);
+    const auto own1 = hn::LoadU(d, labels + point * kLabellings + first + lanes);
+    auto sum0 = hn::Zero(d);
+    auto sum1 = sum0;
+    auto square0 = sum0;
+    auto square1 = sum0;
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const double* const others = labels + i * kLabellings + first;
+      const auto value0 =
+          hn::IfThenElseZero(hn::Eq(own0, hn::LoadU(d, others)), hn::Set(d, row[i]));
+      const auto value1 =
+          hn::IfThenElseZero(hn::Eq(own1, hn::LoadU(d, others + lanes)), hn::Set(d, row[i]));
+      sum0 = hn::Add(sum0, value0);
+      sum1 = hn::Add(sum1, value1);
+      square0 = hn::MulAdd(value0, value0, square0);
+      square1 = hn::MulAdd(value1, value1, square1);
+    }
+    hn::StoreU(sum0, d, sums + first);
+    hn::StoreU(sum1, d, sums + first + lanes);
+    hn::StoreU(square0, d, squares + first);
+    hn::StoreU(square1, d, squares + first + lanes);
+  }
+}
+
 MappedSums add_axis(std::span<const double> axis, double origin, const double* original,
                     double* squares, float* rounded) {
   MappedSums sums;
@@ -94,6 +123,12 @@ HWY_EXPORT(weighted_sum_of_squares);
 HWY_EXPORT(add_capped);
 HWY_EXPORT(count_at_most);
 HWY_EXPORT(add_axis);
+HWY_EXPORT(sum_within_groups);
+
+void sum_within_groups(std::span<const double> row, std::size_t point, const double* labels,
+                       double* sums, double* squares) {
+  HWY_DYNAMIC_DISPATCH(sum_within_groups)(row, point, labels, sums, squares);
+}
 
 double weighted_sum_of_squares(std::span<const double> row, const double* weights) {
   return HWY_DYNAMIC_DISPATCH(weighted_sum_of_squares)(row, weights);

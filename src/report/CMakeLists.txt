@@ -7,7 +7,6 @@ find_file(TREEATLAS_PLOTLY_JS NAMES plotly.min.js plotly.js REQUIRED
 
 set(web ${PROJECT_SOURCE_DIR}/web)
 set(embed ${PROJECT_SOURCE_DIR}/cmake/embed.py)
-set(scripts ${web}/plotting.js ${web}/map.js ${web}/quality.js ${web}/explore.js)
 
 # embed(NAME [--gzip] FILES...) defines assets::NAME as the files' joined text.
 function(embed name)
@@ -20,7 +19,12 @@ function(embed name)
   set_source_files_properties(${name}.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 endfunction()
 
-embed(kPage ${web}/explore.html)
+embed(kPage ${web}/page.html)
 embed(kStyle ${web}/report.css)
-embed(kScript ${scripts})
+embed(kExploreBody ${web}/explore.html)
+embed(kExploreScript ${web}/plotting.js ${web}/map.js ${web}/quality.js ${web}/explore.js)
+embed(kCompareBody ${web}/compare.html)
+embed(kCompareScript ${web}/plotting.js ${web}/view.js ${web}/compare.js)
+embed(kClassifyBody ${web}/classify.html)
+embed(kClassifyScript ${web}/plotting.js ${web}/view.js ${web}/classify.js)
 embed(kPlotly --gzip ${TREEATLAS_PLOTLY_JS})

@@ -8,7 +8,12 @@ namespace treeatlas::assets {
 
 extern const std::string_view kPage;
 extern const std::string_view kStyle;
-extern const std::string_view kScript;
+extern const std::string_view kExploreBody;
+extern const std::string_view kExploreScript;
+extern const std::string_view kCompareBody;
+extern const std::string_view kCompareScript;
+extern const std::string_view kClassifyBody;
+extern const std::string_view kClassifyScript;
 extern const std::string_view kPlotly;
 
 }  // namespace treeatlas::assets

@@ -93,15 +93,4 @@ double variation_of_information(std::span<const Index> first, std::span<const In
   return bits;
 }
 
-Index medoid(const Matrix& distances, std::span<const Index> points,
-             std::span<const double> weights) {
-  std::pair best{kInfinity, kNone};
-  for (const Index point : points) {
-    double sum = 0;
-    for (const Index other : points) sum += weights[other] * distances(point, other);
-    best = std::min(best, {sum, point});
-  }
-  return best.second;
-}
-
 }  // namespace treeatlas

@@ -39,11 +39,7 @@ class SwapSearch {
  private:
   /// As in k-means++, with a chance in proportion to the distance from the medoids so far.
   Index draw_far_point(RandomStream& random) const {
-    double left = random.uniform() * result_.cost;
-    for (Index point = 0; point < size_; ++point) {
-      left -= nearest_[point];
-      if (left < 0) return point;
-    }
+    if (result_.cost > 0) return static_cast<Index>(random.weighted(nearest_));
     Index point = 0;
     while (std::ranges::find(result_.medoids, point) != result_.medoids.end()) ++point;
     return point;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "treeatlas/stats/cluster_search.hpp"
+#include "treeatlas/stats/descriptive.hpp"
 
 namespace treeatlas {
 namespace {
@@ -26,13 +27,6 @@ bool has_company(std::span<const double> row, std::span<const std::size_t> count
 }
 
 }  // namespace
-
-double quantile(std::span<const double> sorted, double share) {
-  const double position = share * static_cast<double>(sorted.size() - 1);
-  const auto below = static_cast<std::size_t>(position);
-  return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)],
-                   position - static_cast<double>(below));
-}
 
 Outliers find_outliers(const Matrix& distances, std::span<const std::size_t> counts,
                        const Context& context) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "treeatlas/tree/fingerprint.hpp"
@@ -15,7 +16,7 @@ class TopologyPrinter {
   TopologyPrinter(std::span<const Fingerprint> taxa, bool rooted) : taxa_(taxa), rooted_(rooted) {}
 
   /// The fingerprint of the tree's taxa and its non-trivial splits.
-  Fingerprint operator()(const Tree& tree) {
+  Fingerprint operator()(const Tree& tree, bool with_lengths) {
     const std::span<const Node> nodes = tree.nodes();
     before_.resize(nodes.size());
     first_.assign(nodes.size(), kNone);
@@ -41,6 +42,12 @@ class TopologyPrinter {
       const std::array sides{side, all - side};
       topology += sides[!rooted_ && sides[1].low < side.low ? 1 : 0].as_member();
     }
+    for (Index i = 0; with_lengths && i < tree.root(); ++i) {
+      Fingerprint edge =
+          nodes[i].is_leaf() ? taxa_[nodes[i].taxon] : before_[i] - before_[first_[i]];
+      edge += Fingerprint::of_leaf(~std::bit_cast<std::uint64_t>(nodes[i].length));
+      topology += edge.as_member();
+    }
     return topology;
   }
 
@@ -52,9 +59,7 @@ class TopologyPrinter {
   std::vector<Index> inner_;
 };
 
-}  // namespace
-
-Topologies distinct_topologies(const TreeSet& trees, bool rooted, const Context& context) {
+Topologies distinct(const TreeSet& trees, bool rooted, bool with_lengths, const Context& context) {
   constexpr std::size_t kTreesPerTask = 64;
   std::vector<Fingerprint> taxa(trees.taxa().size() + 1);
   for (std::size_t taxon = 0; taxon < trees.taxa().size(); ++taxon) {
@@ -63,7 +68,7 @@ Topologies distinct_topologies(const TreeSet& trees, bool rooted, const Context&
   std::vector<Fingerprint> prints(trees.size());
   parallel_blocks(context, trees.size(), kTreesPerTask, [&](std::size_t begin, std::size_t end) {
     TopologyPrinter print(taxa, rooted);
-    for (std::size_t i = begin; i < end; ++i) prints[i] = print(trees[i]);
+    for (std::size_t i = begin; i < end; ++i) prints[i] = print(trees[i], with_lengths);
   });
 
   Topologies topologies;
@@ -74,6 +79,16 @@ Topologies distinct_topologies(const TreeSet& trees, bool rooted, const Context&
     topologies.of_tree.push_back(entry->second);
   }
   return topologies;
+}
+
+}  // namespace
+
+Topologies distinct_topologies(const TreeSet& trees, bool rooted, const Context& context) {
+  return distinct(trees, rooted, false, context);
+}
+
+Topologies distinct_trees(const TreeSet& trees, bool rooted, const Context& context) {
+  return distinct(trees, rooted, true, context);
 }
 
 }  // namespace treeatlas

@@ -41,19 +41,25 @@ class Conformance : public ::testing::TestWithParam<Metric> {
     }
     if (GetParam().lengths == Metric::Lengths::kWithLambda)
       all.insert(all.end(), {{.lambda = 0.3}, {.lambda = 1}});
+    if (name() == "bhv") all.push_back({.pendants = false});
     for (MetricOptions& options : all) options = GetParam().settle(options);
     return all;
   }
 
   static void expect_as_defined(const TreeSet& trees, const MetricOptions& options) {
-    std::vector<double> expected;
+    std::vector<std::pair<double, double>> allowed;
     for (std::size_t a = 0; a < trees.size(); ++a) {
       for (std::size_t b = a + 1; b < trees.size(); ++b) {
-        expected.push_back(naive::distance(name(), trees[a], trees[b], options));
+        allowed.push_back(naive::distance(name(), trees[a], trees[b], options));
       }
     }
     for_each_simd_target([&](std::string_view target) {
-      EXPECT_TRUE(agree(distances(trees, name(), options), expected, 1e-9))
+      const std::vector<double> found = distances(trees, name(), options);
+      std::vector<double> expected;
+      for (const auto& [least, most] : allowed)
+        expected.push_back(
+            std::isnan(least) ? kNA : std::fmin(std::fmax(found[expected.size()], least), most));
+      EXPECT_TRUE(agree(found, expected, 1e-9))
           << target << ", rooted " << options.rooted << ", normalized " << options.normalize;
     });
   }
@@ -69,7 +75,7 @@ class Conformance : public ::testing::TestWithParam<Metric> {
 TEST_P(Conformance, MatchesTheDefinitionOnAllSmallTrees) {
   for (const MetricOptions& options : all_options()) {
     const std::size_t most = 6 - (options.rooted ? 1 : 0) - (options.normalize ? 1 : 0);
-    for (std::size_t leaves = 1; leaves <= most; ++leaves) {
+    for (std::size_t leaves = GetParam().scales_trees ? 2 : 1; leaves <= most; ++leaves) {
       const TreeSet trees = all_rooted_trees(leaves);
       std::vector<Index> distinct = distinct_topologies(trees, options.rooted).first_tree;
       distinct.push_back(0);
@@ -180,7 +186,11 @@ TEST_P(Conformance, DoesNotDependOnTheThreadCount) {
 
 INSTANTIATE_TEST_SUITE_P(Registry, Conformance,
                          ::testing::ValuesIn(metrics().begin(), metrics().end()),
-                         [](const auto& metric) { return std::string(metric.param.name); });
+                         [](const auto& metric) {
+                           std::string name(metric.param.name);
+                           std::ranges::replace(name, '-', '_');
+                           return name;
+                         });
 
 }  // namespace
 }  // namespace treeatlas::test

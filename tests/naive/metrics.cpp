@@ -6,8 +6,10 @@
 #include <functional>
 #include <iterator>
 #include <map>
+#include <numbers>
 
 #include "naive/assignment.hpp"
+#include "naive/tree_space.hpp"
 
 namespace treeatlas::naive {
 namespace {
@@ -16,6 +18,8 @@ namespace {
 struct Value {
   double distance;
   double scale;
+  /// How many times the distance an approximation may be.
+  double slack = 1;
 };
 using Oracle = std::function<Value(const Edges&, const Edges&, const MetricOptions&)>;
 
@@ -185,6 +189,34 @@ Value quartet(const Edges& first, const Edges& second, const MetricOptions& /*op
           n * (n - 1) * (n - 2) * (n - 3) / 24};
 }
 
+Edges counted_edges(Edges edges, const MetricOptions& options) {
+  for (auto& [side, length] : edges.lengths) {
+    if (!options.pendants && (count(side) == 1 || count(side) + 1 == edges.leaves)) length = 0;
+  }
+  return edges;
+}
+
+Value geodesic(const Edges& first, const Edges& second, const MetricOptions& options) {
+  const Edges a = counted_edges(first, options);
+  const Edges b = counted_edges(second, options);
+  return {geodesic_length(a, b), branch_lengths(2)(a, b, options).scale};
+}
+
+Value angle(const Edges& first, const Edges& second, const MetricOptions& /*options*/) {
+  return {2 * std::asin(geodesic_length(scaled(first, 2), scaled(second, 2)) / 2),
+          std::numbers::pi};
+}
+
+Value projective(const Edges& first, const Edges& second, const MetricOptions& options) {
+  const Edges a = scaled(first, 1);
+  const Edges b = scaled(second, 1);
+  const auto leaves = static_cast<double>(a.leaves);
+  const double pendants = leaves - (options.rooted ? 1 : 0);
+  const Value lower = geodesic(a, b, options);
+  if (leaves <= 5) return {small_projective_distance(a, b, pendants), lower.scale};
+  return {lower.distance, lower.scale, std::sqrt((pendants + leaves - 3) / pendants)};
+}
+
 const std::map<std::string_view, Oracle>& oracles() {
   static const std::map<std::string_view, Oracle> kOracles{
       {"cid", matching(mutual_information)},
@@ -199,6 +231,9 @@ const std::map<std::string_view, Oracle>& oracles() {
       {"sv", leaf_pairs(smallest_side)},
       {"wrf", branch_lengths(1)},
       {"kf", branch_lengths(2)},
+      {"bhv", geodesic},
+      {"bhv-angle", angle},
+      {"projective", projective},
       {"rf", matching([](const Counts& c) { return c.are_equal() ? 1 : 0; })},
   };
   return kOracles;
@@ -227,16 +262,18 @@ double weighted_quartet_distance(const Edges& first, const Edges& second,
   return distance;
 }
 
-double distance(std::string_view metric, const Tree& first, const Tree& second,
-                const MetricOptions& options) {
+std::pair<double, double> distance(std::string_view metric, const Tree& first, const Tree& second,
+                                   const MetricOptions& options) {
   std::vector<TaxonId> shared;
   std::ranges::set_intersection(first.taxa(), second.taxa(), std::back_inserter(shared));
   const bool with_lengths = find_metric(metric).uses_lengths(options);
   const std::size_t leaves = shared.size() + (options.rooted ? 1 : 0);
-  if (options.shared_taxa && leaves < (with_lengths ? 3 : 4)) return kNA;
+  if (options.shared_taxa && leaves < (with_lengths ? 3 : 4)) return {kNA, kNA};
   const Value value = oracles().at(metric)(edges_of(first, shared, options.rooted),
                                            edges_of(second, shared, options.rooted), options);
-  return options.normalize && value.scale > 0 ? value.distance / value.scale : value.distance;
+  const double least =
+      options.normalize && value.scale > 0 ? value.distance / value.scale : value.distance;
+  return {least, least * value.slack};
 }
 
 }  // namespace treeatlas::naive

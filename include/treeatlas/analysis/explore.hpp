@@ -64,9 +64,9 @@ struct MissingTaxa {
   std::vector<MissingnessAxis> axes;
 };
 
-/// The structure in a set of trees. The statistics see points. Under a metric of topology those are
-/// the distinct topologies, since repeats would inflate the silhouette; each tree gets its point's
-/// results.
+/// The structure in a set of trees. The statistics see points. Those are the distinct
+/// topologies (or trees, under a metric of lengths), since repeats would inflate the silhouette;
+/// each tree gets its point's results.
 struct Exploration {
   TreeSet trees;
   /// As they were used: trees whose taxa differ are compared on shared taxa, normalised.

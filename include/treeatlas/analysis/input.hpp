@@ -15,6 +15,8 @@ namespace treeatlas {
 struct TreeInput {
   std::vector<std::string> paths;
   ReadOptions read;
+  /// If not empty, a table that renames the leaves by role.
+  std::string tip_map;
   /// Edges with less support are collapsed.
   std::optional<SupportThreshold> collapse_support;
   /// If not empty, every tree is rooted on these taxa.
@@ -23,8 +25,8 @@ struct TreeInput {
 
 TreeSet load_trees(const TreeInput& input, const Context& context = {});
 
-/// The trees at the `positions`, in that order: a list such as "1,5-10,last" that counts from 1.
-TreeSet trees_at(const TreeSet& trees, std::string_view positions);
+/// The indices of the `positions`: a list such as "1,5-10,last" that counts from 1 to `count`.
+std::vector<Index> parse_positions(std::string_view positions, std::size_t count);
 
 /// The trees with these names, in that order. A name may leave out its "file:" prefix.
 TreeSet trees_named(const TreeSet& trees, std::span<const std::string> names);

@@ -4,10 +4,19 @@
 #include <span>
 #include <string>
 
-#include "treeatlas/analysis/explore.hpp"
-#include "treeatlas/analysis/inventory.hpp"
+#include "treeatlas/analysis/tree_distances.hpp"
+#include "treeatlas/base/random.hpp"
+#include "treeatlas/base/table.hpp"
 
 namespace treeatlas {
+
+struct Classification;
+struct Clustering;
+struct Comparison;
+struct Exploration;
+struct Inventory;
+struct Mapping;
+struct Summary;
 
 /// Raised when a key is removed or changes its meaning.
 inline constexpr int kJsonFormatVersion = 1;
@@ -20,6 +29,11 @@ struct Provenance {
 
 std::string to_json(const Inventory& inventory, const Provenance& provenance);
 std::string to_json(const Exploration& result, const Provenance& provenance);
+std::string to_json(const Comparison& result, const Provenance& provenance);
+std::string to_json(const Classification& result, const Provenance& provenance);
+std::string to_json(const Summary& result, const Provenance& provenance);
+std::string to_json(const Clustering& result, const Provenance& provenance);
+std::string to_json(const Mapping& result, const Provenance& provenance);
 std::string to_json(const TreeSet& trees, const Provenance& provenance);
 
 /// The table goes under its name, as an array for each column.
@@ -31,7 +45,8 @@ std::string to_json(std::span<const NamedTable> tables);
 
 /// The document for a matrix, up to the value of its last key, "distances", which the caller
 /// streams and follows with "}".
-std::string open_matrix_json(const MetricChoice& metric, std::span<const std::string> row_names,
+std::string open_matrix_json(const MetricChoice& metric, const std::string& approximation,
+                             std::span<const std::string> row_names,
                              std::span<const std::string> col_names, const Provenance& provenance);
 
 }  // namespace treeatlas

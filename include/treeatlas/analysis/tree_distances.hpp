@@ -10,18 +10,29 @@
 namespace treeatlas {
 
 struct MetricChoice {
-  std::string name = "cid";
+  /// Empty for the default: `cid`, or `bhv` for trees of five leaves or fewer that have lengths.
+  std::string name;
   MetricOptions options;
 };
 
-/// The metric's own name, and the options as it takes them. Throws `InputError` for a bad choice.
-MetricChoice settled(const MetricChoice& choice);
+/// The metric's own name, and the options as it takes them. It gives notice if the default is not
+/// `cid`, or the metric is approximate. Throws `InputError` for a bad choice.
+MetricChoice settled(const MetricChoice& choice, const TreeSet& trees, const Context& context = {});
+
+/// The same for an analysis, which compares trees whose taxa differ on shared taxa, normalised.
+MetricChoice settled_for_analysis(const MetricChoice& choice, const TreeSet& trees,
+                                  const Context& context = {});
+
+/// How the settled metric's values for these trees are approximate, or nothing.
+std::string approximation_of(const MetricChoice& metric, const TreeSet& trees);
+
+// The rest take a settled choice.
 
 /// The trees that the metric can tell apart, which are all that it need compare. Checks first that
 /// it can compare them.
 Topologies distinct_under(const MetricChoice& choice, const TreeSet& trees, const Context& context);
 
-/// All pairs, stored once for each pair of distinct topologies.
+/// All pairs, stored once for each pair that the metric tells apart.
 std::unique_ptr<Distances> distances_among(const TreeSet& trees, const MetricChoice& metric,
                                            const Context& context = {});
 

@@ -52,6 +52,14 @@ class Matrix {
   std::span<double> values() { return values_; }
   std::span<const double> values() const { return values_; }
 
+  /// These rows and the same columns of a square matrix.
+  Matrix among(std::span<const Index> points) const {
+    Matrix part(points.size(), points.size());
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      for (std::size_t j = 0; j < points.size(); ++j) part(i, j) = (*this)(points[i], points[j]);
+    }
+    return part;
+  }
   /// Keeps only these rows and the same columns of a square matrix; they are in increasing order.
   void keep_points(std::span<const Index> points) {
     std::size_t next = 0;

@@ -34,6 +34,8 @@ class RandomStream {
   std::size_t below(std::size_t count);
   /// Uniform on [0, 1).
   double uniform();
+  /// A position, with a chance in proportion to its weight. Some weight is above 0.
+  std::size_t weighted(std::span<const double> weights);
 
   template <typename T>
   void shuffle(std::span<T> items) {

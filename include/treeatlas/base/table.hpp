@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -29,6 +30,13 @@ class Table {
     cells.reserve(rows);
     for (std::size_t row = 0; row < rows; ++row) cells.emplace_back(cell(row));
     add(std::move(name), std::move(cells));
+  }
+
+  /// Adds the column of `cell(item)` for each of the `items`.
+  template <typename Items, typename Cell>
+  void add_each(std::string name, const Items& items, const Cell& cell) {
+    add(std::move(name), items.size(),
+        [&](std::size_t row) { return std::invoke(cell, items[row]); });
   }
 
   const std::vector<Column>& columns() const { return columns_; }

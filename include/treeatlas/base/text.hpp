@@ -30,6 +30,10 @@ inline constexpr std::size_t kNumberWidth = 32;
 std::string counted(std::size_t count, std::string_view noun, std::string_view plural = {});
 /// "a, b, c and 4 more".
 std::string listed(std::span<const std::string> items, std::size_t most);
+/// "12%", "under 1%" or "over 99%".
+std::string percent(double share);
+/// With a capital and a full stop, unless it is empty.
+std::string as_sentence(std::string text);
 /// The start of the user's `text` in quotes, on one line, for a message.
 std::string excerpt(std::string_view text);
 

@@ -17,6 +17,14 @@ void add_capped(std::span<const double> row, double near, double far, double* ne
 /// How many of `values` are at most `limit`.
 std::size_t count_at_most(std::span<const float> values, float limit);
 
+/// How many labellings of the points `sum_within_groups` takes at once.
+inline constexpr std::size_t kLabellings = 32;
+
+/// `labels` has `kLabellings` values for each point of the `row`. For each labelling, sums the
+/// row's values, and their squares, over the points with the same label as `point`.
+void sum_within_groups(std::span<const double> row, std::size_t point, const double* labels,
+                       double* sums, double* squares);
+
 /// Sums over mapped distances e and original distances d.
 struct MappedSums {
   double e = 0;

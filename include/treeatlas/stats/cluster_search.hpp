@@ -58,6 +58,7 @@ struct ClusterSearch {
 };
 
 inline constexpr std::size_t kMostClusters = 12;
+inline constexpr std::size_t kFewestToCluster = 6;
 
 /// Tries k-medoids and minimax linkage for k from 2 to `kMostClusters` (Smith 2022).
 ClusterSearch search_clusters(const Matrix& distances, std::span<const std::size_t> counts,

@@ -29,8 +29,4 @@ std::vector<double> mean_silhouettes(const Matrix& distances, std::span<const La
 /// H(X|Y) + H(Y|X) in bits (Meila 2007): 0 if and only if the clusterings are the same.
 double variation_of_information(std::span<const Index> first, std::span<const Index> second);
 
-/// The member of `points` whose distances to the others, times their `weights`, sum to least.
-Index medoid(const Matrix& distances, std::span<const Index> points,
-             std::span<const double> weights);
-
 }  // namespace treeatlas

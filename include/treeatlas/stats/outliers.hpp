@@ -24,7 +24,4 @@ struct Outliers {
 Outliers find_outliers(const Matrix& distances, std::span<const std::size_t> counts,
                        const Context& context = {});
 
-/// The quantile of R's `quantile` and NumPy's default.
-double quantile(std::span<const double> sorted, double share);
-
 }  // namespace treeatlas

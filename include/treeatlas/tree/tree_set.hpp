@@ -20,7 +20,9 @@ struct Run {
   std::string file;
   /// Its place among the files read, from 0.
   std::size_t file_number = 0;
-  /// The file's name, and the replicate if it holds several.
+  /// Without its folder, unless another file has the same.
+  std::string file_name;
+  /// That, and the replicate if the file holds several.
   std::string name;
   /// "Newick", "NEXUS", "TNT" or "table".
   std::string format;
@@ -29,6 +31,8 @@ struct Run {
   /// How many trees it held, and how many of them were dropped as burn-in.
   std::size_t trees_read = 0;
   std::size_t burnin = 0;
+  /// The headings of a table.
+  std::vector<std::string> columns;
 };
 
 struct TreeInfo {
@@ -42,6 +46,8 @@ struct TreeInfo {
   std::optional<std::uint64_t> state;
   /// Comments before the tree other than its rooting and weight, if notes were kept.
   std::string comments;
+  /// The rest of its row in a table, one for each of its run's `columns`.
+  std::vector<std::string> cells;
 };
 
 /// Trees on one shared `Taxa`. A tree may lack some of them.

@@ -1,11 +1,19 @@
-#include "treeatlas/stats/correlation.hpp"
+#include "treeatlas/stats/descriptive.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
 #include "treeatlas/base/matrix.hpp"
 
 namespace treeatlas {
+
+double quantile(std::span<const double> sorted, double share) {
+  const double position = share * static_cast<double>(sorted.size() - 1);
+  const auto below = static_cast<std::size_t>(position);
+  return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)],
+                   position - static_cast<double>(below));
+}
 
 double correlation(std::span<const double> x, std::span<const double> y) {
   const auto count = static_cast<double>(x.size());

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "treeatlas/analysis/cohort.hpp"
+#include "treeatlas/analysis/view.hpp"
+#include "treeatlas/base/random.hpp"
+#include "treeatlas/base/table.hpp"
+#include "treeatlas/stats/nearest_neighbours.hpp"
+
+namespace treeatlas {
+
+struct ClassifyOptions {
+  MetricChoice metric;
+  CohortOptions cohort;
+  Voting voting;
+  /// 0 holds out one unit at a time.
+  std::size_t folds = 0;
+  std::uint64_t seed = kDefaultSeed;
+  /// Also work out a picture.
+  bool draw = false;
+};
+
+struct Classification {
+  /// With the metric as it was used.
+  ClassifyOptions options;
+  Cohort cohort;
+  std::vector<std::string> caveats;
+  std::size_t folds = 0;
+  /// For each tree of the cohort, while its fold was held out.
+  std::vector<Vote> held_out;
+  /// True groups in rows, and predicted ones in columns.
+  Matrix confusion;
+  double accuracy = 0;
+  /// The mean of each group's accuracy.
+  double balanced_accuracy = 0;
+  /// The accuracy of always naming the largest group.
+  double baseline = 0;
+
+  std::vector<std::string> new_names;
+  std::vector<Vote> predictions;
+
+  /// The new trees are its extras.
+  View view;
+  /// On the triangle, the group predicted from the drawn distances at each cell of a grid over it,
+  /// from the bottom row up; NA outside it.
+  Matrix regions;
+};
+
+/// Tells groups apart by the nearest trees. The first `known` of the `trees` teach it, and the rest
+/// are predicted.
+Classification classify(const TreeSet& trees, std::size_t known,
+                        const ClassifyOptions& options = {}, const Context& context = {});
+
+std::vector<std::string> verdict(const Classification& result);
+/// "confusion", "trees" and "predictions".
+std::vector<NamedTable> tables(const Classification& result);
+
+}  // namespace treeatlas

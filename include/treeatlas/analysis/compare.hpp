@@ -1,0 +1,79 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "treeatlas/analysis/cohort.hpp"
+#include "treeatlas/analysis/view.hpp"
+#include "treeatlas/base/table.hpp"
+#include "treeatlas/stats/centre_bootstrap.hpp"
+#include "treeatlas/stats/distance_distributions.hpp"
+
+namespace treeatlas {
+
+struct CompareOptions {
+  MetricChoice metric;
+  CohortOptions cohort;
+  BootstrapOptions bootstrap;
+  /// Of the intervals.
+  double level = 0.95;
+  std::size_t permutations = 999;
+  /// Also compare the distributions of distances within the groups.
+  bool distributions = false;
+};
+
+using Interval = std::array<double, 2>;
+
+struct GroupSummary {
+  std::size_t trees = 0;
+  std::size_t units = 0;
+  Tree centre;
+  /// The mean squared distance to the centre.
+  double variance = 0;
+  /// Of the distance between the centres of two resamples of this group.
+  Interval within{};
+};
+
+struct GroupPair {
+  Index first = 0;
+  Index second = 0;
+  /// Between the centres.
+  double distance = 0;
+  Interval interval{};
+};
+
+struct Comparison {
+  /// With the metric as it was used.
+  CompareOptions options;
+  Cohort cohort;
+  Dependence dependence;
+  /// Otherwise the centres are medoids.
+  bool has_means = false;
+  std::vector<std::string> caveats;
+
+  std::vector<GroupSummary> groups;
+  std::vector<GroupPair> pairs;
+  CentreBootstrap bootstrap;
+  /// NA if a group has under two independent trees.
+  GroupTests tests;
+  /// The number of different permutations.
+  double arrangements = 0;
+  std::optional<DistanceDistributions> distributions;
+  View view;
+
+  const GroupPair& farthest_pair() const;
+};
+
+/// Do these groups of trees differ? Throws `InputError` for a group of one unit.
+Comparison compare(const TreeSet& trees, const CompareOptions& options = {},
+                   const Context& context = {});
+
+std::vector<std::pair<std::string, TestResult>> named_tests(const Comparison& result);
+std::vector<std::string> verdict(const Comparison& result);
+/// "groups", "pairs", "tests", "bootstrap", "trees" and, if asked for, "distributions".
+std::vector<NamedTable> tables(const Comparison& result);
+
+}  // namespace treeatlas

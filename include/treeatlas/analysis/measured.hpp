@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "treeatlas/analysis/tree_distances.hpp"
+
+namespace treeatlas {
+
+/// Trees with the distances among them all, none of which is NA, and a way to find their centres.
+class Measured {
+ public:
+  Measured(TreeSet trees, const MetricChoice& choice, const Context& context = {});
+
+  const TreeSet& trees() const { return trees_; }
+  const MetricChoice& metric() const { return metric_; }
+  const Matrix& distances() const { return *distances_; }
+  /// What a user must know of the distances: shared taxa, estimates and approximations.
+  const std::vector<std::string>& caveats() const { return caveats_; }
+
+  /// Means if the metric has them for these trees, and otherwise medoids.
+  TreeMeans centres(const Context& context = {}) const;
+  bool has_means() const;
+  Tree tree_of(const Centre& centre) const;
+
+ private:
+  TreeSet trees_;
+  MetricChoice metric_;
+  std::shared_ptr<const Matrix> distances_;
+  std::vector<std::string> caveats_;
+};
+
+/// Each tree's weight. Throws `InputError` if all are 0.
+std::vector<double> weights_of(const TreeSet& trees);
+
+/// Throws `InputError` if the trees' weights differ, which `method` cannot allow for.
+void require_equal_weights(const TreeSet& trees, std::string_view method);
+
+}  // namespace treeatlas

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "treeatlas/io/sheet.hpp"
+#include "treeatlas/stats/clustering.hpp"
+#include "treeatlas/tree/tree_set.hpp"
+
+namespace treeatlas {
+
+/// A column's value for each tree.
+struct Factor {
+  /// In order of first appearance, as first spelled.
+  std::vector<std::string> levels;
+  /// `kNone` for a tree that has no value.
+  Labels of_tree;
+};
+
+/// What is known of each tree: the other columns of its own table, and the rows of other sheets
+/// that name it or its file. Rows never join by order.
+class Metadata {
+ public:
+  /// Warns of rows that match no tree. `wanted` are the columns that will be asked for.
+  Metadata(const TreeSet& trees, std::span<const std::string> paths,
+           std::span<const std::string> wanted, const Context& context = {});
+
+  /// The column of this name. "file" and "run" are there too, unless a column has the name. Throws
+  /// `InputError`, listing the columns, if there is none.
+  Factor factor(const std::string& column) const;
+
+ private:
+  struct Joined {
+    Sheet sheet;
+    /// `kNone` for a tree that it does not name.
+    std::vector<Index> row_of_tree;
+  };
+
+  std::optional<std::vector<std::string>> cells_of(const std::string& column) const;
+
+  const TreeSet* trees_;
+  std::vector<Joined> sheets_;
+};
+
+/// The trees with each leaf renamed to its role, by a table with the columns tip and role and
+/// perhaps tree. Throws `InputError` for a leaf without a role, or two with the same one.
+TreeSet rename_tips(const TreeSet& trees, const std::string& path, const Context& context = {});
+
+}  // namespace treeatlas

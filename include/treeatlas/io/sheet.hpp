@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "treeatlas/base/context.hpp"
+
+namespace treeatlas {
+
+/// A table of text, as a spreadsheet saves it.
+struct Sheet {
+  struct Row {
+    /// One for each column.
+    std::vector<std::string> cells;
+    std::size_t line = 0;
+  };
+
+  std::string file;
+  std::vector<std::string> columns;
+  std::vector<Row> rows;
+};
+
+/// Reads cells between tabs, semicolons, bars, commas or spaces, gzipped or not, skipping titles
+/// and empty rows. The header is the first row that has one of the `expected` column names, or else
+/// the first of full width.
+Sheet read_sheet(const std::string& path, std::span<const std::string> expected = {},
+                 const Context& context = {});
+
+/// A form of a name or value in which ways of typing it are equal: letter case, spaces against
+/// underscores, and "1", "1.0" and "1,0".
+std::string plain_form(std::string_view text);
+
+/// The place of the column of this name, in any such form.
+std::optional<std::size_t> find_column(std::span<const std::string> columns, std::string_view name);
+
+/// Whether a cell is empty, or NA in one of its usual spellings.
+bool is_missing(std::string_view cell);
+
+}  // namespace treeatlas

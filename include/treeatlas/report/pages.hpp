@@ -1,0 +1,18 @@
+#pragma once
+
+// Each page is one HTML file that needs no network, and starts with the verdict.
+
+#include <string>
+
+#include "treeatlas/analysis/json.hpp"
+
+namespace treeatlas {
+
+/// The map with its spanning tree, the quality of the map by dimension, and the clusters.
+std::string to_html(const Exploration& result, const Provenance& provenance);
+/// The groups on the triangle, the spokes or a map; the bootstrap; and the groups' centres.
+std::string to_html(const Comparison& result, const Provenance& provenance);
+/// The same picture, with each group's region on the triangle; and the confusion table.
+std::string to_html(const Classification& result, const Provenance& provenance);
+
+}  // namespace treeatlas

@@ -1,0 +1,117 @@
+#include <cmath>
+
+#include "treeatlas/analysis/compare.hpp"
+#include "treeatlas/io/write_trees.hpp"
+
+namespace treeatlas {
+namespace {
+
+Table group_table(const Comparison& result) {
+  Table table;
+  const auto add = [&](std::string name, const auto& cell) {
+    table.add_each(std::move(name), result.groups, cell);
+  };
+  table.add("group", result.cohort.group_names);
+  add("trees", &GroupSummary::trees);
+  add("units", &GroupSummary::units);
+  add("variance", &GroupSummary::variance);
+  add("sd", [](const GroupSummary& group) { return std::sqrt(group.variance); });
+  add("within_low", [](const GroupSummary& group) { return group.within[0]; });
+  add("within_high", [](const GroupSummary& group) { return group.within[1]; });
+  add_places(table, result.view.extras);
+  add("centre", [&](const GroupSummary& group) {
+    return to_newick(group.centre, result.cohort.trees.taxa());
+  });
+  return table;
+}
+
+Table pair_table(const Comparison& result) {
+  Table table;
+  const auto add = [&](std::string name, const auto& cell) {
+    table.add_each(std::move(name), result.pairs, cell);
+  };
+  add("group1", [&](const GroupPair& pair) { return result.cohort.group_names[pair.first]; });
+  add("group2", [&](const GroupPair& pair) { return result.cohort.group_names[pair.second]; });
+  add("distance", &GroupPair::distance);
+  add("low", [](const GroupPair& pair) { return pair.interval[0]; });
+  add("high", [](const GroupPair& pair) { return pair.interval[1]; });
+  return table;
+}
+
+Table test_table(const Comparison& result) {
+  const std::vector<std::pair<std::string, TestResult>> tests = named_tests(result);
+  Table table;
+  table.add_each("test", tests, [](const auto& test) { return test.first; });
+  table.add_each("statistic", tests, [](const auto& test) { return test.second.statistic; });
+  table.add_each("p_value", tests, [](const auto& test) { return test.second.p_value; });
+  return table;
+}
+
+/// A row for each replicate of each pair, and of each group with itself.
+Table bootstrap_table(const Comparison& result) {
+  Table::Texts first;
+  Table::Texts second;
+  Table::Numbers distances;
+  const auto append = [&](Index a, Index b, std::span<const double> values) {
+    distances.insert(distances.end(), values.begin(), values.end());
+    first.resize(distances.size(), result.cohort.group_names[a]);
+    second.resize(distances.size(), result.cohort.group_names[b]);
+  };
+  for (std::size_t i = 0; i < result.pairs.size(); ++i)
+    append(result.pairs[i].first, result.pairs[i].second, result.bootstrap.between.row(i));
+  for (Index group = 0; group < result.groups.size(); ++group)
+    append(group, group, result.bootstrap.within.row(group));
+  Table table;
+  table.add("group1", std::move(first));
+  table.add("group2", std::move(second));
+  table.add("distance", std::move(distances));
+  return table;
+}
+
+Table tree_table(const Comparison& result) {
+  Table table;
+  table.add("tree", result.cohort.trees.names());
+  table.add("group", pick(result.cohort.group_names, result.cohort.groups));
+  table.add_each("unit", result.dependence.units, [](Index unit) { return unit + 1; });
+  add_places(table, result.view.trees);
+  return table;
+}
+
+Table distribution_table(const Comparison& result) {
+  const DistanceDistributions none;
+  const DistanceDistributions& found = result.distributions ? *result.distributions : none;
+  const std::size_t bins = found.histograms.cols();
+  const std::size_t rows = found.histograms.values().size();
+  Table table;
+  table.add("group", rows, [&](std::size_t i) { return result.cohort.group_names[i / bins]; });
+  table.add("from", rows, [&](std::size_t i) { return found.edges[i % bins]; });
+  table.add("to", rows, [&](std::size_t i) { return found.edges[i % bins + 1]; });
+  table.add_each("share", found.histograms.values(), std::identity());
+  return table;
+}
+
+}  // namespace
+
+std::vector<std::pair<std::string, TestResult>> named_tests(const Comparison& result) {
+  std::vector<std::pair<std::string, TestResult>> tests{{"permanova", result.tests.location},
+                                                        {"spread", result.tests.spread},
+                                                        {"energy", result.tests.energy}};
+  if (const auto& found = result.distributions) {
+    tests.insert(tests.end(), {{"kolmogorov_smirnov", found->kolmogorov_smirnov},
+                               {"chi_square", found->chi_square},
+                               {"matrix_chi_square", found->matrix_chi_square}});
+  }
+  return tests;
+}
+
+std::vector<NamedTable> tables(const Comparison& result) {
+  std::vector<NamedTable> all{{"groups", group_table(result)},
+                              {"pairs", pair_table(result)},
+                              {"tests", test_table(result)},
+                              {"bootstrap", bootstrap_table(result)},
+                              {"trees", tree_table(result)}};
+  if (result.options.distributions) all.push_back({"distributions", distribution_table(result)});
+  return all;
+}
+
+}  // namespace treeatlas

@@ -1,0 +1,139 @@
+// The JSON of the analyses of groups and centres.
+
+#include "json_parts.hpp"
+#include "treeatlas/analysis/classify.hpp"
+#include "treeatlas/analysis/compare.hpp"
+#include "treeatlas/analysis/steps.hpp"
+#include "treeatlas/analysis/summarize.hpp"
+#include "treeatlas/io/write_trees.hpp"
+
+namespace treeatlas {
+namespace {
+
+Json measured_document(const Provenance& provenance, const MetricChoice& metric,
+                       const std::vector<std::string>& caveats) {
+  Json json = document(provenance);
+  add_metric(json, metric);
+  json["caveats"] = caveats;
+  return json;
+}
+
+void add_cohort(Json& json, const Cohort& cohort) {
+  json["by"] = or_null(!cohort.options.by.empty(), cohort.options.by);
+  json["unit"] = or_null(!cohort.options.unit.empty(), cohort.options.unit);
+  json["trees"] = cohort.trees.size();
+  json["left_out"] = cohort.left_out;
+}
+
+Json json_of_view(const View& view) {
+  Json json{{"kind", name_of(view.kind)}, {"labels", view.labels}};
+  json["trustworthiness"] = view.quality ? view.quality->trustworthiness : kNA;
+  json["continuity"] = view.quality ? view.quality->continuity : kNA;
+  return json;
+}
+
+Json json_of_rows(const Matrix& matrix) {
+  return array_of(all_indices(matrix.rows()),
+                  [&](Index row) { return array_of(matrix.row(row), json_of_number); });
+}
+
+}  // namespace
+
+std::string to_json(const Comparison& result, const Provenance& provenance) {
+  const std::vector<std::string>& names = result.cohort.group_names;
+  Json json = measured_document(provenance, result.options.metric, result.caveats);
+  json["verdict"] = verdict(result);
+  add_cohort(json, result.cohort);
+  json["centres"] = result.has_means ? "means" : "medoids";
+  json["centroid_distance"] = result.farthest_pair().distance;
+  json["interval"] = result.farthest_pair().interval;
+  json["level"] = result.options.level;
+  json["replicates"] = result.options.bootstrap.replicates;
+  json["subsample"] =
+      or_null(result.options.bootstrap.subsample > 0, result.options.bootstrap.subsample);
+  json["permutations"] = result.options.permutations;
+  json["p_value"] = result.tests.location.p_value;
+  json["r_squared"] = result.tests.r_squared;
+  for (const auto& [name, test] : named_tests(result))
+    json["tests"][name] = {{"statistic", test.statistic}, {"p_value", test.p_value}};
+  json["groups"] = array_of(all_indices(names.size()), [&](Index i) {
+    const GroupSummary& group = result.groups[i];
+    return Json{{"name", names[i]},
+                {"trees", group.trees},
+                {"units", group.units},
+                {"variance", group.variance},
+                {"within_interval", group.within},
+                {"newick", to_newick(group.centre, result.cohort.trees.taxa())}};
+  });
+  json["pairs"] = array_of(result.pairs, [&](const GroupPair& pair) {
+    return Json{{"groups", Json::array({names[pair.first], names[pair.second]})},
+                {"centroid_distance", pair.distance},
+                {"interval", pair.interval}};
+  });
+  json["chains"] = array_of(result.dependence.chains, [](const Dependence::Chain& chain) {
+    return Json{{"run", chain.run}, {"trees", chain.trees}, {"lag", chain.lag}};
+  });
+  json["view"] = json_of_view(result.view);
+  return text_of(json);
+}
+
+std::string to_json(const Classification& result, const Provenance& provenance) {
+  Json json = measured_document(provenance, result.options.metric, result.caveats);
+  json["verdict"] = verdict(result);
+  add_cohort(json, result.cohort);
+  json["k"] = result.options.voting.neighbours;
+  json["weighted"] = result.options.voting.weighted;
+  json["folds"] = result.folds;
+  json["accuracy"] = result.accuracy;
+  json["balanced_accuracy"] = result.balanced_accuracy;
+  json["baseline"] = result.baseline;
+  json["groups"] = result.cohort.group_names;
+  json["confusion"] = json_of_rows(result.confusion);
+  const std::vector<NamedTable> all = tables(result);
+  json["held_out"] = json_of_table(all[1].table);
+  json["predictions"] = json_of_table(all[2].table);
+  if (result.options.draw) {
+    json["view"] = json_of_view(result.view);
+    json["view"]["regions"] = json_of_rows(result.regions);
+  }
+  return text_of(json);
+}
+
+std::string to_json(const Summary& result, const Provenance& provenance) {
+  constexpr std::array kMethods{"consensus", "medoid", "mean"};
+  Json json = result.metric ? measured_document(provenance, *result.metric, result.caveats)
+                            : document(provenance);
+  json["method"] = kMethods[static_cast<std::size_t>(result.method)];
+  json["trees"] = result.trees;
+  json["name"] = result.tree.info(0).name;
+  json["newick"] = to_newick(result.tree[0], result.tree.taxa());
+  json["variance"] = result.variance;
+  return text_of(json);
+}
+
+std::string to_json(const Clustering& result, const Provenance& provenance) {
+  Json json = measured_document(provenance, result.metric, result.caveats);
+  json["k"] = result.centres.size();
+  json["silhouette"] = result.silhouette;
+  json["cost"] = result.cost;
+  json["centres"] = array_of(result.centres.trees(), [&](const Tree& tree) {
+    return to_newick(tree, result.centres.taxa());
+  });
+  json["labels"] = json_of_column(result.labels.columns().back());
+  return text_of(json);
+}
+
+std::string to_json(const Mapping& result, const Provenance& provenance) {
+  Json json = measured_document(provenance, result.metric, result.caveats);
+  json["dimensions"] = result.coordinates.columns().size() - 1;
+  json["trustworthiness"] = result.quality.trustworthiness;
+  json["continuity"] = result.quality.continuity;
+  json["distortion"] = result.stretch.distortion();
+  json["least_ratio"] = result.stretch.least;
+  json["most_ratio"] = result.stretch.most;
+  json["landmarks"] = result.landmarks;
+  json["coordinates"] = json_of_table(result.coordinates);
+  return text_of(json);
+}
+
+}  // namespace treeatlas

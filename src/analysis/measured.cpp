@@ -1,0 +1,80 @@
+#include "treeatlas/analysis/measured.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "treeatlas/base/text.hpp"
+#include "treeatlas/space/drivers.hpp"
+#include "treeatlas/stats/centres.hpp"
+#include "treeatlas/stats/undefined.hpp"
+
+namespace treeatlas {
+
+Measured::Measured(TreeSet trees, const MetricChoice& choice, const Context& context)
+    : trees_(std::move(trees)), metric_(settled_for_analysis(choice, trees_, context)) {
+  Context quiet = context;
+  quiet.on_notice = nullptr;
+  Matrix distances = square_matrix(*distances_among(trees_, metric_, quiet), context);
+  if (!trees_.all_have_same_taxa()) {
+    std::vector<Index> apart;
+    std::ranges::set_difference(all_indices(trees_.size()), comparable_points(distances),
+                                std::back_inserter(apart));
+    if (!apart.empty()) {
+      throw trees_.error(
+          apart.front(),
+          "shares too few taxa with most other trees; leave it out, or give the same "
+          "sample the same name in every tree, as --tip-map does");
+    }
+    caveats_.emplace_back(
+        "the trees' taxa differ, so each pair is compared on those it shares, with normalised "
+        "distances");
+    if (const std::size_t estimated = estimate_undefined(distances); estimated > 0) {
+      caveats_.push_back(
+          fmt::format("for {} with too few shared taxa, the distance is an estimate: the two "
+                      "trees' mean distance to the rest",
+                      counted(estimated, "pair")));
+    }
+    for (const std::string& caveat : caveats_) context.notice(caveat);
+  }
+  if (std::string caveat = approximation_of(metric_, trees_); !caveat.empty())
+    caveats_.push_back(std::move(caveat));
+  distances_ = std::make_shared<const Matrix>(std::move(distances));
+}
+
+bool Measured::has_means() const {
+  return find_metric(metric_.name).means != nullptr && !metric_.options.normalize;
+}
+
+TreeMeans Measured::centres(const Context& context) const {
+  return has_means() ? find_metric(metric_.name).means(trees_, metric_.options, context)
+                     : TreeMeans{medoid_finder(*distances_), {}};
+}
+
+Tree Measured::tree_of(const Centre& centre) const {
+  return has_means() ? dynamic_cast<const TreeCentre&>(centre).tree()
+                     : trees_[dynamic_cast<const Medoid&>(centre).point()];
+}
+
+std::vector<double> weights_of(const TreeSet& trees) {
+  std::vector<double> weights;
+  for (std::size_t tree = 0; tree < trees.size(); ++tree)
+    weights.push_back(trees.info(tree).weight);
+  if (std::ranges::max(weights) == 0)
+    throw InputError(trees.origin(0), "every tree has the weight 0; delete the [&W] comments");
+  return weights;
+}
+
+void require_equal_weights(const TreeSet& trees, std::string_view method) {
+  for (std::size_t tree = 1; tree < trees.size(); ++tree) {
+    if (trees.info(tree).weight == trees.info(0).weight) continue;
+    throw trees.error(
+        tree, fmt::format(
+                  "has a weight of its own, but {} takes each tree as one observation; give it the "
+                  "sampled trees and not a summary of them",
+                  method));
+  }
+}
+
+}  // namespace treeatlas

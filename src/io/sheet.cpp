@@ -1,0 +1,123 @@
+#include "treeatlas/io/sheet.hpp"
+
+#include <fmt/core.h>
+#include <utf8.h>
+
+#include <algorithm>
+#include <array>
+
+#include "lexer.hpp"
+#include "rows.hpp"
+#include "treeatlas/base/text.hpp"
+
+namespace treeatlas {
+namespace {
+
+std::vector<Row> rows_of(const std::string& name, std::string_view text, char separator,
+                         const Context& context) {
+  TextSource source(name, text, context);
+  std::vector<Row> rows = RowReader(source, separator).next_batch();
+  for (Row& row : rows) {
+    if (separator == ' ') std::erase(row.cells, "");
+    while (row.cells.back().empty()) row.cells.pop_back();
+  }
+  std::erase_if(rows, [](const Row& row) {
+    return row.cells.size() == 1 && row.cells.front().starts_with('#');
+  });
+  return rows;
+}
+
+/// The first of the separators that parts most rows in two or more. A decimal comma or a space in
+/// a name comes after the true separator in this order.
+std::vector<Row> rows_by_best_separator(const std::string& name, std::string_view text,
+                                        const Context& context) {
+  for (const char separator : {'\t', ';', '|', ',', ' '}) {
+    std::vector<Row> rows = rows_of(name, text, separator, context);
+    const auto parted =
+        std::ranges::count_if(rows, [](const Row& row) { return row.cells.size() > 1; });
+    if (parted > 1 && 2 * parted >= std::ssize(rows)) return rows;
+  }
+  throw InputError(
+      {name}, "this is not a table with a header and two or more columns; save it as CSV or TSV");
+}
+
+std::size_t find_header(std::span<const Row> rows, std::span<const std::string> expected) {
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const auto is_here = [&](const std::string& name) {
+      return find_column(rows[i].cells, name).has_value();
+    };
+    if (rows[i].cells.size() > 1 && std::ranges::any_of(expected, is_here)) return i;
+  }
+  return static_cast<std::size_t>(std::ranges::max_element(rows, {}, &Row::filled) - rows.begin());
+}
+
+}  // namespace
+
+Sheet read_sheet(const std::string& path, std::span<const std::string> expected,
+                 const Context& context) {
+  TextSource source(path, context);
+  while (!source.exhausted()) source.extend(1);
+  const std::string_view text = source.window();
+  if (const auto* const bad = utf8::find_invalid(text.begin(), text.end()); bad != text.end()) {
+    throw InputError({source.name(), 1 + count_line_ends({text.begin(), bad})},
+                     "this is not UTF-8; save the file as \"CSV UTF-8\"");
+  }
+  std::vector<Row> rows = rows_by_best_separator(source.name(), text, context);
+  const std::size_t header = find_header(rows, expected);
+  Sheet sheet{source.name(), rows[header].cells, {}};
+  const std::span<Row> body = std::span(rows).subspan(header + 1);
+  // R writes no heading above its row names.
+  const auto is_one_wider = [&](const Row& row) {
+    return row.cells.size() == sheet.columns.size() + 1;
+  };
+  if (!body.empty() && std::ranges::all_of(body, is_one_wider) &&
+      text.find('\t') != std::string_view::npos) {
+    sheet.columns.insert(sheet.columns.begin(), "");
+  }
+  for (Row& row : body) {
+    if (row.cells == sheet.columns) continue;
+    if (row.cells.size() > sheet.columns.size()) {
+      throw InputError(
+          {sheet.file, row.line},
+          fmt::format(
+              "this row has {} cells and the header {}; give every column a heading, and put a "
+              "value that holds the separator in quotes",
+              row.cells.size(), sheet.columns.size()));
+    }
+    row.cells.resize(sheet.columns.size());
+    sheet.rows.push_back({std::move(row.cells), row.line});
+  }
+  return sheet;
+}
+
+std::string plain_form(std::string_view text) {
+  constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+  std::string plain = lower_case(text);
+  for (std::size_t at = 0; (at = plain.find(kNoBreakSpace, at)) != std::string::npos;)
+    plain.replace(at, kNoBreakSpace.size(), " ");
+  std::ranges::replace(plain, '_', ' ');
+  plain = trim(plain);
+  std::string digits = plain;
+  std::ranges::replace(digits, ',', '.');
+  // Whole numbers stay as typed: they are often identifiers, in which 007 is not 7.
+  if (const auto number = parse_number(digits); number && digits.find('.') != std::string::npos) {
+    plain.clear();
+    append_number(plain, *number);
+  }
+  return plain;
+}
+
+std::optional<std::size_t> find_column(std::span<const std::string> columns,
+                                       std::string_view name) {
+  auto found = std::ranges::find(columns, name);
+  if (found == columns.end()) found = std::ranges::find(columns, plain_form(name), plain_form);
+  return found == columns.end() ? std::nullopt
+                                : std::optional<std::size_t>(found - columns.begin());
+}
+
+bool is_missing(std::string_view cell) {
+  constexpr std::array<std::string_view, 7> kSpellings{"", "na", "n/a", "#n/a", "nan", "null", "?"};
+  return std::ranges::find(kSpellings, plain_form(cell)) != kSpellings.end();
+}
+
+}  // namespace treeatlas

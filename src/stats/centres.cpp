@@ -1,0 +1,111 @@
+#include "treeatlas/stats/centres.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+#include <utility>
+
+#include "treeatlas/base/random.hpp"
+#include "treeatlas/numeric/row_scans.hpp"
+
+namespace treeatlas {
+namespace {
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+/// Gives `cluster` the points that are nearer to it, at the distances `row`, than to any so far.
+void claim(std::span<const double> row, Index cluster, Labels& labels,
+           std::vector<double>& squares) {
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    if (row[i] * row[i] >= squares[i]) continue;
+    squares[i] = row[i] * row[i];
+    labels[i] = cluster;
+  }
+}
+
+Labels seed_clusters(const Matrix& distances, std::size_t k, RandomStream& random) {
+  Labels labels(distances.rows());
+  std::vector<double> squares(labels.size(), kInfinity);
+  claim(distances.row(random.below(labels.size())), 0, labels, squares);
+  for (Index cluster = 1; cluster < k; ++cluster)
+    claim(distances.row(random.weighted(squares)), cluster, labels, squares);
+  return labels;
+}
+
+KMeans run_lloyd(Labels labels, const CentreFinder& find, std::size_t k) {
+  constexpr int kMostRounds = 100;
+  const std::vector<Index> points = all_indices(labels.size());
+  KMeans result{std::move(labels), std::vector<std::unique_ptr<Centre>>(k)};
+  Matrix to_centres(k, points.size());
+  Labels before(points.size(), kNone);
+  for (int round = 0; round < kMostRounds && before != result.labels; ++round) {
+    for (Index cluster = 0; cluster < k; ++cluster) {
+      // A cluster that has lost all its points keeps its centre, and may win some back.
+      const std::vector<double> members = members_of(result.labels, cluster);
+      if (members == members_of(before, cluster) || std::ranges::max(members) == 0) continue;
+      result.centres[cluster] = find(members, nullptr);
+      result.centres[cluster]->distances_to(points, to_centres.row(cluster));
+    }
+    before = result.labels;
+    std::vector<double> squares(points.size(), kInfinity);
+    for (Index cluster = 0; cluster < k; ++cluster)
+      claim(to_centres.row(cluster), cluster, result.labels, squares);
+    result.cost = std::accumulate(squares.begin(), squares.end(), 0.0);
+  }
+  return result;
+}
+
+}  // namespace
+
+Index medoid(const Matrix& distances, std::span<const double> weights) {
+  // Sums that differ only by rounding are tied, so that processors agree.
+  constexpr double kRounding = 1 - 1e-12;
+  const auto has_weight = [](double weight) { return weight > 0; };
+  const auto first =
+      static_cast<std::size_t>(std::ranges::find_if(weights, has_weight) - weights.begin());
+  const auto end = static_cast<std::size_t>(
+      weights.rend() - std::find_if(weights.rbegin(), weights.rend(), has_weight));
+  std::pair best{kInfinity, kNone};
+  for (std::size_t point = first; point < end; ++point) {
+    if (weights[point] == 0) continue;
+    const double sum =
+        weighted_sum_of_squares(distances.row(point).subspan(first, end - first), &weights[first]);
+    if (sum < best.first * kRounding) best = {sum, point};
+  }
+  return best.second;
+}
+
+void Medoid::distances_to(std::span<const Index> points, std::span<double> out) const {
+  std::ranges::transform(points, out.begin(),
+                         [&](Index other) { return (*distances_)(point_, other); });
+}
+
+double Medoid::distance_to(const Centre& other) const {
+  return (*distances_)(point_, dynamic_cast<const Medoid&>(other).point_);
+}
+
+CentreFinder medoid_finder(const Matrix& distances) {
+  return [&distances](std::span<const double> weights, const Centre*) {
+    return std::make_unique<Medoid>(distances, weights);
+  };
+}
+
+std::vector<double> members_of(std::span<const Index> labels, Index label) {
+  std::vector<double> weights(labels.size());
+  std::ranges::transform(labels, weights.begin(), [&](Index own) { return own == label ? 1 : 0; });
+  return weights;
+}
+
+KMeans k_means(const Matrix& distances, const CentreFinder& find, std::size_t k, std::uint64_t seed,
+               const Context& context) {
+  constexpr std::size_t kStarts = 10;
+  std::vector<KMeans> starts(kStarts);
+  const auto search = [&](std::size_t start) {
+    RandomStream random(seed, start);
+    starts[start] = run_lloyd(seed_clusters(distances, k, random), find, k);
+  };
+  parallel_for(context, kStarts, search, "k-means");
+  return std::move(*std::ranges::min_element(starts, {}, &KMeans::cost));
+}
+
+}  // namespace treeatlas
