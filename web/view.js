@@ -11,7 +11,7 @@ const CAPTIONS = {
     "tumour whose samples share most of their mutations.",
   "four-leaf":
     "Each spoke is a topology, and a tree lies out along it by the length of its internal edge; " +
-    "a star is at the middle. Points are spread sideways only so that they can be seen.",
+    "a tree with none is at the middle. Points are spread sideways only so that they can be seen.",
   map: "Each point is a tree, on the first two principal coordinates, which have one scale.",
 };
 

@@ -79,10 +79,15 @@ std::string on_spread(const Comparison& result) {
       "standard deviations {}; {}", listed(deviations, kMostNamed), p_text(result.tests.spread));
   if (result.tests.spread.p_value > kSignificant)
     return fmt::format("No clear difference in spread ({}).", figures);
-  return fmt::format("The groups differ in spread ({}){}.", figures,
-                     result.tests.location.p_value <= kSignificant
-                         ? ", which alone can make PERMANOVA's p small when their sizes differ"
-                         : "");
+  // PERMANOVA rejects too often if a smaller group is the more spread out.
+  const auto [tight, wide] =
+      std::ranges::minmax_element(result.groups, {}, &GroupSummary::variance);
+  const bool misleads =
+      result.tests.location.p_value <= kSignificant && 5 * wide->units < 4 * tight->units;
+  return fmt::format(
+      "The groups differ in spread ({}).{}", figures,
+      misleads ? " A smaller group that is more spread out can by itself make PERMANOVA's p small."
+               : "");
 }
 
 std::string on_distributions(const Comparison& result) {

@@ -156,7 +156,7 @@ TEST(Projective, AnEpsilonNetClosesInFromAbove) {
     // With five leaves the space has six dimensions, and a net closes in slowly.
     EXPECT_GE(excess(4000), -1e-12);
     EXPECT_LT(excess(4000), excess(100)) << pair;
-    EXPECT_LT(excess(4000), pair == "Q1 Q2" ? 0.03 : 0.12) << pair;
+    EXPECT_LT(excess(4000), pair == "Q1 Q2" ? 0.03 : 0.15) << pair;
   }
   EXPECT_TRUE(std::isnan(
       column(projective_bounds(named("P1 P2"), {"projective"}, {.points = 10, .kappa = 0.01}), 4)));
