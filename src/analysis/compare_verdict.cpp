@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "remarks.hpp"
 #include "treeatlas/analysis/compare.hpp"
 #include "treeatlas/base/text.hpp"
 
@@ -36,8 +37,11 @@ std::string on_location(const Comparison& result) {
     return "No test is possible: a run has under two independent trees. Run the chains for longer.";
   }
   if (std::isnan(tests.r_squared)) {
-    return fmt::format("No difference: all the trees are the same under {}.",
-                       result.options.metric.name);
+    const MetricChoice& metric = result.options.metric;
+    const std::string roots = remark_on_roots(result.cohort.trees, metric.options.rooted);
+    if (roots.empty())
+      return fmt::format("No difference: all the trees are the same under {}.", metric.name);
+    return fmt::format("Unrooted, all the trees are the same under {}. {}", metric.name, roots);
   }
   const std::string figures = fmt::format(
       "PERMANOVA {}, with {} of the variance between groups; energy test {}",

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
+#include "remarks.hpp"
 #include "treeatlas/analysis/explore.hpp"
 #include "treeatlas/base/text.hpp"
+#include "treeatlas/tree/topologies.hpp"
 
 namespace treeatlas {
 namespace {
@@ -79,12 +82,50 @@ std::string on_missingness_axes(const Exploration& result) {
       listed(axes, kMostNamed));
 }
 
+/// The trees of each topology, in order of first appearance.
+std::vector<std::vector<Index>> trees_by_topology(const Exploration& result) {
+  const Topologies topologies =
+      distinct_topologies(result.trees, result.options.metric.options.rooted);
+  std::vector<std::vector<Index>> groups(topologies.first_tree.size());
+  for (Index tree = 0; tree < result.trees.size(); ++tree)
+    groups[topologies.of_tree[tree]].push_back(tree);
+  return groups;
+}
+
+/// Stands in for clusters where the distinct trees are too few to have any.
+std::string on_frequencies(const Exploration& result) {
+  if (!result.search.trials.empty() || result.unique_topologies == 1) return {};
+  std::vector<std::pair<double, Index>> topologies;
+  double total = 0;
+  for (const std::vector<Index>& trees : trees_by_topology(result)) {
+    double weight = 0;
+    for (const Index tree : trees) weight += result.trees.info(tree).weight;
+    topologies.emplace_back(weight, trees.front());
+    total += weight;
+  }
+  std::ranges::stable_sort(topologies, std::greater(), &std::pair<double, Index>::first);
+  std::vector<std::string> shares;
+  shares.reserve(topologies.size());
+  for (const auto& [weight, tree] : topologies) {
+    shares.push_back(
+        fmt::format("{} like tree {}", percent(weight / total), result.trees.info(tree).name));
+  }
+  return fmt::format("The topologies' frequencies: {}.", listed(shares, kFewestToCluster));
+}
+
+std::string on_roots(const Exploration& result) {
+  if (result.unique_topologies > 1) return {};
+  return remark_on_roots(result.trees, result.options.metric.options.rooted);
+}
+
 std::string on_clusters(const Exploration& result) {
   const ClusterSearch& search = result.search;
   const std::string& metric = result.options.metric.name;
-  if (result.counts.size() == 1)
-    return result.trees.size() == 1 ? "No clusters: there is only one tree."
-                                    : "No clusters: every tree has the same topology.";
+  if (result.trees.size() == 1) return "No clusters: there is only one tree.";
+  if (result.counts.size() == 1) {
+    return fmt::format("No clusters: every tree has the same {}topology.",
+                       on_roots(result).empty() ? "" : "unrooted ");
+  }
   if (search.trials.empty()) return "Too few distinct trees to look for clusters, which takes 6.";
   if (!search.best) return "No clusters: every division tried only splits off a few trees.";
   if (search.structure() == Structure::kNone) {
@@ -109,34 +150,60 @@ std::string on_clusters(const Exploration& result) {
           : "");
 }
 
-/// Says so if two runs of some length visit a cluster very unequally.
-std::string on_runs(const Exploration& result) {
-  constexpr double kLargeDifference = 0.3;
-  constexpr std::size_t kFewestTrees = 20;
-  const std::span<const Run> runs = result.trees.runs();
+/// The trees of a cluster or a topology, and what to call them.
+struct Part {
+  std::string name;
+  std::vector<Index> trees;
+};
+
+/// Names the part that two runs of `fewest_trees` or more visit most unequally, if its shares of
+/// them differ by over `difference`.
+std::string on_unequal_runs(const TreeSet& trees, std::span<const Part> parts, double fewest_trees,
+                            double difference) {
+  const std::span<const Run> runs = trees.runs();
   std::vector<double> sizes(runs.size());
-  for (std::size_t i = 0; i < result.trees.size(); ++i) ++sizes[result.trees.info(i).run];
+  for (std::size_t i = 0; i < trees.size(); ++i) ++sizes[trees.info(i).run];
   std::vector<Index> long_runs = all_indices(runs.size());
-  std::erase_if(long_runs, [&](Index run) { return sizes[run] < kFewestTrees; });
-  if (long_runs.size() < 2 || result.clusters.size() < 2) return {};
+  std::erase_if(long_runs, [&](Index run) { return sizes[run] < fewest_trees; });
+  if (long_runs.size() < 2) return {};
 
   std::string line;
-  double largest = kLargeDifference;
-  for (std::size_t i = 0; i < result.clusters.size(); ++i) {
+  for (const Part& part : parts) {
+    if (static_cast<double>(part.trees.size()) <= difference * fewest_trees) continue;
     std::vector<double> shares(runs.size());
-    for (const Index tree : result.clusters[i].trees) ++shares[result.trees.info(tree).run];
+    for (const Index tree : part.trees) ++shares[trees.info(tree).run];
     for (const Index run : long_runs) shares[run] /= sizes[run];
     const auto [low, high] =
         std::ranges::minmax(long_runs, {}, [&](Index run) { return shares[run]; });
-    if (shares[high] - shares[low] <= largest) continue;
-    largest = shares[high] - shares[low];
+    if (shares[high] - shares[low] <= difference) continue;
+    difference = shares[high] - shares[low];
     const bool are_chains = !runs[low].sampler.empty() && !runs[high].sampler.empty();
-    line = fmt::format("The {} differ: cluster {} holds {} of {} but {} of {}.{}",
-                       are_chains ? "runs" : "files", i + 1, percent(shares[high]), runs[high].name,
-                       percent(shares[low]), runs[low].name,
+    line = fmt::format("The {} differ: {} holds {} of {} but {} of {}.{}",
+                       are_chains ? "runs" : "files", part.name, percent(shares[high]),
+                       runs[high].name, percent(shares[low]), runs[low].name,
                        are_chains ? " If they are of one analysis, it has not converged." : "");
   }
   return line;
+}
+
+/// Says so if two runs visit a cluster or, without clusters, a topology very unequally.
+std::string on_runs(const Exploration& result) {
+  constexpr double kLongRun = 20;
+  constexpr double kLargeDifference = 0.3;
+  // Between short runs, only all against nothing is beyond chance.
+  constexpr double kShortRun = 5;
+  constexpr double kWholeDifference = 0.99;
+  if (result.trees.runs().size() < 2) return {};
+  std::vector<Part> parts;
+  if (result.clusters.size() > 1) {
+    for (const Cluster& cluster : result.clusters)
+      parts.push_back({fmt::format("cluster {}", parts.size() + 1), cluster.trees});
+  } else {
+    for (const std::vector<Index>& trees : trees_by_topology(result))
+      parts.push_back({"the topology of tree " + result.trees.info(trees.front()).name, trees});
+  }
+  const std::string line = on_unequal_runs(result.trees, parts, kLongRun, kLargeDifference);
+  return line.empty() ? on_unequal_runs(result.trees, parts, kShortRun, kWholeDifference) : line;
 }
 
 std::string on_cross_check(const Exploration& result) {
@@ -190,6 +257,8 @@ std::vector<std::string> verdict(const Exploration& result) {
   std::vector<std::string> lines{
       on_trees(result),
       on_clusters(result),
+      on_roots(result),
+      on_frequencies(result),
       on_runs(result),
       on_cross_check(result),
       on_outliers(result),

@@ -1,0 +1,18 @@
+#pragma once
+
+// Sentences that several analyses add to their verdicts and errors.
+
+#include <string>
+
+#include "treeatlas/tree/tree_set.hpp"
+
+namespace treeatlas {
+
+/// Points to --rooted if the trees are all rooted, are not `compared_as_rooted`, and some that are
+/// the same unrooted differ in their roots. Otherwise empty.
+std::string remark_on_roots(const TreeSet& trees, bool compared_as_rooted);
+
+/// The `complaint`, followed by a question on each pair of names that may be one taxon.
+std::string with_spelling_questions(std::string complaint, const TreeSet& trees);
+
+}  // namespace treeatlas

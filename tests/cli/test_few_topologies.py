@@ -1,0 +1,48 @@
+import unittest
+
+from program import ProgramTest
+
+FIRST = "(((A,B),(C,D)),((E,F),(G,H)));\n"
+SECOND = "(((A,E),(C,G)),((B,F),(D,H)));\n"
+
+
+class FewTopologies(ProgramTest):
+    def pair(self, first, second):
+        return self.write("a.nwk", first), self.write("b.nwk", second)
+
+    def explore(self, first, second):
+        return self.output("explore", *self.pair(first, second), "--redo")
+
+    def test_gives_frequencies_and_says_that_the_files_differ(self):
+        for copies in (5, 100):
+            text = self.explore(FIRST * copies, SECOND * 3 * copies)
+            self.assertIn("75% like tree b.nwk:1 and 25% like tree a.nwk:1.", text)
+            self.assertIn(
+                "files differ: the topology of tree a.nwk:1 holds 100% of a.nwk but 0% of b.nwk",
+                text,
+            )
+
+    def test_files_with_the_same_mixture_do_not_differ(self):
+        text = self.explore((FIRST + SECOND) * 20, (SECOND + FIRST) * 20)
+        self.assertIn("50% like tree a.nwk:1 and 50% like tree a.nwk:2.", text)
+        self.assertNotIn("differ", text)
+
+    def test_frequencies_honour_weights(self):
+        text = self.explore("[&W 1] " + FIRST, "[&W 9] " + SECOND)
+        self.assertIn("90% like tree b.nwk", text)
+        self.assertNotIn("differ", text)
+
+    def test_trees_that_differ_only_in_their_roots_point_to_rooted(self):
+        hint = "As rooted trees they have 2 topologies; add --rooted"
+        for command in ("explore", "compare"):
+            files = self.pair("((A,B),C);\n" * 10, "((A,C),B);\n" * 10)
+            self.assertIn(hint, self.output(command, *files, "--redo"))
+            self.assertRegex(
+                self.output(command, *files, "--redo", "--rooted"), "The (files|groups) differ"
+            )
+            files = self.pair("((A,B),C);\n" * 10, "(C,(B,A));\n" * 10)
+            self.assertNotIn("rooted", self.output(command, *files, "--redo"))
+
+
+if __name__ == "__main__":
+    unittest.main()
