@@ -103,6 +103,7 @@ std::string to_json(const Summary& result, const Provenance& provenance) {
   constexpr std::array kMethods{"consensus", "medoid", "mean"};
   Json json = result.metric ? measured_document(provenance, *result.metric, result.caveats)
                             : document(provenance);
+  json["caveats"] = result.caveats;
   json["method"] = kMethods[static_cast<std::size_t>(result.method)];
   json["trees"] = result.trees;
   json["name"] = result.tree.info(0).name;
