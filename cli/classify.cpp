@@ -1,7 +1,9 @@
 #include "treeatlas/analysis/classify.hpp"
 
+#include <filesystem>
 #include <memory>
 
+#include "endings.hpp"
 #include "shared_options.hpp"
 #include "terminal.hpp"
 #include "treeatlas/io/write_table.hpp"
@@ -18,7 +20,21 @@ struct Arguments {
   Destination output;
 };
 
+std::filesystem::path resolved(const std::string& path) {
+  std::error_code error;
+  const auto full =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+  return error ? std::filesystem::path(path) : full;
+}
+
+void check_outputs(const Arguments& arguments) {
+  refuse_npy_name(arguments.output.path);
+  if (arguments.page.empty() || resolved(arguments.page) != resolved(arguments.output.path)) return;
+  throw InputError({arguments.page}, "both --html and -o would write here; give each its own file");
+}
+
 void run(Arguments& arguments, const Invocation& invocation) {
+  check_outputs(arguments);
   ClassifyOptions& options = arguments.options;
   options.seed = invocation.provenance.seed;
   options.draw = !arguments.page.empty();

@@ -1,13 +1,14 @@
 #include <memory>
 #include <optional>
 
+#include "endings.hpp"
 #include "shared_options.hpp"
 #include "terminal.hpp"
 #include "treeatlas/analysis/explain_distances.hpp"
 #include "treeatlas/analysis/tree_space.hpp"
 #include "treeatlas/io/write_matrix.hpp"
 #include "treeatlas/io/write_table.hpp"
-#include "treeatlas/io/write_trees.hpp"
+#include "treeatlas/tree/rooting.hpp"
 
 namespace treeatlas::cli {
 namespace {
@@ -53,6 +54,8 @@ void check_usage(const Arguments& arguments) {
                 arguments.format.value_or(MatrixFormat::kLong) != MatrixFormat::kLong,
             "--relabel, --matching, --geodesic and --bounds have formats of their own; leave out "
             "--format");
+  if (arguments.output.json || arguments.other_outputs() > 0)
+    refuse_npy_name(arguments.output.path);
 }
 
 /// The trees to compare, of which the first `rows` are not from --against.
@@ -75,7 +78,7 @@ void write_distances(const Arguments& arguments, const Selection& selection,
                      const Invocation& invocation, OutputFile& out) {
   const Context& context = invocation.context;
   const MatrixFormat usual =
-      arguments.output.path.ends_with(".npy") ? MatrixFormat::kNpy : MatrixFormat::kSquare;
+      is_named_like_npy(arguments.output.path) ? MatrixFormat::kNpy : MatrixFormat::kSquare;
   const MatrixFormat format =
       arguments.output.json ? MatrixFormat::kJson : arguments.format.value_or(usual);
   const std::vector<std::string> names = selection.trees.names();
@@ -125,24 +128,26 @@ void run(Arguments& arguments, const Invocation& invocation) {
 
   TreeInput input = arguments.input;
   input.paths.insert(input.paths.end(), arguments.against.begin(), arguments.against.end());
-  write_output(arguments.output, files_read(input), [&](OutputFile& out) {
-    const Selection selection = select_trees(arguments, input, invocation.context);
-    if (arguments.metric.name.empty()) arguments.metric.name = implied_metric(arguments);
-    arguments.metric = settled(arguments.metric, selection.trees,
-                               arguments.wants_bounds() ? Context() : invocation.context);
-    if (arguments.geodesic_steps > 0) {
-      const TreeSet path =
-          geodesic_trees(selection.trees, arguments.geodesic_steps, arguments.metric);
-      arguments.output.json ? out.write(to_json(path, invocation.provenance))
-                            : write_newick(path, out.sink());
-    } else if (arguments.other_outputs() > 0) {
-      const NamedTable table = explain(arguments, selection, invocation);
-      out.write(arguments.output.json ? to_json(table, arguments.metric, invocation.provenance)
-                                      : to_tsv(table.table));
-    } else {
-      write_distances(arguments, selection, invocation, out);
-    }
-  });
+  Outputs outputs;
+  OutputFile& out = outputs.open(arguments.output.path, files_read(input));
+  const Selection selection = select_trees(arguments, input, invocation.context);
+  if (arguments.metric.name.empty()) arguments.metric.name = implied_metric(arguments);
+  arguments.metric = settled(arguments.metric, selection.trees,
+                             arguments.wants_bounds() ? Context() : invocation.context);
+  if (arguments.geodesic_steps > 0) {
+    const TreeSet path = with_outgroup_at_base(
+        geodesic_trees(selection.trees, arguments.geodesic_steps, arguments.metric),
+        input.outgroup);
+    arguments.output.json ? out.write(to_json(path, invocation.provenance))
+                          : write_trees_as_named(path, arguments.output.path, out);
+  } else if (arguments.other_outputs() > 0) {
+    const NamedTable table = explain(arguments, selection, invocation);
+    out.write(arguments.output.json ? to_json(table, arguments.metric, invocation.provenance)
+                                    : to_tsv(table.table));
+  } else {
+    write_distances(arguments, selection, invocation, out);
+  }
+  outputs.commit();
 }
 
 }  // namespace

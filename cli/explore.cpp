@@ -5,6 +5,7 @@
 #include "report_files.hpp"
 #include "shared_options.hpp"
 #include "treeatlas/io/write_trees.hpp"
+#include "treeatlas/tree/rooting.hpp"
 
 namespace treeatlas::cli {
 namespace {
@@ -22,7 +23,8 @@ void run(const Arguments& arguments, const Invocation& invocation) {
   const Exploration result =
       explore(load_trees(arguments.input, invocation.context),
               {arguments.metric, invocation.provenance.seed}, invocation.context);
-  write_newick(consensus_trees(result), files["consensus.nwk"].sink());
+  write_newick(with_outgroup_at_base(consensus_trees(result), arguments.input.outgroup),
+               files["consensus.nwk"].sink());
   files.finish(result, invocation.provenance);
 }
 

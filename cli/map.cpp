@@ -17,6 +17,8 @@ struct Arguments {
   TreeInput input = input_after_burnin();
   MapOptions options;
   std::string landmarks;
+  /// 0 if not given.
+  std::size_t dimensions = 0;
   Destination output;
 };
 
@@ -25,6 +27,13 @@ void run(Arguments& arguments, const Invocation& invocation) {
   options.seed = invocation.provenance.seed;
   if (!arguments.landmarks.empty() && options.method != MapOptions::Method::kLandmarks) {
     throw InputError("--landmarks is for --method landmarks");
+  }
+  if (arguments.dimensions > 0) {
+    if (options.method == MapOptions::Method::kBourgain)
+      throw InputError("--method bourgain sets its own number of axes; leave out --dimensions");
+    if (!arguments.landmarks.empty())
+      throw InputError("--landmarks gives one axis for each landmark; leave out --dimensions");
+    options.dimensions = arguments.dimensions;
   }
   write_output(arguments.output, files_read(arguments.input), [&](OutputFile& out) {
     const TreeSet trees = load_trees(arguments.input, invocation.context);
@@ -48,7 +57,7 @@ Command map_command() {
   Command command = make_command("map", "Give each tree coordinates.", arguments, run);
   command.add({one_of("--method", options.method, {"pcoa", "landmarks", "bourgain"},
                       "pcoa (the default), landmarks (distances to some of the trees) or bourgain"),
-               count("--dimensions", options.dimensions, 1, kMostAxes,
+               count("--dimensions", arguments->dimensions, 1, kMostAxes,
                      "For pcoa and landmarks (default: 2)"),
                text("--landmarks", "LIST", arguments->landmarks,
                     "Their positions, as in 1,5-10 (default: trees that are far apart)")});

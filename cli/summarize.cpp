@@ -4,9 +4,10 @@
 
 #include <memory>
 
+#include "endings.hpp"
 #include "shared_options.hpp"
 #include "terminal.hpp"
-#include "treeatlas/io/write_trees.hpp"
+#include "treeatlas/tree/rooting.hpp"
 
 namespace treeatlas::cli {
 namespace {
@@ -20,10 +21,11 @@ struct Arguments {
 
 void run(const Arguments& arguments, const Invocation& invocation) {
   write_output(arguments.output, files_read(arguments.input), [&](OutputFile& out) {
-    const Summary summary = summarize(load_trees(arguments.input, invocation.context),
-                                      arguments.method, arguments.metric, invocation.context);
+    Summary summary = summarize(load_trees(arguments.input, invocation.context), arguments.method,
+                                arguments.metric, invocation.context);
+    summary.tree = with_outgroup_at_base(summary.tree, arguments.input.outgroup);
     if (arguments.output.json) return out.write(to_json(summary, invocation.provenance));
-    write_newick(summary.tree, out.sink());
+    write_trees_as_named(summary.tree, arguments.output.path, out);
     if (!summary.metric) return;
     const bool is_medoid = arguments.method == SummaryMethod::kMedoid;
     print_message(

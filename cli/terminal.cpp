@@ -11,6 +11,7 @@
 #include <cstdio>
 #include <filesystem>
 
+#include "endings.hpp"
 #include "treeatlas/base/error.hpp"
 
 namespace treeatlas::cli {
@@ -140,6 +141,7 @@ void Outputs::commit() {
 
 void write_output(const Destination& output, const std::vector<std::string>& inputs,
                   const std::function<void(OutputFile&)>& write) {
+  refuse_npy_name(output.path);
   Outputs outputs;
   write(outputs.open(output.path, inputs));
   outputs.commit();

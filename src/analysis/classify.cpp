@@ -11,6 +11,20 @@
 namespace treeatlas {
 namespace {
 
+/// Refuses more neighbours than some held-out tree has. The default is lowered instead.
+void settle_neighbours(Voting& voting, const Labels& folds, const Context& context) {
+  const std::size_t voters = folds.size() - std::ranges::max(cluster_sizes(folds));
+  if (voting.neighbours <= voters) return;
+  const std::string reason =
+      fmt::format("holding out a fold leaves as few as {} to vote", counted(voters, "tree"));
+  if (voting.neighbours != Voting().neighbours) {
+    throw InputError(
+        fmt::format("-k {} is too many: {}; choose a smaller -k", voting.neighbours, reason));
+  }
+  context.notice(fmt::format("using -k {}, since {}", voters, reason));
+  voting.neighbours = voters;
+}
+
 void score(Classification& result) {
   const Labels& truth = result.cohort.groups;
   const std::vector<std::size_t> sizes = cluster_sizes(truth);
@@ -88,9 +102,10 @@ Classification classify(const TreeSet& trees, std::size_t known, const ClassifyO
     throw InputError(
         "all the trees are in one unit, so none can be held out; choose another --unit");
   result.folds = options.folds == 0 ? unit_count : std::min(options.folds, unit_count);
-  result.held_out =
-      cross_validate(measured.distances(), result.cohort.groups,
-                     random_folds(units, result.folds, options.seed), options.voting, context);
+  const Labels folds = random_folds(units, result.folds, options.seed);
+  settle_neighbours(result.options.voting, folds, context);
+  result.held_out = cross_validate(measured.distances(), result.cohort.groups, folds,
+                                   result.options.voting, context);
   score(result);
   if (fresh.size() > 0) predict(result, fresh, context);
   if (options.draw) {

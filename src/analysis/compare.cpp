@@ -31,11 +31,16 @@ void require_units(const Cohort& cohort, const Grouping& grouping, std::size_t s
                       "merge that group with another, or blank its value to leave it out",
                       name, noun));
     }
-    if (subsample >= units) {
+    if (subsample < units) continue;
+    if (units < Grouping(cohort.groups, cohort.units).unit_counts()[group]) {
       throw InputError(fmt::format(
-          "--subsample {} is too many for the group {}, which has {} to draw from; choose fewer",
+          "--subsample {} is too many for the group {}: neighbours in an MCMC trace are alike, so "
+          "it is drawn in blocks, and has only {}; choose fewer, or run the chains for longer",
           subsample, name, units));
     }
+    throw InputError(fmt::format(
+        "--subsample {} is too many for the group {}, which has {} to draw from; choose fewer",
+        subsample, name, units));
   }
 }
 
@@ -89,8 +94,11 @@ const GroupPair& Comparison::farthest_pair() const {
 
 Comparison compare(const TreeSet& trees, const CompareOptions& options, const Context& context) {
   Comparison result{.options = options, .cohort = make_cohort(trees, options.cohort, context)};
+  // How many blocks a trace has to draw from is known only from its distances.
+  const bool has_traces =
+      std::ranges::any_of(trees.runs(), [](const Run& run) { return !run.sampler.empty(); });
   require_units(result.cohort, Grouping(result.cohort.groups, result.cohort.units),
-                options.bootstrap.subsample);
+                has_traces ? 0 : options.bootstrap.subsample);
   const Measured measured(result.cohort.trees, options.metric, context);
   result.options.metric = measured.metric();
   result.has_means = measured.has_means();

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "remarks.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/space/drivers.hpp"
 #include "treeatlas/stats/centres.hpp"
@@ -24,8 +25,10 @@ Measured::Measured(TreeSet trees, const MetricChoice& choice, const Context& con
     if (!apart.empty()) {
       throw trees_.error(
           apart.front(),
-          "shares too few taxa with most other trees; leave it out, or give the same "
-          "sample the same name in every tree, as --tip-map does");
+          with_spelling_questions(
+              "shares too few taxa with most other trees; leave it out, or give the same "
+              "sample the same name in every tree, as --tip-map does",
+              trees_));
     }
     caveats_.emplace_back(
         "the trees' taxa differ, so each pair is compared on those it shares, with normalised "

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "remarks.hpp"
 #include "treeatlas/base/memory.hpp"
 #include "treeatlas/bhv/epsilon_net.hpp"
 #include "treeatlas/bhv/mallows.hpp"
@@ -17,6 +18,14 @@ std::vector<Clades> checked_clades(const TreeSet& trees, const MetricChoice& met
                                    std::string_view name, std::string_view what,
                                    const Context& context) {
   const MetricOptions& options = metric.options;
+  for (std::size_t tree = 1; tree < trees.size(); ++tree) {
+    if (trees[tree].taxa() == trees[0].taxa()) continue;
+    const std::string complaint = fmt::format(
+        "differs in taxa from tree {}, and {} needs the same taxa in every tree; choose such trees "
+        "with --trees",
+        trees.info(0).name, what);
+    throw trees.error(tree, with_spelling_questions(complaint, trees));
+  }
   if (metric.name != name || options.normalize || options.shared_taxa || !options.pendants) {
     throw InputError(fmt::format(
         "{} is for -m {}, without --normalize, --shared-taxa or --no-pendants", what, name));

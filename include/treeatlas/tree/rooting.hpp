@@ -15,4 +15,8 @@ Tree root_above(const Tree& tree, Index node);
 /// `InputError` for an unknown name, and for a tree that has no such edge.
 TreeSet root_on_outgroup(const TreeSet& trees, std::span<const std::string> outgroup);
 
+/// For trees made from others, such as a consensus: roots the unrooted ones on the `outgroup`, or
+/// on one of its taxa if no edge parts it from the rest.
+TreeSet with_outgroup_at_base(const TreeSet& trees, std::span<const std::string> outgroup);
+
 }  // namespace treeatlas

@@ -1,0 +1,33 @@
+#include "endings.hpp"
+
+#include "treeatlas/base/text.hpp"
+#include "treeatlas/io/write_trees.hpp"
+
+namespace treeatlas::cli {
+namespace {
+
+bool has_ending(const std::string& path, const std::string& ending) {
+  const std::string name = lower_case(path);
+  return name.ends_with(ending) || name.ends_with(ending + ".gz");
+}
+
+}  // namespace
+
+bool is_named_like_nexus(const std::string& path) {
+  return has_ending(path, ".nex") || has_ending(path, ".nexus") || has_ending(path, ".nxs");
+}
+
+bool is_named_like_npy(const std::string& path) { return has_ending(path, ".npy"); }
+
+void refuse_npy_name(const std::string& path) {
+  if (!is_named_like_npy(path)) return;
+  throw InputError({path},
+                   "this output is text, and only a plain matrix from 'dist' can be .npy; choose "
+                   "another ending");
+}
+
+void write_trees_as_named(const TreeSet& trees, const std::string& path, OutputFile& out) {
+  is_named_like_nexus(path) ? write_nexus(trees, out.sink()) : write_newick(trees, out.sink());
+}
+
+}  // namespace treeatlas::cli

@@ -1,0 +1,21 @@
+#pragma once
+
+// What the ending of an output's name asks for, in any letter case and with or without ".gz".
+
+#include <string>
+
+#include "treeatlas/io/output_file.hpp"
+#include "treeatlas/tree/tree_set.hpp"
+
+namespace treeatlas::cli {
+
+bool is_named_like_nexus(const std::string& path);
+bool is_named_like_npy(const std::string& path);
+
+/// For an output that is no matrix: throws `InputError` if its name promises one.
+void refuse_npy_name(const std::string& path);
+
+/// As NEXUS if `path`, the name of `out`, ends so, and otherwise as Newick.
+void write_trees_as_named(const TreeSet& trees, const std::string& path, OutputFile& out);
+
+}  // namespace treeatlas::cli
