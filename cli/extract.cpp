@@ -1,11 +1,10 @@
-#include <algorithm>
-#include <array>
 #include <memory>
 #include <optional>
 
+#include "endings.hpp"
 #include "shared_options.hpp"
 #include "terminal.hpp"
-#include "treeatlas/base/text.hpp"
+#include "treeatlas/analysis/burnin.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
 namespace treeatlas::cli {
@@ -19,13 +18,6 @@ struct Arguments {
   Destination output;
 };
 
-bool is_named_like_nexus(const std::string& path) {
-  std::string name = lower_case(path);
-  if (name.ends_with(".gz")) name.resize(name.size() - 3);
-  return std::ranges::any_of(std::array{".nex", ".nexus", ".nxs"},
-                             [&](const char* ending) { return name.ends_with(ending); });
-}
-
 void run(const Arguments& arguments, const Invocation& invocation) {
   if (arguments.positions && !arguments.names.empty()) {
     throw InputError("choose trees by --trees or by --name, not by both");
@@ -37,9 +29,12 @@ void run(const Arguments& arguments, const Invocation& invocation) {
     if (arguments.positions)
       trees = trees.subset(parse_positions(*arguments.positions, trees.size()));
     if (!arguments.names.empty()) trees = trees_named(trees, arguments.names);
+    const bool nexus = arguments.nexus.value_or(is_named_like_nexus(arguments.output.path));
+    if (!arguments.positions && arguments.names.empty() && !arguments.output.json)
+      warn_of_burnin_in_copy(trees, arguments.input.read, nexus, invocation.context);
     if (arguments.output.json) {
       out.write(to_json(trees, invocation.provenance));
-    } else if (arguments.nexus.value_or(is_named_like_nexus(arguments.output.path))) {
+    } else if (nexus) {
       write_nexus(trees, out.sink());
     } else {
       write_newick(trees, out.sink());

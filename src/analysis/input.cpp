@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "treeatlas/analysis/burnin.hpp"
 #include "treeatlas/analysis/metadata.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/tree/rooting.hpp"
@@ -32,6 +33,7 @@ TreeSet load_trees(const TreeInput& input, const Context& context) {
   ReadOptions options = input.read;
   options.keep_notes = options.keep_notes || input.collapse_support.has_value();
   TreeSet trees = read_trees(input.paths, options, context);
+  warn_of_second_burnin(trees, options, context);
   if (!input.tip_map.empty()) trees = rename_tips(trees, input.tip_map, context);
   // Rooting comes first, since collapsing may take away the outgroup's edge.
   if (!input.outgroup.empty()) trees = root_on_outgroup(trees, input.outgroup);

@@ -1,0 +1,74 @@
+#include "treeatlas/analysis/burnin.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "treeatlas/base/text.hpp"
+
+namespace treeatlas {
+namespace {
+
+constexpr std::size_t kMostNamed = 3;
+
+/// For each run that is a trace, its trees.
+std::vector<std::vector<Index>> traces_of(const TreeSet& trees) {
+  std::vector<std::vector<Index>> traces(trees.runs().size());
+  for (Index tree = 0; tree < trees.size(); ++tree) {
+    const TreeInfo& info = trees.info(tree);
+    if (info.state && !trees.runs()[info.run].sampler.empty()) traces[info.run].push_back(tree);
+  }
+  std::erase_if(traces, [](const auto& trace) { return trace.empty(); });
+  return traces;
+}
+
+}  // namespace
+
+void warn_of_second_burnin(const TreeSet& trees, const ReadOptions& options,
+                           const Context& context) {
+  // Half of the smallest customary burn-in.
+  constexpr double kLateShare = 0.05;
+  if (options.burnin.unit != Burnin::Unit::kCustomary) return;
+  for (const std::vector<Index>& trace : traces_of(trees)) {
+    const Run& run = trees.runs()[trees.info(trace.front()).run];
+    if (run.burnin == 0 || trace.size() < 2) continue;
+    const auto first = static_cast<double>(trees.info(trace.front()).state.value_or(0));
+    const auto last = static_cast<double>(trees.info(trace.back()).state.value_or(0));
+    const double step = (last - first) / static_cast<double>((trace.size() - 1) * options.thin);
+    const double start = first - step * static_cast<double>(run.burnin);
+    if (start < 2 * step || start < kLateShare * last) continue;
+    context.warn(fmt::format(
+        "{} starts near state {:.0f}, so its burn-in may be gone already; if so, add --burnin 0%",
+        run.name, start));
+  }
+}
+
+void warn_of_burnin_in_copy(const TreeSet& trees, const ReadOptions& options, bool keeps_names,
+                            const Context& context) {
+  const bool none_asked = options.burnin.unit == Burnin::Unit::kTrees && options.burnin.amount == 0;
+  std::vector<std::string> never;
+  bool twice = false;
+  for (const std::vector<Index>& trace : traces_of(trees)) {
+    const TreeInfo& first = trees.info(trace.front());
+    const Run& run = trees.runs()[first.run];
+    // A prefix such as "run1.t:" hides the state in a name.
+    const bool stays_trace =
+        keeps_names && run.format == "NEXUS" && first.name.find(':') == std::string::npos;
+    if (none_asked && !stays_trace) never.push_back(run.name);
+    twice = twice || (stays_trace && run.burnin > 0);
+  }
+  if (!never.empty()) {
+    context.warn(fmt::format(
+        "the burn-in of {} is still in, and other commands will not find it in the output; drop it "
+        "now with --burnin, or keep it with --burnin 0%",
+        listed(never, kMostNamed)));
+  }
+  if (twice) {
+    context.notice(
+        "the output is still named like a trace; give other commands --burnin 0%, or they will "
+        "drop a second burn-in");
+  }
+}
+
+}  // namespace treeatlas
