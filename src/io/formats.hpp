@@ -29,6 +29,9 @@ void read_nexus(TextSource& source, TreeCollector& trees);
 void read_tnt(TextSource& source, TreeCollector& trees);
 void read_tree_table(TextSource& source, const Layout& layout, TreeCollector& trees);
 
+/// Whether a tree starts on this line, and not just words in parentheses.
+bool holds_tree(std::string_view line);
+
 /// How many more '(' than ')' the Newick `text` has, outside comments and quotes.
 std::ptrdiff_t open_parentheses(std::string_view text);
 

@@ -31,6 +31,13 @@ std::optional<double> parse_weight(std::string_view text) {
   return *top / *bottom;
 }
 
+/// Whether a label says what the node is, as "Root" and "Node1" do, and not who was sampled.
+bool names_root(std::string_view label) {
+  const std::string name = lower_case(unquote(label));
+  const std::string stem = name.substr(0, name.find_last_not_of("0123456789_ ") + 1);
+  return stem == "root" || stem == "origin" || stem == "mrca" || stem == "node";
+}
+
 }  // namespace
 
 ParsedTree NewickParser::parse(std::string_view text, std::string_view comments) {
@@ -136,8 +143,28 @@ void NewickParser::read_leaf() {
     fail(fmt::format("has a leaf without a name before {}; name it, or delete the extra comma",
                      excerpt({at_, end_})));
   }
+  if (is_digit(label.front()) && (next_is(',') || next_is(')'))) refuse_decimal_comma(label);
   add_node(label_number(label));
   read_edge();
+}
+
+/// "A:0,25" would read as A and a leaf 25. `label` is that of a leaf without a length.
+void NewickParser::refuse_decimal_comma(std::string_view label) const {
+  std::string_view before(begin_, label.data());
+  if (!before.ends_with(',') || nodes_.empty()) return;
+  before.remove_suffix(1);
+  const std::size_t mark = before.find_last_not_of("0123456789-");
+  if (mark == std::string_view::npos) return;
+  const std::string_view whole = before.substr(mark + 1);
+  const bool is_length = before[mark] == ':' && !whole.empty();
+  const bool is_support = before[mark] == ')' && whole == "0";
+  if (!(is_length || is_support) || !parse_number(fmt::format("{}.{}", whole, label))) return;
+  // Numbered leaves have no lengths in "((1,2):1,3,4)".
+  if (nodes_.back().taxon == kNone && is_whole_number(labels_[nodes_[0].taxon])) return;
+  fail(
+      fmt::format("has a decimal comma in {}; write numbers with a point, or put a leaf's name "
+                  "in quotes if it is a number",
+                  excerpt({whole.data(), label.data() + label.size()})));
 }
 
 bool NewickParser::names_ancestor(std::string_view label) const {
@@ -153,7 +180,8 @@ void NewickParser::close_clade() {
   std::string comments;
   skip(keep_notes_ || open_.empty() ? &comments : nullptr);
   std::string_view label = read_label();
-  if (orphans_.size() == first + 1 && names_ancestor(label)) {
+  if (orphans_.size() == first + 1 && names_ancestor(label) &&
+      !(open_.empty() && names_root(label))) {
     add_node(label_number(std::exchange(label, {})));
     nodes_.back().length = 0;
   }

@@ -49,6 +49,7 @@ class NewickParser {
  private:
   void read_flags(std::string_view comments);
   void read_leaf();
+  void refuse_decimal_comma(std::string_view label) const;
   void close_clade();
   void read_edge();
   std::string_view read_label();

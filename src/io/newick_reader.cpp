@@ -15,21 +15,34 @@ bool is_filler(std::string_view line) {
          line.find_first_not_of("0123456789 \t,") == std::string_view::npos;
 }
 
+/// Whether `text` starts with a line of words, and no part of a tree, that has a tree below it.
+bool starts_with_title(std::string_view text) {
+  const std::string_view line = trim(take_line(text));
+  return !line.empty() && !line.starts_with('>') && !line.starts_with('(') &&
+         !line.ends_with(',') && text.find('(') != std::string_view::npos &&
+         open_parentheses(line) == 0 && !holds_tree(std::string(line) + ';');
+}
+
 /// The length of the first tree in `text`, where trees end with their line and not with a ';'.
-std::size_t first_tree_length(std::string_view text) {
+std::size_t first_tree_length(std::string_view text, bool titled) {
   if (count_line_ends(text) == 0) return text.size();
   std::string_view rest = text;
   std::ptrdiff_t depth = 0;
   while (!rest.empty()) {
     depth += open_parentheses(take_line(rest));
-    if (depth == 0 && Words(rest).next() == "(") return text.size() - rest.size();
+    if (depth != 0) continue;
+    Words below(rest);
+    below.skip();
+    if (below.peek() == "(" || (titled && starts_with_title(below.rest()))) {
+      return text.size() - rest.size();
+    }
   }
   return text.size();
 }
 
 /// Removes what comes before a tree's '(' from `text`: fillers, flags, and perhaps its name.
-TreeRecord take_heading(std::string_view& text, const Statement& statement,
-                        const std::string& file) {
+TreeRecord take_heading(std::string_view& text, const Statement& statement, const std::string& file,
+                        bool titled) {
   TreeRecord record;
   while (true) {
     Words words(text);
@@ -38,7 +51,7 @@ TreeRecord take_heading(std::string_view& text, const Statement& statement,
     if (text.empty() || text.starts_with('(')) return record;
     std::string_view rest = text;
     const std::string_view line = take_line(rest);
-    if (is_filler(line)) {
+    if (is_filler(line) || (titled && starts_with_title(text))) {
       text = rest;
       continue;
     }
@@ -57,11 +70,18 @@ TreeRecord take_heading(std::string_view& text, const Statement& statement,
   }
 }
 
-/// Skips titles above the first tree, and returns how many lines they took.
-std::size_t skip_titles(TextSource& source, std::size_t bytes) {
+struct Titles {
+  std::size_t lines = 0;
+  /// Only a file that starts with words may have more between its trees; elsewhere they are damage.
+  bool has_words = false;
+};
+
+/// Skips titles above the first tree.
+Titles skip_titles(TextSource& source, std::size_t bytes) {
   const std::string_view preamble = source.window().substr(0, bytes);
   std::string_view rest = preamble;
   std::size_t skipped = 0;
+  bool has_words = false;
   while (!rest.empty()) {
     Words words(rest);
     words.skip();
@@ -70,26 +90,27 @@ std::size_t skip_titles(TextSource& source, std::size_t bytes) {
     // A name, or the end of a tree that has lost its start, is for the reader to see.
     if (line.empty() || line.starts_with('>')) break;
     if (!line.starts_with('#') && open_parentheses(line) < 0) break;
+    has_words = has_words || !is_filler(line);
     skipped = preamble.size() - rest.size();
   }
   source.consume(skipped);
-  return count_line_ends(preamble.substr(0, skipped));
+  return {count_line_ends(preamble.substr(0, skipped)), has_words};
 }
 
 }  // namespace
 
 void read_newick(TextSource& source, const Layout& layout, TreeCollector& trees) {
-  const std::size_t first_line = 1 + skip_titles(source, layout.preamble);
-  StatementReader reader(source, StatementReader::Brackets::kAreComments, first_line);
+  const Titles titles = skip_titles(source, layout.preamble);
+  StatementReader reader(source, StatementReader::Brackets::kAreComments, 1 + titles.lines);
   for (auto batch = reader.next_batch(); !batch.empty(); batch = reader.next_batch()) {
     for (Statement statement : batch) {
       std::string_view text = trim(statement.text);
       while (true) {
-        TreeRecord record = take_heading(text, statement, source.name());
+        TreeRecord record = take_heading(text, statement, source.name(), titles.has_words);
         if (text.empty()) break;
         statement = {text, statement.line_of(text), statement.terminated};
         record.line = statement.line;
-        record.newick = text.substr(0, first_tree_length(text));
+        record.newick = text.substr(0, first_tree_length(text, titles.has_words));
         text.remove_prefix(record.newick.size());
         record.may_be_cut = !statement.terminated && text.empty();
         trees.add(std::move(record));

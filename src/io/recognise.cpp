@@ -57,9 +57,11 @@ std::optional<Layout> layout_at_tree(std::string_view line) {
     const std::size_t end = end_of_parentheses(line.substr(at));
     std::string_view after = end == kNowhere ? "" : line.substr(at + end);
     after.remove_prefix(std::min(after.size(), after.find_first_of(quoted ? "\"" : ";\t")));
+    const bool ends_at_tab = after.starts_with('\t');
     if (after.starts_with('"') || after.starts_with(';')) after.remove_prefix(1);
     const std::string_view next = Words(after).next();
-    const bool more_cells = !next.empty() && next != "(" && is_separator(after.front());
+    const bool more_cells =
+        !next.empty() && (next != "(" || ends_at_tab) && is_separator(after.front());
     if (more_cells) return Layout{Format::kTable, after.front()};
     return Layout{quoted ? Format::kTable : Format::kNewick};
   }
@@ -114,6 +116,8 @@ std::ptrdiff_t open_parentheses(std::string_view text) {
   }
   return depth;
 }
+
+bool holds_tree(std::string_view line) { return layout_at_tree(line).has_value(); }
 
 std::optional<Layout> recognise(TextSource& source) {
   constexpr std::size_t kLongestPreamble = std::size_t{16} << 20U;

@@ -62,6 +62,12 @@ void TreeCollector::translate(Translation translation) {
   flush();
   translation_ = std::move(translation);
   resolved_.clear();
+  numeric_names_.clear();
+  for (const auto& [key, written] : translation_) {
+    if (std::string name = unquote(written); is_whole_number(name)) {
+      numeric_names_.insert(std::move(name));
+    }
+  }
 }
 
 void TreeCollector::parse(Chunk& chunk) const {
@@ -90,6 +96,13 @@ void TreeCollector::resolve_labels(Chunk& chunk) {
         const auto found = translation_.find(unquote(label));
         const std::string_view written = found == translation_.end() ? label : found->second;
         const std::string name = unquote(written);
+        if (!translation_.empty() && found == translation_.end() && is_whole_number(label) &&
+            !numeric_names_.contains(name)) {
+          throw error(chunk.begin + tree, records_[chunk.begin + tree].line,
+                      fmt::format("has the leaf number {}, which is not in the file's translate "
+                                  "table or list of taxa; add it there, or correct the number",
+                                  excerpt(label)));
+        }
         if (const auto fault = fault_in_name(name)) {
           throw error(chunk.begin + tree, records_[chunk.begin + tree].line, *fault);
         }

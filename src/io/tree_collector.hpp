@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "treeatlas/io/read_trees.hpp"
@@ -78,6 +79,8 @@ class TreeCollector {
   FileTrees file_;
   std::vector<TreeRecord> records_;
   Translation translation_;
+  /// The names in it that are whole numbers.
+  std::unordered_set<std::string> numeric_names_;
   /// The labels already resolved under this translation.
   std::unordered_map<std::string, TaxonId> resolved_;
 };

@@ -23,6 +23,32 @@ bool is_tree(std::string_view cell) {
          (cell.find(',') != std::string_view::npos || cell.ends_with(';'));
 }
 
+bool is_whole_tree(std::string_view cell) { return is_tree(cell) && cell.ends_with(';'); }
+
+bool is_tree_heading(std::string_view heading) {
+  const std::string plain = plain_form(heading);
+  return plain == "tree" || plain == "newick";
+}
+
+bool ends_in_length(std::string_view cell) {
+  const std::size_t colon = cell.rfind(':');
+  return colon != std::string_view::npos && parse_number(cell.substr(colon + 1));
+}
+
+/// Whether the cells are the pieces of one tree that has lost a '(' and was cut at its commas.
+bool is_damaged_newick(const Row& row) {
+  const auto tree = std::ranges::find_if(row.cells, is_tree);
+  const bool has_tree = tree != row.cells.end();
+  const bool is_ended = has_tree && tree->ends_with(';');
+  if (!is_ended && row.cells.back().ends_with(';')) return true;
+  const bool is_branch = is_ended && ends_in_length(tree->substr(0, tree->size() - 1));
+  return std::ranges::any_of(row.cells, [&](std::string_view cell) {
+    if (starts_like_tree(cell)) return false;
+    return std::ranges::count(cell, ')') > std::ranges::count(cell, '(') ||
+           (is_branch && ends_in_length(cell));
+  });
+}
+
 class TreeTableReader {
  public:
   TreeTableReader(const std::string& file, const Layout& layout, std::size_t first_line,
@@ -33,16 +59,18 @@ class TreeTableReader {
   void read(Row& row) {
     if (separator_ == ',') rejoin_trees(row);
     if (tree_column_ == kNoColumn) {
-      const auto is_whole_tree = [](std::string_view text) {
-        return is_tree(text) && text.ends_with(';');
-      };
-      if (row.line < first_line_ && std::ranges::none_of(row.cells, is_whole_tree)) {
+      if ((row.line < first_line_ || lacks_headed_tree(row)) &&
+          std::ranges::none_of(row.cells, is_whole_tree)) {
         if (!row.cells.front().starts_with('#')) above_.push_back(row);
         return;
       }
       find_header(row);
+      may_be_newick_ = separator_ == ',' && !has_header_for(row);
+      first_line_ = row.line;
+      refuse_damaged_newick(row);
       find_columns(row);
     }
+    refuse_damaged_newick(row);
     if (row.cells == header_.cells) return;
     if (!starts_like_tree(cell(row, tree_column_))) {
       if (!row.cells.front().starts_with('#')) treeless_.push_back(row.line);
@@ -82,6 +110,48 @@ class TreeTableReader {
     row.cells = std::move(cells);
   }
 
+  /// Whether a header leaves no doubt that this row is a table's.
+  bool has_header_for(const Row& row) const {
+    return header_.cells.size() > 1 && !is_damaged_newick(header_) &&
+           (header_.cells.size() == row.cells.size() ||
+            std::ranges::any_of(header_.cells, is_tree_heading));
+  }
+
+  void refuse_damaged_newick(const Row& row) const {
+    if (!may_be_newick_ || row.cells.front().starts_with('#')) return;
+    // A whole tree alone on a line shows that the rows above it were Newick too.
+    const bool is_bare = row.line != first_line_ && tree_column_ != 0 && row.cells.size() == 1 &&
+                         is_tree(row.cells.front());
+    if (!is_bare && !is_damaged_newick(row)) return;
+    throw InputError({*file_, is_bare ? first_line_ : row.line},
+                     "this line has part of a tree outside its parentheses; add the missing '(', "
+                     "or if this is a table, give it a header with a column 'tree'");
+  }
+
+  /// Whether the row has no value under the heading "tree", whatever its other cells look like.
+  bool lacks_headed_tree(const Row& row) const {
+    return std::ranges::any_of(above_, [&](const Row& header) {
+      const auto heading = std::ranges::find_if(header.cells, is_tree_heading);
+      return heading != header.cells.end() && header.cells.size() == row.cells.size() &&
+             is_missing(cell(row, static_cast<std::size_t>(heading - header.cells.begin())));
+    });
+  }
+
+  /// The columns that may hold the trees. "(0.1, 0.5)" reads as Newick too, so it gives way to a
+  /// column headed "tree" and to one whose tree ends in ';'.
+  std::vector<std::size_t> tree_columns(const Row& row) const {
+    std::vector<std::size_t> possible;
+    std::vector<std::size_t> clear;
+    for (std::size_t column = 0; column < row.cells.size(); ++column) {
+      if (!is_tree(row.cells[column])) continue;
+      possible.push_back(column);
+      if (is_tree_heading(cell(header_, column)) || is_whole_tree(row.cells[column])) {
+        clear.push_back(column);
+      }
+    }
+    return clear.empty() ? possible : clear;
+  }
+
   std::string column_name(std::size_t column) const {
     const std::string_view name = cell(header_, column);
     return name.empty() ? std::to_string(column + 1) : excerpt(name);
@@ -116,8 +186,7 @@ class TreeTableReader {
       header_.cells.insert(header_.cells.begin(), "");
     }
     std::vector<std::string> candidates;
-    for (std::size_t column = 0; column < row.cells.size(); ++column) {
-      if (!is_tree(row.cells[column])) continue;
+    for (const std::size_t column : tree_columns(row)) {
       candidates.push_back(column_name(column));
       tree_column_ = column;
     }
@@ -173,6 +242,8 @@ class TreeTableReader {
   /// The rows above the first tree.
   std::vector<Row> above_;
   Row header_;
+  /// Commas without a header may be those of damaged Newick.
+  bool may_be_newick_ = false;
   std::size_t tree_column_ = kNoColumn;
   std::size_t name_column_ = kNoColumn;
   std::size_t iteration_column_ = kNoColumn;
