@@ -17,9 +17,11 @@ Cohort make_cohort(const TreeSet& trees, const CohortOptions& options, const Con
   const Metadata metadata(trees, options.meta, wanted, context);
   const std::string by =
       !options.by.empty() ? options.by : (trees.count_in_files(1) < trees.size() ? "file" : "run");
-  const Factor groups = metadata.factor(by);
+  const Factor groups = metadata.factor(by, Metadata::Values::kCategories, context);
   const Labels units =
-      options.unit.empty() ? all_indices(trees.size()) : metadata.factor(options.unit).of_tree;
+      options.unit.empty()
+          ? all_indices(trees.size())
+          : metadata.factor(options.unit, Metadata::Values::kIdentifiers, context).of_tree;
 
   Cohort cohort{.trees = trees.empty_copy(), .options = options};
   std::vector<Index> kept;

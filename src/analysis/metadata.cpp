@@ -3,9 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 #include <unordered_map>
+#include <unordered_set>
 
+#include "sheet_join.hpp"
 #include "tree_keys.hpp"
 #include "treeatlas/base/text.hpp"
 
@@ -14,62 +15,108 @@ namespace {
 
 constexpr std::size_t kMostListed = 8;
 
-using Keys = std::vector<std::vector<std::string>>;
+/// Values with equal forms are one level.
+using Form = std::string (*)(std::string_view);
 
-/// For each tree, the first row whose cell in `column` is one of its keys: exactly, or else
-/// loosely.
-std::vector<Index> match_rows(const Sheet& sheet, std::size_t column, const Keys& keys,
-                              const Keys& plain_keys) {
-  std::unordered_map<std::string, Index> exact;
-  std::unordered_map<std::string, Index> loose;
-  for (Index row = 0; row < sheet.rows.size(); ++row) {
-    exact.emplace(sheet.rows[row].cells[column], row);
-    loose.emplace(plain_form(sheet.rows[row].cells[column]), row);
-  }
-  // A row that names one tree exactly is not for another whose name differs only in spelling.
-  for (const std::vector<std::string>& own : keys) {
-    if (exact.contains(own.front())) loose.erase(plain_form(own.front()));
-  }
-  std::vector<Index> rows(keys.size(), kNone);
-  for (std::size_t tree = 0; tree < keys.size(); ++tree) {
-    for (std::size_t i = 0; i < keys[tree].size() && rows[tree] == kNone; ++i) {
-      if (const auto found = exact.find(keys[tree][i]); found != exact.end()) {
-        rows[tree] = found->second;
-      } else if (const auto alike = loose.find(plain_keys[tree][i]); alike != loose.end()) {
-        rows[tree] = alike->second;
-      }
-    }
-  }
-  return rows;
+Form form_of(Metadata::Values values) {
+  return values == Metadata::Values::kIdentifiers ? identifier_form : plain_form;
 }
 
-std::size_t count_matched(std::span<const Index> row_of_tree) {
-  std::set<Index> rows(row_of_tree.begin(), row_of_tree.end());
-  return rows.size() - rows.count(kNone);
+std::string as_typed(std::string_view text) { return std::string(text); }
+
+/// Whether letter case tells alleles apart, as in Aa, AaBb and Wx/wx.
+bool is_genotype(std::string_view value) {
+  const std::string text = lower_case(value);
+  const std::size_t slash = text.find('/');
+  if (slash != std::string::npos) return text.substr(0, slash) == text.substr(slash + 1);
+  for (std::size_t i = 0; i < text.size(); i += 2) {
+    if (text[i] < 'a' || text[i] > 'z' || text[i] != text[i + 1]) return false;
+  }
+  return true;
 }
 
-/// Refuses two rows that say different things of one tree, and warns of rows for no tree.
-void check_rows(const Sheet& sheet, std::size_t key, std::span<const Index> row_of_tree,
-                const Context& context) {
-  std::unordered_map<std::string, Index> used;
-  for (const Index row : row_of_tree) {
-    if (row != kNone) used.emplace(sheet.rows[row].cells[key], row);
+/// Every column that `find_column` could take for this name.
+std::vector<std::size_t> columns_named(std::span<const std::string> columns,
+                                       const std::string& name) {
+  const Form form = std::ranges::count(columns, name) > 0 ? as_typed : plain_form;
+  std::vector<std::size_t> places;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (form(columns[i]) == form(name)) places.push_back(i);
   }
-  std::vector<std::string> unmatched;
-  for (const Sheet::Row& row : sheet.rows) {
-    const auto found = used.find(row.cells[key]);
-    if (found == used.end()) {
-      unmatched.push_back(fmt::format("{} (line {})", excerpt(row.cells[key]), row.line));
-    } else if (row.cells != sheet.rows[found->second].cells) {
-      throw InputError({sheet.file, row.line},
-                       fmt::format("{} has another, different row on line {}; keep one",
-                                   excerpt(row.cells[key]), sheet.rows[found->second].line));
-    }
+  return places;
+}
+
+/// A tree's value in one of the columns of a name.
+struct Cell {
+  std::string_view value;
+  std::string_view file;
+  std::size_t line = 0;
+  std::size_t column = 0;
+};
+
+/// Fills `kept` if it has no value, and refuses a `cell` that contradicts it.
+void combine(Cell& kept, const Cell& cell, const std::string& column, Form form) {
+  if (is_missing(kept.value)) kept = cell;
+  if (is_missing(cell.value) || kept.value == cell.value) return;
+  if (form(kept.value) == form(cell.value) && !is_genotype(cell.value)) return;
+  throw InputError({std::string(cell.file), cell.line},
+                   fmt::format("two columns named {} disagree: column {} has {}, but column {} of "
+                               "{}, line {}, has {}; rename or delete one",
+                               excerpt(column), cell.column + 1, excerpt(cell.value),
+                               kept.column + 1, kept.file, kept.line, excerpt(kept.value)));
+}
+
+/// The different spellings of each level, in order of appearance.
+std::vector<std::vector<std::string>> spellings_of(std::span<const std::string> cells, Form form) {
+  std::vector<std::vector<std::string>> levels;
+  std::unordered_map<std::string, std::size_t> level_of;
+  std::unordered_set<std::string_view> seen;
+  for (const std::string& cell : cells) {
+    if (is_missing(cell) || !seen.insert(cell).second) continue;
+    const auto [level, is_new] = level_of.try_emplace(form(cell), levels.size());
+    if (is_new) levels.emplace_back();
+    levels[level->second].push_back(cell);
   }
-  if (unmatched.empty()) return;
-  context.warn(
-      at({sheet.file}, fmt::format("no tree is named by {}: {}", counted(unmatched.size(), "row"),
-                                   listed(unmatched, kMostListed))));
+  return levels;
+}
+
+std::string quoted_list(std::vector<std::string> spellings) {
+  for (std::string& spelling : spellings) spelling = excerpt(spelling);
+  return listed(spellings, kMostListed);
+}
+
+bool differ_beyond_decimal_mark(std::span<const std::string> spellings) {
+  return std::ranges::any_of(spellings, [&](const std::string& spelling) {
+    return with_decimal_point(spelling) != with_decimal_point(spellings.front());
+  });
+}
+
+/// Returns `form`, or one that keeps spellings apart if they are genotypes or all that tells the
+/// trees apart. Either way it names the spellings.
+Form settle_spellings(std::span<const std::string> cells, const std::string& column, Form form,
+                      const Context& context) {
+  const auto levels = spellings_of(cells, form);
+  for (const auto& spellings : levels) {
+    if (!differ_beyond_decimal_mark(spellings)) continue;
+    if (levels.size() > 1 && !is_genotype(spellings.front())) continue;
+    context.warn(fmt::format(
+        "column {} is read as typed, so {} are different values; spell them alike if they are one",
+        excerpt(column), quoted_list(spellings)));
+    return with_decimal_point;
+  }
+  std::vector<std::string> merged;
+  for (const auto& spellings : levels) {
+    if (spellings.size() > 1) merged.push_back(fmt::format("({})", quoted_list(spellings)));
+  }
+  if (merged.empty()) return form;
+  const std::string message = fmt::format("column {} has spellings that are read as one value: {}",
+                                          excerpt(column), listed(merged, merged.size()));
+  if (std::ranges::any_of(levels, differ_beyond_decimal_mark)) {
+    context.warn(message + "; rename them if they differ");
+  } else {
+    context.notice(message);
+  }
+  return form;
 }
 
 }  // namespace
@@ -77,70 +124,51 @@ void check_rows(const Sheet& sheet, std::size_t key, std::span<const Index> row_
 Metadata::Metadata(const TreeSet& trees, std::span<const std::string> paths,
                    std::span<const std::string> wanted, const Context& context)
     : trees_(&trees) {
-  Keys keys;
-  Keys plain_keys;
-  for (std::size_t tree = 0; tree < trees.size() && !paths.empty(); ++tree) {
-    keys.push_back(keys_of(trees, tree));
-    std::ranges::transform(keys.back(), std::back_inserter(plain_keys.emplace_back()), plain_form);
-  }
   for (const std::string& path : paths) {
     Joined joined{read_sheet(path, wanted, context), {}};
-    const Sheet& sheet = joined.sheet;
-    // The key is the column that names the most trees. One without a heading only numbers the
-    // rows, unless nothing else matches.
-    std::size_t key = 0;
-    for (std::size_t column = 0; column < sheet.columns.size(); ++column) {
-      const auto is_this = [&](const std::string& name) {
-        return find_column(sheet.columns, name) == column;
-      };
-      if (column > 0 && std::ranges::any_of(wanted, is_this) &&
-          count_matched(joined.row_of_tree) > 0)
-        continue;
-      std::vector<Index> rows = match_rows(sheet, column, keys, plain_keys);
-      const std::size_t to_beat =
-          sheet.columns[key].empty() ? 0 : count_matched(joined.row_of_tree);
-      if (count_matched(rows) <= to_beat) continue;
-      joined.row_of_tree = std::move(rows);
-      key = column;
-    }
-    if (joined.row_of_tree.empty()) {
-      throw InputError(
-          {sheet.file},
-          fmt::format("no row names a tree or its file; add a column of names such as {}",
-                      excerpt(trees.info(0).name)));
-    }
-    check_rows(sheet, key, joined.row_of_tree, context);
+    joined.row_of_tree = join_sheet(trees, joined.sheet, context);
     sheets_.push_back(std::move(joined));
   }
 }
 
-std::optional<std::vector<std::string>> Metadata::cells_of(const std::string& column) const {
-  std::vector<std::string> cells(trees_->size());
-  for (const auto& [sheet, row_of_tree] : sheets_) {
-    const auto place = find_column(sheet.columns, column);
-    if (!place) continue;
-    for (std::size_t tree = 0; tree < cells.size(); ++tree) {
-      if (row_of_tree[tree] != kNone) cells[tree] = sheet.rows[row_of_tree[tree]].cells[*place];
-    }
-    return cells;
-  }
-  std::vector<std::optional<std::size_t>> places;
-  for (const Run& run : trees_->runs()) places.push_back(find_column(run.columns, column));
-  const bool in_tables =
-      std::ranges::any_of(places, [](const auto& place) { return place.has_value(); });
-  const std::string name = plain_form(column);
-  if (!in_tables && name != "file" && name != "run") return std::nullopt;
-  for (std::size_t tree = 0; tree < cells.size(); ++tree) {
+std::optional<std::vector<std::string>> Metadata::cells_of(const std::string& column,
+                                                           Values values) const {
+  std::vector<Cell> found(trees_->size());
+  bool exists = false;
+  std::vector<std::vector<std::size_t>> places;
+  for (const Run& run : trees_->runs()) places.push_back(columns_named(run.columns, column));
+  for (std::size_t tree = 0; tree < found.size(); ++tree) {
     const TreeInfo& info = trees_->info(tree);
-    const Run& run = trees_->runs()[info.run];
-    if (!in_tables) cells[tree] = name == "run" ? run.name : run.file_name;
-    if (places[info.run]) cells[tree] = info.cells[*places[info.run]];
+    for (const std::size_t place : places[info.run]) {
+      exists = true;
+      combine(found[tree], {info.cells[place], trees_->runs()[info.run].file, info.line, place},
+              column, form_of(values));
+    }
+  }
+  for (const auto& [sheet, row_of_tree] : sheets_) {
+    for (const std::size_t place : columns_named(sheet.columns, column)) {
+      exists = true;
+      for (std::size_t tree = 0; tree < found.size(); ++tree) {
+        if (row_of_tree[tree] == kNone) continue;
+        const Sheet::Row& row = sheet.rows[row_of_tree[tree]];
+        combine(found[tree], {row.cells[place], sheet.file, row.line, place}, column,
+                form_of(values));
+      }
+    }
+  }
+  const std::string name = plain_form(column);
+  if (!exists && name != "file" && name != "run") return std::nullopt;
+  std::vector<std::string> cells;
+  for (std::size_t tree = 0; tree < found.size(); ++tree) {
+    const Run& run = trees_->runs()[trees_->info(tree).run];
+    const std::string_view built_in = name == "run" ? run.name : run.file_name;
+    cells.emplace_back(exists ? found[tree].value : built_in);
   }
   return cells;
 }
 
-Factor Metadata::factor(const std::string& column) const {
-  const auto cells = cells_of(column);
+Factor Metadata::factor(const std::string& column, Values values, const Context& context) const {
+  const auto cells = cells_of(column, values);
   if (!cells) {
     std::vector<std::string> known = trees_->runs().front().columns;
     for (const Joined& joined : sheets_)
@@ -151,8 +179,10 @@ Factor Metadata::factor(const std::string& column) const {
                                      ? "give a table that has it with --meta FILE"
                                      : "the columns are " + listed(known, 3 * kMostListed)));
   }
-  // File names are what they are; typed values are one level however they were typed.
+  // File names are what they are; typed values may have several spellings.
   const bool is_typed = plain_form(column) != "file" && plain_form(column) != "run";
+  const Form form =
+      is_typed ? settle_spellings(*cells, column, form_of(values), context) : as_typed;
   Factor factor;
   std::unordered_map<std::string, Index> level_of;
   for (const std::string& cell : *cells) {
@@ -160,8 +190,8 @@ Factor Metadata::factor(const std::string& column) const {
       factor.of_tree.push_back(kNone);
       continue;
     }
-    const auto [level, is_new] = level_of.try_emplace(is_typed ? plain_form(cell) : cell,
-                                                      static_cast<Index>(level_of.size()));
+    const auto [level, is_new] =
+        level_of.try_emplace(form(cell), static_cast<Index>(level_of.size()));
     if (is_new) factor.levels.push_back(cell);
     factor.of_tree.push_back(level->second);
   }

@@ -38,10 +38,10 @@ class TipMap {
         throw InputError({sheet.file, row.line},
                          fmt::format("{} has no role; give it one", excerpt(row.cells[*tip])));
       }
-      const auto [spelled, is_new] = role_of_spelling_.try_emplace(plain_form(name));
+      const auto [spelled, is_new] = role_of_spelling_.try_emplace(identifier_form(name));
       if (is_new) spelled->second = roles_->intern(name, true);
-      const std::string key = plain_form(row.cells[*tip]);
-      const std::pair place{tree ? plain_form(row.cells[*tree]) : "", key};
+      const std::string key = identifier_form(row.cells[*tip]);
+      const std::pair place{tree ? identifier_form(row.cells[*tree]) : "", key};
       if (role_in_tree_.try_emplace(place, spelled->second).first->second != spelled->second) {
         throw InputError({sheet.file, row.line},
                          fmt::format("{} has two roles; keep one, or add a column tree",
@@ -56,9 +56,9 @@ class TipMap {
   /// By the tree's own row, or else by the tip's only role anywhere; a role's name stands for it.
   std::optional<TaxonId> role_of(std::span<const std::string> tree_keys,
                                  std::string_view tip) const {
-    const std::string key = plain_form(tip);
+    const std::string key = identifier_form(tip);
     for (const std::string& tree : tree_keys) {
-      if (const auto found = role_in_tree_.find({plain_form(tree), key});
+      if (const auto found = role_in_tree_.find({identifier_form(tree), key});
           found != role_in_tree_.end())
         return found->second;
     }

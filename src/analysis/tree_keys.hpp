@@ -1,12 +1,28 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <string>
 #include <vector>
 
+#include "treeatlas/base/text.hpp"
+#include "treeatlas/io/sheet.hpp"
 #include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas {
+
+/// The text as typed, but with a point for a number's decimal comma.
+inline std::string with_decimal_point(std::string_view text) {
+  std::string pointed(text);
+  std::ranges::replace(pointed, ',', '.');
+  return parse_number(pointed) ? pointed : std::string(text);
+}
+
+/// `plain_form` for identifiers, among which 1.1 is not 1.10. Data frames still turn 1 into 1.0.
+inline std::string identifier_form(std::string_view text) {
+  const std::string plain = plain_form(text);
+  return parse_number(plain) && !is_whole_number(plain) ? with_decimal_point(trim(text)) : plain;
+}
 
 /// What a table may call a tree, the most particular first: its name, that without "file:", its
 /// run, and its file with and without folder and endings.

@@ -13,9 +13,24 @@
 namespace treeatlas {
 namespace {
 
+/// Runs of spaces are one separator, so an empty cell in quotes needs a word to keep its place.
+std::string with_empty_cells_marked(std::string_view text) {
+  std::string marked(text);
+  bool in_quotes = false;
+  for (std::size_t at = 0; at < marked.size(); ++at) {
+    if (!in_quotes && text.substr(at).starts_with(" \"\"") &&
+        (at + 3 == text.size() || is_space(text[at + 3]))) {
+      marked.replace(at + 1, 2, "NA");
+    }
+    if (marked[at] == '"') in_quotes = !in_quotes;
+  }
+  return marked;
+}
+
 std::vector<Row> rows_of(const std::string& name, std::string_view text, char separator,
                          const Context& context) {
-  TextSource source(name, text, context);
+  const std::string marked = separator == ' ' ? with_empty_cells_marked(text) : "";
+  TextSource source(name, separator == ' ' ? std::string_view(marked) : text, context);
   std::vector<Row> rows = RowReader(source, separator).next_batch();
   for (Row& row : rows) {
     if (separator == ' ') std::erase(row.cells, "");
@@ -27,27 +42,62 @@ std::vector<Row> rows_of(const std::string& name, std::string_view text, char se
   return rows;
 }
 
+struct Grid {
+  std::vector<Row> rows;
+  char separator = ',';
+  /// Whether the text starts with a quote, as R's does.
+  bool quoted = false;
+};
+
 /// The first of the separators that parts most rows in two or more. A decimal comma or a space in
 /// a name comes after the true separator in this order.
-std::vector<Row> rows_by_best_separator(const std::string& name, std::string_view text,
-                                        const Context& context) {
+Grid rows_by_best_separator(const std::string& name, std::string_view text,
+                            const Context& context) {
   for (const char separator : {'\t', ';', '|', ',', ' '}) {
     std::vector<Row> rows = rows_of(name, text, separator, context);
     const auto parted =
         std::ranges::count_if(rows, [](const Row& row) { return row.cells.size() > 1; });
-    if (parted > 1 && 2 * parted >= std::ssize(rows)) return rows;
+    if (parted > 1 && 2 * parted >= std::ssize(rows))
+      return {std::move(rows), separator, text.starts_with('"')};
   }
   throw InputError(
       {name}, "this is not a table with a header and two or more columns; save it as CSV or TSV");
 }
 
-std::size_t find_header(std::span<const Row> rows, std::span<const std::string> expected) {
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    const auto is_here = [&](const std::string& name) {
-      return find_column(rows[i].cells, name).has_value();
+/// R writes no heading above its row names. A decimal comma or a space in a value also makes a row
+/// one cell wider than the header, so those separators need more signs.
+bool has_row_names(const Grid& grid, std::size_t header) {
+  const std::span<const Row> body = std::span(grid.rows).subspan(header + 1);
+  const auto is_one_wider = [&](const Row& row) {
+    return row.cells.size() == grid.rows[header].cells.size() + 1;
+  };
+  if (body.empty() || !std::ranges::all_of(body, is_one_wider)) return false;
+  if (grid.separator == '\t') return true;
+  if (grid.separator == ',') {
+    const auto may_be_decimal = [](const Row& row) {
+      const auto are_digits = [](const std::string& left, const std::string& right) {
+        return parse_number(left) && is_whole_number(right);
+      };
+      return std::adjacent_find(row.cells.begin() + 1, row.cells.end(), are_digits) !=
+             row.cells.end();
     };
-    if (rows[i].cells.size() > 1 && std::ranges::any_of(expected, is_here)) return i;
+    return grid.quoted && !std::ranges::all_of(body, may_be_decimal);
   }
+  const auto is_numbered = [](const Row& row) { return is_whole_number(row.cells.front()); };
+  return grid.quoted || std::ranges::all_of(body, is_numbered);
+}
+
+std::size_t find_header(const Grid& grid, std::span<const std::string> expected) {
+  const std::vector<Row>& rows = grid.rows;
+  const auto has_expected = [&](const Row& row) {
+    return std::ranges::any_of(expected, [&](const std::string& name) {
+      return find_column(row.cells, name).has_value();
+    });
+  };
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (rows[i].cells.size() > 1 && has_expected(rows[i])) return i;
+  }
+  if ((grid.quoted || has_expected(rows.front())) && has_row_names(grid, 0)) return 0;
   return static_cast<std::size_t>(std::ranges::max_element(rows, {}, &Row::filled) - rows.begin());
 }
 
@@ -62,18 +112,12 @@ Sheet read_sheet(const std::string& path, std::span<const std::string> expected,
     throw InputError({source.name(), 1 + count_line_ends({text.begin(), bad})},
                      "this is not UTF-8; save the file as \"CSV UTF-8\"");
   }
-  std::vector<Row> rows = rows_by_best_separator(source.name(), text, context);
-  const std::size_t header = find_header(rows, expected);
+  Grid grid = rows_by_best_separator(source.name(), text, context);
+  std::vector<Row>& rows = grid.rows;
+  const std::size_t header = find_header(grid, expected);
   Sheet sheet{source.name(), rows[header].cells, {}};
   const std::span<Row> body = std::span(rows).subspan(header + 1);
-  // R writes no heading above its row names.
-  const auto is_one_wider = [&](const Row& row) {
-    return row.cells.size() == sheet.columns.size() + 1;
-  };
-  if (!body.empty() && std::ranges::all_of(body, is_one_wider) &&
-      text.find('\t') != std::string_view::npos) {
-    sheet.columns.insert(sheet.columns.begin(), "");
-  }
+  if (has_row_names(grid, header)) sheet.columns.insert(sheet.columns.begin(), "");
   for (Row& row : body) {
     if (row.cells == sheet.columns) continue;
     if (row.cells.size() > sheet.columns.size()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -23,13 +24,19 @@ struct Factor {
 /// that name it or its file. Rows never join by order.
 class Metadata {
  public:
-  /// Warns of rows that match no tree. `wanted` are the columns that will be asked for.
+  /// 1.1 and 1.10 are one category, such as a dose, but two identifiers.
+  enum class Values : std::uint8_t { kCategories, kIdentifiers };
+
+  /// Names each sheet's key, and warns of rows that match no tree. `wanted` are the columns that
+  /// will be asked for.
   Metadata(const TreeSet& trees, std::span<const std::string> paths,
            std::span<const std::string> wanted, const Context& context = {});
 
   /// The column of this name. "file" and "run" are there too, unless a column has the name. Throws
-  /// `InputError`, listing the columns, if there is none.
-  Factor factor(const std::string& column) const;
+  /// `InputError`, listing the columns, if there is none, and if two of that name disagree. Warns
+  /// of spellings that it merges.
+  Factor factor(const std::string& column, Values values = Values::kCategories,
+                const Context& context = {}) const;
 
  private:
   struct Joined {
@@ -38,7 +45,7 @@ class Metadata {
     std::vector<Index> row_of_tree;
   };
 
-  std::optional<std::vector<std::string>> cells_of(const std::string& column) const;
+  std::optional<std::vector<std::string>> cells_of(const std::string& column, Values values) const;
 
   const TreeSet* trees_;
   std::vector<Joined> sheets_;
