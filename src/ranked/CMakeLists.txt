@@ -1,0 +1,1 @@
+treeatlas_module(ranked PUBLIC treeatlas::tree PRIVATE treeatlas::numeric)

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "shape_problem.hpp"
+#include "treeatlas/ranked/mean.hpp"
+
+namespace treeatlas::ranked {
+
+/// The best state seen, from complete choices. The temperature falls from `hottest` to 0.05, in
+/// units of the terms' mean weight.
+Choices anneal(const ShapeProblem& problem, Choices start, const Annealing& options, double hottest,
+               const Context& context);
+
+}  // namespace treeatlas::ranked
