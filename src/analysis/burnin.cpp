@@ -52,9 +52,7 @@ void warn_of_burnin_in_copy(const TreeSet& trees, const ReadOptions& options, bo
   for (const std::vector<Index>& trace : traces_of(trees)) {
     const TreeInfo& first = trees.info(trace.front());
     const Run& run = trees.runs()[first.run];
-    // A prefix such as "run1.t:" hides the state in a name.
-    const bool stays_trace =
-        keeps_names && run.format == "NEXUS" && first.name.find(':') == std::string::npos;
+    const bool stays_trace = keeps_names && run.format == "NEXUS";
     if (none_asked && !stays_trace) never.push_back(run.name);
     twice = twice || (stays_trace && run.burnin > 0);
   }

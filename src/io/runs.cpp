@@ -33,7 +33,8 @@ double customary_percent(std::string_view program) {
 /// Sets the tree's state from its name if that has one, and says which program writes so.
 std::string_view find_state(TreeInfo& info) {
   if (info.state) return kSamplers.back().program;
-  const std::string name = lower_case(info.name);
+  // Pooled traces are named as in "run1.t:gen.100".
+  const std::string name = lower_case(info.name.substr(info.name.rfind(':') + 1));
   for (const Sampler& sampler : kSamplers) {
     if (sampler.prefix.empty() || !name.starts_with(sampler.prefix)) continue;
     std::uint64_t state = 0;

@@ -5,10 +5,14 @@ from program import WASPS, ProgramTest
 
 class BurninInCopies(ProgramTest):
     def test_extract_warns_when_it_hides_a_burnin(self):
-        for words in ((*WASPS, "-o", "both.nex"), (WASPS[0], "-o", "one.nwk")):
-            self.assertIn("is still in", self.call("extract", *words).stderr)
-            for amount in ("0%", "25%"):
-                self.assertEqual(self.call("extract", *words, "--burnin", amount).stderr, "")
+        words = ("extract", WASPS[0], "-o", "one.nwk")
+        self.assertIn("is still in", self.call(*words).stderr)
+        for amount in ("0%", "25%"):
+            self.assertEqual(self.call(*words, "--burnin", amount).stderr, "")
+
+    def test_pooled_traces_are_still_traces(self):
+        self.assertEqual(self.call("extract", *WASPS, "-o", "both.nex").stderr, "")
+        self.assertEqual(self.output("summarize", "both.nex"), self.output("summarize", *WASPS))
 
     def test_a_copy_of_one_whole_trace_is_still_a_trace(self):
         self.assertEqual(self.call("extract", WASPS[0], "-o", "one.nex").stderr, "")
