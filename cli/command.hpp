@@ -23,6 +23,8 @@ struct Option {
   std::string help;
   Setter set;
   bool repeats = false;
+  /// For a positional argument.
+  bool required = true;
 };
 
 Option flag(std::string names, bool& target, std::string help);
@@ -78,6 +80,8 @@ Command dist_command();
 Command explore_command();
 Command extract_command();
 Command map_command();
+/// Their names have two words, as in "ranked mean".
+std::vector<Command> ranked_commands();
 Command simulate_command();
 Command summarize_command();
 

@@ -58,12 +58,19 @@ void declare(const Option& option, CLI::App& app) {
   };
   CLI::Option* const declared = app.add_option(option.names, set_all, option.help);
   if (!option.names.starts_with('-')) {
-    declared->required();
+    declared->required(option.required);
     if (option.repeats) declared->expected(1, -1)->allow_extra_args();
   } else {
     declared->type_name(option.value_name);
     if (option.repeats) declared->take_all();
   }
+}
+
+std::string chosen_name(const CLI::App& app) {
+  std::string name;
+  for (auto chosen = app.get_subcommands(); !chosen.empty(); chosen = chosen[0]->get_subcommands())
+    name += (name.empty() ? "" : " ") + chosen[0]->get_name();
+  return name;
 }
 
 /// Memory that is freed is kept for reuse, since faulting in fresh pages is a large part of a
@@ -84,13 +91,21 @@ int run(std::span<char* const> arguments) {
                                 check_command(),   extract_command(), dist_command(),
                                 cluster_command(), map_command(),     classify_command(),
                                 simulate_command()};
+  std::ranges::move(ranked_commands(), std::back_inserter(commands));
   CLI::App app("Statistics of sets of phylogenetic trees.", "treeatlas");
   app.set_version_flag("--version", fmt::format("treeatlas {}", version()));
   app.require_subcommand(1);
   app.footer("Start with: treeatlas explore FILES --prefix NAME");
+  CLI::App* ranked = nullptr;
   for (Command& command : commands) {
     command.add(common_options(invocation));
-    CLI::App* const subcommand = app.add_subcommand(command.name, command.question);
+    const std::size_t last_word = command.name.find(' ') + 1;
+    if (last_word > 0 && ranked == nullptr)
+      ranked = app.add_subcommand("ranked", "What of their shapes and timing, whatever their taxa?")
+                   ->require_subcommand(1);
+    CLI::App* const subcommand =
+        (last_word > 0 ? ranked : &app)
+            ->add_subcommand(command.name.substr(last_word), command.question);
     subcommand->footer(command.notes);
     for (const Option& option : command.options) declare(option, *subcommand);
   }
@@ -98,18 +113,15 @@ int run(std::span<char* const> arguments) {
     app.parse(static_cast<int>(arguments.size()), arguments.data());
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error);
-    const auto chosen = app.get_subcommands();
-    if (!chosen.empty()) {
-      throw InputError(
-          fmt::format("{}; see 'treeatlas {} --help'", error.what(), chosen[0]->get_name()));
+    if (const std::string name = chosen_name(app); !name.empty()) {
+      throw InputError(fmt::format("{}; see 'treeatlas {} --help'", error.what(), name));
     }
     if (arguments.size() > 1)
       print_message(fmt::format("there is no command {}", excerpt(arguments[1])));
     fmt::print(stderr, "{}", app.help());
     return kBadInput;
   }
-  std::ranges::find(commands, app.get_subcommands().front()->get_name(), &Command::name)
-      ->run(invocation);
+  std::ranges::find(commands, chosen_name(app), &Command::name)->run(invocation);
   return 0;
 }
 

@@ -59,7 +59,36 @@ void add_metric(Command& command, MetricChoice& metric) {
        [&metric](const std::string& value) {
          metric.options.lambda = parse_number(value).value_or(-1);
        }},
+      flag("--l1", metric.options.l1, "For ranked and genealogy: sum absolute differences"),
+      flag("--pairwise", metric.options.pairwise,
+           "For those: align each pair of tip-dated trees by itself"),
   });
+  add_reading(command, metric.options.reading);
+}
+
+void add_reading(Command& command, ranked::Reading& reading) {
+  command.add({
+      {"--time-tolerance", "X",
+       "In ranking, leaves this close in time are sampled together\n(default: what the rounding of "
+       "the file's lengths explains)",
+       [&reading](const std::string& value) {
+         reading.time_tolerance = parse_number(value);
+         if (!(reading.time_tolerance >= 0.0))
+           throw InputError("--time-tolerance takes a number from 0 up, not " + excerpt(value));
+       }},
+      count("--subsample-leaves", reading.subsample_leaves, 2, UINT32_MAX,
+            "In ranking, cut each tree down to a random N of its leaves"),
+  });
+  command.run = [&reading, run = std::move(command.run)](const Invocation& invocation) {
+    reading.seed = invocation.provenance.seed;
+    run(invocation);
+  };
+}
+
+std::vector<Option> model_options(ShapeModel& model) {
+  return {count("--leaves", model.leaves, 2, UINT32_MAX, "Of the model's trees"),
+          {"--beta", "X", "Balance, from -1 (ladders) up (default: 0, which is Kingman's model)",
+           [&model](const std::string& value) { model.beta = parse_number(value).value_or(kNA); }}};
 }
 
 std::vector<Option> cohort_options(CohortOptions& cohort) {

@@ -9,6 +9,7 @@
 #include "terminal.hpp"
 #include "treeatlas/analysis/cohort.hpp"
 #include "treeatlas/analysis/input.hpp"
+#include "treeatlas/analysis/ranked.hpp"
 #include "treeatlas/analysis/tree_distances.hpp"
 
 namespace treeatlas::cli {
@@ -20,14 +21,17 @@ inline TreeInput input_after_burnin() { return {.read = {.burnin = {Burnin::Unit
 std::vector<Option> input_options(TreeInput& input);
 /// Adds the choice of metric, and the list of them.
 void add_metric(Command& command, MetricChoice& metric);
+/// Adds the options for ranking trees, and passes on the seed.
+void add_reading(Command& command, ranked::Reading& reading);
+std::vector<Option> model_options(ShapeModel& model);
 std::vector<Option> cohort_options(CohortOptions& cohort);
 Option positions_option(std::optional<std::string>& positions);
 std::vector<Option> output_options(Destination& output);
 
 /// A command that starts with the options of `arguments->input`, and calls `run` with them.
 template <typename Arguments, typename Run>
-Command make_command(std::string name, std::string question, std::shared_ptr<Arguments> arguments,
-                     Run run) {
+Command make_command(std::string name, std::string question,
+                     const std::shared_ptr<Arguments>& arguments, Run run) {
   return {std::move(name), std::move(question), input_options(arguments->input),
           [arguments, run](const Invocation& invocation) { run(*arguments, invocation); }};
 }

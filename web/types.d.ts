@@ -64,3 +64,12 @@ interface Classification {
   held_out: PlacedTrees;
   predictions: Partial<Places> & { tree: string[]; predicted: string[]; vote_share: number[] };
 }
+
+interface Line { name: string; x: (number | null)[]; y: (number | null)[] }
+interface RankedSample {
+  trees: Line;
+  mean: Line;
+  hull: Line;
+  signed_distances: number[];
+  drawings: Line[];
+}

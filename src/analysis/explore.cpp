@@ -55,7 +55,7 @@ Matrix measure_points(Exploration& result, const Context& context) {
   require_memory(size * size * kBytesPerPair, fmt::format("exploring {} distinct trees", size),
                  "keep fewer with --thin");
   Matrix distances = distances_of(result, points, metric, context);
-  if (!result.trees.all_have_same_taxa())
+  if (taxa_differ(metric, result.trees))
     result.missing = settle_missing_taxa(result, distances, context);
   return distances;
 }
@@ -91,8 +91,11 @@ void describe_clusters(Exploration& result, std::span<const Index> inliers, cons
     std::vector<double> weights(inliers.size());
     for (const Index member : members) weights[member] = share > 0 ? shares[member] : 1;
     const Index centre = result.points.first_tree[inliers[medoid(distances, weights)]];
-    Tree majority = consensus(result.trees.subset(trees),
-                              {.rooted = result.options.metric.options.rooted}, context);
+    // Under an unlabelled metric, trees with different taxa have no consensus.
+    const TreeSet own = result.trees.subset(trees);
+    Tree majority = !result.missing && !own.all_have_same_taxa()
+                        ? result.trees[centre]
+                        : consensus(own, {.rooted = result.options.metric.options.rooted}, context);
     result.clusters.push_back(
         {std::move(trees), members.size(), share, centre, std::move(majority)});
   }
@@ -100,9 +103,14 @@ void describe_clusters(Exploration& result, std::span<const Index> inliers, cons
 
 CrossCheck cross_check(const Exploration& result, std::span<const Index> inliers,
                        const Context& context) {
-  CrossCheck check{.metric = result.options.metric.name == "quartet" ? "cid" : "quartet"};
+  const std::string& name = result.options.metric.name;
+  CrossCheck check{.metric = name == "quartet" ? "cid" : "quartet"};
+  if (find_metric(name).unlabelled) check.metric = name == "ranked" ? "genealogy" : "ranked";
   const MetricOptions& main = result.options.metric.options;
-  const MetricOptions options{main.rooted, main.normalize, main.shared_taxa};
+  const MetricOptions options{.rooted = main.rooted,
+                              .normalize = main.normalize,
+                              .shared_taxa = main.shared_taxa,
+                              .reading = main.reading};
   Matrix distances = distances_of(result, inliers, {check.metric, options}, context);
   if (result.missing) estimate_undefined(distances);
   check.search =

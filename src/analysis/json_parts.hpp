@@ -58,6 +58,10 @@ inline void add_metric(Json& json, const MetricChoice& metric) {
   json["lengths"] = metric.options.lengths;
   json["lambda"] = metric.options.lambda;
   json["pendants"] = metric.options.pendants;
+  json["l1"] = metric.options.l1;
+  json["pairwise"] = metric.options.pairwise;
+  json["subsample_leaves"] =
+      or_null(metric.options.reading.subsample_leaves > 0, metric.options.reading.subsample_leaves);
 }
 
 inline Json json_of_number(double value) {

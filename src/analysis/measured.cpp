@@ -18,7 +18,7 @@ Measured::Measured(TreeSet trees, const MetricChoice& choice, const Context& con
   Context quiet = context;
   quiet.on_notice = nullptr;
   Matrix distances = square_matrix(*distances_among(trees_, metric_, quiet), context);
-  if (!trees_.all_have_same_taxa()) {
+  if (taxa_differ(metric_, trees_)) {
     std::vector<Index> apart;
     std::ranges::set_difference(all_indices(trees_.size()), comparable_points(distances),
                                 std::back_inserter(apart));

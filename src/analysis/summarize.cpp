@@ -8,6 +8,7 @@
 #include "remarks.hpp"
 #include "treeatlas/analysis/inventory.hpp"
 #include "treeatlas/analysis/measured.hpp"
+#include "treeatlas/analysis/ranked.hpp"
 #include "treeatlas/stats/centres.hpp"
 #include "treeatlas/tree/consensus.hpp"
 
@@ -31,11 +32,28 @@ void find_medoid(Summary& summary, const TreeSet& trees, const MetricChoice& cho
   summary.caveats = measured.caveats();
 }
 
+void find_ranked_mean(Summary& summary, const TreeSet& trees, const MetricChoice& choice,
+                      const Context& context) {
+  if (choice.options.l1 || choice.options.pairwise || choice.options.normalize)
+    throw InputError("a mean takes none of --l1, --pairwise and --normalize; use --method medoid");
+  const RankedMean found =
+      ranked_mean(ranked_sample(trees, choice.options.reading, {.threads = context.threads}),
+                  {.with_times = choice.name == "genealogy",
+                   .annealing = {.seed = choice.options.reading.seed}},
+                  context);
+  summary.tree = ranked::to_tree_set(std::span(found.mean.trees).first(1));
+  summary.metric = choice;
+  summary.variance = found.mean.variance;
+  summary.caveats = found.caveats;
+  for (const std::string& caveat : summary.caveats) context.notice(caveat);
+}
+
 void find_mean(Summary& summary, const TreeSet& trees, MetricChoice choice,
                const Context& context) {
   if (choice.name.empty()) choice.name = "bhv";
   choice = settled(choice, trees, context);
   const Metric& metric = find_metric(choice.name);
+  if (metric.unlabelled) return find_ranked_mean(summary, trees, choice, context);
   if (metric.means == nullptr) {
     throw InputError(fmt::format("'{}' has no mean; use -m bhv, or --method medoid", metric.name));
   }

@@ -39,13 +39,18 @@ void warn_of_undefined(std::span<const double> distances, const Context& context
 MetricChoice settled(const MetricChoice& choice, const TreeSet& trees, const Context& context) {
   // So few leaves have too few topologies to tell much.
   constexpr std::size_t kMostLeavesForLengths = 5;
-  const auto suits_bhv = [](const Tree& tree) {
-    return tree.leaf_count() <= kMostLeavesForLengths &&
-           std::ranges::all_of(tree.nodes().first(tree.root()),
-                               [](const Node& node) { return node.length >= 0; });
+  // One tree that lacks a length is an error to mend, and no reason to drop every tree's lengths.
+  const auto has_a_length = [](const Tree& tree) {
+    return std::ranges::any_of(tree.nodes().first(tree.root()),
+                               [](const Node& node) { return !std::isnan(node.length); });
   };
+  const bool suits_bhv = std::ranges::all_of(trees.trees(),
+                                             [](const Tree& tree) {
+                                               return tree.leaf_count() <= kMostLeavesForLengths;
+                                             }) &&
+                         std::ranges::any_of(trees.trees(), has_a_length);
   std::string_view name = choice.name;
-  if (name.empty()) name = std::ranges::all_of(trees.trees(), suits_bhv) ? "bhv" : "cid";
+  if (name.empty()) name = suits_bhv ? "bhv" : "cid";
   const Metric& metric = find_metric(name);
   MetricChoice result{std::string(metric.name), metric.settle(choice.options)};
   if (choice.name.empty() && name == "bhv") {
@@ -58,10 +63,14 @@ MetricChoice settled(const MetricChoice& choice, const TreeSet& trees, const Con
   return result;
 }
 
+bool taxa_differ(const MetricChoice& metric, const TreeSet& trees) {
+  return !find_metric(metric.name).unlabelled && !trees.all_have_same_taxa();
+}
+
 MetricChoice settled_for_analysis(const MetricChoice& choice, const TreeSet& trees,
                                   const Context& context) {
   MetricChoice metric = settled(choice, trees, context);
-  if (!trees.all_have_same_taxa()) metric.options.shared_taxa = metric.options.normalize = true;
+  if (taxa_differ(metric, trees)) metric.options.shared_taxa = metric.options.normalize = true;
   return metric;
 }
 
@@ -76,7 +85,12 @@ Topologies distinct_under(const MetricChoice& choice, const TreeSet& trees,
   const MetricOptions& options = choice.options;
   const bool uses_lengths = metric.uses_lengths(options);
   check_trees(trees, metric, options);
+  if (metric.unlabelled)
+    return ranked::distinct(
+        ranked::from_trees(trees, options.reading, {.threads = context.threads}),
+        metric.name == "genealogy");
   Topologies topologies =
+
       (uses_lengths ? distinct_trees : distinct_topologies)(trees, options.rooted, context);
   if (trees.all_have_same_taxa()) return topologies;
 

@@ -1,1 +1,1 @@
-treeatlas_module(metrics PUBLIC treeatlas::tree treeatlas::space PRIVATE treeatlas::bhv treeatlas::numeric)
+treeatlas_module(metrics PUBLIC treeatlas::ranked treeatlas::tree treeatlas::space PRIVATE treeatlas::bhv treeatlas::numeric)

@@ -91,10 +91,41 @@ void require_some_length(const TreeSet& trees, std::size_t index, std::string_vi
           options.pendants ? "" : "internal ", metric));
 }
 
+void require_rankable(const TreeSet& trees, std::size_t index) {
+  const Tree& tree = trees[index];
+  if (tree.leaf_count() < 2) throw trees.error(index, "has one leaf, so it has no ranked shape");
+  if (!tree.is_rooted() || tree.has_polytomy(true)) {
+    throw trees.error(
+        index,
+        fmt::format("{}, so its branchings cannot be ranked; give dated, rooted, binary trees",
+                    tree.is_rooted() ? "has a polytomy" : "is unrooted"));
+  }
+}
+
+void require_one_size(const TreeSet& trees, std::size_t wanted) {
+  if (trees.size() == 0) return;
+  const auto [least, most] = std::ranges::minmax_element(trees.trees(), {}, &Tree::leaf_count);
+  const std::size_t fewest = least->leaf_count();
+  if (fewest >= (wanted > 0 ? wanted : most->leaf_count())) return;
+  throw trees.error(
+      static_cast<std::size_t>(least - trees.trees().begin()),
+      fmt::format("has {0} leaves and not {1}, and ranked trees must be of one size; "
+                  "--subsample-leaves {0} cuts each down to a random {0}, chosen by --seed",
+                  fewest, wanted > 0 ? wanted : most->leaf_count()));
+}
+
 }  // namespace
+
+void check_rankable(const TreeSet& trees) {
+  for (std::size_t i = 0; i < trees.size(); ++i) {
+    require_rankable(trees, i);
+    require_lengths(trees, i, "ranked");
+  }
+}
 
 void check_trees(const TreeSet& trees, const Metric& metric, const MetricOptions& options) {
   for (std::size_t i = 0; i < trees.size(); ++i) {
+    if (metric.unlabelled) require_rankable(trees, i);
     if (options.rooted && !trees[i].is_rooted()) {
       throw trees.error(i, fmt::format("is unrooted, so '{}' cannot compare it as a rooted tree; "
                                        "root the trees with --outgroup TAXON",
@@ -107,7 +138,11 @@ void check_trees(const TreeSet& trees, const Metric& metric, const MetricOptions
     if (metric.uses_lengths(options)) require_lengths(trees, i, metric.name);
     if (metric.scales_trees) require_some_length(trees, i, metric.name, options);
   }
-  if (!options.shared_taxa) require_same_taxa(trees);
+  if (metric.unlabelled) {
+    require_one_size(trees, options.reading.subsample_leaves);
+  } else if (!options.shared_taxa) {
+    require_same_taxa(trees);
+  }
 }
 
 }  // namespace treeatlas

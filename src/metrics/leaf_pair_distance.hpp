@@ -7,7 +7,8 @@
 //   void assign(const Clades&);
 //   void write_row(Index leaf, T* out);   its value with each leaf numbered below it
 //
-// Normalising divides by the square root of the number of pairs.
+// Normalising divides by the square root of the number of pairs. The ranked metrics use it too,
+// with a tree's events for its leaves, and may ask for the sum of absolute differences.
 
 #include <algorithm>
 #include <cmath>
@@ -40,7 +41,10 @@ template <typename Values, typename T>
 class LeafPairMetric {
  public:
   LeafPairMetric(const MetricOptions& options, std::size_t largest)
-      : normalize_(options.normalize), largest_(largest), values_(2, Values(options)) {}
+      : normalize_(options.normalize),
+        l1_(options.l1),
+        largest_(largest),
+        values_(2, Values(options)) {}
 
   const Values& blank_values() const { return values_.front(); }
 
@@ -54,15 +58,17 @@ class LeafPairMetric {
     if constexpr (std::is_integral_v<T>) {
       add_squared_differences(pairs, largest_, sums);
     } else {
-      add_squared_differences(pairs, sums);
+      l1_ ? add_absolute_differences(pairs, sums) : add_squared_differences(pairs, sums);
     }
   }
 
   double finish(double sum, Index leaves) const {
-    return std::sqrt(normalize_ && sum > 0 ? sum / (leaves * (leaves - 1.0) / 2) : sum);
+    if (normalize_ && sum > 0) sum /= leaves * (leaves - 1.0) / 2;
+    return l1_ ? sum : std::sqrt(sum);
   }
 
-  double operator()(const Clades& a, const Clades& b) {
+  template <typename Item>
+  double operator()(const Item& a, const Item& b) {
     values_[0].assign(a);
     values_[1].assign(b);
     cut_into_pieces(a.leaf_count(), kLanes<T>, pieces_);
@@ -79,18 +85,19 @@ class LeafPairMetric {
 
  private:
   bool normalize_;
+  bool l1_;
   std::size_t largest_;
   std::vector<Values> values_;
   std::vector<LeafPiece> pieces_;
   AlignedVector<T> scratch_;
 };
 
-template <typename Values, typename T>
+template <typename Values, typename T, typename Item = Clades>
 class LeafPairDistance final : public Distances {
  public:
   using Pair = LeafPairMetric<Values, T>;
 
-  LeafPairDistance(std::vector<Clades> trees, Pair pair, const Context& context)
+  LeafPairDistance(std::vector<Item> trees, Pair pair, const Context& context)
       : trees_(std::move(trees)), pair_(std::move(pair)), leaves_(trees_.front().leaf_count()) {
     cut_into_pieces(leaves_, kLanes<T>, pieces_);
     const std::size_t length = pieces_.back().offset + pieces_.back().length;
@@ -140,7 +147,7 @@ class LeafPairDistance final : public Distances {
     return piece.offset * size() + tree * piece.length;
   }
 
-  std::vector<Clades> trees_;
+  std::vector<Item> trees_;
   Pair pair_;
   Index leaves_;
   std::vector<LeafPiece> pieces_;

@@ -23,7 +23,7 @@ constexpr std::size_t kMost = 65'000;
 constexpr std::size_t kMostForGeodesics = 30'000;
 
 // clang-format off
-constexpr std::array<Metric, 16> kMetrics{{
+constexpr std::array<Metric, 18> kMetrics{{
     {"cid", "clustering information distance", "Smith (2020)",
      prepare_cid, match_cid, kNever, false, kMost},
     {"quartet", "quartet distance", "Estabrook, McMorris & Meacham (1985)",
@@ -56,7 +56,12 @@ constexpr std::array<Metric, 16> kMetrics{{
      prepare_angle, nullptr, kAlways, false, kMostForGeodesics, means_angle, true, true},
     {"projective", "distance among trees of total length 1", "Zairis et al. (2016)",
      prepare_projective, nullptr, kAlways, false, kMostForGeodesics, means_projective, false, true,
-     approximation_projective},
+          approximation_projective},
+    {"ranked", "distance of ranked unlabelled shapes", "Kim, Rosenberg & Palacios (2020)",
+     prepare_ranked, nullptr, kAlways, true, kMost, nullptr, false, false, caveat_of_ranking, true},
+    {"genealogy", "distance of dated unlabelled trees", "Kim et al. (2020)",
+     prepare_genealogy, nullptr, kAlways, true, kMost, nullptr, false, false, caveat_of_ranking,
+     true},
 }};
 // clang-format on
 
@@ -88,6 +93,14 @@ MetricOptions Metric::settle(MetricOptions options) const {
                                  names_of([](const Metric& m) { return m.can_omit_pendants; }),
                                  name));
   }
+  if (!unlabelled && (options.l1 || options.pairwise || options.reading.time_tolerance ||
+                      options.reading.subsample_leaves > 0)) {
+    throw InputError(fmt::format(
+        "--l1, --pairwise, --time-tolerance and --subsample-leaves are for {}, and not for '{}'",
+        names_of([](const Metric& m) { return m.unlabelled; }), name));
+  }
+  if (unlabelled && options.shared_taxa)
+    throw InputError(fmt::format("'{}' ignores the taxa; leave out --shared-taxa", name));
   options.rooted = options.rooted || always_rooted;
   return options;
 }

@@ -14,6 +14,8 @@ extern const std::string_view kCompareBody;
 extern const std::string_view kCompareScript;
 extern const std::string_view kClassifyBody;
 extern const std::string_view kClassifyScript;
+extern const std::string_view kRankedBody;
+extern const std::string_view kRankedScript;
 extern const std::string_view kPlotly;
 
 }  // namespace treeatlas::assets

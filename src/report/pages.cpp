@@ -7,6 +7,7 @@
 #include "treeatlas/analysis/classify.hpp"
 #include "treeatlas/analysis/compare.hpp"
 #include "treeatlas/analysis/explore.hpp"
+#include "treeatlas/analysis/ranked.hpp"
 
 namespace treeatlas {
 namespace {
@@ -80,6 +81,11 @@ std::string to_html(const Comparison& result, const Provenance& provenance) {
                assets::kCompareBody,
                assets::kCompareScript,
                {"trees", "groups", "bootstrap", "distributions"}});
+}
+
+std::string to_html(const RankedPicture& result, const Provenance& provenance) {
+  return page(result, provenance,
+              {"What shape do these trees take?", assets::kRankedBody, assets::kRankedScript, {}});
 }
 
 std::string to_html(const Classification& result, const Provenance& provenance) {

@@ -22,6 +22,13 @@ class Compare(ProgramTest):
     def words(self, sheet):
         return ("compare", "trees.tsv", "--meta", self.write("m.csv", sheet), "--by", "dose_mg")
 
+    def test_one_bad_length_is_an_error_and_changes_no_metric(self):
+        for damage in ("diagnosis", "diagnosis:-0.1"):
+            self.write("trees.tsv", TREES.replace("diagnosis:0", damage))
+            told = self.call(*self.words(joined(SHEET, ",")), status=2).stderr
+            self.assertIn("length", told)
+            self.assertIn("'diagnosis'", told)
+
     def compare(self, sheet, *more):
         done = self.call(*self.words(sheet), "--redo", *more)
         return json.loads(self.read("treeatlas.json")), done.stderr

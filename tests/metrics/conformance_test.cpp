@@ -184,8 +184,14 @@ TEST_P(Conformance, DoesNotDependOnTheThreadCount) {
             distances(trees, name(), options, {.threads = 2}));
 }
 
-INSTANTIATE_TEST_SUITE_P(Registry, Conformance,
-                         ::testing::ValuesIn(metrics().begin(), metrics().end()),
+/// The others take only dated binary trees, and are held to their definition in tests/ranked.
+std::vector<Metric> labelled_metrics() {
+  std::vector<Metric> found(metrics().begin(), metrics().end());
+  std::erase_if(found, [](const Metric& metric) { return metric.unlabelled; });
+  return found;
+}
+
+INSTANTIATE_TEST_SUITE_P(Registry, Conformance, ::testing::ValuesIn(labelled_metrics()),
                          [](const auto& metric) {
                            std::string name(metric.param.name);
                            std::ranges::replace(name, '-', '_');

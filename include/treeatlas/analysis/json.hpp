@@ -16,6 +16,10 @@ struct Comparison;
 struct Exploration;
 struct Inventory;
 struct Mapping;
+struct RankedBall;
+struct RankedMean;
+struct RankedPicture;
+struct RankedTest;
 struct Summary;
 
 /// Raised when a key is removed or changes its meaning.
@@ -34,6 +38,10 @@ std::string to_json(const Classification& result, const Provenance& provenance);
 std::string to_json(const Summary& result, const Provenance& provenance);
 std::string to_json(const Clustering& result, const Provenance& provenance);
 std::string to_json(const Mapping& result, const Provenance& provenance);
+std::string to_json(const RankedMean& result, const Provenance& provenance);
+std::string to_json(const RankedBall& result, const Provenance& provenance);
+std::string to_json(const RankedTest& result, const Provenance& provenance);
+std::string to_json(const RankedPicture& result, const Provenance& provenance);
 std::string to_json(const TreeSet& trees, const Provenance& provenance);
 
 /// The table goes under its name, as an array for each column.

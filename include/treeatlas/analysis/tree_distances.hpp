@@ -28,6 +28,9 @@ std::string approximation_of(const MetricChoice& metric, const TreeSet& trees);
 
 // The rest take a settled choice.
 
+/// Whether the trees' taxa differ and the metric minds.
+bool taxa_differ(const MetricChoice& metric, const TreeSet& trees);
+
 /// The trees that the metric can tell apart, which are all that it need compare. Checks first that
 /// it can compare them.
 Topologies distinct_under(const MetricChoice& choice, const TreeSet& trees, const Context& context);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "treeatlas/base/context.hpp"
+#include "treeatlas/ranked/genealogy.hpp"
 #include "treeatlas/space/centre.hpp"
 #include "treeatlas/space/distances.hpp"
 #include "treeatlas/tree/tree_set.hpp"
@@ -28,6 +29,11 @@ struct MetricOptions {
   double lambda = 0;
   /// For `bhv` and `bhv-angle`: whether the edges to the leaves count.
   bool pendants = true;
+  /// For `ranked` and `genealogy`: sum absolute differences; align each pair of tip-dated trees by
+  /// itself; and how trees are ranked.
+  bool l1 = false;
+  bool pairwise = false;
+  ranked::Reading reading;
 };
 
 /// Two splits that a matching distance pairs, or one that it leaves unpaired. Each is given by its
@@ -82,6 +88,8 @@ struct Metric {
   bool scales_trees = false;
   /// Null if it is always exact.
   Approximation* approximation = nullptr;
+  /// It compares binary trees of one size, whatever their taxa.
+  bool unlabelled = false;
 
   /// The options as this metric takes them. Throws `InputError` for one that is not for it.
   MetricOptions settle(MetricOptions options) const;
@@ -101,6 +109,9 @@ constexpr std::size_t fewest_shared_taxa(bool rooted, bool uses_lengths) {
 
 /// Throws `InputError`, naming the tree and the remedy, unless the metric can compare these trees.
 void check_trees(const TreeSet& trees, const Metric& metric, const MetricOptions& options);
+
+/// The same for trees of any sizes that are to be ranked.
+void check_rankable(const TreeSet& trees);
 
 /// Checks and prepares the trees. Hand the result to a driver such as `all_pairs`.
 std::unique_ptr<Distances> measure(const TreeSet& trees, std::string_view metric,

@@ -14,5 +14,7 @@ std::string to_html(const Exploration& result, const Provenance& provenance);
 std::string to_html(const Comparison& result, const Provenance& provenance);
 /// The same picture, with each group's region on the triangle; and the confusion table.
 std::string to_html(const Classification& result, const Provenance& provenance);
+/// The samples on a map with their means and hulls, their signed distances, and their trees.
+std::string to_html(const RankedPicture& result, const Provenance& provenance);
 
 }  // namespace treeatlas

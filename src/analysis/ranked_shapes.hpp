@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string_view>
+
+#include "treeatlas/analysis/ranked.hpp"
+
+namespace treeatlas {
+
+/// A model with more leaves has too many shapes to list.
+inline constexpr std::size_t kMostLeavesListed = 11;
+
+void check_model(const ShapeModel& model);
+
+/// The trees' codes. Throws `InputError` for a tip-dated tree, which `method` cannot take.
+std::vector<ranked::Code> codes_of(const RankedSample& sample, std::string_view method);
+
+/// The weight of each distinct tree, as a share of the whole.
+std::vector<double> shares_of(const Topologies& distinct, std::span<const double> weights);
+
+/// Each tree's signed squared distance to the `reference`, by default Kingman's first mean.
+std::vector<double> signed_squares(std::span<const ranked::Code> codes,
+                                   const std::optional<ranked::Code>& reference,
+                                   const Context& context);
+double signed_root(double square);
+
+}  // namespace treeatlas
