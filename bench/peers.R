@@ -3,6 +3,7 @@
 #   Rscript peers.R versions
 #   Rscript peers.R FILE METRIC THREADS MOST_TREES
 #   Rscript peers.R FILE,FILE explore THREADS
+#   Rscript peers.R LEAVES mean THREADS
 #
 # A file with more than MOST_TREES trees is sampled evenly. Prints the least seconds of up to
 # three repeats, the number of pairs and the sum of the distances.
@@ -65,15 +66,26 @@ time_explore <- function(paths) {
   cat(seconds, length(values), format(sum(values), digits = 15), "\n")
 }
 
+# The annealer at its defaults. Its energy is printed in place of a sum.
+time_mean <- function(leaves) {
+  library(fmatrix)
+  set.seed(1)
+  target <- fmatrix::kingman_m(leaves)
+  seconds <- system.time(utils::capture.output(best <- fmatrix::sa_mean(list(target))))
+  cat(seconds[["elapsed"]], 1, sum((best - target)^2), "\n")
+}
+
 args <- commandArgs(trailingOnly = TRUE)
 if (args[1] == "versions") {
-  for (name in c("TreeDist", "Quartet")) {
+  for (name in c("TreeDist", "Quartet", "fmatrix")) {
     if (requireNamespace(name, quietly = TRUE)) cat(name, format(packageVersion(name)), "\n")
   }
 } else {
   options(mc.cores = as.integer(args[3]))
   if (args[2] == "explore") {
     time_explore(strsplit(args[1], ",")[[1]])
+  } else if (args[2] == "mean") {
+    time_mean(as.integer(args[1]))
   } else {
     time_distances(args[2], args[1], as.integer(args[4]))
   }

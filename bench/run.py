@@ -7,6 +7,7 @@ file. Run `scripts/build all` first.
 
 import argparse
 import array
+import csv
 import json
 import math
 import os
@@ -20,6 +21,7 @@ from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent
 BUILD = BENCH.parent / "build"
+ENCODE = (BUILD / "treeatlas", "ranked", "encode", "--burnin", "0%")
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,8 @@ CONTESTS = [
     Contest("wrf", "rapidtrees", keeps_root_edges=True),
     Contest("kf", "rapidtrees", keeps_root_edges=True),
     Contest("bhv", "tree-distance", most_trees=30),
+    Contest("ranked", "scipy"),
+    Contest("genealogy", "scipy"),
 ]
 
 
@@ -77,6 +81,7 @@ def installed_peers(args: argparse.Namespace) -> dict[str, str]:
         [args.rscript, BENCH / "peers.R", "versions"],
         [args.python, "-c", ask, "rapidtrees"],
         [args.python, "-c", ask, "tree-distance"],
+        [args.python, "-c", ask, "scipy"],
     ):
         try:
             found = subprocess.run(command, check=False, capture_output=True, text=True).stdout
@@ -106,8 +111,13 @@ def timed_file(command: list[object], output: Path, kind: str) -> Timing:
 
 def run_contest(contest: Contest, path: Path, args: argparse.Namespace) -> tuple[Timing, Timing]:
     metric = contest.metric
-    if contest.peer == "rapidtrees":
-        program = [BUILD / "treeatlas", "dist", path, "-m", metric, "-T", args.threads, "-o"]
+    program = [BUILD / "treeatlas", "dist", path, "-m", metric, "-T", args.threads, "-o"]
+    if contest.peer == "scipy":
+        ours = same_trees = timed_file(program, args.scratch / "ours.npy", "d")
+        table = args.scratch / "matrices.tsv"
+        output_of(*ENCODE, path, "--matrix", "-o", table)
+        theirs = reported(args.python, BENCH / "scipy_pdist.py", metric, table)
+    elif contest.peer == "rapidtrees":
         ours = same_trees = timed_file(program, args.scratch / "ours.npy", "d")
         script = [args.python, BENCH / "rapidtrees_file.py", metric, path]
         theirs = timed_file(script, args.scratch / "theirs", "I" if metric == "rf" else "d")
@@ -137,6 +147,11 @@ def summary(path: Path) -> dict[str, object]:
 
 def suits(metric: str, path: Path) -> bool:
     found = summary(path)
+    if metric in ("ranked", "genealogy"):
+        if found["rooted"] != found["trees"] or found["with_lengths"] != found["trees"]:
+            return False
+        table = csv.DictReader(output_of(*ENCODE, path).splitlines(), delimiter="\t")
+        return all(row["sampling_times"] == "0" for row in table)
     need = "with_lengths" if metric in ("wrf", "kf", "bhv") else {"kc": "rooted"}.get(metric)
     return need is None or found[need] == found["trees"]
 
@@ -163,22 +178,34 @@ def print_explore(args: argparse.Namespace) -> None:
     print(f"\n`explore`: {ours:.2f} s; the R route: {theirs:.1f} s; ratio {theirs / ours:.0f}")
 
 
+def print_mean(args: argparse.Namespace) -> None:
+    model = ["--model", "kingman", "--leaves", args.mean, "-T", args.threads, "--json"]
+    program = [BUILD / "treeatlas", "ranked", "mean", *model]
+    ours, energy = least_seconds(*program), json.loads(output_of(*program))["energy"]
+    theirs = reported(args.rscript, BENCH / "peers.R", args.mean, "mean", args.threads)
+    print(
+        f"\nKingman mean: energy {energy:.1f} in {ours:.2f} s; fmatrix: {theirs.total:.1f} in "
+        f"{theirs.seconds:.1f} s; ratio {theirs.seconds / ours:.0f}"
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=Path, help="sets of trees to time distances on")
     parser.add_argument("--explore", nargs="+", type=Path, help="files to time `explore` on")
+    parser.add_argument("--mean", type=int, help="leaves of the Kingman mean to time")
     parser.add_argument("-m", "--metrics", help="only these, separated by commas")
     parser.add_argument("-T", "--threads", type=int, default=1)
     parser.add_argument("--most-trees", type=int, default=10**9, help="that an R peer is given")
     parser.add_argument("--rscript", default="Rscript", help="one with the R peers")
     parser.add_argument("--python", default=sys.executable, help="one with the Python peers")
     args = parser.parse_args()
-    if not args.files and not args.explore:
-        parser.error("give some files of trees, or --explore")
+    if not (args.files or args.explore or args.mean):
+        parser.error("give some files of trees, --explore or --mean")
     os.environ["RAYON_NUM_THREADS"] = str(args.threads)
 
     versions = installed_peers(args)
-    for peer in sorted({contest.peer for contest in CONTESTS} - set(versions)):
+    for peer in sorted({"fmatrix", *(contest.peer for contest in CONTESTS)} - set(versions)):
         print(f"{peer} is not installed, so it was not timed.")
     with tempfile.TemporaryDirectory() as scratch:
         args.scratch = Path(scratch)
@@ -188,6 +215,8 @@ def main() -> None:
                 print_contest(contest, versions[contest.peer], args)
         if args.explore and "TreeDist" in versions:
             print_explore(args)
+        if args.mean and "fmatrix" in versions:
+            print_mean(args)
 
 
 if __name__ == "__main__":
