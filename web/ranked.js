@@ -10,8 +10,9 @@ function sampleTraces({ trees, mean, hull }, index) {
   const name = plainText(trees.name);
   const shared = { name, legendgroup: name, showlegend: false, hoverinfo: "name" };
   const star = { color, symbol: "star", size: 16, line: { color: "#1d2329", width: 1 } };
+  const dot = { color, size: 4, opacity: 0.5 };
   return [
-    { ...trees, ...shared, showlegend: true, mode: "markers", marker: { color, size: 4, opacity: 0.5 } },
+    { ...trees, ...shared, showlegend: true, mode: "markers", marker: dot },
     { ...hull, ...shared, mode: "lines", fill: "toself", opacity: 0.5, line: { color } },
     { ...mean, ...shared, mode: "markers", marker: star },
   ];
@@ -29,14 +30,16 @@ function drawTrees({ trees, drawings }, index) {
   figure.id = `trees-${index}`;
   figure.className = "plot";
   element("drawings").append(heading, figure);
+  const grid = { rows: 1, columns: drawings.length, pattern: "independent" };
   /** @type {Record<string, object | boolean>} */
-  const layout = { showlegend: false, grid: { rows: 1, columns: drawings.length, pattern: "independent" } };
+  const layout = { showlegend: false, grid };
   const line = { color: clusterColour(index + 1).color, width: 1.2 };
   const traces = drawings.map((drawing, i) => {
     const axis = i === 0 ? "" : i + 1;
     layout[`xaxis${axis}`] = { ...FRAME, showticklabels: false, title: drawing.name };
     layout[`yaxis${axis}`] = { ...FRAME, showticklabels: i === 0 };
-    return { ...drawing, mode: "lines", line, hoverinfo: "skip", xaxis: `x${axis}`, yaxis: `y${axis}` };
+    const axes = { xaxis: `x${axis}`, yaxis: `y${axis}` };
+    return { ...drawing, ...axes, mode: "lines", line, hoverinfo: "skip" };
   });
   return plot(figure.id, traces, layout);
 }
@@ -60,7 +63,8 @@ async function showRanked() {
     opacity: 0.6,
     marker: { color: clusterColour(i + 1).color },
   }));
-  await plot("signed", histograms, { barmode: "overlay", xaxis: { ...FRAME }, yaxis: { ...FRAME } });
+  const axes = { xaxis: { ...FRAME }, yaxis: { ...FRAME } };
+  await plot("signed", histograms, { ...axes, barmode: "overlay" });
   await Promise.all(samples.map(drawTrees));
 }
 

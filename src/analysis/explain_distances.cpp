@@ -90,6 +90,9 @@ Table matching_table(const TreeSet& trees, const MetricChoice& metric) {
 
 Table relabelling_table(const TreeSet& trees, std::size_t rows, const MetricChoice& metric,
                         std::size_t replicates, std::uint64_t seed, const Context& context) {
+  if (find_metric(metric.name).unlabelled)
+    throw InputError(
+        "this metric ignores the names, so --relabel would change nothing; leave it out");
   const Matrix observed = distances_against(trees, rows, metric, context);
   const std::vector<Tally> tallies =
       tally_relabellings(trees, observed, metric, replicates, seed, context);

@@ -48,6 +48,7 @@ RankedMean ranked_mean(const ShapeModel& model, const ranked::MeanOptions& optio
   }
   if (model.beta != 0 || options.method == ranked::MeanOptions::Method::kMedoid) {
     RankedMean result = ranked_mean(ranked_sample(model, context), options, context);
+    for (ranked::Genealogy& tree : result.mean.trees) tree = ranked::isochronous(tree.code);
     if (model.leaves > kMostLeavesListed) {
       result.entropy = kNA;
       result.mean.scope = "the shapes, for these draws";

@@ -41,6 +41,10 @@ class Ranked(ProgramTest):
         for bad in ("1,2,2,2", "2;2,3", "1,2/1,0", "1,2,2/1", "/", ";", ""):
             self.call("ranked", "decode", bad, status=2)
 
+    def test_there_are_no_names_to_shuffle(self):
+        words = ("dist", self.write("t.nwk", THREE), "--against", "t.nwk", "-m", "ranked")
+        self.assertIn("ignores the names", self.call(*words, "--relabel", 5, status=2).stderr)
+
     def test_enumerates_and_counts(self):
         self.assertEqual(len(rows(self.output("ranked", "enumerate", "--leaves", 6))), 17)
         counted = self.output("ranked", "enumerate", "--leaves", 11, "--count")
