@@ -93,6 +93,13 @@ std::vector<ranked::Epoch> read_epochs(const std::string& path, const Context& c
   for (const Sheet::Row& row : sheet.rows) {
     const auto number = [&](std::size_t column) {
       std::string cell = row.cells[column];
+      if (cell.size() > 4 && cell[cell.size() - 4] == ',' && !cell.starts_with('0')) {
+        throw InputError(
+            {sheet.file, row.line},
+            fmt::format(
+                "the comma in {} may mark thousands or decimals; leave it out, or use a point",
+                excerpt(cell)));
+      }
       std::ranges::replace(cell, ',', '.');
       return parse_number(cell).value_or(-1);
     };
