@@ -12,7 +12,7 @@
 namespace treeatlas {
 namespace {
 
-const ranked::Code& of_size(const ranked::Code& given, const ranked::Code& shape) {
+ranked::Code of_size(const ranked::Code& given, const ranked::Code& shape) {
   if (given.size() == shape.size()) return given;
   throw InputError(
       fmt::format("the code {} has {} leaves, and the trees {}; give one of their size",

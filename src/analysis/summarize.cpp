@@ -90,7 +90,8 @@ void require_connected(const TreeSet& trees) {
   for (std::size_t next = 0; next < joined.size(); ++next) {
     for (const TaxonId taxon : trees[joined[next]].taxa()) {
       for (const Index tree : std::exchange(trees_with[taxon], {})) {
-        if (needed[tree] > 0 && --needed[tree] == 0) joined.push_back(tree);
+        if (needed[tree] == 0) continue;
+        if (--needed[tree] == 0) joined.push_back(tree);
       }
     }
   }

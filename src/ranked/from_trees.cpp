@@ -6,6 +6,7 @@
 #include <cmath>
 #include <functional>
 #include <map>
+#include <ranges>
 #include <tuple>
 
 #include "treeatlas/base/random.hpp"
@@ -91,8 +92,8 @@ class Ranker {
           std::min(times_[node], tree.times.empty() ? times_[node] : tree.times.back()));
     }
     Index after = 0;
-    for (auto leaf = leaves_.rbegin(); leaf != leaves_.rend(); ++leaf) {
-      const double time = times_[*leaf];
+    for (const Index leaf : std::views::reverse(leaves_)) {
+      const double time = times_[leaf];
       // A branching at the time of a sampling, as a sampled ancestor's is, comes first.
       for (; after + 1 < tree.times.size() && tree.times[after + 1] >= time - kArithmetic * height_;
            ++after) {
@@ -100,7 +101,7 @@ class Ranker {
       }
       if (tree.samplings.empty() || tree.samplings.back().time != time)
         tree.samplings.push_back({time, after, {}});
-      tree.samplings.back().parents.push_back(ranks_[nodes_[*leaf].parent]);
+      tree.samplings.back().parents.push_back(ranks_[nodes_[leaf].parent]);
     }
     for (Sampling& sampling : tree.samplings) std::ranges::sort(sampling.parents);
     return tree;
