@@ -9,9 +9,7 @@ namespace treeatlas::cli {
 std::vector<Option> input_options(TreeInput& input) {
   const bool customary = input.read.burnin.unit == Burnin::Unit::kCustomary;
   const auto add_outgroup = [&input](const std::string& names) {
-    for (std::size_t begin = 0; begin <= names.size();) {
-      const std::string name = names.substr(begin, names.find(',', begin) - begin);
-      begin += name.size() + 1;
+    for (const std::string_view name : split(names, ",")) {
       input.outgroup.emplace_back(trim(name));
     }
   };

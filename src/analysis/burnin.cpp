@@ -14,12 +14,10 @@ constexpr std::size_t kMostNamed = 3;
 
 /// For each run that is a trace, its trees.
 std::vector<std::vector<Index>> traces_of(const TreeSet& trees) {
-  std::vector<std::vector<Index>> traces(trees.runs().size());
-  for (Index tree = 0; tree < trees.size(); ++tree) {
-    const TreeInfo& info = trees.info(tree);
-    if (info.state && !trees.runs()[info.run].sampler.empty()) traces[info.run].push_back(tree);
-  }
-  std::erase_if(traces, [](const auto& trace) { return trace.empty(); });
+  std::vector<std::vector<Index>> traces = trees.trees_by_run();
+  std::erase_if(traces, [&](const std::vector<Index>& own) {
+    return own.empty() || trees.runs()[trees.info(own.front()).run].sampler.empty();
+  });
   return traces;
 }
 

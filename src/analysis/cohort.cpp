@@ -61,8 +61,7 @@ Dependence find_dependence(const Cohort& cohort, const Matrix& distances) {
   constexpr std::size_t kLagsPerBlock = 3;
   const TreeSet& trees = cohort.trees;
   Dependence found{.units = cohort.units};
-  std::vector<std::vector<Index>> of_run(trees.runs().size());
-  for (Index tree = 0; tree < trees.size(); ++tree) of_run[trees.info(tree).run].push_back(tree);
+  const std::vector<std::vector<Index>> of_run = trees.trees_by_run();
   for (std::size_t run = 0; run < of_run.size(); ++run) {
     const std::vector<Index>& chain = of_run[run];
     const bool is_trace =

@@ -43,9 +43,7 @@ TreeSet load_trees(const TreeInput& input, const Context& context) {
 
 std::vector<Index> parse_positions(std::string_view positions, std::size_t count) {
   std::vector<Index> chosen;
-  for (std::size_t begin = 0; begin <= positions.size();) {
-    const std::string_view item = positions.substr(begin, positions.find(',', begin) - begin);
-    begin += item.size() + 1;
+  for (const std::string_view item : split(positions, ",")) {
     const std::size_t dash = item.find('-');
     const Index first = parse_position(item.substr(0, dash), positions, count);
     const Index last = parse_position(item.substr(dash + 1), positions, count);

@@ -31,9 +31,7 @@ template <typename T>
 std::vector<T> numbers_in(std::string_view text) {
   constexpr double kLargest = 1e9;
   std::vector<T> numbers;
-  for (std::size_t begin = 0; begin <= text.size();) {
-    const std::string_view item = text.substr(begin, text.find_first_of(",;", begin) - begin);
-    begin += item.size() + 1;
+  for (const std::string_view item : split(text, ",;")) {
     if (!is_whole_number(trim(item))) return {};
     numbers.push_back(static_cast<T>(std::min(kLargest, parse_number(trim(item)).value_or(0))));
   }

@@ -26,9 +26,7 @@ void add_caveat(RankedMean& result) {
 
 RankedMean ranked_mean(const RankedSample& sample, const ranked::MeanOptions& options,
                        const Context& context) {
-  ranked::Alignment alignment;
-  for (const ranked::Genealogy& tree : sample.trees) ranked::make_room(alignment, tree);
-  RankedMean result{ranked::mean(sample.trees, sample.weights, alignment, options, context),
+  RankedMean result{ranked::mean(sample.trees, sample.weights, options, context),
                     options.with_times, 0};
   for (const double share : shares_of(ranked::distinct(sample.trees, false), sample.weights))
     result.entropy -= share > 0 ? share * std::log(share) : 0;

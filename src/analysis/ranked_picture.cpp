@@ -72,8 +72,7 @@ RankedPicture ranked_picture(const RankedSample& sample, const ranked::MeanOptio
   if (!sample.source) throw InputError("a picture needs trees, and not a model");
   const TreeSet& source = *sample.source;
   require_equal_weights(source, "a picture");
-  std::vector<std::vector<Index>> of_run(source.runs().size());
-  for (Index i = 0; i < source.size(); ++i) of_run[source.info(i).run].push_back(i);
+  std::vector<std::vector<Index>> of_run = source.trees_by_run();
   std::erase(of_run, std::vector<Index>());
   const bool is_isochronous = std::ranges::all_of(sample.trees, &ranked::Genealogy::is_isochronous);
   std::vector<double> squares;

@@ -21,12 +21,11 @@ namespace {
 std::vector<ranked::Genealogy> independent_shapes(const TreeSet& source,
                                                   std::span<const ranked::Code> codes,
                                                   const Context& context) {
-  std::vector<std::vector<ranked::Genealogy>> of_run(source.runs().size());
-  for (std::size_t i = 0; i < codes.size(); ++i)
-    of_run[source.info(i).run].push_back(ranked::isochronous(codes[i]));
+  const std::vector<std::vector<Index>> of_run = source.trees_by_run();
   std::vector<ranked::Genealogy> kept;
   for (std::size_t run = 0; run < of_run.size(); ++run) {
-    const std::vector<ranked::Genealogy>& chain = of_run[run];
+    std::vector<ranked::Genealogy> chain;
+    for (const Index tree : of_run[run]) chain.push_back(ranked::isochronous(codes[tree]));
     std::size_t lag = 1;
     if (!source.runs()[run].sampler.empty() && !chain.empty()) {
       const auto distances = measure(ranked::to_tree_set(chain), "ranked", {}, context);

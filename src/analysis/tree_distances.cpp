@@ -44,10 +44,8 @@ MetricChoice settled(const MetricChoice& choice, const TreeSet& trees, const Con
     return std::ranges::any_of(tree.nodes().first(tree.root()),
                                [](const Node& node) { return !std::isnan(node.length); });
   };
-  const bool suits_bhv = std::ranges::all_of(trees.trees(),
-                                             [](const Tree& tree) {
-                                               return tree.leaf_count() <= kMostLeavesForLengths;
-                                             }) &&
+  const std::size_t leaves_without_root = most_leaves(trees) - 1;
+  const bool suits_bhv = leaves_without_root <= kMostLeavesForLengths &&
                          std::ranges::any_of(trees.trees(), has_a_length);
   std::string_view name = choice.name;
   if (name.empty()) name = suits_bhv ? "bhv" : "cid";

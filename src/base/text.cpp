@@ -18,6 +18,13 @@ std::string_view trim(std::string_view text) {
   return text;
 }
 
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> items;
+  for (std::size_t begin = 0; begin <= text.size(); begin += items.back().size() + 1)
+    items.push_back(text.substr(begin, text.find_first_of(separators, begin) - begin));
+  return items;
+}
+
 std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) {

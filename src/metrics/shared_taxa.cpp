@@ -27,10 +27,4 @@ bool PairMask::apply(const Tree& a, std::span<const TaxonId> a_taxa, const Tree&
   return true;
 }
 
-Index most_leaves(const TreeSet& trees) {
-  std::size_t most = 0;
-  for (const Tree& tree : trees.trees()) most = std::max(most, tree.leaf_count());
-  return static_cast<Index>(most + 1);
-}
-
 }  // namespace treeatlas

@@ -39,9 +39,6 @@ class PairMask {
   Clades second_;
 };
 
-/// The most leaves of any of the trees, with one for a root.
-Index most_leaves(const TreeSet& trees);
-
 /// Compares each pair on its shared taxa with a copy of `pair`.
 template <typename Pair>
 class SharedTaxaDistance final : public Distances {

@@ -148,10 +148,12 @@ struct Average {
 
 }  // namespace
 
-Mean mean(std::span<const Genealogy> trees, std::span<const double> weights, Alignment alignment,
+Mean mean(std::span<const Genealogy> trees, std::span<const double> weights,
           const MeanOptions& options, const Context& context) {
   constexpr std::size_t kMostAnnealed = 300;
   const Genealogy frame = with_mean_times(trees, weights);
+  Alignment alignment;
+  for (const Genealogy& tree : trees) make_room(alignment, tree);
   if (options.method != MeanOptions::Method::kMedoid) make_room(alignment, frame);
   const bool is_isochronous = std::accumulate(alignment.begin(), alignment.end(), Index{0}) == 1;
   const double events =
@@ -189,7 +191,6 @@ Mean mean(std::span<const Genealogy> trees, std::span<const double> weights, Ali
   result.variance = result.energy + average.scatter;
   result.medoid_variance = average.medoid_energy + average.scatter;
   result.medoid = average.medoid;
-  result.alignment = std::move(alignment);
   return result;
 }
 
@@ -208,7 +209,6 @@ Mean kingman_mean_shape(std::size_t leaves, const MeanOptions& options, const Co
       result.variance += kingman_covariance(i, j, i, j);
     }
   }
-  result.alignment = std::move(alignment);
   return result;
 }
 

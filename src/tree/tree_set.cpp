@@ -46,6 +46,12 @@ std::vector<std::size_t> TreeSet::taxon_counts() const {
   return counts;
 }
 
+std::vector<std::vector<Index>> TreeSet::trees_by_run() const {
+  std::vector<std::vector<Index>> of_run(runs_.size());
+  for (Index tree = 0; tree < size(); ++tree) of_run[infos_[tree].run].push_back(tree);
+  return of_run;
+}
+
 bool TreeSet::all_have_same_taxa() const {
   const auto is_complete = [&](const Tree& tree) { return tree.leaf_count() == taxa_->size(); };
   return std::ranges::all_of(trees_, is_complete) ||
@@ -62,6 +68,12 @@ Location TreeSet::origin(std::size_t index) const {
 
 InputError TreeSet::error(std::size_t index, const std::string& complaint) const {
   return {origin(index), fmt::format("{} {}", describe(index), complaint)};
+}
+
+Index most_leaves(const TreeSet& trees) {
+  std::size_t most = 0;
+  for (const Tree& tree : trees.trees()) most = std::max(most, tree.leaf_count());
+  return static_cast<Index>(most + 1);
 }
 
 std::string describe_tree(std::size_t position, std::string_view name) {

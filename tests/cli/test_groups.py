@@ -22,6 +22,11 @@ class Compare(ProgramTest):
     def words(self, sheet):
         return ("compare", "trees.tsv", "--meta", self.write("m.csv", sheet), "--by", "dose_mg")
 
+    def test_the_default_is_bhv_up_to_five_leaves(self):
+        for more, metric in (("", "bhv"), (",f:1", "cid")):
+            trees = self.write("t.nwk", f"((a:1,b:1):1,c:1,(d:1,e:1{more}):1);")
+            self.assertEqual(json.loads(self.output("dist", trees, "--json"))["metric"], metric)
+
     def test_one_bad_length_is_an_error_and_changes_no_metric(self):
         for damage in ("diagnosis", "diagnosis:-0.1"):
             self.write("trees.tsv", TREES.replace("diagnosis:0", damage))

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace treeatlas {
 
@@ -12,6 +13,8 @@ constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 std::string_view trim(std::string_view text);
+/// The items between any of the `separators`, empty ones included.
+std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 /// Lowers ASCII letters and keeps every other byte.
 std::string lower_case(std::string_view text);
 bool is_whole_number(std::string_view text);

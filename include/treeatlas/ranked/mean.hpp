@@ -61,13 +61,11 @@ struct Mean {
   double variance = kNA;
   double medoid_variance = kNA;
   Index medoid = kNone;
-  /// Holds the sample and the mean.
-  Alignment alignment;
 };
 
-/// The Frechet mean of weighted trees with one number of leaves, under the L2 distance and an
-/// `alignment` that holds them all.
-Mean mean(std::span<const Genealogy> trees, std::span<const double> weights, Alignment alignment,
+/// The Frechet mean of weighted trees with one number of leaves, under the L2 distance and their
+/// joint alignment.
+Mean mean(std::span<const Genealogy> trees, std::span<const double> weights,
           const MeanOptions& options = {}, const Context& context = {});
 
 /// The mean shape of Kingman's model, with its exact variance.

@@ -67,6 +67,8 @@ class TreeSet {
   /// How many of the trees come from the first `files` files.
   std::size_t count_in_files(std::size_t files) const;
 
+  /// For each run, its trees; there may be none.
+  std::vector<std::vector<Index>> trees_by_run() const;
   /// No trees, on the same taxa and runs.
   TreeSet empty_copy() const { return TreeSet(taxa_, runs_); }
   TreeSet subset(std::span<const Index> indices) const;
@@ -86,6 +88,9 @@ class TreeSet {
   std::vector<Tree> trees_;
   std::vector<TreeInfo> infos_;
 };
+
+/// The most leaves of any of the trees, with one for a root.
+Index most_leaves(const TreeSet& trees);
 
 /// "tree 2", or "tree 2 (gen.100)" if the name adds anything.
 std::string describe_tree(std::size_t position, std::string_view name);
