@@ -1,3 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(treeatlas ${sources})
 target_link_libraries(treeatlas PRIVATE treeatlas::report CLI11::CLI11 fmt::fmt)
+target_precompile_headers(treeatlas REUSE_FROM treeatlas_base)
+target_compile_options(treeatlas PRIVATE -O1)

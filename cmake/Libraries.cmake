@@ -12,7 +12,8 @@ find_package(TBB 2021 REQUIRED)
 find_package(utf8cpp REQUIRED)
 find_package(ZLIB REQUIRED)
 
-# libcsv ships no CMake package.
+# LBFGS++ and libcsv ship no CMake package.
+find_path(LBFGSPP_INCLUDE_DIR LBFGS.h PATH_SUFFIXES LBFGSpp lbfgspp REQUIRED)
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 add_library(csv::csv UNKNOWN IMPORTED)

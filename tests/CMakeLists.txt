@@ -10,6 +10,8 @@ target_link_libraries(treeatlas-tests PRIVATE
 target_compile_definitions(treeatlas-tests PRIVATE TREEATLAS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # The tests take longer to optimise than to run, and assertions in them should hold.
 target_compile_options(treeatlas-tests PRIVATE -O1 -UNDEBUG)
+target_precompile_headers(treeatlas-tests PRIVATE
+  ${TREEATLAS_COMMON_HEADERS} <gmock/gmock.h> <gtest/gtest.h>)
 
 include(GoogleTest)
 gtest_discover_tests(treeatlas-tests

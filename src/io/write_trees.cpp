@@ -14,7 +14,7 @@ namespace {
 constexpr std::string_view kNewickMarks = "()[]{}:;,='\"\\#";
 constexpr std::string_view kNexusMarks = "()[]{}:;,='\"\\#/*`+-<>";
 
-std::string quoted(std::string_view name) {
+std::string in_quotes(std::string_view name) {
   std::string text = "'";
   for (const char c : name) text.append(c == '\'' ? 2 : 1, c);
   return text + '\'';
@@ -23,14 +23,14 @@ std::string quoted(std::string_view name) {
 std::string word(std::string_view name, std::string_view marks) {
   const bool plain = std::ranges::none_of(
       name, [&](char c) { return is_space(c) || marks.find(c) != std::string_view::npos; });
-  return plain ? std::string(name) : quoted(name);
+  return plain ? std::string(name) : in_quotes(name);
 }
 
 std::string taxon_word(const Taxa& taxa, TaxonId taxon, std::string_view marks) {
   // Unquoted, its underscores could make it another taxon's name.
   std::string spaced = taxa.name(taxon);
   std::ranges::replace(spaced, '_', ' ');
-  if (taxa.find(spaced).value_or(taxon) != taxon) return quoted(taxa.name(taxon));
+  if (taxa.find(spaced).value_or(taxon) != taxon) return in_quotes(taxa.name(taxon));
   return word(taxa.name(taxon), marks);
 }
 
