@@ -12,17 +12,18 @@ namespace {
 
 struct Arguments {
   TreeInput input = input_after_burnin();
-  MetricChoice metric;
+  ExploreOptions options;
   ReportOptions report;
 };
 
-void run(const Arguments& arguments, const Invocation& invocation) {
-  ReportFiles files(arguments.report,
-                    {"trees.tsv", "map.tsv", "quality.tsv", "clusterings.tsv", "consensus.nwk"},
-                    files_read(arguments.input));
-  const Exploration result =
-      explore(load_trees(arguments.input, invocation.context),
-              {arguments.metric, invocation.provenance.seed}, invocation.context);
+void run(Arguments& arguments, const Invocation& invocation) {
+  arguments.options.seed = invocation.provenance.seed;
+  ReportFiles files(
+      arguments.report,
+      {"trees.tsv", "map.tsv", "quality.tsv", "clusterings.tsv", "covariates.tsv", "consensus.nwk"},
+      files_read(arguments.input, arguments.options.covariates.files()));
+  const Exploration result = explore(load_trees(arguments.input, invocation.context),
+                                     arguments.options, invocation.context);
   write_newick(with_outgroup_at_base(consensus_trees(result), arguments.input.outgroup),
                files["consensus.nwk"].sink());
   files.finish(result, invocation.provenance);
@@ -33,7 +34,11 @@ void run(const Arguments& arguments, const Invocation& invocation) {
 Command explore_command() {
   const auto arguments = std::make_shared<Arguments>();
   Command command = make_command("explore", "What structure is in these trees?", arguments, run);
-  add_metric(command, arguments->metric);
+  command.add({one_of("--map", arguments->options.map, map_method_names(),
+                      "pcoa (the default), cailliez, sammon, kruskal, cca, diffusion,\nlaplacian, "
+                      "tsne, landmarks or bourgain")});
+  command.add(covariate_options(arguments->options.covariates));
+  add_metric(command, arguments->options.metric);
   command.add(report_options(arguments->report));
   return command;
 }

@@ -1,3 +1,5 @@
+#include "treeatlas/analysis/map.hpp"
+
 #include <fmt/core.h>
 
 #include <cmath>
@@ -5,7 +7,6 @@
 
 #include "shared_options.hpp"
 #include "terminal.hpp"
-#include "treeatlas/analysis/steps.hpp"
 #include "treeatlas/io/write_table.hpp"
 
 namespace treeatlas::cli {
@@ -13,55 +14,79 @@ namespace {
 
 constexpr std::size_t kMostAxes = 200;
 
-struct Arguments {
-  TreeInput input = input_after_burnin();
+struct Arguments : PointInput {
   MapOptions options;
+  bool cailliez = false;
+  bool quality = false;
   std::string landmarks;
   /// 0 if not given.
   std::size_t dimensions = 0;
   Destination output;
 };
 
-void run(Arguments& arguments, const Invocation& invocation) {
-  MapOptions& options = arguments.options;
-  options.seed = invocation.provenance.seed;
-  if (!arguments.landmarks.empty() && options.method != MapOptions::Method::kLandmarks) {
+void settle(Arguments& arguments) {
+  MapRequest& request = arguments.options.request;
+  if (arguments.cailliez) {
+    if (request.method > MapMethod::kCailliez) throw InputError("--cailliez is for --method pcoa");
+    request.method = MapMethod::kCailliez;
+  }
+  if (!arguments.landmarks.empty() && request.method != MapMethod::kLandmarks) {
     throw InputError("--landmarks is for --method landmarks");
   }
   if (arguments.dimensions > 0) {
-    if (options.method == MapOptions::Method::kBourgain)
+    if (request.method == MapMethod::kBourgain)
       throw InputError("--method bourgain sets its own number of axes; leave out --dimensions");
     if (!arguments.landmarks.empty())
       throw InputError("--landmarks gives one axis for each landmark; leave out --dimensions");
-    options.dimensions = arguments.dimensions;
+    request.dimensions = arguments.dimensions;
   }
-  write_output(arguments.output, files_read(arguments.input), [&](OutputFile& out) {
-    const TreeSet trees = load_trees(arguments.input, invocation.context);
+  arguments.options.in_full = arguments.quality || arguments.output.json;
+}
+
+void run(Arguments& arguments, const Invocation& invocation) {
+  MapOptions& options = arguments.options;
+  options.request.seed = invocation.provenance.seed;
+  settle(arguments);
+  std::vector<std::string> others = options.covariates.files();
+  others.push_back(arguments.matrix);
+  write_output(arguments.output, files_read(arguments.input, others), [&](OutputFile& out) {
+    const Points points = load_points(arguments, invocation.context);
     if (!arguments.landmarks.empty())
-      options.landmarks = parse_positions(arguments.landmarks, trees.size());
-    const Mapping result = map_trees(trees, options, invocation.context);
+      options.request.landmarks = parse_positions(arguments.landmarks, points.trees.size());
+    const Mapping result = map_points(points, options, invocation.context);
     if (arguments.output.json) return out.write(to_json(result, invocation.provenance));
-    out.write(to_tsv(result.coordinates));
+    out.write(to_tsv(arguments.quality ? quality_table(result.map) : result.coordinates));
     const double distortion = result.stretch.distortion();
-    print_message(fmt::format("trustworthiness {:.3f}, continuity {:.3f}, distortion {}",
-                              result.quality.trustworthiness, result.quality.continuity,
-                              std::isnan(distortion) ? "NA" : fmt::format("{:.3g}", distortion)));
+    const double stress = result.map.fits.back().stress;
+    print_message(fmt::format("trustworthiness {:.3f}, continuity {:.3f}, distortion {}{}",
+                              result.map.scores.back().trustworthiness,
+                              result.map.scores.back().continuity,
+                              std::isnan(distortion) ? "NA" : fmt::format("{:.3g}", distortion),
+                              std::isnan(stress) ? "" : fmt::format(", stress {:.4g}", stress)));
   });
 }
 
 }  // namespace
 
 Command map_command() {
+  constexpr double kMostPerplexity = 1e4;
   const auto arguments = std::make_shared<Arguments>();
-  MapOptions& options = arguments->options;
+  MapRequest& request = arguments->options.request;
   Command command = make_command("map", "Give each tree coordinates.", arguments, run);
-  command.add({one_of("--method", options.method, {"pcoa", "landmarks", "bourgain"},
-                      "pcoa (the default), landmarks (distances to some of the trees) or bourgain"),
-               count("--dimensions", arguments->dimensions, 1, kMostAxes,
-                     "For pcoa and landmarks (default: 2)"),
-               text("--landmarks", "LIST", arguments->landmarks,
-                    "Their positions, as in 1,5-10 (default: trees that are far apart)")});
-  add_metric(command, options.metric);
+  command.add(
+      {one_of("--method", request.method, map_method_names(),
+              "pcoa (the default), cailliez, sammon, kruskal, cca, diffusion,\nlaplacian, tsne, "
+              "landmarks or bourgain"),
+       flag("--cailliez", arguments->cailliez,
+            "For pcoa: first add the least constant that makes the distances Euclidean"),
+       count("--dimensions", arguments->dimensions, 1, kMostAxes, "Axes (default: 2)"),
+       between("--perplexity", request.perplexity, 1, kMostPerplexity, "For tsne (default: 30)"),
+       text("--landmarks", "LIST", arguments->landmarks,
+            "Their positions, as in 1,5-10 (default: trees that are far apart)"),
+       flag("--quality", arguments->quality,
+            "Write the map's measures by dimension, and not its coordinates")});
+  command.add(covariate_options(arguments->options.covariates));
+  add_point_input(command, *arguments);
   command.add(output_options(arguments->output));
   return command;
 }

@@ -97,6 +97,36 @@ std::vector<Option> cohort_options(CohortOptions& cohort) {
                 "A table with more columns, joined by tree or file name; may be repeated")};
 }
 
+std::vector<Option> covariate_options(CovariateSources& sources) {
+  return {texts("--meta", "FILE", sources.meta,
+                "A table of covariates, joined by tree or file name; may be repeated"),
+          texts("--log", "FILE", sources.logs,
+                "An MCMC log of covariates, such as run1.p or run1.log; may be repeated"),
+          text("--first-appearances", "FILE", sources.first_appearances,
+               "A table with the columns taxon and age, for each tree's minimum implied gap")};
+}
+
+void add_point_input(Command& command, PointInput& points) {
+  command.options.front().required = false;
+  command.add({text("--matrix", "FILE", points.matrix,
+                    "Distances in place of trees: a table, PHYLIP or npy; - is standard input")});
+  add_metric(command, points.metric);
+}
+
+Points load_points(const PointInput& points, const Context& context) {
+  const TreeInput& input = points.input;
+  if (input.paths.empty() == points.matrix.empty())
+    throw InputError("give either files of trees or --matrix FILE");
+  if (points.matrix.empty()) return points_of(load_trees(input, context), points.metric, context);
+  const MetricOptions& metric = points.metric.options;
+  if (!points.metric.name.empty() || metric.rooted || metric.normalize || input.read.thin > 1 ||
+      input.read.burnin.amount > 0 || !input.outgroup.empty() || input.collapse_support) {
+    throw InputError(
+        "the options that choose and compare trees do not apply to --matrix; give them to 'dist'");
+  }
+  return points_of(read_matrix(points.matrix, context), context);
+}
+
 std::vector<std::string> files_read(const TreeInput& input,
                                     const std::vector<std::string>& others) {
   std::vector<std::string> paths = input.paths;

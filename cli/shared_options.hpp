@@ -8,7 +8,9 @@
 #include "command.hpp"
 #include "terminal.hpp"
 #include "treeatlas/analysis/cohort.hpp"
+#include "treeatlas/analysis/covariates.hpp"
 #include "treeatlas/analysis/input.hpp"
+#include "treeatlas/analysis/points.hpp"
 #include "treeatlas/analysis/ranked.hpp"
 #include "treeatlas/analysis/tree_distances.hpp"
 
@@ -27,6 +29,19 @@ std::vector<Option> model_options(ShapeModel& model);
 std::vector<Option> cohort_options(CohortOptions& cohort);
 Option positions_option(std::optional<std::string>& positions);
 std::vector<Option> output_options(Destination& output);
+
+std::vector<Option> covariate_options(CovariateSources& sources);
+
+/// Trees and a metric, or a ready matrix.
+struct PointInput {
+  TreeInput input = input_after_burnin();
+  MetricChoice metric;
+  std::string matrix;
+};
+
+/// For a command whose first option is the files.
+void add_point_input(Command& command, PointInput& points);
+Points load_points(const PointInput& points, const Context& context);
 
 /// A command that starts with the options of `arguments->input`, and calls `run` with them.
 template <typename Arguments, typename Run>

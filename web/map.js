@@ -59,7 +59,7 @@ function drawMap(points, groups) {
   groups.forEach((name, i) => traces.push(clusterTrace(points, y, i + 1, name)));
   if (points.cluster.includes(0)) traces.push(clusterTrace(points, y, 0, "Outliers"));
   return plot("map", traces, {
-    xaxis: Object.assign({ title: "Principal coordinate 1" }, FRAME),
-    yaxis: Object.assign({ title: "Principal coordinate 2", scaleanchor: "x" }, FRAME),
+    xaxis: Object.assign({ title: "Axis 1" }, FRAME),
+    yaxis: Object.assign({ title: "Axis 2", scaleanchor: "x" }, FRAME),
   });
 }

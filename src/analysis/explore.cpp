@@ -12,7 +12,7 @@
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/space/drivers.hpp"
 #include "treeatlas/stats/centres.hpp"
-#include "treeatlas/stats/spanning_tree.hpp"
+
 #include "treeatlas/stats/undefined.hpp"
 #include "treeatlas/tree/consensus.hpp"
 
@@ -60,12 +60,14 @@ Matrix measure_points(Exploration& result, const Context& context) {
   return distances;
 }
 
-void draw_map(Exploration& result, const Matrix& distances, const Context& context) {
-  result.map = pcoa(distances, kMostDimensions, context);
-  result.quality = map_quality(distances, result.map.axes, context);
-  const auto enough = std::ranges::find_if(result.quality, &MapQuality::is_trustworthy);
-  if (enough != result.quality.end()) result.dimensions = enough - result.quality.begin() + 1;
-  result.spanning_tree = minimum_spanning_tree(distances);
+void map_points(Exploration& result, const Matrix& distances, const Context& context) {
+  const MapMethod method = result.options.map;
+  const std::size_t dimensions = method == MapMethod::kTsne ? kMostTsneDimensions : kMostDimensions;
+  result.map =
+      draw_map(distances, {.method = method, .dimensions = dimensions, .seed = result.options.seed},
+               true, context);
+  measure_distortion(result.map, distances, PairSample::kMostPairs, context);
+  explain_covariates(result.map, result.covariates, result.points.of_tree);
 }
 
 /// `distances` are among the `inliers` alone.
@@ -135,12 +137,14 @@ std::vector<Index> Exploration::outlying_trees() const {
 }
 
 Exploration explore(const TreeSet& trees, const ExploreOptions& options, const Context& context) {
-  Exploration result{.trees = trees, .options = options};
+  Exploration result{.trees = trees,
+                     .options = options,
+                     .covariates = covariates_of(trees, options.covariates, context)};
   std::vector<Index> inliers;
   {
     Matrix distances = measure_points(result, context);
     weigh_points(result);
-    draw_map(result, distances, context);
+    map_points(result, distances, context);
     if (result.missing) result.missing->axes = find_missingness_axes(result);
     inliers = all_indices(distances.rows());
     result.outliers = find_outliers(distances, result.counts, context);
@@ -148,6 +152,8 @@ Exploration explore(const TreeSet& trees, const ExploreOptions& options, const C
     distances.keep_points(inliers);
     result.search = search_clusters(distances, pick(result.counts, inliers), options.seed, context);
     describe_clusters(result, inliers, distances, context);
+    compare_clusterings(result.map, distances, inliers, pick(result.counts, inliers),
+                        &result.search, context);
   }
   // Under a metric of lengths, the points may have too few topologies to check anything.
   if (!result.search.trials.empty() && result.unique_topologies >= kFewestToCluster)

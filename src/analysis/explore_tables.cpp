@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "treeatlas/analysis/cluster.hpp"
 #include "treeatlas/analysis/explore.hpp"
 
 namespace treeatlas {
@@ -15,9 +16,9 @@ void add_point_columns(Table& table, const Exploration& result, const PointOf& p
   };
   add("cluster", result.labels);
   add("isolation", result.outliers.isolation);
-  for (std::size_t axis = 0; axis < result.map.axes.rows(); ++axis) {
-    add(fmt::format("axis{}", axis + 1), result.map.axes.row(axis));
-  }
+  const Matrix& axes = result.map.in(2).axes;
+  for (std::size_t axis = 0; axis < axes.rows(); ++axis)
+    add(fmt::format("axis{}", axis + 1), axes.row(axis));
 }
 
 double from_one(Index index) { return index == kNone ? kNA : index + 1; }
@@ -44,20 +45,8 @@ Table map_table(const Exploration& result) {
   table.add("trees", rows, [&](std::size_t i) { return result.counts[i]; });
   table.add("share", result.shares);
   table.add("spanning_tree_neighbour", rows,
-            [&](std::size_t i) { return from_one(result.spanning_tree[i]); });
+            [&](std::size_t i) { return from_one(result.map.spanning_tree[i]); });
   add_point_columns(table, result, [](std::size_t i) { return i; });
-  return table;
-}
-
-Table quality_table(const Exploration& result) {
-  const std::vector<MapQuality>& quality = result.quality;
-  Table table;
-  table.add("dimensions", quality.size(), [](std::size_t i) { return i + 1; });
-  table.add("trustworthiness", quality.size(),
-            [&](std::size_t i) { return quality[i].trustworthiness; });
-  table.add("continuity", quality.size(), [&](std::size_t i) { return quality[i].continuity; });
-  table.add("correlation", quality.size(), [&](std::size_t i) { return quality[i].correlation; });
-  table.add("eigenvalue", result.map.eigenvalues);
   return table;
 }
 
@@ -70,10 +59,8 @@ Table clustering_table(const Exploration& result) {
   }
   Table table;
   table.add("metric", std::move(metrics));
-  table.add("method", trials.size(), [&](std::size_t i) { return trials[i].method; });
-  table.add("k", trials.size(), [&](std::size_t i) { return trials[i].k; });
-  table.add("silhouette", trials.size(), [&](std::size_t i) { return trials[i].silhouette; });
-  table.add("admissible", trials.size(), [&](std::size_t i) { return trials[i].admissible; });
+  const Table tried = trial_table(trials);
+  for (const Table::Column& column : tried.columns()) table.add(column.name, column.cells);
   return table;
 }
 
@@ -82,8 +69,9 @@ Table clustering_table(const Exploration& result) {
 std::vector<NamedTable> tables(const Exploration& result) {
   return {{"trees", tree_table(result)},
           {"map", map_table(result)},
-          {"quality", quality_table(result)},
-          {"clusterings", clustering_table(result)}};
+          {"quality", quality_table(result.map)},
+          {"clusterings", clustering_table(result)},
+          {"covariates", result.covariates}};
 }
 
 TreeSet consensus_trees(const Exploration& result) {

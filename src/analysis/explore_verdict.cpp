@@ -240,33 +240,27 @@ std::string on_outliers(const Exploration& result) {
 
 std::string on_map(const Exploration& result) {
   if (result.counts.size() == 1) return {};
-  const MapQuality& flat = result.quality[std::min<std::size_t>(2, result.quality.size()) - 1];
+  const MapQuality& flat = result.map.score_in(2);
+  const std::optional<std::size_t> enough = result.map.trustworthy_dimensions();
   const std::string scores = fmt::format("trustworthiness {:.3f}, continuity {:.3f}",
                                          flat.trustworthiness, flat.continuity);
   if (flat.is_trustworthy()) return fmt::format("The 2-D map is trustworthy ({}).", scores);
   return fmt::format("The 2-D map misleads ({}; both should pass 0.95): {}.", scores,
-                     result.dimensions
-                         ? "a trustworthy one needs " + counted(*result.dimensions, "dimension")
-                         : fmt::format("there is no trustworthy map in up to {}",
-                                       counted(result.quality.size(), "dimension")));
+                     enough ? "a trustworthy one needs " + counted(*enough, "dimension")
+                            : fmt::format("there is no trustworthy map in up to {}",
+                                          counted(result.map.scores.size(), "dimension")));
 }
 
 }  // namespace
 
 std::vector<std::string> verdict(const Exploration& result) {
   std::vector<std::string> lines{
-      on_trees(result),
-      on_clusters(result),
-      on_roots(result),
-      on_frequencies(result),
-      on_runs(result),
-      on_cross_check(result),
-      on_outliers(result),
-      on_map(result),
-      on_missing_taxa(result),
-      on_small_overlaps(result),
-      on_missingness_axes(result),
-      as_sentence(approximation_of(result.options.metric, result.trees))};
+      on_trees(result), on_clusters(result),    on_roots(result),    on_frequencies(result),
+      on_runs(result),  on_cross_check(result), on_outliers(result), on_map(result)};
+  std::ranges::move(cautions(result.map), std::back_inserter(lines));
+  lines.insert(lines.end(),
+               {on_missing_taxa(result), on_small_overlaps(result), on_missingness_axes(result),
+                as_sentence(approximation_of(result.options.metric, result.trees))});
   std::erase(lines, "");
   return lines;
 }

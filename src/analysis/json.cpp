@@ -1,6 +1,7 @@
 #include "treeatlas/analysis/json.hpp"
 
 #include "json_parts.hpp"
+#include "json_steps.hpp"
 #include "treeatlas/analysis/explore.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
@@ -21,7 +22,7 @@ Json json_of_search(const ClusterSearch& search) {
           {"silhouette", search.silhouette()},
           {"structure", name_of(search.structure())},
           {"best_k", or_null(search.best.has_value(), search.best_k())},
-          {"method", search.best ? Json(search.trials[*search.best].method) : Json()}};
+          {"method", search.best ? Json(name_of(search.trials[*search.best].method)) : Json()}};
 }
 
 Json json_of_clusters(const Exploration& result) {
@@ -38,14 +39,20 @@ Json json_of_clusters(const Exploration& result) {
   return json;
 }
 
-Json json_of_map(const Exploration& result) {
-  return {{"method", "pcoa"},
-          {"trustworthy", result.dimensions.has_value()},
-          {"dimensions", or_null(result.dimensions.has_value(), result.dimensions.value_or(0))},
-          {"trustworthiness", array_of(result.quality, &MapQuality::trustworthiness)},
-          {"continuity", array_of(result.quality, &MapQuality::continuity)},
-          {"correlation", array_of(result.quality, &MapQuality::correlation)},
-          {"eigenvalues", result.map.eigenvalues}};
+Json json_of_map(const ScoredMap& map) {
+  const std::optional<std::size_t> enough = map.trustworthy_dimensions();
+  Json json{{"method", name_of(map.request.method)},
+            {"trustworthy", enough.has_value()},
+            {"dimensions", or_null(enough.has_value(), enough.value_or(0))},
+            {"eigenvalues", map.fits.front().eigenvalues}};
+  const Table quality = quality_table(map);
+  for (const Table::Column& column : quality.columns()) {
+    if (column.name != "dimensions" && column.name != "eigenvalue" &&
+        !column.name.starts_with("r2_"))
+      json[column.name] = json_of_column(column);
+  }
+  add_map_findings(json, map);
+  return json;
 }
 
 Json json_of_cross_check(const CrossCheck& check) {
@@ -102,7 +109,7 @@ std::string to_json(const Exploration& result, const Provenance& provenance) {
   json["outlier_fence"] = result.outliers.fence;
   json["clusters"] = json_of_clusters(result);
   json["cross_check"] = result.cross_check ? json_of_cross_check(*result.cross_check) : Json();
-  json["map"] = json_of_map(result);
+  json["map"] = json_of_map(result.map);
   json["missing"] = result.missing ? json_of_missing(*result.missing, result.trees.taxa()) : Json();
   return text_of(json);
 }

@@ -3,20 +3,11 @@
 #include "json_parts.hpp"
 #include "treeatlas/analysis/classify.hpp"
 #include "treeatlas/analysis/compare.hpp"
-#include "treeatlas/analysis/steps.hpp"
 #include "treeatlas/analysis/summarize.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
 namespace treeatlas {
 namespace {
-
-Json measured_document(const Provenance& provenance, const MetricChoice& metric,
-                       const std::vector<std::string>& caveats) {
-  Json json = document(provenance);
-  add_metric(json, metric);
-  json["caveats"] = caveats;
-  return json;
-}
 
 void add_cohort(Json& json, const Cohort& cohort) {
   json["by"] = or_null(!cohort.options.by.empty(), cohort.options.by);
@@ -101,39 +92,12 @@ std::string to_json(const Classification& result, const Provenance& provenance) 
 
 std::string to_json(const Summary& result, const Provenance& provenance) {
   constexpr std::array kMethods{"consensus", "medoid", "mean"};
-  Json json = result.metric ? measured_document(provenance, *result.metric, result.caveats)
-                            : document(provenance);
-  json["caveats"] = result.caveats;
+  Json json = measured_document(provenance, result.metric, result.caveats);
   json["method"] = kMethods[static_cast<std::size_t>(result.method)];
   json["trees"] = result.trees;
   json["name"] = result.tree.info(0).name;
   json["newick"] = to_newick(result.tree[0], result.tree.taxa());
   json["variance"] = result.variance;
-  return text_of(json);
-}
-
-std::string to_json(const Clustering& result, const Provenance& provenance) {
-  Json json = measured_document(provenance, result.metric, result.caveats);
-  json["k"] = result.centres.size();
-  json["silhouette"] = result.silhouette;
-  json["cost"] = result.cost;
-  json["centres"] = array_of(result.centres.trees(), [&](const Tree& tree) {
-    return to_newick(tree, result.centres.taxa());
-  });
-  json["labels"] = json_of_column(result.labels.columns().back());
-  return text_of(json);
-}
-
-std::string to_json(const Mapping& result, const Provenance& provenance) {
-  Json json = measured_document(provenance, result.metric, result.caveats);
-  json["dimensions"] = result.coordinates.columns().size() - 1;
-  json["trustworthiness"] = result.quality.trustworthiness;
-  json["continuity"] = result.quality.continuity;
-  json["distortion"] = result.stretch.distortion();
-  json["least_ratio"] = result.stretch.least;
-  json["most_ratio"] = result.stretch.most;
-  json["landmarks"] = result.landmarks;
-  json["coordinates"] = json_of_table(result.coordinates);
   return text_of(json);
 }
 

@@ -64,6 +64,15 @@ inline void add_metric(Json& json, const MetricChoice& metric) {
       or_null(metric.options.reading.subsample_leaves > 0, metric.options.reading.subsample_leaves);
 }
 
+inline Json measured_document(const Provenance& provenance,
+                              const std::optional<MetricChoice>& metric,
+                              const std::vector<std::string>& caveats) {
+  Json json = document(provenance);
+  if (metric) add_metric(json, *metric);
+  json["caveats"] = caveats;
+  return json;
+}
+
 inline Json json_of_number(double value) {
   constexpr double kLargestExact = 0x1p53;
   const bool is_whole = value == std::floor(value) && std::abs(value) < kLargestExact;

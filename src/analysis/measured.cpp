@@ -19,16 +19,12 @@ Measured::Measured(TreeSet trees, const MetricChoice& choice, const Context& con
   quiet.on_notice = nullptr;
   Matrix distances = square_matrix(*distances_among(trees_, metric_, quiet), context);
   if (taxa_differ(metric_, trees_)) {
-    std::vector<Index> apart;
-    std::ranges::set_difference(all_indices(trees_.size()), comparable_points(distances),
-                                std::back_inserter(apart));
-    if (!apart.empty()) {
+    if (const Index apart = first_incomparable(distances); apart != kNone) {
       throw trees_.error(
-          apart.front(),
-          with_spelling_questions(
-              "shares too few taxa with most other trees; leave it out, or give the same "
-              "sample the same name in every tree, as --tip-map does",
-              trees_));
+          apart, with_spelling_questions(
+                     "shares too few taxa with most other trees; leave it out, or give the same "
+                     "sample the same name in every tree, as --tip-map does",
+                     trees_));
     }
     caveats_.emplace_back(
         "the trees' taxa differ, so each pair is compared on those it shares, with normalised "
@@ -46,8 +42,8 @@ Measured::Measured(TreeSet trees, const MetricChoice& choice, const Context& con
   distances_ = std::make_shared<const Matrix>(std::move(distances));
 }
 
-bool Measured::has_means() const {
-  return find_metric(metric_.name).means != nullptr && !metric_.options.normalize;
+bool has_means(const MetricChoice& metric) {
+  return find_metric(metric.name).means != nullptr && !metric.options.normalize;
 }
 
 TreeMeans Measured::centres(const Context& context) const {

@@ -167,13 +167,22 @@ std::optional<std::vector<std::string>> Metadata::cells_of(const std::string& co
   return cells;
 }
 
+std::vector<std::string> Metadata::columns() const {
+  std::vector<std::string> known;
+  const auto add = [&](std::span<const std::string> names) {
+    for (const std::string& name : names) {
+      if (!name.empty() && std::ranges::count(known, name) == 0) known.push_back(name);
+    }
+  };
+  for (const Run& run : trees_->runs()) add(run.columns);
+  for (const Joined& joined : sheets_) add(joined.sheet.columns);
+  return known;
+}
+
 Factor Metadata::factor(const std::string& column, Values values, const Context& context) const {
   const auto cells = cells_of(column, values);
   if (!cells) {
-    std::vector<std::string> known = trees_->runs().front().columns;
-    for (const Joined& joined : sheets_)
-      known.insert(known.end(), joined.sheet.columns.begin(), joined.sheet.columns.end());
-    std::erase(known, "");
+    const std::vector<std::string> known = columns();
     throw InputError(fmt::format("there is no column {}; {}", excerpt(column),
                                  known.empty()
                                      ? "give a table that has it with --meta FILE"

@@ -24,7 +24,10 @@ bool tracks(double correlation, std::size_t points) {
 
 /// The taxon whose absence goes most closely with the axis.
 MissingnessAxis closest_taxon(const Exploration& result, std::size_t axis) {
-  const std::span<const double> place = result.map.axes.row(axis);
+  const std::span<const double> row = result.map.in(2).axes.row(axis);
+  std::vector<double> place(row.begin(), row.end());
+  subtract_mean(place);
+  const double squares = std::inner_product(place.begin(), place.end(), place.begin(), 0.0);
   const auto points = static_cast<double>(place.size());
   std::vector<double> counts(result.trees.taxa().size());
   std::vector<double> sums(counts.size());
@@ -35,12 +38,12 @@ MissingnessAxis closest_taxon(const Exploration& result, std::size_t axis) {
       sums[node.taxon] += place[point];
     }
   }
-  // Pearson's r with a 0 or 1: an axis sums to 0, and its squares to its eigenvalue.
+  // Pearson's r with a 0 or 1.
   MissingnessAxis best{axis};
   for (TaxonId taxon = 0; taxon < counts.size(); ++taxon) {
     if (std::min(counts[taxon], points - counts[taxon]) < std::max(3.0, points / 20)) continue;
     const double spread = counts[taxon] * (points - counts[taxon]) / points;
-    const double r = -sums[taxon] / std::sqrt(spread * result.map.eigenvalues[axis]);
+    const double r = -sums[taxon] / std::sqrt(spread * squares);
     if (std::abs(r) > std::abs(best.correlation)) best = {axis, r, taxon};
   }
   return best;
@@ -82,9 +85,11 @@ std::vector<MissingnessAxis> find_missingness_axes(const Exploration& result) {
                                           result.trees[tree].leaf_count()));
   }
   std::vector<MissingnessAxis> found;
-  const std::size_t axes = std::max<std::size_t>(3, result.dimensions.value_or(0));
-  for (std::size_t axis = 0; axis < std::min(axes, result.map.axes.rows()); ++axis) {
-    MissingnessAxis best{axis, correlation(result.map.axes.row(axis), lacking)};
+  const Matrix& shown = result.map.in(2).axes;
+  const std::size_t axes =
+      std::max<std::size_t>(3, result.map.trustworthy_dimensions().value_or(0));
+  for (std::size_t axis = 0; axis < std::min(axes, shown.rows()); ++axis) {
+    MissingnessAxis best{axis, correlation(shown.row(axis), lacking)};
     if (!tracks(best.correlation, lacking.size())) best = closest_taxon(result, axis);
     if (tracks(best.correlation, lacking.size())) found.push_back(best);
   }

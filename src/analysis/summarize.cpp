@@ -8,6 +8,7 @@
 #include "remarks.hpp"
 #include "treeatlas/analysis/inventory.hpp"
 #include "treeatlas/analysis/measured.hpp"
+#include "treeatlas/analysis/points.hpp"
 #include "treeatlas/analysis/ranked.hpp"
 #include "treeatlas/stats/centres.hpp"
 #include "treeatlas/tree/consensus.hpp"
@@ -18,18 +19,17 @@ namespace {
 void find_medoid(Summary& summary, const TreeSet& trees, const MetricChoice& choice,
                  const Context& context) {
   // Repeats only add weight, so the distances are among the distinct trees.
-  const Topologies distinct = distinct_under(settled_for_analysis(choice, trees), trees, context);
+  const Points points = points_of(trees, choice, context);
   const std::vector<double> each = weights_of(trees);
-  std::vector<double> weights(distinct.first_tree.size());
+  std::vector<double> weights(points.distances->rows());
   for (std::size_t tree = 0; tree < trees.size(); ++tree)
-    weights[distinct.of_tree[tree]] += each[tree];
-  const Measured measured(trees.subset(distinct.first_tree), choice, context);
-  const Medoid centre(measured.distances(), weights);
-  summary.tree.add(measured.trees()[centre.point()],
-                   {.name = measured.trees().info(centre.point()).name});
-  summary.metric = measured.metric();
+    weights[points.distinct.of_tree[tree]] += each[tree];
+  const Medoid centre(*points.distances, weights);
+  const Index tree = points.distinct.first_tree[centre.point()];
+  summary.tree.add(trees[tree], {.name = trees.info(tree).name});
+  summary.metric = points.metric;
   summary.variance = centre.variance(weights);
-  summary.caveats = measured.caveats();
+  summary.caveats = points.caveats;
 }
 
 void find_ranked_mean(Summary& summary, const TreeSet& trees, const MetricChoice& choice,

@@ -64,8 +64,8 @@ View::Place on_spokes(const Clades& tree, std::span<const Index> order, bool as_
   return {length * kSpokes[partner - 1][0], length * kSpokes[partner - 1][1]};
 }
 
-View draw_map(const Matrix& distances, std::size_t extras, const Context& context) {
-  const Pcoa map = pcoa(distances, 2, context);
+View on_map(const Matrix& distances, std::size_t extras, const Context& context) {
+  const Embedding map = pcoa(distances, 2, context);
   View view{.extras = std::vector(extras, View::Place{kNA, kNA}),
             .quality = map_quality(distances, map.axes, context).back()};
   for (std::size_t i = 0; i < distances.rows(); ++i)
@@ -93,7 +93,7 @@ View draw(const Measured& measured, std::span<const Tree> extras, const Context&
   const bool rooted = metric.options.rooted;
   const bool is_triangle = fit_triangle(trees, rooted);
   if (!is_triangle && !all_have(trees, rooted ? 3 : 4))
-    return draw_map(measured.distances(), extras.size(), context);
+    return on_map(measured.distances(), extras.size(), context);
 
   const std::vector<std::string> names = leaf_names(trees, rooted);
   const std::vector<Index> order = in_role_order(names);

@@ -16,4 +16,12 @@ std::size_t RandomStream::weighted(std::span<const double> weights) {
 
 double RandomStream::uniform() { return boost::random::uniform_01<double>()(*this); }
 
+std::vector<Index> RandomStream::sample(std::size_t count, std::size_t most) {
+  std::vector<Index> chosen;
+  for (Index next = 0; next < count && chosen.size() < most; ++next) {
+    if (below(count - next) < most - chosen.size()) chosen.push_back(next);
+  }
+  return chosen;
+}
+
 }  // namespace treeatlas

@@ -52,6 +52,12 @@ std::optional<double> parse_number(std::string_view text) {
   return text.empty() ? value : std::nullopt;
 }
 
+std::optional<double> parse_decimal(std::string_view text) {
+  std::string pointed(text);
+  std::ranges::replace(pointed, ',', '.');
+  return parse_number(pointed);
+}
+
 char* write_number(char* out, double value) {
   constexpr double kLargestPlainInteger = 1e18;
   if (std::isnan(value)) return std::copy_n("NA", 2, out);

@@ -87,7 +87,7 @@ void NewickParser::read_flags(std::string_view comments) {
                          excerpt(comment)));
       }
       tree_.weight = *weight;
-    } else if (keep_notes_) {
+    } else {
       tree_.comments += comment;
     }
   }

@@ -90,9 +90,7 @@ bool has_row_names(const Grid& grid, std::size_t header) {
 std::size_t find_header(const Grid& grid, std::span<const std::string> expected) {
   const std::vector<Row>& rows = grid.rows;
   const auto has_expected = [&](const Row& row) {
-    return std::ranges::any_of(expected, [&](const std::string& name) {
-      return find_column(row.cells, name).has_value();
-    });
+    return find_any_column(row.cells, expected).has_value();
   };
   for (std::size_t i = 0; i < rows.size(); ++i) {
     if (rows[i].cells.size() > 1 && has_expected(rows[i])) return i;
@@ -141,10 +139,9 @@ std::string plain_form(std::string_view text) {
     plain.replace(at, kNoBreakSpace.size(), " ");
   std::ranges::replace(plain, '_', ' ');
   plain = trim(plain);
-  std::string digits = plain;
-  std::ranges::replace(digits, ',', '.');
   // Whole numbers stay as typed: they are often identifiers, in which 007 is not 7.
-  if (const auto number = parse_number(digits); number && digits.find('.') != std::string::npos) {
+  if (const auto number = parse_decimal(plain);
+      number && plain.find_first_of(".,") != std::string::npos) {
     plain.clear();
     append_number(plain, *number);
   }
@@ -157,6 +154,14 @@ std::optional<std::size_t> find_column(std::span<const std::string> columns,
   if (found == columns.end()) found = std::ranges::find(columns, plain_form(name), plain_form);
   return found == columns.end() ? std::nullopt
                                 : std::optional<std::size_t>(found - columns.begin());
+}
+
+std::optional<std::size_t> find_any_column(std::span<const std::string> columns,
+                                           std::span<const std::string> names) {
+  for (const std::string& name : names) {
+    if (const auto found = find_column(columns, name)) return found;
+  }
+  return std::nullopt;
 }
 
 bool is_missing(std::string_view cell) {

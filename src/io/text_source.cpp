@@ -23,8 +23,8 @@ constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 void TextSource::Closer::operator()(gzFile_s* file) const { gzclose(file); }
 
-TextSource::TextSource(const std::string& path, const Context& context)
-    : name_(path == "-" ? "standard input" : path), context_(&context) {
+TextSource::TextSource(const std::string& path, const Context& context, Content content)
+    : name_(path == "-" ? "standard input" : path), context_(&context), content_(content) {
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored)) {
     throw InputError({name_}, fmt::format("this is a folder; name its files, as in {}",
@@ -84,7 +84,8 @@ void TextSource::read_block(std::size_t bytes) {
 }
 
 void TextSource::check_text(std::size_t from) {
-  if (buffer_.find('\0', from) != std::string::npos) {
+  if (bytes_read_ == 0 && !buffer_.starts_with("\x93NUMPY")) content_ = Content::kText;
+  if (!is_npy() && buffer_.find('\0', from) != std::string::npos) {
     throw InputError({name_},
                      "this is not UTF-8 text (it holds NUL bytes, as UTF-16, spreadsheet and zip "
                      "files do); save it as UTF-8 text, plain or gzipped");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -15,12 +16,15 @@ namespace treeatlas {
 /// A window that slides over a text, so that memory does not grow with the file.
 class TextSource {
  public:
+  enum class Content : std::uint8_t { kText, kTextOrNpy };
+
   /// Opens a file, gzipped or not; "-" is standard input.
-  TextSource(const std::string& path, const Context& context);
+  TextSource(const std::string& path, const Context& context, Content content = Content::kText);
   /// A text in memory.
   TextSource(std::string name, std::string_view text, const Context& context);
 
   const std::string& name() const { return name_; }
+  bool is_npy() const { return content_ == Content::kTextOrNpy; }
   /// The text that is read but not yet consumed. A NUL follows it, and none is inside.
   std::string_view window() const { return std::string_view(buffer_).substr(consumed_); }
   void consume(std::size_t bytes) { consumed_ += bytes; }
@@ -40,6 +44,8 @@ class TextSource {
 
   std::string name_;
   const Context* context_;
+  /// Becomes `kText` once the start shows that it is.
+  Content content_ = Content::kText;
   std::unique_ptr<gzFile_s, Closer> file_;
   std::size_t file_bytes_ = 0;
   std::size_t bytes_read_ = 0;

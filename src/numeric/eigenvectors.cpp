@@ -65,18 +65,18 @@ Eigenpairs dense_eigenpairs(const SymmetricOperator& multiply, std::size_t size,
 
 }  // namespace
 
-Eigenpairs top_eigenpairs(const SymmetricOperator& multiply, std::size_t size, std::size_t count) {
-  constexpr Eigen::Index kMostRestarts = 1000;
-  constexpr double kTolerance = 1e-10;
+Eigenpairs top_eigenpairs(const SymmetricOperator& multiply, std::size_t size, std::size_t count,
+                          double tolerance) {
+  constexpr Eigen::Index kMostRestarts = 10000;
   count = std::min(count, size);
-  const std::size_t basis = 3 * count + 10;
+  const std::size_t basis = std::max<std::size_t>(3 * count + 10, 24);
   if (size <= std::max(kLargestDense, basis)) return dense_eigenpairs(multiply, size, count);
 
   Shifted shifted{&multiply, size};
   Spectra::SymEigsSolver<Shifted> solver(shifted, static_cast<Eigen::Index>(count),
                                          static_cast<Eigen::Index>(basis));
   solver.init();
-  solver.compute(Spectra::SortRule::LargestAlge, kMostRestarts, kTolerance);
+  solver.compute(Spectra::SortRule::LargestAlge, kMostRestarts, tolerance);
   if (solver.info() != Spectra::CompInfo::Successful) {
     throw std::runtime_error("the eigenvectors did not converge");
   }

@@ -23,12 +23,12 @@ HWY_INLINE void scan_all(std::size_t count, const Scan& scan) {
 
 }  // namespace
 
-double weighted_sum_of_squares(std::span<const double> row, const double* weights) {
+double weighted_sum_of_squares(std::span<const double> row, const double* weights, double shift) {
   double total = 0;
   scan_all<double>(row.size(), [&](auto d, std::size_t begin, std::size_t end) HWY_ATTR {
     auto sum = hn::Zero(d);
     for (std::size_t i = begin; i < end; i += hn::Lanes(d)) {
-      const auto value = hn::LoadU(d, row.data() + i);
+      const auto value = hn::Add(hn::LoadU(d, row.data() + i), hn::Set(d, shift));
       sum = hn::Add(sum, hn::Mul(hn::Mul(value, value), hn::LoadU(d, weights + i)));
     }
     total += hn::GetLane(hn::SumOfLanes(d, sum));
@@ -130,8 +130,8 @@ void sum_within_groups(std::span<const double> row, std::size_t point, const dou
   HWY_DYNAMIC_DISPATCH(sum_within_groups)(row, point, labels, sums, squares);
 }
 
-double weighted_sum_of_squares(std::span<const double> row, const double* weights) {
-  return HWY_DYNAMIC_DISPATCH(weighted_sum_of_squares)(row, weights);
+double weighted_sum_of_squares(std::span<const double> row, const double* weights, double shift) {
+  return HWY_DYNAMIC_DISPATCH(weighted_sum_of_squares)(row, weights, shift);
 }
 
 void add_capped(std::span<const double> row, double near, double far, double* near_sums,

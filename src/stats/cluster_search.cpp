@@ -4,9 +4,6 @@
 #include <array>
 #include <numeric>
 
-#include "treeatlas/stats/hierarchical.hpp"
-#include "treeatlas/stats/k_medoids.hpp"
-
 namespace treeatlas {
 namespace {
 
@@ -45,26 +42,35 @@ SmallestCluster::SmallestCluster(std::span<const std::size_t> counts)
     : points_(std::max(kFewestPoints, percent_of(counts.size(), 2))),
       trees_(std::max(kFewestTrees, percent_of(std::reduce(counts.begin(), counts.end()), 5))) {}
 
+std::vector<std::size_t> usual_ks(std::size_t points) {
+  std::vector<std::size_t> ks;
+  for (std::size_t k = 2; k <= kMostClusters && k * kFewestPoints <= points; ++k) ks.push_back(k);
+  return ks;
+}
+
 ClusterSearch search_clusters(const Matrix& distances, std::span<const std::size_t> counts,
                               std::uint64_t seed, const Context& context) {
-  std::vector<std::size_t> ks;
-  for (std::size_t k = 2; k <= kMostClusters && k * kFewestPoints <= distances.rows(); ++k) {
-    ks.push_back(k);
+  const std::vector<std::size_t> ks = usual_ks(distances.rows());
+  if (ks.empty()) return {};
+  std::vector<ClusterTrial> trials;
+  for (const ClusterMethod method : {ClusterMethod::kKMedoids, ClusterMethod::kKMeans,
+                                     ClusterMethod::kSpectral, ClusterMethod::kMinimax}) {
+    std::ranges::move(run_clustering(distances, method, ks, {seed}, context),
+                      std::back_inserter(trials));
   }
-  ClusterSearch search;
-  if (ks.empty()) return search;
+  return score_trials(distances, counts, std::move(trials), context);
+}
 
-  const std::vector<Medoids> medoids = k_medoids(distances, ks, seed, context);
-  const std::vector<Merge> merges = minimax_linkage(distances, context);
+ClusterSearch score_trials(const Matrix& distances, std::span<const std::size_t> counts,
+                           std::vector<ClusterTrial> trials, const Context& context) {
+  std::ranges::stable_sort(trials, {}, &ClusterTrial::k);
+  ClusterSearch search{std::move(trials)};
   std::vector<Labels> clusterings;
-  for (std::size_t i = 0; i < ks.size(); ++i) {
-    search.trials.push_back({"kmedoids", ks[i], in_order_of_appearance(medoids[i].labels)});
-    search.trials.push_back({"minimax", ks[i], cut_hierarchy(merges, ks[i])});
-  }
   for (const ClusterTrial& trial : search.trials) clusterings.push_back(trial.labels);
   const std::vector<double> silhouettes = mean_silhouettes(distances, clusterings, context);
   for (std::size_t i = 0; i < search.trials.size(); ++i) {
     ClusterTrial& trial = search.trials[i];
+    if (trial.k == 1) continue;
     trial.silhouette = silhouettes[i];
     trial.admissible = is_admissible(trial.labels, counts);
     if (trial.admissible && (!search.best || trial.silhouette > search.silhouette()))

@@ -5,6 +5,7 @@
 #include <limits>
 #include <utility>
 
+#include "neighbours.hpp"
 #include "treeatlas/numeric/row_scans.hpp"
 
 namespace treeatlas {
@@ -30,27 +31,6 @@ struct Totals {
   }
 };
 
-/// Replaces `neighbours`, which must be distinct, by the nearest points. A good guess saves time.
-void find_nearest(std::span<const float> row, std::vector<Index>& neighbours) {
-  const std::size_t k = neighbours.size();
-  if (k == 0) return;
-  const auto key = [&](Index point) { return std::pair(row[point], point); };
-  float limit = row[std::ranges::max(neighbours, {}, key)];
-  const auto keep_nearest = [&] {
-    std::ranges::nth_element(neighbours, neighbours.begin() + static_cast<std::ptrdiff_t>(k) - 1,
-                             {}, key);
-    neighbours.resize(k);
-    limit = row[neighbours.back()];
-  };
-  neighbours.clear();
-  for (Index point = 0; point < row.size(); ++point) {
-    if (row[point] > limit) continue;
-    neighbours.push_back(point);
-    if (neighbours.size() == 4 * k) keep_nearest();
-  }
-  keep_nearest();
-}
-
 /// By how much the ranks in `row` of `points` exceed those of its own nearest `neighbours`.
 std::size_t excess_rank(std::span<const float> row, std::span<const Index> neighbours,
                         std::span<const Index> points) {
@@ -67,8 +47,13 @@ std::size_t excess_rank(std::span<const float> row, std::span<const Index> neigh
 
 class PointScorer {
  public:
-  PointScorer(const Matrix& distances, const Matrix& axes, std::size_t k)
-      : distances_(&distances), axes_(&axes), k_(k), original_(axes.cols()), mapped_(axes.cols()) {
+  PointScorer(const Matrix& distances, const Matrix& axes, std::size_t fewest, std::size_t k)
+      : distances_(&distances),
+        axes_(&axes),
+        fewest_(fewest),
+        k_(k),
+        original_(axes.cols()),
+        mapped_(axes.cols()) {
     // Points that a map puts in one place are apart by rounding alone; this start hides that.
     constexpr double kNoise = 1e-9;
     const auto [least, most] = std::ranges::minmax(axes.row(0));
@@ -85,14 +70,15 @@ class PointScorer {
     }
     original_[point] = kFarthest;
     std::vector<Index> near = all_indices(k_);
-    find_nearest(original_, near);
+    find_nearest<float>(original_, near);
     std::vector<Index> near_on_map = near;
     squares_.assign(row.size(), noise_);
     for (std::size_t axis = 0; axis < axes_->rows(); ++axis) {
       own.mapped = add_axis(axes_->row(axis), (*axes_)(axis, point), row.data(), squares_.data(),
                             mapped_.data());
+      if (axis + 1 < fewest_) continue;
       mapped_[point] = kFarthest;
-      find_nearest(mapped_, near_on_map);
+      find_nearest<float>(mapped_, near_on_map);
       own.intrusion = excess_rank(original_, near, near_on_map);
       own.extrusion = excess_rank(mapped_, near_on_map, near);
       totals[axis] += own;
@@ -102,6 +88,7 @@ class PointScorer {
  private:
   const Matrix* distances_;
   const Matrix* axes_;
+  std::size_t fewest_;
   std::size_t k_;
   double noise_;
   std::vector<float> original_;
@@ -129,21 +116,21 @@ MapQuality quality_of(const Totals& sum, double points, double k) {
 }  // namespace
 
 std::vector<MapQuality> map_quality(const Matrix& distances, const Matrix& axes,
-                                    const Context& context) {
+                                    const Context& context, std::size_t fewest) {
   constexpr std::size_t kBlock = 32;
   const std::size_t size = distances.rows();
   const std::size_t k = std::min(kNeighbours, (size - 1) / 2);
   std::vector<std::vector<Totals>> blocks((size + kBlock - 1) / kBlock,
                                           std::vector<Totals>(axes.rows()));
   const auto score_block = [&](std::size_t begin, std::size_t end) {
-    PointScorer scorer(distances, axes, k);
+    PointScorer scorer(distances, axes, fewest, k);
     for (std::size_t point = begin; point < end; ++point)
       scorer.score(point, blocks[begin / kBlock]);
   };
   parallel_blocks(context, size, kBlock, score_block, "map quality");
 
   std::vector<MapQuality> qualities;
-  for (std::size_t axis = 0; axis < axes.rows(); ++axis) {
+  for (std::size_t axis = fewest - 1; axis < axes.rows(); ++axis) {
     Totals sum;
     for (const std::vector<Totals>& block : blocks) sum += block[axis];
     qualities.push_back(quality_of(sum, static_cast<double>(size), static_cast<double>(k)));

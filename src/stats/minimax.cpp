@@ -1,7 +1,6 @@
 #include "treeatlas/stats/hierarchical.hpp"
 
 #include <algorithm>
-#include <boost/pending/disjoint_sets.hpp>
 #include <limits>
 #include <utility>
 
@@ -107,15 +106,6 @@ std::vector<Merge> minimax_linkage(const Matrix& distances, const Context& conte
   }
   std::ranges::stable_sort(merges, {}, &Merge::height);
   return merges;
-}
-
-Labels cut_hierarchy(std::span<const Merge> merges, std::size_t k) {
-  const std::size_t points = merges.size() + 1;
-  boost::disjoint_sets_with_storage<> sets(points);
-  for (const Merge& merge : merges.first(points - k)) sets.union_set(merge.first, merge.second);
-  Labels labels(points);
-  for (std::size_t i = 0; i < points; ++i) labels[i] = static_cast<Index>(sets.find_set(i));
-  return in_order_of_appearance(labels);
 }
 
 }  // namespace treeatlas

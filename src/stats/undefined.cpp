@@ -21,7 +21,15 @@ std::vector<Index> comparable_points(const Matrix& distances) {
   }
 }
 
+Index first_incomparable(const Matrix& distances) {
+  const std::vector<Index> kept = comparable_points(distances);
+  Index point = 0;
+  while (point < kept.size() && kept[point] == point) ++point;
+  return point < distances.rows() ? point : kNone;
+}
+
 std::size_t estimate_undefined(Matrix& distances) {
+  if (std::ranges::none_of(distances.values(), [](double d) { return std::isnan(d); })) return 0;
   const std::size_t size = distances.rows();
   std::vector<double> sums(size);
   std::vector<double> known(size, -1);  // less the point's distance to itself

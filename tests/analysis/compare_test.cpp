@@ -9,7 +9,7 @@
 #include <map>
 
 #include "support/trees.hpp"
-#include "treeatlas/analysis/steps.hpp"
+#include "treeatlas/analysis/cluster.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
 namespace treeatlas::test {
@@ -124,10 +124,10 @@ TEST(Compare, FindsAPlantedDifferenceUnderAMetricWithoutMeans) {
 TEST(KMeans, UsesTrueMeans) {
   const TreeSet trees = parse_trees(
       "((a:1,b:1):9,c:1,d:1);((a:1,c:1):1,b:1,d:1);((a:1,d:1):1,b:1,c:1);((a:3,b:1):11,c:1,d:1);");
-  const Clustering found = cluster_trees(trees, {.method = ClusterOptions::Method::kKMeans});
+  const Clustering found = cluster(points_of(trees, {}), {.methods = {ClusterMethod::kKMeans}});
   EXPECT_EQ(to_newick(found.centres[0], trees.taxa()), "(c:1,d:1,(a:2,b:1):10);");
   EXPECT_EQ(to_newick(found.centres[1], trees.taxa()), "(a:1,b:1,c:1,d:1);");
-  EXPECT_NEAR(found.cost, 6, 1e-12);
+  EXPECT_NEAR(found.search.trials[0].cost, 6, 1e-12);
 }
 
 TEST(PublicData, TheLeukaemiaCohortGivesThePublishedValues) {

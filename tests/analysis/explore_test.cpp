@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "support/trees.hpp"
+#include "treeatlas/analysis/points.hpp"
 #include "treeatlas/io/write_trees.hpp"
 #include "treeatlas/space/drivers.hpp"
 #include "treeatlas/stats/k_medoids.hpp"
@@ -45,15 +46,15 @@ TEST(Explore, RandomTreesHaveNoStructure) {
   const Exploration result = explore(random_trees(200, 25, 4));
   EXPECT_EQ(result.search.structure(), Structure::kNone);
   EXPECT_THAT(result.labels, Each(1));
-  EXPECT_FALSE(result.dimensions);
+  EXPECT_FALSE(result.map.trustworthy_dimensions());
 }
 
 TEST(Explore, TwoTopologiesLieOnAnExactLine) {
   const Exploration result = explore(fixture({"child_order.nwk"}), {.metric = {"rf"}});
   EXPECT_THAT(result.counts, ElementsAre(3, 2));
   EXPECT_EQ(result.clusters.at(0).medoid, 0U);
-  EXPECT_EQ(result.dimensions, 1U);
-  EXPECT_NEAR(result.map.axes(0, 0) - result.map.axes(0, 1), 2, 1e-12);
+  EXPECT_EQ(result.map.trustworthy_dimensions(), 1U);
+  EXPECT_NEAR(result.map.in(2).axes(0, 0) - result.map.in(2).axes(0, 1), 2, 1e-12);
 }
 
 TEST(Explore, TinyInputsGetAPlainVerdict) {
@@ -63,7 +64,7 @@ TEST(Explore, TinyInputsGetAPlainVerdict) {
   }
   const Exploration triangle = explore(parse_trees("((a,b),c,d);((a,c),b,d);((a,d),b,c);"));
   EXPECT_THAT(verdict(triangle), Contains(HasSubstr("Too few")));
-  EXPECT_EQ(triangle.quality.at(1).trustworthiness, 1);
+  EXPECT_EQ(triangle.map.scores.at(1).trustworthiness, 1);
 }
 
 /// The trees with only the taxa `first` to `last`.
@@ -134,8 +135,8 @@ struct Reference {
 void expect_reference(const Exploration& result, const Reference& reference) {
   const std::array<std::size_t, 3> dimensions{2, 5, 12};
   for (std::size_t i = 0; i < 3; ++i) {
-    const MapQuality& found = result.quality.at(dimensions[i] - 1);
-    EXPECT_NEAR(result.map.eigenvalues[i], reference.eigenvalues[i], 1e-5);
+    const MapQuality& found = result.map.scores.at(dimensions[i] - 1);
+    EXPECT_NEAR(result.map.in(2).eigenvalues[i], reference.eigenvalues[i], 1e-5);
     // The reference breaks ties among distances by their rounding errors.
     EXPECT_NEAR(found.trustworthiness, reference.quality[i].trustworthiness, 1e-4);
     EXPECT_NEAR(found.continuity, reference.quality[i].continuity, 1e-4);
@@ -153,6 +154,14 @@ void expect_reference(const Exploration& result, const Reference& reference) {
   }
 }
 
+TEST(PublicData, TheSongMapsBetterTheReferenceStresses) {
+  const auto path = public_data("sets/genetrees_song_mammals.tre");
+  if (!path) GTEST_SKIP() << "the public data are not here";
+  const Points points = points_of(read_trees(std::vector{*path}), {});
+  EXPECT_LT(embed(*points.distances, {MapMethod::kSammon}, false).front().stress, 0.254794);
+  EXPECT_LT(embed(*points.distances, {MapMethod::kKruskal}, false).front().stress, 0.214298);
+}
+
 TEST(PublicData, TheFungusRunsHaveStrongClusters) {
   const auto first = public_data("sets/mrbayes_fungus.run1.t");
   const auto second = public_data("sets/mrbayes_fungus.run2.t");
@@ -162,7 +171,7 @@ TEST(PublicData, TheFungusRunsHaveStrongClusters) {
   EXPECT_EQ(result.trees.size(), 1502U);
   EXPECT_EQ(result.counts.size(), 516U);
   EXPECT_EQ(result.search.structure(), Structure::kStrong);
-  EXPECT_EQ(result.dimensions, 2U);
+  EXPECT_EQ(result.map.trustworthy_dimensions(), 2U);
   EXPECT_THAT(verdict(result), Contains(HasSubstr("has not converged")));
   expect_reference(result, {{30519.598151, 21194.808529, 9388.554734},
                             {{{0.956629, 0.971106, 0.883682},
@@ -178,7 +187,7 @@ TEST(PublicData, TheMammalGeneTreesHaveNoClustersAndNoMap) {
   const Exploration result = explore(read_trees(std::vector{*path}));
   EXPECT_EQ(result.counts.size(), 417U);
   EXPECT_EQ(result.search.structure(), Structure::kNone);
-  EXPECT_FALSE(result.dimensions);
+  EXPECT_FALSE(result.map.trustworthy_dimensions());
   expect_reference(result, {{1367.749423, 1232.190600, 1053.342435},
                             {{{0.647536, 0.803719, 0.635864},
                               {0.820539, 0.906204, 0.755587},

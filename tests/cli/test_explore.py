@@ -7,6 +7,7 @@ from program import WASPS, ProgramTest, rows
 ENDINGS = [
     "clusterings.tsv",
     "consensus.nwk",
+    "covariates.tsv",
     "html",
     "json",
     "map.tsv",

@@ -131,7 +131,7 @@ TEST(Pcoa, RecoversEuclideanPointsInTheirOwnDimensions) {
   for (const std::size_t points : {5, 60, 400}) {
     const Matrix distances = naive::euclidean(cloud(points, 3, 4), 3);
     for_each_simd_target([&](std::string_view) {
-      const Pcoa map = pcoa(distances, 12);
+      const Embedding map = pcoa(distances, 12);
       ASSERT_EQ(map.axes.rows(), 3U);
       const Matrix mapped = naive::euclidean(map.axes, 3);
       for (std::size_t i = 0; i < points * points; ++i)
@@ -146,13 +146,13 @@ TEST(Pcoa, FindsRepeatedEigenvalues) {
   Matrix corners(8, 256);
   for (std::size_t i = 0; i < corners.values().size(); ++i)
     corners.values()[i] = static_cast<double>(i % 256 >> (i / 256) & 1U);
-  const Pcoa cube = pcoa(naive::euclidean(corners, 8), 12);
+  const Embedding cube = pcoa(naive::euclidean(corners, 8), 12);
   ASSERT_EQ(cube.eigenvalues.size(), 8U);
   for (const double value : cube.eigenvalues) EXPECT_NEAR(value, 64, 1e-7);
 
   Matrix simplex(300, 300, 1);
   for (std::size_t i = 0; i < 300; ++i) simplex(i, i) = 0;
-  const Pcoa map = pcoa(simplex, 12);
+  const Embedding map = pcoa(simplex, 12);
   ASSERT_EQ(map.eigenvalues.size(), 12U);
   for (const double value : map.eigenvalues) EXPECT_NEAR(value, 0.5, 1e-7);
 }

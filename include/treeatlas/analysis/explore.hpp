@@ -6,20 +6,22 @@
 #include <string>
 #include <vector>
 
+#include "treeatlas/analysis/covariates.hpp"
 #include "treeatlas/analysis/inventory.hpp"
+#include "treeatlas/analysis/scored_map.hpp"
 #include "treeatlas/analysis/tree_distances.hpp"
 #include "treeatlas/base/random.hpp"
 #include "treeatlas/base/table.hpp"
 #include "treeatlas/stats/cluster_search.hpp"
-#include "treeatlas/stats/map_quality.hpp"
 #include "treeatlas/stats/outliers.hpp"
-#include "treeatlas/stats/pcoa.hpp"
 
 namespace treeatlas {
 
 struct ExploreOptions {
   MetricChoice metric;
   std::uint64_t seed = kDefaultSeed;
+  MapMethod map = MapMethod::kPcoa;
+  CovariateSources covariates;
 };
 
 struct Cluster {
@@ -88,13 +90,9 @@ struct Exploration {
   std::vector<Cluster> clusters;
   std::optional<CrossCheck> cross_check;
 
-  Pcoa map;
-  /// For one dimension, two, and so on.
-  std::vector<MapQuality> quality;
-  /// The fewest that make a trustworthy map.
-  std::optional<std::size_t> dimensions;
-  /// Of the original distances: for each point, its neighbour.
-  std::vector<Index> spanning_tree;
+  ScoredMap map;
+  /// A row for each tree.
+  Table covariates;
 
   /// Its cluster from 1, 0 for an outlier, or `kNone` if it was left out.
   Index label_of_tree(std::size_t tree) const {
@@ -104,8 +102,6 @@ struct Exploration {
   std::vector<Index> outlying_trees() const;
 };
 
-inline constexpr std::size_t kMostDimensions = 12;
-
 /// Finds outliers, clusters and a map, and how far to trust them (Smith 2022).
 Exploration explore(const TreeSet& trees, const ExploreOptions& options = {},
                     const Context& context = {});
@@ -113,7 +109,7 @@ Exploration explore(const TreeSet& trees, const ExploreOptions& options = {},
 /// A few sentences in plain words.
 std::vector<std::string> verdict(const Exploration& result);
 
-/// "trees", "map", "quality" and "clusterings"; see docs/explore.md.
+/// "trees", "map", "quality", "clusterings" and "covariates"; see docs/explore.md.
 std::vector<NamedTable> tables(const Exploration& result);
 
 /// The consensus of each cluster, named "cluster_1" and so on.

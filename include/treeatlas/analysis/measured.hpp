@@ -8,6 +8,9 @@
 
 namespace treeatlas {
 
+/// Whether the settled metric has means as it is set.
+bool has_means(const MetricChoice& metric);
+
 /// Trees with the distances among them all, none of which is NA, and a way to find their centres.
 class Measured {
  public:
@@ -16,12 +19,13 @@ class Measured {
   const TreeSet& trees() const { return trees_; }
   const MetricChoice& metric() const { return metric_; }
   const Matrix& distances() const { return *distances_; }
+  std::shared_ptr<const Matrix> shared_distances() const { return distances_; }
   /// What a user must know of the distances: shared taxa, estimates and approximations.
   const std::vector<std::string>& caveats() const { return caveats_; }
 
   /// Means if the metric has them for these trees, and otherwise medoids.
   TreeMeans centres(const Context& context = {}) const;
-  bool has_means() const;
+  bool has_means() const { return treeatlas::has_means(metric_); }
   Tree tree_of(const Centre& centre) const;
 
  private:

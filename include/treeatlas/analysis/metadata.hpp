@@ -37,6 +37,11 @@ class Metadata {
   /// of spellings that it merges.
   Factor factor(const std::string& column, Values values = Values::kCategories,
                 const Context& context = {}) const;
+  /// Its cells as typed, if there is such a column.
+  std::optional<std::vector<std::string>> cells_of(const std::string& column,
+                                                   Values values = Values::kCategories) const;
+  /// The headings of the trees' own tables and of the sheets.
+  std::vector<std::string> columns() const;
 
  private:
   struct Joined {
@@ -44,8 +49,6 @@ class Metadata {
     /// `kNone` for a tree that it does not name.
     std::vector<Index> row_of_tree;
   };
-
-  std::optional<std::vector<std::string>> cells_of(const std::string& column, Values values) const;
 
   const TreeSet* trees_;
   std::vector<Joined> sheets_;

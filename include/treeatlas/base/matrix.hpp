@@ -5,6 +5,7 @@
 #include <limits>
 #include <numeric>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace treeatlas {
@@ -41,6 +42,9 @@ class Matrix {
   Matrix(std::size_t rows, std::size_t cols, double value = 0)
       : rows_(rows), cols_(cols), values_(rows * cols, value) {}
 
+  Matrix(std::size_t rows, std::size_t cols, std::vector<double> values)
+      : rows_(rows), cols_(cols), values_(std::move(values)) {}
+
   std::size_t rows() const { return rows_; }
   std::size_t cols() const { return cols_; }
   double& operator()(std::size_t row, std::size_t col) { return values_[row * cols_ + col]; }
@@ -62,6 +66,7 @@ class Matrix {
   }
   /// Keeps only these rows and the same columns of a square matrix; they are in increasing order.
   void keep_points(std::span<const Index> points) {
+    if (points.size() == rows_) return;
     std::size_t next = 0;
     for (const Index row : points) {
       for (const Index col : points) values_[next++] = (*this)(row, col);

@@ -4,6 +4,9 @@
 #include <cstdint>
 #include <span>
 #include <utility>
+#include <vector>
+
+#include "treeatlas/base/matrix.hpp"
 
 namespace treeatlas {
 
@@ -36,6 +39,9 @@ class RandomStream {
   double uniform();
   /// A position, with a chance in proportion to its weight. Some weight is above 0.
   std::size_t weighted(std::span<const double> weights);
+
+  /// Of 0 to `count - 1`, a uniform choice of `most`, or all of them, in increasing order.
+  std::vector<Index> sample(std::size_t count, std::size_t most);
 
   template <typename T>
   void shuffle(std::span<T> items) {

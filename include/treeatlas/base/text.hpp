@@ -23,6 +23,8 @@ bool is_whole_number(std::string_view text);
 std::optional<double> take_number(std::string_view& text);
 /// The number that is all of `text`.
 std::optional<double> parse_number(std::string_view text);
+/// The same, with a point or a decimal comma.
+std::optional<double> parse_decimal(std::string_view text);
 /// Appends the shortest text that reads back as exactly `value`; "NA" for `kNA`.
 void append_number(std::string& out, double value);
 /// The same into a buffer with room for `kNumberWidth` characters. Returns the end.

@@ -37,6 +37,10 @@ std::string plain_form(std::string_view text);
 /// The place of the column of this name, in any such form.
 std::optional<std::size_t> find_column(std::span<const std::string> columns, std::string_view name);
 
+/// That of the first of these names that is there.
+std::optional<std::size_t> find_any_column(std::span<const std::string> columns,
+                                           std::span<const std::string> names);
+
 /// Whether a cell is empty, or NA in one of its usual spellings.
 bool is_missing(std::string_view cell);
 

@@ -20,7 +20,8 @@ struct Eigenpairs {
 };
 
 /// The `count` algebraically largest eigenvalues (or all `size`, if fewer) and their vectors. The
-/// operator's entries should be of order 1.
-Eigenpairs top_eigenpairs(const SymmetricOperator& multiply, std::size_t size, std::size_t count);
+/// operator's entries should be of order 1, and `tolerance` bounds the residuals.
+Eigenpairs top_eigenpairs(const SymmetricOperator& multiply, std::size_t size, std::size_t count,
+                          double tolerance = 1e-10);
 
 }  // namespace treeatlas

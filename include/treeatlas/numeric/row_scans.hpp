@@ -7,8 +7,9 @@
 
 namespace treeatlas {
 
-/// The sum of `row[i]^2 * weights[i]`.
-double weighted_sum_of_squares(std::span<const double> row, const double* weights);
+/// The sum of `(row[i] + shift)^2 * weights[i]`.
+double weighted_sum_of_squares(std::span<const double> row, const double* weights,
+                               double shift = 0);
 
 /// Adds `min(row[i], near)` to `near_sums[i]` and `min(row[i], far)` to `far_sums[i]`.
 void add_capped(std::span<const double> row, double near, double far, double* near_sums,

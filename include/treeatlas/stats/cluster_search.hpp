@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "treeatlas/stats/clustering.hpp"
+#include "treeatlas/stats/cluster_methods.hpp"
 
 namespace treeatlas {
 
@@ -36,15 +36,6 @@ class SmallestCluster {
   std::size_t trees_;
 };
 
-struct ClusterTrial {
-  std::string_view method;
-  std::size_t k = 0;
-  Labels labels;
-  double silhouette = 0;
-  /// Whether every cluster is large enough.
-  bool admissible = false;
-};
-
 struct ClusterSearch {
   /// Empty if there are too few points to cluster.
   std::vector<ClusterTrial> trials;
@@ -60,7 +51,14 @@ struct ClusterSearch {
 inline constexpr std::size_t kMostClusters = 12;
 inline constexpr std::size_t kFewestToCluster = 6;
 
-/// Tries k-medoids and minimax linkage for k from 2 to `kMostClusters` (Smith 2022).
+/// From 2 to `kMostClusters`, as far as the points allow three to a cluster.
+std::vector<std::size_t> usual_ks(std::size_t points);
+
+/// Sets the trials' silhouettes, and finds the best.
+ClusterSearch score_trials(const Matrix& distances, std::span<const std::size_t> counts,
+                           std::vector<ClusterTrial> trials, const Context& context = {});
+
+/// Tries k-medoids, k-means, spectral clustering and minimax linkage at the usual ks (Smith 2022).
 ClusterSearch search_clusters(const Matrix& distances, std::span<const std::size_t> counts,
                               std::uint64_t seed, const Context& context = {});
 

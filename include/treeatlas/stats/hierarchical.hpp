@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
+#include "treeatlas/base/random.hpp"
 #include "treeatlas/stats/clustering.hpp"
 
 namespace treeatlas {
@@ -18,6 +20,13 @@ struct Merge {
 /// Minimax linkage (Bien & Tibshirani 2011): merges, lowest first, the two clusters whose union has
 /// the smallest radius about its best member. Needs up to half the distances' memory again.
 std::vector<Merge> minimax_linkage(const Matrix& distances, const Context& context = {});
+
+enum class Linkage : std::uint8_t { kAverage, kComplete, kSingle, kWard };
+
+/// Merges the two closest clusters until one is left. Ward's heights are those of R's "ward.D2" and
+/// of SciPy. Among tied pairs it takes the first or, given `random`, any with equal chance.
+std::vector<Merge> agglomerate(Matrix distances, Linkage linkage, RandomStream* random = nullptr,
+                               const Context& context = {});
 
 /// The `k` clusters that are left before the last k - 1 merges.
 Labels cut_hierarchy(std::span<const Merge> merges, std::size_t k);

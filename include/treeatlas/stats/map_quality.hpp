@@ -24,9 +24,9 @@ struct MapQuality {
   }
 };
 
-/// The quality of the first axis, the first two, and so on; `axes` has one in each row. Distances
-/// that agree to seven digits are tied, and ties go by input order. O(axes * points^2).
+/// The quality of the first `fewest` axes, of one more, and so on; `axes` has one in each row.
+/// Distances that agree to seven digits are tied, and ties go by input order. O(axes * points^2).
 std::vector<MapQuality> map_quality(const Matrix& distances, const Matrix& axes,
-                                    const Context& context = {});
+                                    const Context& context = {}, std::size_t fewest = 1);
 
 }  // namespace treeatlas

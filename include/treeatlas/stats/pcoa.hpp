@@ -1,22 +1,20 @@
 #pragma once
 
 #include <cstddef>
-#include <vector>
 
 #include "treeatlas/base/context.hpp"
-#include "treeatlas/base/matrix.hpp"
+#include "treeatlas/stats/maps.hpp"
 
 namespace treeatlas {
-
-struct Pcoa {
-  /// An axis in each row, a point in each column. There is always at least one axis.
-  Matrix axes;
-  std::vector<double> eigenvalues;
-};
 
 /// Principal coordinates (Gower 1966): the top eigenvectors of the double-centred squared
 /// distances. Gives fewer than `most_axes` if fewer eigenvalues are positive. On each axis the
 /// point farthest from 0 is on the positive side.
-Pcoa pcoa(const Matrix& distances, std::size_t most_axes, const Context& context = {});
+/// `constant` is first added to the distance of every two points.
+Embedding pcoa(const Matrix& distances, std::size_t most_axes, const Context& context = {},
+               double constant = 0);
+
+/// The least such constant that makes the distances Euclidean (Cailliez 1983).
+double cailliez_constant(const Matrix& distances, const Context& context = {});
 
 }  // namespace treeatlas

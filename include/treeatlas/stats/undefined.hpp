@@ -13,6 +13,9 @@ namespace treeatlas {
 /// the remaining others is NA.
 std::vector<Index> comparable_points(const Matrix& distances);
 
+/// The first of the others, or `kNone`.
+Index first_incomparable(const Matrix& distances);
+
 /// Replaces each NA by the mean of its two points' mean known distances, which favours no
 /// clustering. Returns the number of pairs replaced.
 std::size_t estimate_undefined(Matrix& distances);

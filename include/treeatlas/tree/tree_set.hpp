@@ -44,7 +44,7 @@ struct TreeInfo {
   std::size_t position = 0;
   /// The MCMC generation.
   std::optional<std::uint64_t> state;
-  /// Comments before the tree other than its rooting and weight, if notes were kept.
+  /// Comments before the tree other than its rooting and weight.
   std::string comments;
   /// The rest of its row in a table, one for each of its run's `columns`.
   std::vector<std::string> cells;

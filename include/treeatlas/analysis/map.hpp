@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "treeatlas/analysis/covariates.hpp"
+#include "treeatlas/analysis/points.hpp"
+#include "treeatlas/analysis/scored_map.hpp"
+#include "treeatlas/stats/embeddings.hpp"
+
+namespace treeatlas {
+
+struct MapOptions {
+  /// Its landmarks are trees.
+  MapRequest request;
+  CovariateSources covariates;
+  /// Take every measure in every number of dimensions, and not only the main ones in the last.
+  bool in_full = true;
+};
+
+/// Each tree gets the place of its point.
+struct Mapping {
+  std::optional<MetricChoice> metric;
+  std::vector<std::string> caveats;
+  ScoredMap map;
+  /// The columns tree, axis1, axis2...
+  Table coordinates;
+  std::vector<std::string> landmarks;
+  Stretch stretch;
+};
+
+Mapping map_points(const Points& points, const MapOptions& options, const Context& context = {});
+
+}  // namespace treeatlas

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "treeatlas/base/context.hpp"
+#include "treeatlas/base/error.hpp"
+#include "treeatlas/base/matrix.hpp"
+
+namespace treeatlas {
+
+struct NamedMatrix {
+  std::string file;
+  std::vector<std::string> names;
+  /// The line of each row, if they have lines.
+  std::vector<std::size_t> lines;
+  Matrix distances;
+
+  Location origin(std::size_t row) const { return {file, lines.empty() ? 0 : lines[row]}; }
+};
+
+/// Reads a square, triangular or long table, PHYLIP or npy, gzipped or not; "-" is standard input.
+/// The result has passed `check_distances`. See docs/input.md for the rules.
+NamedMatrix read_matrix(const std::string& path, const Context& context = {});
+
+/// Mirrors a lone triangle, evens out rounding, and numbers the rows if they have no names. Throws
+/// `InputError` unless the matrix is then square and symmetric, with 0 on the diagonal and nothing
+/// negative or infinite. It may hold NA.
+void check_distances(NamedMatrix& matrix);
+
+/// The square matrix of distances in the order of R's `dist` and SciPy's `pdist`. Throws
+/// `InputError` if no number of points has so many pairs.
+Matrix from_condensed(std::span<const double> condensed, const std::string& file);
+
+}  // namespace treeatlas

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "text_source.hpp"
+
+namespace treeatlas {
+
+/// A line of a matrix: mostly numbers, which are kept as such.
+struct MatrixLine {
+  std::size_t line = 0;
+  /// One for each cell up to the last that is filled; NA for text, and for a missing value.
+  std::vector<double> values;
+  /// The cells as typed: the first few, or all if there is text after those.
+  std::vector<std::string> cells;
+  /// One past the last cell that is text.
+  std::size_t text_end = 0;
+
+  std::size_t size() const { return values.size(); }
+};
+
+struct MatrixLines {
+  /// None is empty or a comment.
+  std::vector<MatrixLine> lines;
+  /// A space stands for any run of blanks.
+  char separator = ' ';
+};
+
+/// Cuts the text at the first of tabs, semicolons, bars and commas that parts its early lines, or
+/// else at blanks. The first lines, among which a header must be, keep all their cells.
+MatrixLines read_matrix_lines(TextSource& source, const Context& context);
+
+}  // namespace treeatlas

@@ -1,0 +1,125 @@
+#include "treeatlas/io/read_matrix.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "matrix_formats.hpp"
+#include "treeatlas/base/memory.hpp"
+#include "treeatlas/base/text.hpp"
+
+namespace treeatlas {
+namespace {
+
+/// Calls `visit(row, col)` below the diagonal, in blocks, so that the mirrored cells are in cache.
+template <typename Visit>
+void for_each_lower_cell(std::size_t size, const Visit& visit) {
+  constexpr std::size_t kBlock = 32;
+  for (std::size_t top = 0; top < size; top += kBlock) {
+    for (std::size_t left = 0; left <= top; left += kBlock) {
+      for (std::size_t row = top; row < std::min(size, top + kBlock); ++row) {
+        for (std::size_t col = left; col < std::min(row, left + kBlock); ++col) visit(row, col);
+      }
+    }
+  }
+}
+
+std::string text_of(double value) { return std::isnan(value) ? "NA" : fmt::format("{}", value); }
+
+void mirror_lone_triangle(Matrix& distances) {
+  bool has_lower = false;
+  bool has_upper = false;
+  const auto is_known = [](double value) { return !std::isnan(value); };
+  for (std::size_t i = 0; i < distances.rows() && !(has_lower && has_upper); ++i) {
+    has_lower = has_lower || std::ranges::any_of(distances.row(i).first(i), is_known);
+    has_upper = has_upper || std::ranges::any_of(distances.row(i).subspan(i + 1), is_known);
+  }
+  if (has_lower == has_upper) return;
+  for_each_lower_cell(distances.rows(), [&](std::size_t i, std::size_t j) {
+    distances(i, j) = distances(j, i) = std::fmax(distances(i, j), distances(j, i));
+  });
+}
+
+}  // namespace
+
+Matrix blank_matrix(std::size_t size) {
+  require_memory(static_cast<double>(size) * static_cast<double>(size) * sizeof(double),
+                 fmt::format("a matrix of {} rows", size), "give a smaller one");
+  return {size, size, kNA};
+}
+
+Matrix from_condensed(std::span<const double> condensed, const std::string& file) {
+  const auto size =
+      static_cast<std::size_t>(std::ceil(std::sqrt(2 * static_cast<double>(condensed.size() + 1))));
+  const std::size_t points = size * (size - 1) / 2 == condensed.size() ? size : size - 1;
+  if (points * (points - 1) / 2 != condensed.size()) {
+    throw InputError({file}, fmt::format("{} values are not the pairs of any number of trees; give "
+                                         "a square matrix, or what SciPy's pdist returns",
+                                         condensed.size()));
+  }
+  Matrix distances = blank_matrix(points);
+  for (std::size_t row = 0; row < points; ++row) {
+    std::ranges::copy(condensed.first(points - 1 - row),
+                      distances.row(row).subspan(row + 1).begin());
+    condensed = condensed.subspan(points - 1 - row);
+  }
+  return distances;
+}
+
+void check_distances(NamedMatrix& matrix) {
+  // Single precision is the least that programs write.
+  constexpr double kRounding = 1e-6;
+  Matrix& distances = matrix.distances;
+  if (distances.rows() != distances.cols() || distances.rows() == 0) {
+    throw InputError(
+        {matrix.file},
+        fmt::format("the matrix has {} and {}; distances need a square one",
+                    counted(distances.rows(), "row"), counted(distances.cols(), "column")));
+  }
+  while (matrix.names.size() < distances.rows())
+    matrix.names.push_back(std::to_string(matrix.names.size() + 1));
+  mirror_lone_triangle(distances);
+  const auto cell = [&](std::size_t i, std::size_t j) {
+    return fmt::format("the distance from {} to {} is {}", excerpt(matrix.names[i]),
+                       i == j ? "itself" : excerpt(matrix.names[j]), text_of(distances(i, j)));
+  };
+  double largest = 0;
+  for (const double value : distances.values()) largest = value > largest ? value : largest;
+  const double noise = std::isinf(largest) ? 0 : kRounding * largest;
+  for (std::size_t i = 0; i < distances.rows(); ++i) {
+    const std::span<const double> row = distances.row(i);
+    const auto bad = std::ranges::find_if(
+        row, [&](double d) { return d < -noise * kRounding || std::isinf(d); });
+    if (bad != row.end()) {
+      throw InputError(matrix.origin(i), cell(i, static_cast<std::size_t>(bad - row.begin())) +
+                                             "; distances are finite and not negative");
+    }
+    if (row[i] > noise)
+      throw InputError(matrix.origin(i),
+                       cell(i, i) + ", not 0; give distances, and not similarities");
+    distances(i, i) = 0;
+  }
+  for_each_lower_cell(distances.rows(), [&](std::size_t i, std::size_t j) {
+    const double lower = distances(i, j);
+    const double upper = distances(j, i);
+    if (std::isnan(lower) != std::isnan(upper) || std::abs(lower - upper) > noise) {
+      throw InputError(matrix.origin(i),
+                       fmt::format("the matrix is not symmetric: {}, but {}; make them equal, or "
+                                   "give one triangle only",
+                                   cell(i, j), cell(j, i)));
+    }
+    if (lower != upper || lower < 0)
+      distances(i, j) = distances(j, i) = std::max((lower + upper) / 2, 0.0);
+  });
+}
+
+NamedMatrix read_matrix(const std::string& path, const Context& context) {
+  TextSource source(path, context, TextSource::Content::kTextOrNpy);
+  NamedMatrix matrix = source.is_npy() ? read_npy(source) : read_matrix_text(source, context);
+  matrix.file = source.name();
+  check_distances(matrix);
+  return matrix;
+}
+
+}  // namespace treeatlas
