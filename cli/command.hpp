@@ -73,6 +73,7 @@ struct Command {
 };
 
 Command check_command();
+Command clades_command();
 Command classify_command();
 Command cluster_command();
 Command compare_command();

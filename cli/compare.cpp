@@ -19,8 +19,8 @@ struct Arguments {
 void run(Arguments& arguments, const Invocation& invocation) {
   CompareOptions& options = arguments.options;
   options.bootstrap.seed = invocation.provenance.seed;
-  std::vector<std::string> endings{"groups.tsv", "pairs.tsv", "tests.tsv", "bootstrap.tsv",
-                                   "trees.tsv"};
+  std::vector<std::string> endings{"groups.tsv",    "pairs.tsv", "tests.tsv",
+                                   "bootstrap.tsv", "trees.tsv", "clades.tsv"};
   if (options.distributions) endings.emplace_back("distributions.tsv");
   ReportFiles files(arguments.report, endings, files_read(arguments.input, options.cohort.meta));
   files.finish(

@@ -18,10 +18,10 @@ struct Arguments {
 
 void run(Arguments& arguments, const Invocation& invocation) {
   arguments.options.seed = invocation.provenance.seed;
-  ReportFiles files(
-      arguments.report,
-      {"trees.tsv", "map.tsv", "quality.tsv", "clusterings.tsv", "covariates.tsv", "consensus.nwk"},
-      files_read(arguments.input, arguments.options.covariates.files()));
+  ReportFiles files(arguments.report,
+                    {"trees.tsv", "map.tsv", "quality.tsv", "clusterings.tsv", "clades.tsv",
+                     "covariates.tsv", "consensus.nwk"},
+                    files_read(arguments.input, arguments.options.covariates.files()));
   const Exploration result = explore(load_trees(arguments.input, invocation.context),
                                      arguments.options, invocation.context);
   write_newick(with_outgroup_at_base(consensus_trees(result), arguments.input.outgroup),

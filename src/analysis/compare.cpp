@@ -109,6 +109,11 @@ Comparison compare(const TreeSet& trees, const CompareOptions& options, const Co
   std::vector<Tree> centres;
   for (const GroupSummary& group : result.groups) centres.push_back(group.centre);
   result.view = draw(measured, centres, context);
+  if (!find_metric(measured.metric().name).unlabelled) {
+    result.clades =
+        contrast_clades(measured.trees(), {result.cohort.group_names, result.cohort.groups},
+                        {.rooted = measured.metric().options.rooted}, context);
+  }
   return result;
 }
 

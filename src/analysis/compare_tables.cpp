@@ -105,11 +105,10 @@ std::vector<std::pair<std::string, TestResult>> named_tests(const Comparison& re
 }
 
 std::vector<NamedTable> tables(const Comparison& result) {
-  std::vector<NamedTable> all{{"groups", group_table(result)},
-                              {"pairs", pair_table(result)},
-                              {"tests", test_table(result)},
-                              {"bootstrap", bootstrap_table(result)},
-                              {"trees", tree_table(result)}};
+  std::vector<NamedTable> all{
+      {"groups", group_table(result)}, {"pairs", pair_table(result)},
+      {"tests", test_table(result)},   {"bootstrap", bootstrap_table(result)},
+      {"trees", tree_table(result)},   {"clades", clade_table(result.clades)}};
   if (result.options.distributions) all.push_back({"distributions", distribution_table(result)});
   return all;
 }

@@ -119,8 +119,9 @@ std::string on_chains(const Comparison& result) {
 }  // namespace
 
 std::vector<std::string> verdict(const Comparison& result) {
-  std::vector<std::string> lines{on_groups(result), on_location(result),      on_centres(result),
-                                 on_spread(result), on_distributions(result), on_chains(result)};
+  std::vector<std::string> lines{on_groups(result),  on_location(result), on_clades(result.clades),
+                                 on_centres(result), on_spread(result),   on_distributions(result),
+                                 on_chains(result)};
   for (const std::string& caveat : result.caveats) lines.push_back(as_sentence(caveat));
   std::erase(lines, "");
   return lines;

@@ -136,6 +136,16 @@ std::vector<Index> Exploration::outlying_trees() const {
   return found;
 }
 
+TreeGroups cluster_groups(const Exploration& result) {
+  TreeGroups groups{.of_tree = Labels(result.trees.size(), kNone)};
+  for (const Cluster& cluster : result.clusters) {
+    for (const Index tree : cluster.trees)
+      groups.of_tree[tree] = static_cast<Index>(groups.names.size());
+    groups.names.push_back(fmt::format("cluster {}", groups.names.size() + 1));
+  }
+  return groups;
+}
+
 Exploration explore(const TreeSet& trees, const ExploreOptions& options, const Context& context) {
   Exploration result{.trees = trees,
                      .options = options,
@@ -155,6 +165,10 @@ Exploration explore(const TreeSet& trees, const ExploreOptions& options, const C
     compare_clusterings(result.map, distances, inliers, pick(result.counts, inliers),
                         &result.search, context);
   }
+  const MetricChoice& metric = result.options.metric;
+  if (result.clusters.size() > 1 && !find_metric(metric.name).unlabelled)
+    result.clades =
+        contrast_clades(trees, cluster_groups(result), {metric.options.rooted}, context);
   // Under a metric of lengths, the points may have too few topologies to check anything.
   if (!result.search.trials.empty() && result.unique_topologies >= kFewestToCluster)
     result.cross_check = cross_check(result, inliers, context);

@@ -67,11 +67,9 @@ Table clustering_table(const Exploration& result) {
 }  // namespace
 
 std::vector<NamedTable> tables(const Exploration& result) {
-  return {{"trees", tree_table(result)},
-          {"map", map_table(result)},
-          {"quality", quality_table(result.map)},
-          {"clusterings", clustering_table(result)},
-          {"covariates", result.covariates}};
+  return {{"trees", tree_table(result)},          {"map", map_table(result)},
+          {"quality", quality_table(result.map)}, {"clusterings", clustering_table(result)},
+          {"clades", clade_table(result.clades)}, {"covariates", result.covariates}};
 }
 
 TreeSet consensus_trees(const Exploration& result) {

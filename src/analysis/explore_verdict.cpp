@@ -255,8 +255,9 @@ std::string on_map(const Exploration& result) {
 
 std::vector<std::string> verdict(const Exploration& result) {
   std::vector<std::string> lines{
-      on_trees(result), on_clusters(result),    on_roots(result),    on_frequencies(result),
-      on_runs(result),  on_cross_check(result), on_outliers(result), on_map(result)};
+      on_trees(result),       on_clusters(result), on_roots(result),
+      on_frequencies(result), on_runs(result),     on_clades(result.clades),
+      on_cross_check(result), on_outliers(result), on_map(result)};
   std::ranges::move(cautions(result.map), std::back_inserter(lines));
   lines.insert(lines.end(),
                {on_missing_taxa(result), on_small_overlaps(result), on_missingness_axes(result),

@@ -69,7 +69,7 @@ Eigenpairs top_eigenpairs(const SymmetricOperator& multiply, std::size_t size, s
                           double tolerance) {
   constexpr Eigen::Index kMostRestarts = 10000;
   count = std::min(count, size);
-  const std::size_t basis = std::max<std::size_t>(3 * count + 10, 24);
+  const std::size_t basis = 3 * count + 10;
   if (size <= std::max(kLargestDense, basis)) return dense_eigenpairs(multiply, size, count);
 
   Shifted shifted{&multiply, size};

@@ -138,6 +138,33 @@ double repel(const Layout& layout, std::size_t begin, std::size_t end, std::span
   return total;
 }
 
+Place attract(std::span<const Place> places, std::size_t dimensions, const Place& own,
+              std::span<const std::int32_t> others, const float* weights) {
+  const Tag d;
+  auto along_x = hn::Zero(d);
+  auto along_y = along_x;
+  auto along_z = along_x;
+  for (std::size_t i = 0; i < others.size(); i += hn::Lanes(d)) {
+    const auto at = hn::Load(hn::RebindToSigned<Tag>(), others.data() + i);
+    const auto offset = [&](std::size_t k) HWY_ATTR {
+      return k < dimensions
+                 ? hn::Sub(hn::Set(d, own[k]), hn::GatherIndex(d, places[0].data() + k, at))
+                 : hn::Zero(d);
+    };
+    const auto dx = offset(0);
+    const auto dy = offset(1);
+    const auto dz = offset(2);
+    const auto pull =
+        hn::Div(hn::Load(d, weights + i),
+                hn::MulAdd(dx, dx, hn::MulAdd(dy, dy, hn::MulAdd(dz, dz, hn::Set(d, 1)))));
+    along_x = hn::MulAdd(pull, dx, along_x);
+    along_y = hn::MulAdd(pull, dy, along_y);
+    along_z = hn::MulAdd(pull, dz, along_z);
+  }
+  return {hn::GetLane(hn::SumOfLanes(d, along_x)), hn::GetLane(hn::SumOfLanes(d, along_y)),
+          hn::GetLane(hn::SumOfLanes(d, along_z)), 0};
+}
+
 }  // namespace treeatlas::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -149,6 +176,12 @@ HWY_EXPORT(add_springs);
 HWY_EXPORT(settle_around);
 HWY_EXPORT(lower_gaps);
 HWY_EXPORT(repel);
+HWY_EXPORT(attract);
+
+Place attract(std::span<const Place> places, std::size_t dimensions, const Place& own,
+              std::span<const std::int32_t> others, const float* weights) {
+  return HWY_DYNAMIC_DISPATCH(attract)(places, dimensions, own, others, weights);
+}
 
 Layout::Layout(const Matrix& axes, std::size_t dimensions, double scale)
     : Layout(dimensions, axes.cols()) {

@@ -95,7 +95,8 @@ double typical_distance(const Matrix& axes) {
 std::vector<Embedding> embed(const Matrix& distances, const MapRequest& request, bool every,
                              const Context& context) {
   if (is_nested(request.method)) return {nested_map(distances, request, context)};
-  const Matrix principal = pcoa(distances, request.dimensions, context).axes;
+  constexpr double kRough = 1e-3;
+  const Matrix principal = pcoa(distances, request.dimensions, context, 0, kRough).axes;
   std::vector<Embedding> maps;
   for (std::size_t size = every ? 1 : request.dimensions; size <= request.dimensions; ++size) {
     const Matrix start = start_from(principal, size, request.seed);

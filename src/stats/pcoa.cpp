@@ -56,7 +56,7 @@ double trace_of(const Matrix& distances, double unit, double constant) {
 }  // namespace
 
 Embedding pcoa(const Matrix& distances, std::size_t most_axes, const Context& context,
-               double constant) {
+               double constant, double tolerance) {
   constexpr double kNegligible = 1e-9;
   const std::size_t size = distances.rows();
   Gram gram(distances, context);
@@ -69,7 +69,7 @@ Embedding pcoa(const Matrix& distances, std::size_t most_axes, const Context& co
     context.progress("mapping", products, products + 4 * most_axes);
     gram.multiply(constant, in, out);
   };
-  const Eigenpairs pairs = top_eigenpairs(multiply, size, most_axes);
+  const Eigenpairs pairs = top_eigenpairs(multiply, size, most_axes, tolerance);
   context.progress("mapping", products, products);
 
   const auto count = static_cast<std::size_t>(std::ranges::count_if(

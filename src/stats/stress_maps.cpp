@@ -74,7 +74,7 @@ using LayoutObjective = std::function<double(const Layout&, std::span<double> gr
 /// so that tightly held points do not shorten everyone's steps.
 Matrix descend(Matrix start, double unit, std::span<const double> ease,
                const LayoutObjective& objective, const Context& context) {
-  constexpr double kTolerance = 2e-5;
+  constexpr double kTolerance = 2e-4;
   constexpr int kMostSteps = 300;
   const auto scale = [&](std::span<double> values, bool up) {
     for (std::size_t i = 0; i < values.size(); ++i)

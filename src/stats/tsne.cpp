@@ -17,8 +17,6 @@ namespace treeatlas {
 namespace {
 
 constexpr std::size_t kLeaf = kLanes<float>;
-/// The fourth is always 0, and lets the compiler use one vector.
-using Place = std::array<float, 4>;
 
 /// Gaussian weights on a point's nearest neighbours, as wide as gives them this perplexity.
 std::vector<Link> affinities_of(const Matrix& distances, std::size_t point, double perplexity) {
@@ -189,11 +187,20 @@ class Descent {
   Descent(const Graph& graph, const Matrix& start, const Context& context)
       : graph_(&graph),
         context_(&context),
+        dimensions_(start.rows()),
         repulsion_(graph.size()),
         places_(graph.size()),
         pushes_(graph.size()),
         moves_(graph.size()),
         gains_(graph.size(), {1, 1, 1, 1}) {
+    for (const std::vector<Link>& links : graph) {
+      for (const auto [to, weight] : links) {
+        others_.push_back(static_cast<std::int32_t>(4 * to));
+        weights_.push_back(weight);
+      }
+      others_.resize(starts_.emplace_back(padded<float>(others_.size())));
+      weights_.resize(others_.size());
+    }
     constexpr double kFirstSpread = 1e-4;
     const double scale = kFirstSpread / typical_distance(start);
     for (std::size_t k = 0; k < start.rows(); ++k) {
@@ -216,11 +223,11 @@ class Descent {
     }
   }
 
-  Embedding finish(std::size_t dimensions) {
+  Embedding finish() {
     const double total = repulsion_.compute(places_, pushes_, *context_);
-    Embedding map{.axes = Matrix(dimensions, places_.size()), .stress = 0};
+    Embedding map{.axes = Matrix(dimensions_, places_.size()), .stress = 0};
     for (std::size_t i = 0; i < places_.size(); ++i) {
-      for (std::size_t k = 0; k < dimensions; ++k) map.axes(k, i) = places_[i][k];
+      for (std::size_t k = 0; k < dimensions_; ++k) map.axes(k, i) = places_[i][k];
       for (const auto [to, weight] : (*graph_)[i])
         map.stress += weight * std::log(weight * total / closeness(places_[i], places_[to]));
     }
@@ -234,13 +241,10 @@ class Descent {
     constexpr float kLongestMove = 5;
     // The rate of Belkina et al. (2019).
     const float rate = static_cast<float>(places_.size()) / exaggeration;
-    const Place own = places_[point];
-    Place pull{};
-    for (const auto [to, weight] : (*graph_)[point]) {
-      const Place& other = places_[to];
-      const float force = weight * closeness(own, other);
-      for (std::size_t k = 0; k < pull.size(); ++k) pull[k] += force * (own[k] - other[k]);
-    }
+    const Place pull =
+        attract(places_, dimensions_, places_[point],
+                std::span(others_).subspan(starts_[point], starts_[point + 1] - starts_[point]),
+                weights_.data() + starts_[point]);
     for (std::size_t k = 0; k < 3; ++k) {
       const float slope = exaggeration * pull[k] - pushes_[point][k] / total;
       float& gain = gains_[point][k];
@@ -252,6 +256,11 @@ class Descent {
 
   const Graph* graph_;
   const Context* context_;
+  std::size_t dimensions_;
+  /// The graph again, as `attract` takes it.
+  std::vector<std::size_t> starts_{0};
+  AlignedVector<std::int32_t> others_;
+  AlignedVector<float> weights_;
   Repulsion repulsion_;
   std::vector<Place> places_;
   std::vector<Place> pushes_;
@@ -264,7 +273,7 @@ class Descent {
 Embedding tsne_map(const Matrix& distances, const Matrix& start, double perplexity,
                    const Context& context) {
   constexpr std::size_t kEarlySteps = 250;
-  constexpr std::size_t kSteps = 1000;
+  constexpr std::size_t kSteps = 1250;
   constexpr float kExaggeration = 12;
   const double used = std::clamp(static_cast<double>(distances.rows() - 1) / 3, 1.0, perplexity);
   Graph graph(distances.rows());
@@ -278,7 +287,7 @@ Embedding tsne_map(const Matrix& distances, const Matrix& start, double perplexi
     descent.step(step, step < early ? kExaggeration : 1);
     context.progress("fitting the map", step + 1, kSteps);
   }
-  Embedding map = descent.finish(start.rows());
+  Embedding map = descent.finish();
   map.caveat =
       "the t-SNE map keeps neighbours only: the sizes of groups and the gaps between them mean "
       "nothing";

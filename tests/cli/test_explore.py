@@ -5,6 +5,7 @@ import unittest
 from program import WASPS, ProgramTest, rows
 
 ENDINGS = [
+    "clades.tsv",
     "clusterings.tsv",
     "consensus.nwk",
     "covariates.tsv",

@@ -7,7 +7,7 @@ from program import WASPS, ProgramTest, random_trees, rows
 MAPS = ["pcoa", "cailliez", "sammon", "kruskal", "cca", "diffusion", "laplacian", "tsne"]
 FORMS = {
     "ours": "tree\ta\tb\tc\na\t0\t3\t4.5\nb\t3\t0\t5\nc\t4.5\t5\t0\n",
-    "titled": '\ufeffMy distances\r\n\r\n,"a","b","c"\r\n"a",0,3,4.5\r\n,,,\r\nb,3,0,5\r\nc,4.5,5,0',
+    "titled": '\ufeffA title\r\n\r\n,"a","b","c"\r\n"a",0,3,4.5\r\n,,,\r\nb,3,0,5\r\nc,4.5,5,0',
     "european": "x;a;b;c\na;0;3;4,5\nb;3;0;5\nc;4,5;5;0\n",
     "r": '"a" "b" "c"\n"a" 0 3 4.5\n"b" 3 0 5\n"c" 4.5 5 0\n',
     "no header": "a,0,3,4.5\nb,3,0,5\nc,4.5,5,0\n",

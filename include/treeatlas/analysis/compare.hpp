@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "treeatlas/analysis/clades.hpp"
 #include "treeatlas/analysis/cohort.hpp"
 #include "treeatlas/analysis/view.hpp"
 #include "treeatlas/base/table.hpp"
@@ -63,6 +64,7 @@ struct Comparison {
   double arrangements = 0;
   std::optional<DistanceDistributions> distributions;
   View view;
+  CladeContrast clades;
 
   const GroupPair& farthest_pair() const;
 };
@@ -73,7 +75,7 @@ Comparison compare(const TreeSet& trees, const CompareOptions& options = {},
 
 std::vector<std::pair<std::string, TestResult>> named_tests(const Comparison& result);
 std::vector<std::string> verdict(const Comparison& result);
-/// "groups", "pairs", "tests", "bootstrap", "trees" and, if asked for, "distributions".
+/// "groups", "pairs", "tests", "bootstrap", "trees", "clades" and, if asked for, "distributions".
 std::vector<NamedTable> tables(const Comparison& result);
 
 }  // namespace treeatlas

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "treeatlas/analysis/clades.hpp"
 #include "treeatlas/analysis/covariates.hpp"
 #include "treeatlas/analysis/inventory.hpp"
 #include "treeatlas/analysis/scored_map.hpp"
@@ -89,6 +90,8 @@ struct Exploration {
   /// Largest first. Without reasonable structure there is one, of all but the outliers.
   std::vector<Cluster> clusters;
   std::optional<CrossCheck> cross_check;
+  /// Between the clusters, if there are any.
+  CladeContrast clades;
 
   ScoredMap map;
   /// A row for each tree.
@@ -109,8 +112,11 @@ Exploration explore(const TreeSet& trees, const ExploreOptions& options = {},
 /// A few sentences in plain words.
 std::vector<std::string> verdict(const Exploration& result);
 
-/// "trees", "map", "quality", "clusterings" and "covariates"; see docs/explore.md.
+/// "trees", "map", "quality", "clusterings", "clades" and "covariates"; see docs/explore.md.
 std::vector<NamedTable> tables(const Exploration& result);
+
+/// "cluster 1" and so on; outliers are in none.
+TreeGroups cluster_groups(const Exploration& result);
 
 /// The consensus of each cluster, named "cluster_1" and so on.
 TreeSet consensus_trees(const Exploration& result);

@@ -3,7 +3,9 @@
 // Kernels for maps that are fitted by moving points. Single precision is ample for a picture, and
 // twice as fast.
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
 #include "treeatlas/base/matrix.hpp"
@@ -70,5 +72,13 @@ struct Mass {
 /// three dimensions, and `begin` starts a vector.
 double repel(const Layout& layout, std::size_t begin, std::size_t end, std::span<const Mass> masses,
              Layout& force);
+
+/// Coordinates, and 0 for those that are not used.
+using Place = std::array<float, 4>;
+
+/// The sum over some of the `places` of a weight times q times the offset of `own` from them.
+/// `others` are 4 times their positions. Both arrays are aligned and padded with zeros.
+Place attract(std::span<const Place> places, std::size_t dimensions, const Place& own,
+              std::span<const std::int32_t> others, const float* weights);
 
 }  // namespace treeatlas

@@ -12,7 +12,7 @@ namespace treeatlas {
 /// point farthest from 0 is on the positive side.
 /// `constant` is first added to the distance of every two points.
 Embedding pcoa(const Matrix& distances, std::size_t most_axes, const Context& context = {},
-               double constant = 0);
+               double constant = 0, double tolerance = 1e-10);
 
 /// The least such constant that makes the distances Euclidean (Cailliez 1983).
 double cailliez_constant(const Matrix& distances, const Context& context = {});

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "treeatlas/analysis/cohort.hpp"
+#include "treeatlas/analysis/json.hpp"
+#include "treeatlas/base/table.hpp"
+#include "treeatlas/tree/group_splits.hpp"
+
+namespace treeatlas {
+
+struct TreeGroups {
+  std::vector<std::string> names;
+  /// `kNone` for a tree in none.
+  Labels of_tree;
+};
+
+struct CladeDifference : SplitTally {
+  /// The two groups that it best tells apart.
+  Index high = 0;
+  Index low = 0;
+  /// Twice the standard deviation of the frequency among the groups, by their informative trees.
+  double separation = 0;
+
+  double difference() const { return high == low ? kNA : frequencies[high] - frequencies[low]; }
+};
+
+/// What tells groups of trees apart, the most telling first.
+struct CladeContrast {
+  std::vector<std::string> groups;
+  std::vector<std::size_t> group_sizes;
+  /// By taxon id.
+  std::vector<std::string> taxon_names;
+  std::vector<CladeDifference> clades;
+  std::vector<TaxonMovement> taxa;
+  std::vector<std::string> caveats;
+};
+
+struct ContrastOptions {
+  bool rooted = false;
+  bool with_taxa = false;
+};
+
+CladeContrast contrast_clades(const TreeSet& trees, const TreeGroups& groups,
+                              const ContrastOptions& options, const Context& context = {});
+
+struct CladesOptions {
+  /// For finding clusters, and whether the trees are rooted.
+  MetricChoice metric;
+  CohortOptions cohort;
+  /// The groups are the clusters of `explore`, as they are for one run without a column of groups.
+  bool clusters = false;
+  std::size_t top = SIZE_MAX;
+  std::uint64_t seed = kDefaultSeed;
+};
+
+CladeContrast find_clades(const TreeSet& trees, const CladesOptions& options,
+                          const Context& context = {});
+
+/// A sentence that names the top clades; nothing if there are no two groups, or no splits.
+std::string on_clades(const CladeContrast& contrast);
+std::vector<std::string> verdict(const CladeContrast& contrast);
+/// See docs/clades.md.
+Table clade_table(const CladeContrast& contrast);
+Table taxon_table(const CladeContrast& contrast);
+std::string to_json(const CladeContrast& contrast, const Provenance& provenance);
+
+}  // namespace treeatlas
