@@ -66,6 +66,8 @@ struct Command {
   std::function<void(const Invocation&)> run;
   /// Printed below the options.
   std::string notes;
+  /// The exit status, once it has run.
+  std::function<int()> status = [] { return 0; };
 
   void add(const std::vector<Option>& more) {
     options.insert(options.end(), more.begin(), more.end());
@@ -77,6 +79,7 @@ Command clades_command();
 Command classify_command();
 Command cluster_command();
 Command compare_command();
+Command converge_command();
 Command dist_command();
 Command explore_command();
 Command extract_command();

@@ -40,8 +40,10 @@ void add_metric(Command& command, MetricChoice& metric) {
     command.notes += fmt::format("\n  {:<12}{}, {}", known.name, known.title, known.citation);
   command.add({
       {"-m,--metric", "NAME",
-       "The distance, from the list below (default: cid, or bhv for trees\nof five leaves or fewer "
-       "that have lengths)",
+       fmt::format("The distance, from the list below (default: {})",
+                   metric.name.empty()
+                       ? "cid, or bhv for trees\nof five leaves or fewer that have lengths"
+                       : metric.name),
        [&metric](const std::string& value) { metric.name = find_metric(value).name; }},
       flag("--rooted", metric.options.rooted,
            "Compare rooted trees, so that the root's place counts"),

@@ -73,3 +73,33 @@ interface RankedSample {
   signed_distances: number[];
   drawings: Line[];
 }
+
+interface Convergence {
+  metric: string;
+  trees: number;
+  reference: string;
+  compared: string[];
+  limits: { max_split_difference: number };
+  runs: {
+    name: string;
+    burnin: number;
+    trees: number;
+    frechet_ess: number;
+    min_pseudo_ess: number;
+    median_pseudo_ess: number;
+    suggested_burnin_percent: number;
+  }[];
+  map: { trees: number; trustworthiness: number[]; continuity: number[] };
+}
+
+interface ConvergenceTables {
+  trace: {
+    run: string[];
+    sample: number[];
+    state: (number | null)[];
+    burnin: number[];
+    distance: number[];
+  };
+  splits: { taxa: string[]; size: number[]; [frequency: string]: string[] | number[] };
+  map: { tree: string[]; run: string[]; time: number[]; axis1: number[]; axis2?: number[] };
+}

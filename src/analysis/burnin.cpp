@@ -27,7 +27,7 @@ void warn_of_second_burnin(const TreeSet& trees, const ReadOptions& options,
                            const Context& context) {
   // Half of the smallest customary burn-in.
   constexpr double kLateShare = 0.05;
-  if (options.burnin.unit != Burnin::Unit::kCustomary) return;
+  if (options.burnin.unit != Burnin::Unit::kCustomary || options.keep_burnin) return;
   for (const std::vector<Index>& trace : traces_of(trees)) {
     const Run& run = trees.runs()[trees.info(trace.front()).run];
     if (run.burnin == 0 || trace.size() < 2) continue;

@@ -8,15 +8,6 @@
 namespace treeatlas {
 namespace {
 
-Json json_of_run(const Run& run) {
-  return {{"name", run.name},
-          {"file", run.file},
-          {"format", run.format},
-          {"sampler", or_null(!run.sampler.empty(), run.sampler)},
-          {"trees_read", run.trees_read},
-          {"burnin", run.burnin}};
-}
-
 Json json_of_search(const ClusterSearch& search) {
   return {{"k", search.finds_clusters() ? search.best_k() : 1},
           {"silhouette", search.silhouette()},

@@ -73,6 +73,15 @@ inline Json measured_document(const Provenance& provenance,
   return json;
 }
 
+inline Json json_of_run(const Run& run) {
+  return {{"name", run.name},
+          {"file", run.file},
+          {"format", run.format},
+          {"sampler", or_null(!run.sampler.empty(), run.sampler)},
+          {"trees_read", run.trees_read},
+          {"burnin", run.burnin}};
+}
+
 inline Json json_of_number(double value) {
   constexpr double kLargestExact = 0x1p53;
   const bool is_whole = value == std::floor(value) && std::abs(value) < kLargestExact;

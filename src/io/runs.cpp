@@ -142,8 +142,9 @@ std::vector<SampledRun> sample_runs(FileTrees& file, const std::string& name,
       throw InputError({file.path}, fmt::format("the burn-in leaves none of the {} of {}; lower it",
                                                 counted(kept.size(), "tree"), run.name));
     }
-    const std::size_t count = (kept.size() - run.burnin - 1) / options.thin + 1;
-    for (std::size_t k = 0; k < count; ++k) kept[k] = kept[run.burnin + k * options.thin];
+    const std::size_t first = options.keep_burnin ? run.burnin % options.thin : run.burnin;
+    const std::size_t count = (kept.size() - first - 1) / options.thin + 1;
+    for (std::size_t k = 0; k < count; ++k) kept[k] = kept[first + k * options.thin];
     kept.resize(count);
   }
   return runs;

@@ -12,6 +12,8 @@ extern const std::string_view kExploreBody;
 extern const std::string_view kExploreScript;
 extern const std::string_view kCompareBody;
 extern const std::string_view kCompareScript;
+extern const std::string_view kConvergeBody;
+extern const std::string_view kConvergeScript;
 extern const std::string_view kClassifyBody;
 extern const std::string_view kClassifyScript;
 extern const std::string_view kRankedBody;

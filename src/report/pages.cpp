@@ -6,6 +6,7 @@
 #include "assets.hpp"
 #include "treeatlas/analysis/classify.hpp"
 #include "treeatlas/analysis/compare.hpp"
+#include "treeatlas/analysis/converge.hpp"
 #include "treeatlas/analysis/explore.hpp"
 #include "treeatlas/analysis/ranked.hpp"
 
@@ -49,11 +50,13 @@ struct Layout {
   std::vector<std::string_view> tables;
 };
 
-template <typename Result>
-std::string page(const Result& result, const Provenance& provenance, const Layout& layout) {
+/// `limits` are passed on to the result's `tables`.
+template <typename Result, typename... Limits>
+std::string page(const Result& result, const Provenance& provenance, const Layout& layout,
+                 Limits... limits) {
   std::string lines;
   for (const std::string& line : verdict(result)) lines += "<li>" + escape_html(line) + "</li>\n";
-  std::vector<NamedTable> plotted = tables(result);
+  std::vector<NamedTable> plotted = tables(result, limits...);
   std::erase_if(plotted, [&](const NamedTable& table) {
     return std::ranges::count(layout.tables, table.name) == 0;
   });
@@ -73,6 +76,16 @@ std::string to_html(const Exploration& result, const Provenance& provenance) {
   return page(
       result, provenance,
       {"What structure is in these trees?", assets::kExploreBody, assets::kExploreScript, {"map"}});
+}
+
+std::string to_html(const Convergence& result, const Provenance& provenance) {
+  constexpr std::size_t kMostTracedPerRun = 2500;
+  return page(result, provenance,
+              {"Did these runs converge?",
+               assets::kConvergeBody,
+               assets::kConvergeScript,
+               {"trace", "splits", "map"}},
+              kMostTracedPerRun);
 }
 
 std::string to_html(const Comparison& result, const Provenance& provenance) {

@@ -32,6 +32,8 @@ struct ReadOptions {
   Burnin burnin;
   /// After the burn-in, keep trees 1, thin + 1, 2 thin + 1... of each run.
   std::size_t thin = 1;
+  /// Keep the burn-in as well, thinned in step with the rest. Each run still says how long it is.
+  bool keep_burnin = false;
   /// Keep support values, node names and comments.
   bool keep_notes = false;
   /// The column to read in a table that has several columns of trees.

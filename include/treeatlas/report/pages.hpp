@@ -8,8 +8,12 @@
 
 namespace treeatlas {
 
+struct Convergence;
+
 /// The map with its spanning tree, the quality of the map by dimension, and the clusters.
 std::string to_html(const Exploration& result, const Provenance& provenance);
+/// The traces, the split frequencies run against run, and the map by run and by time.
+std::string to_html(const Convergence& result, const Provenance& provenance);
 /// The groups on the triangle, the spokes or a map; the bootstrap; and the groups' centres.
 std::string to_html(const Comparison& result, const Provenance& provenance);
 /// The same picture, with each group's region on the triangle; and the confusion table.
