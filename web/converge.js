@@ -109,8 +109,8 @@ async function drawMaps(result, table) {
 function describeMap({ map, trees }) {
   const [trust, continuity] = [map.trustworthiness, map.continuity].map((by) => by[1] ?? by[0]);
   element("map-caption").textContent =
-    `Principal coordinates of ${map.trees < trees ? `${map.trees} evenly spaced trees of ` : ""}` +
-    `the ${trees} kept. Converged runs overlap, and early and late trees mix. ` +
+    `Principal coordinates of ${map.trees < trees ? `an even sample of ${map.trees} of ` : ""}` +
+    `the ${trees} trees kept. Converged runs overlap, and early and late trees mix. ` +
     `Trustworthiness ${trust.toFixed(2)}, continuity ${continuity.toFixed(2)}.`;
   element("map-caution").hidden = Math.min(trust, continuity) > 0.95;
   element("map-caution").textContent =

@@ -157,7 +157,8 @@ void judge(Convergence& result) {
                          !find_metric(metric.name).uses_lengths(metric.options);
   for (RunDiagnosis& run : result.runs) {
     run.is_decisive = confirmed && run.commonest_share >= kDecisiveShare &&
-                      run.trees.size() >= result.options.min_ess;
+                      run.trees.size() >= result.options.min_ess &&
+                      result.is_too_low(run, std::min(run.frechet_ess, run.min_pseudo_ess));
   }
   fail_if(Criterion::kFrechetEss, any_run([&](const RunDiagnosis& run) {
             return result.is_too_low(run, run.frechet_ess);

@@ -53,7 +53,7 @@ struct RunDiagnosis {
   double median_pseudo_ess = kNA;
   /// The share of its trees that are its commonest, as the metric sees them.
   double commonest_share = 0;
-  /// It sampled almost nothing but one tree, and independent runs agree, so its ESS is not judged.
+  /// It sampled almost only one topology, and independent runs agree, so a low ESS is excused.
   bool is_decisive = false;
 
   /// For its burn-in and then its trees: the distance to the reference of all the runs, and to a
