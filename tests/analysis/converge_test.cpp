@@ -98,12 +98,13 @@ TEST(EffectiveSize, MatchesTheDefinitions) {
 }
 
 TEST(EffectiveSize, IsEstimatedWellFromSomeLagsOnAnyThreads) {
-  const std::vector<Index> chain = all_indices(1500);
+  // As in `converge`, the stride leaves 1000 of the long lags.
+  const std::vector<Index> chain = all_indices(3000);
   for (const double memory : {0.0, 0.9, 0.999}) {
     const OnALine line(autoregression(chain.size(), memory, 7), 50);
-    const double estimate = frechet_ess(chain_squares(line, chain, 7));
+    const double estimate = frechet_ess(chain_squares(line, chain, 3));
     EXPECT_NEAR(estimate / frechet_ess(chain_squares(line, chain)), 1, 0.02) << memory;
-    EXPECT_EQ(estimate, frechet_ess(chain_squares(line, chain, 7, {.threads = 1})));
+    EXPECT_EQ(estimate, frechet_ess(chain_squares(line, chain, 3, {.threads = 1})));
   }
 }
 
