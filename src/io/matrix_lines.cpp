@@ -108,6 +108,9 @@ MatrixLines read_matrix_lines(TextSource& source, const Context& context) {
     parallel_for(context, texts.size(), [&](std::size_t i) {
       batch[i] = cut_line(texts[i], result.separator, i < early);
       batch[i].line = line + i;
+      if (texts[i].starts_with('"') && quoted_length(texts[i]) == std::string_view::npos)
+        throw InputError({source.name(), line + i},
+                         "this quote is not closed; keep each name on one line");
       if (!std::ranges::all_of(batch[i].cells,
                                [](const std::string& cell) { return utf8::is_valid(cell); }))
         throw InputError({source.name(), line + i},

@@ -27,7 +27,9 @@ class MatrixLayouts {
     const auto first =
         static_cast<std::size_t>(std::ranges::find_if(lines, ends_in_number) - lines.begin());
     if (first == lines.size()) {
-      throw InputError({file_}, "no distances found; give a table of numbers, PHYLIP or npy");
+      throw InputError({file_},
+                       "no distances found; give a table of numbers with any names in its first "
+                       "column, PHYLIP or npy");
     }
     if (lines[first].size() == 1 && lines[first].values[0] > 0) {
       read_phylip(lines[first], lines.subspan(first + 1));

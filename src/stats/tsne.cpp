@@ -16,6 +16,7 @@
 namespace treeatlas {
 namespace {
 
+constexpr float kExaggeration = 12;
 constexpr std::size_t kLeaf = kLanes<float>;
 
 /// Gaussian weights on a point's nearest neighbours, as wide as gives them this perplexity.
@@ -237,10 +238,10 @@ class Descent {
 
  private:
   void plan_move(std::size_t point, float exaggeration, float total) {
-    constexpr float kMomentum = 0.8F;
+    const float momentum = exaggeration > 1 ? 0.5F : 0.8F;
     constexpr float kLongestMove = 5;
-    // The rate of Belkina et al. (2019).
-    const float rate = static_cast<float>(places_.size()) / exaggeration;
+    // The rate of Belkina et al. (2019), kept throughout.
+    const float rate = static_cast<float>(places_.size()) / kExaggeration;
     const Place pull =
         attract(places_, dimensions_, places_[point],
                 std::span(others_).subspan(starts_[point], starts_[point + 1] - starts_[point]),
@@ -250,7 +251,7 @@ class Descent {
       float& gain = gains_[point][k];
       float& move = moves_[point][k];
       gain = slope * move < 0 ? gain + 0.2F : gain * 0.8F + 0.01F;
-      move = std::clamp(kMomentum * move - rate * gain * slope, -kLongestMove, kLongestMove);
+      move = std::clamp(momentum * move - rate * gain * slope, -kLongestMove, kLongestMove);
     }
   }
 
@@ -273,8 +274,8 @@ class Descent {
 Embedding tsne_map(const Matrix& distances, const Matrix& start, double perplexity,
                    const Context& context) {
   constexpr std::size_t kEarlySteps = 250;
-  constexpr std::size_t kSteps = 1250;
-  constexpr float kExaggeration = 12;
+  constexpr std::size_t kSteps = 1000;
+
   const double used = std::clamp(static_cast<double>(distances.rows() - 1) / 3, 1.0, perplexity);
   Graph graph(distances.rows());
   parallel_for(context, graph.size(),
