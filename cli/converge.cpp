@@ -19,7 +19,8 @@ struct Arguments {
 };
 
 void run(Arguments& arguments, const Invocation& invocation) {
-  ReportFiles files(arguments.report, {"runs.tsv", "splits.tsv", "trace.tsv", "map.tsv"},
+  ReportFiles files(arguments.report,
+                    {"runs.tsv", "splits.tsv", "clades.tsv", "trace.tsv", "map.tsv"},
                     files_read(arguments.input));
   const Convergence result = converge(load_chains(arguments.input, invocation.context),
                                       arguments.options, invocation.context);

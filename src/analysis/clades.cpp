@@ -65,7 +65,6 @@ TreeGroups clusters_of(const TreeSet& trees, const CladesOptions& options, const
 
 CladeContrast contrast_clades(const TreeSet& trees, const TreeGroups& groups,
                               const ContrastOptions& options, const Context& context) {
-  constexpr double kLeastFrequency = 0.1;
   std::vector<std::vector<Index>> members(groups.names.size());
   for (Index tree = 0; tree < trees.size(); ++tree) {
     if (groups.of_tree[tree] != kNone) members[groups.of_tree[tree]].push_back(tree);
@@ -74,7 +73,8 @@ CladeContrast contrast_clades(const TreeSet& trees, const TreeGroups& groups,
   for (const std::vector<Index>& own : members) contrast.group_sizes.push_back(own.size());
   const auto total =
       static_cast<double>(std::reduce(contrast.group_sizes.begin(), contrast.group_sizes.end()));
-  for (SplitTally& tally : tally_splits(trees, members, options.rooted, kLeastFrequency, context))
+  for (SplitTally& tally :
+       tally_splits(trees, members, options.rooted, kLeastSplitFrequency, context))
     contrast.clades.push_back(difference_of(std::move(tally), total));
   std::ranges::stable_sort(contrast.clades, std::greater(), [](const CladeDifference& clade) {
     return std::tuple(clade.separation, std::fmax(clade.frequencies[clade.high], 0),

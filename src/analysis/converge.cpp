@@ -69,14 +69,19 @@ void choose_groups(Convergence& result) {
 
 void compare_splits(Convergence& result, const Context& context) {
   std::vector<double> deviations;
-  for (SplitFrequencies& split : common_splits(result.trees, result.groups, kLeastSplitFrequency,
-                                               result.options.metric.options.rooted, context)) {
-    const auto [lowest, highest] = std::ranges::minmax(split.in_group);
-    const double mean = mean_of(split.in_group);
+  TreeGroups groups{result.group_names, Labels(result.trees.size(), kNone)};
+  for (Index group = 0; group < result.groups.size(); ++group) {
+    for (const Index tree : result.groups[group]) groups.of_tree[tree] = group;
+  }
+  result.clades =
+      contrast_clades(result.trees, groups, {result.options.metric.options.rooted}, context);
+  for (const SplitTally& split : result.clades.clades) {
+    const auto [lowest, highest] = std::ranges::minmax(split.frequencies);
+    const double mean = mean_of(split.frequencies);
     double squares = 0;
-    for (const double share : split.in_group) squares += (share - mean) * (share - mean);
+    for (const double share : split.frequencies) squares += (share - mean) * (share - mean);
     deviations.push_back(std::sqrt(squares / static_cast<double>(result.groups.size() - 1)));
-    result.splits.push_back({std::move(split), deviations.back(), highest - lowest});
+    result.splits.push_back({split, deviations.back(), highest - lowest});
   }
   if (result.splits.empty()) return;
   std::ranges::stable_sort(result.splits, std::greater(), &SplitAgreement::difference);

@@ -38,14 +38,14 @@ Table split_table(const Convergence& result) {
   table.add("split", splits.size(), [](std::size_t i) { return i + 1; });
   for (std::size_t group = 0; group < result.groups.size(); ++group) {
     table.add_each("frequency_" + result.group_names[group], splits,
-                   [&](const SplitAgreement& split) { return split.in_group[group]; });
+                   [&](const SplitAgreement& split) { return split.frequencies[group]; });
   }
   table.add_each("sd", splits, &SplitAgreement::deviation);
   table.add_each("difference", splits, &SplitAgreement::difference);
-  table.add_each("size", splits, [](const SplitAgreement& split) { return split.taxa.size(); });
+  table.add_each("size", splits, [](const SplitAgreement& split) { return split.side.size(); });
   table.add_each("taxa", splits, [&](const SplitAgreement& split) {
     std::string names;
-    for (const TaxonId taxon : split.taxa)
+    for (const TaxonId taxon : split.side)
       names += (names.empty() ? "" : ", ") + result.trees.taxa().name(taxon);
     return names;
   });
@@ -121,6 +121,7 @@ Json json_of_runs(const Convergence& result) {
 std::vector<NamedTable> tables(const Convergence& result, std::size_t most_traced) {
   return {{"runs", run_table(result)},
           {"splits", split_table(result)},
+          {"clades", clade_table(result.clades)},
           {"trace", trace_table(result, most_traced)},
           {"map", map_table(result)}};
 }

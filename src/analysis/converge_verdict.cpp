@@ -90,7 +90,7 @@ std::vector<std::string> on_splits(const Convergence& result) {
     return {fmt::format("Not judged: no split is in {} of a run's trees, so there is no ASDSF.",
                         percent(kLeastSplitFrequency))};
   }
-  const std::vector<double>& worst = result.splits.front().in_group;
+  const std::vector<double>& worst = result.splits.front().frequencies;
   const auto in_group = [&](std::vector<double>::const_iterator share) {
     return fmt::format("{} of {}{}", percent(*share), result.runs.size() > 1 ? "" : "the ",
                        result.group_names[static_cast<std::size_t>(share - worst.begin())]);
@@ -213,6 +213,8 @@ std::vector<std::string> verdict(const Convergence& result) {
   std::vector<std::string> lines{on_input(result), headline(result), on_copies(result),
                                  on_burnin(result)};
   std::ranges::move(on_splits(result), std::back_inserter(lines));
+  if (result.fails(Criterion::kAsdsf) || result.fails(Criterion::kSplitDifference))
+    lines.push_back(on_clades(result.clades));
   lines.insert(
       lines.end(),
       {on_ess(result, Criterion::kFrechetEss, "Fréchet effective sample size (ESS)",

@@ -100,7 +100,7 @@ std::vector<ClusterTrial> run_clustering(const Matrix& distances, ClusterMethod 
         axes.rows() == settings.axes && axes.rows() + 1 < axes.cols()
             ? fmt::format("k-means sees only the first {} principal coordinates", axes.rows())
             : "";
-    by_means([&](std::size_t) { return axes; }, caveat, trials, settings, context);
+    by_means([&](std::size_t) { return Matrix(axes); }, caveat, trials, settings, context);
   } else if (method == ClusterMethod::kSpectral) {
     const Embedding found =
         spectral_axes(distances, std::ranges::max(ks), settings.affinity, context);

@@ -7,6 +7,7 @@
 
 #include "partial_splits.hpp"
 #include "treeatlas/tree/split_table.hpp"
+#include "treeatlas/tree/topologies.hpp"
 
 namespace treeatlas {
 namespace {
@@ -27,14 +28,17 @@ std::vector<TaxonId> side_of(std::vector<Index> leaves, const std::vector<TaxonI
 
 std::vector<SplitTally> tally_whole(const TreeSet& trees, Groups groups, bool rooted, double least,
                                     const Context& context) {
-  const std::vector<Clades> clades = clades_of(trees, {.rooted = rooted}, context);
+  const Topologies topologies = distinct_topologies(trees, rooted, context);
+  const std::vector<Clades> clades =
+      clades_of(trees.subset(topologies.first_tree), {.rooted = rooted}, context);
   const SplitTable splits(clades, context);
   const auto frequencies_in = [&](const std::vector<Index>& group) {
     std::vector<double> shares(splits.size());
     double total = 0;
     for (const Index tree : group) {
       total += trees.info(tree).weight;
-      for (const SplitId split : splits.of(tree)) shares[split] += trees.info(tree).weight;
+      for (const SplitId split : splits.of(topologies.of_tree[tree]))
+        shares[split] += trees.info(tree).weight;
     }
     for (double& share : shares) share /= total;
     return shares;
@@ -45,7 +49,7 @@ std::vector<SplitTally> tally_whole(const TreeSet& trees, Groups groups, bool ro
   std::vector<bool> is_kept(splits.size());
   for (const std::vector<Index>& group : groups) {
     const std::vector<double> shares = frequencies_in(group);
-    for (const Index tree : group) {
+    for (const Index tree : pick(topologies.of_tree, group)) {
       const std::span<const SplitId> ids = splits.of(tree);
       for (std::size_t i = 0; i < ids.size(); ++i) {
         if (is_kept[ids[i]] || !(shares[ids[i]] >= least)) continue;

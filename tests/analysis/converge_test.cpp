@@ -120,14 +120,14 @@ TEST(CommonSplits, AreCountedAsInEachTreeByItself) {
     }
     for (auto& [side, in] : counted) in = {in[0] / 10, in[1] / 30};
     std::erase_if(counted, [](const auto& entry) { return std::ranges::max(entry.second) < 0.1; });
-    const std::vector<SplitFrequencies> found = common_splits(trees, groups, 0.1, rooted);
+    const std::vector<SplitTally> found = tally_splits(trees, groups, rooted, 0.1);
     EXPECT_EQ(found.size(), counted.size());
-    for (const SplitFrequencies& split : found) {
+    for (const SplitTally& split : found) {
       naive::Side side(rooted ? 10 : 9);
-      for (const TaxonId taxon : split.taxa) side[taxon] = true;
+      for (const TaxonId taxon : split.side) side[taxon] = true;
       if (side.back()) side.flip();
-      EXPECT_EQ(split.in_group, counted[side]);
-      EXPECT_TRUE(rooted || split.taxa.size() <= 4);
+      EXPECT_EQ(split.frequencies, counted[side]);
+      EXPECT_TRUE(rooted || split.side.size() <= 4);
     }
   }
 }

@@ -51,7 +51,8 @@ class Converge(ProgramTest):
         self.assertEqual(self.result(*runs)["failed"], ["asdsf", "max_split_difference"])
         self.assertIn("do not pool", self.done.stdout)
         self.call("converge", *runs, "--fail-unconverged", "--prefix", "p", status=3)
-        endings = ["html", "json", "map.tsv", "runs.tsv", "splits.tsv", "trace.tsv"]
+        self.assertIn("What differs: (", self.done.stdout)
+        endings = ["clades.tsv", "html", "json", "map.tsv", "runs.tsv", "splits.tsv", "trace.tsv"]
         self.assertEqual([f for f in self.files() if f[0] == "p"], [f"p.{e}" for e in endings])
 
     def test_agrees_with_mrbayes_and_its_own_table_on_any_threads(self):

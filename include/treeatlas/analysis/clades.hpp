@@ -11,6 +11,9 @@
 
 namespace treeatlas {
 
+/// Splits rarer than this in every group are left out, as in MrBayes.
+inline constexpr double kLeastSplitFrequency = 0.1;
+
 struct TreeGroups {
   std::vector<std::string> names;
   /// `kNone` for a tree in none.

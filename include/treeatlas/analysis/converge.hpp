@@ -8,14 +8,12 @@
 #include <vector>
 
 #include "treeatlas/analysis/chains.hpp"
+#include "treeatlas/analysis/clades.hpp"
 #include "treeatlas/analysis/json.hpp"
 #include "treeatlas/analysis/scored_map.hpp"
-#include "treeatlas/tree/split_frequencies.hpp"
 
 namespace treeatlas {
 
-/// Splits rarer than this in every run are left out, as in MrBayes.
-inline constexpr double kLeastSplitFrequency = 0.1;
 /// The most trees of a run that its pseudo-ESS takes as references.
 inline constexpr std::size_t kMostReferences = 50;
 
@@ -69,7 +67,7 @@ struct RunDiagnosis {
   std::size_t suggested_burnin() const;
 };
 
-struct SplitAgreement : SplitFrequencies {
+struct SplitAgreement : SplitTally {
   /// Of its frequencies: the sample standard deviation, and the highest less the lowest.
   double deviation = 0;
   double difference = 0;
@@ -86,6 +84,7 @@ struct Convergence {
   /// Whose splits are compared: the runs, or the halves of a single one.
   std::vector<std::string> group_names;
   std::vector<std::vector<Index>> groups;
+  CladeContrast clades;
   /// The largest difference first. If there are none, the next two are NA.
   std::vector<SplitAgreement> splits;
   double asdsf = kNA;
@@ -121,7 +120,8 @@ Convergence converge(Chains chains, const ConvergeOptions& options = {},
 /// A few sentences in plain words: what failed, and what to do next.
 std::vector<std::string> verdict(const Convergence& result);
 
-/// "runs", "splits", "trace" and "map". The trace is thinned to `most_traced` trees of each run.
+/// "runs", "splits", "clades", "trace" and "map". The trace is thinned to `most_traced` trees of
+/// each run.
 std::vector<NamedTable> tables(const Convergence& result, std::size_t most_traced = SIZE_MAX);
 
 std::string to_json(const Convergence& result, const Provenance& provenance);
