@@ -29,7 +29,7 @@ endif()
 include(cmake/Libraries.cmake)
 include(cmake/Modules.cmake)
 
-foreach(module base numeric tree space io bhv ranked metrics stats analysis report)
+foreach(module base numeric tree space io bhv ranked metrics stats genealogy analysis report)
   add_subdirectory(src/${module})
 endforeach()
 add_subdirectory(cli)

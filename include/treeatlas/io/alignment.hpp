@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "treeatlas/base/context.hpp"
+
+namespace treeatlas {
+
+/// Sequences of one length, with names of their own.
+struct Alignment {
+  std::string file;
+  /// Each whole header, without its '>'.
+  std::vector<std::string> names;
+  /// The line of each header.
+  std::vector<std::size_t> lines;
+  /// In capitals.
+  std::vector<std::string> sequences;
+};
+
+/// Reads FASTA, gzipped or not; "-" is standard input. Throws `InputError` for a ragged alignment,
+/// a repeated name, or a character that no sequence has.
+Alignment read_alignment(const std::string& path, const Context& context = {});
+
+}  // namespace treeatlas

@@ -1,0 +1,1 @@
+treeatlas_module(genealogy PUBLIC treeatlas::tree treeatlas::stats treeatlas::ranked)
