@@ -74,4 +74,16 @@ std::string_view Words::next() {
   return word;
 }
 
+std::vector<std::string_view> take_whole_lines(std::string_view& text, bool is_all) {
+  std::size_t end = is_all ? text.size() : text.find_last_of("\r\n") + 1;
+  // A line feed may be yet to come.
+  if (!is_all && end == text.size() && text.ends_with('\r'))
+    end = text.substr(0, end - 1).find_last_of("\r\n") + 1;
+  std::string_view whole = text.substr(0, end);
+  text.remove_prefix(end);
+  std::vector<std::string_view> lines;
+  while (!whole.empty()) lines.push_back(take_line(whole));
+  return lines;
+}
+
 }  // namespace treeatlas

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "treeatlas/base/text.hpp"
 
@@ -32,6 +33,9 @@ std::string unquote(std::string_view word);
 std::size_t count_line_ends(std::string_view text);
 /// Removes the first line from `text` and returns it without its line end.
 std::string_view take_line(std::string_view& text);
+
+/// The same for every whole line; the last needs no line end if the text `is_all` there is.
+std::vector<std::string_view> take_whole_lines(std::string_view& text, bool is_all);
 
 /// Reads the words of a NEXUS or TNT command.
 class Words {

@@ -7,6 +7,8 @@
 
 namespace treeatlas {
 
+NamedMatrix read_matrix(TextSource& source, const Context& context);
+
 /// These leave the checks to the caller. A cell that the file leaves out is NA.
 NamedMatrix read_npy(TextSource& source);
 NamedMatrix read_matrix_text(TextSource& source, const Context& context);

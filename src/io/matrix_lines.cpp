@@ -59,23 +59,10 @@ MatrixLine cut_line(std::string_view rest, char separator, bool keeps_cells) {
   return line;
 }
 
-/// The whole lines at the start of `text`, which are removed from it.
-std::vector<std::string_view> take_lines(std::string_view& text, bool is_all) {
-  std::size_t end = is_all ? text.size() : text.find_last_of("\r\n") + 1;
-  // A line feed may be yet to come.
-  if (!is_all && end == text.size() && text.ends_with('\r'))
-    end = text.substr(0, end - 1).find_last_of("\r\n") + 1;
-  std::string_view whole = text.substr(0, end);
-  text.remove_prefix(end);
-  std::vector<std::string_view> lines;
-  while (!whole.empty()) lines.push_back(take_line(whole));
-  return lines;
-}
-
 char find_separator(TextSource& source) {
   while (!source.exhausted() && count_line_ends(source.window()) <= 2 * kEarly) source.extend(1);
   std::string_view text = source.window();
-  std::vector<std::string_view> lines = take_lines(text, source.exhausted());
+  std::vector<std::string_view> lines = take_whole_lines(text, source.exhausted());
   std::erase_if(lines, [](std::string_view line) { return trim(line).empty(); });
   lines.resize(std::min(lines.size(), 2 * kEarly));
   // The best gives the most numbers. Decimal commas would double them, so earlier ones are
@@ -100,7 +87,7 @@ MatrixLines read_matrix_lines(TextSource& source, const Context& context) {
   MatrixLines result{.separator = find_separator(source)};
   for (std::size_t line = 1;; source.extend(line)) {
     std::string_view rest = source.window();
-    const std::vector<std::string_view> texts = take_lines(rest, source.exhausted());
+    const std::vector<std::string_view> texts = take_whole_lines(rest, source.exhausted());
     std::vector<MatrixLine> batch(texts.size());
     std::size_t early = 0;
     for (std::size_t seen = result.lines.size(); early < texts.size() && seen < 2 * kEarly; ++early)

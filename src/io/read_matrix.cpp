@@ -116,6 +116,10 @@ void check_distances(NamedMatrix& matrix) {
 
 NamedMatrix read_matrix(const std::string& path, const Context& context) {
   TextSource source(path, context, TextSource::Content::kTextOrNpy);
+  return read_matrix(source, context);
+}
+
+NamedMatrix read_matrix(TextSource& source, const Context& context) {
   NamedMatrix matrix = source.is_npy() ? read_npy(source) : read_matrix_text(source, context);
   matrix.file = source.name();
   check_distances(matrix);

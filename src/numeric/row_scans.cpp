@@ -1,5 +1,7 @@
 #include "treeatlas/numeric/row_scans.hpp"
 
+#include <limits>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "row_scans.cpp"
 #include <hwy/foreach_target.h>  // must come first
@@ -47,6 +49,17 @@ void add_capped(std::span<const double> row, double near, double far, double* ne
                  far_sums + i);
     }
   });
+}
+
+double least_difference(std::span<const double> row, const double* others) {
+  double least = std::numeric_limits<double>::infinity();
+  scan_all<double>(row.size(), [&](auto d, std::size_t begin, std::size_t end) HWY_ATTR {
+    auto lowest = hn::Set(d, least);
+    for (std::size_t i = begin; i < end; i += hn::Lanes(d))
+      lowest = hn::Min(lowest, hn::Sub(hn::LoadU(d, row.data() + i), hn::LoadU(d, others + i)));
+    least = hn::GetLane(hn::MinOfLanes(d, lowest));
+  });
+  return least;
 }
 
 std::size_t count_at_most(std::span<const float> values, float limit) {
@@ -124,6 +137,11 @@ HWY_EXPORT(add_capped);
 HWY_EXPORT(count_at_most);
 HWY_EXPORT(add_axis);
 HWY_EXPORT(sum_within_groups);
+HWY_EXPORT(least_difference);
+
+double least_difference(std::span<const double> row, const double* others) {
+  return HWY_DYNAMIC_DISPATCH(least_difference)(row, others);
+}
 
 void sum_within_groups(std::span<const double> row, std::size_t point, const double* labels,
                        double* sums, double* squares) {

@@ -1,36 +1,73 @@
 #include "treeatlas/tree/neighbour_joining.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <numeric>
 #include <utility>
 #include <vector>
 
+#include "treeatlas/numeric/row_scans.hpp"
+
 namespace treeatlas {
 namespace {
 
-/// The pair (i, j), j < i, of the first `live` rows that is to be joined.
-std::pair<std::size_t, std::size_t> neighbours(const Matrix& distances,
-                                               std::span<const double> sums) {
-  const auto others = static_cast<double>(sums.size() - 2);
-  double least = std::numeric_limits<double>::infinity();
-  std::pair<std::size_t, std::size_t> best{1, 0};
-  for (std::size_t i = 1; i < sums.size(); ++i) {
-    const std::span<const double> row = distances.row(i);
-    for (std::size_t j = 0; j < i; ++j) {
-      const double criterion = others * row[j] - sums[i] - sums[j];
-      if (criterion < least) {
-        least = criterion;
-        best = {i, j};
-      }
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+/// Finds the pair with the least D(i, j) - u(i) - u(j), where u is a row's sum over the number of
+/// others. Each row keeps a lower bound on its D(i, j) - u(j) for j < i, which a join can lower
+/// only by as much as it raises some u, so few rows are read again (compare Clausen 2023).
+class PairSearch {
+ public:
+  explicit PairSearch(std::size_t size) : shares_(size), bounds_(size, -kInfinity) {}
+
+  /// Takes in the new sums. The rows `changed` stand for other nodes than before.
+  void update(const Matrix& distances, std::span<const double> sums,
+              std::initializer_list<std::size_t> changed) {
+    const double scale = 1 / static_cast<double>(sums.size() - 2);
+    shares_.resize(sums.size());
+    bounds_.resize(sums.size());
+    double rise = 0;
+    for (const std::size_t row : changed) {
+      if (row < sums.size()) shares_[row] = kInfinity;
+    }
+    for (std::size_t i = 0; i < sums.size(); ++i)
+      rise = std::max(rise, sums[i] * scale - std::exchange(shares_[i], sums[i] * scale));
+    for (double& bound : bounds_) bound -= rise;
+    for (const std::size_t row : changed) {
+      if (row >= sums.size()) continue;
+      bounds_[row] = -kInfinity;
+      for (std::size_t i = row + 1; i < sums.size(); ++i)
+        bounds_[i] = std::min(bounds_[i], distances(row, i) - shares_[row]);
     }
   }
-  return best;
-}
+
+  /// (i, j) with j < i. Of pairs that differ only by rounding, it takes the first it meets.
+  std::pair<std::size_t, std::size_t> neighbours(const Matrix& distances) {
+    const double rounding = 1e-13 * std::abs(shares_[0]);
+    double least = kInfinity;
+    std::size_t best = 1;
+    for (std::size_t i = 1; i < shares_.size(); ++i) {
+      if (bounds_[i] - shares_[i] >= least - rounding) continue;
+      bounds_[i] = least_difference(distances.row(i).first(i), shares_.data());
+      if (bounds_[i] - shares_[i] >= least - rounding) continue;
+      least = bounds_[i] - shares_[i];
+      best = i;
+    }
+    std::size_t partner = 0;
+    while (partner + 1 < best && distances(best, partner) - shares_[partner] > bounds_[best])
+      ++partner;
+    return {best, partner};
+  }
+
+ private:
+  std::vector<double> shares_;
+  std::vector<double> bounds_;
+};
 
 }  // namespace
 
-Tree neighbour_joining(Matrix distances) {
+Tree neighbour_joining(Matrix distances, const Context& context) {
   // The live rows stay at the top of the matrix; `node_of` says what each stands for.
   std::vector<Index> node_of = all_indices(distances.rows());
   std::vector<Node> nodes;
@@ -43,8 +80,11 @@ Tree neighbour_joining(Matrix distances) {
     nodes[node_of[row]].parent = static_cast<Index>(nodes.size());
     nodes[node_of[row]].length = std::max(0.0, length);
   };
+  PairSearch search(node_of.size());
+  search.update(distances, sums, {});
   while (node_of.size() > 3) {
-    const auto [i, j] = neighbours(distances, sums);
+    context.stop_if_asked();
+    const auto [i, j] = search.neighbours(distances);
     const std::size_t last = node_of.size() - 1;
     const double apart = distances(i, j);
     const double to_i = (apart + (sums[i] - sums[j]) / static_cast<double>(last - 1)) / 2;
@@ -65,6 +105,7 @@ Tree neighbour_joining(Matrix distances) {
     sums[i] = sums[last];
     node_of.pop_back();
     sums.pop_back();
+    search.update(distances, sums, {i, j});
   }
   const double around = std::accumulate(sums.begin(), sums.end(), 0.0) / 2;
   for (std::size_t row = 0; row < node_of.size(); ++row) attach(row, sums[row] - around / 2);

@@ -44,14 +44,14 @@ class Characters {
  private:
   Characters() = default;
   void pack();
-  void distances_from(Index a, std::span<const Index> others, Substitution model,
-                      double* out) const;
 
   std::size_t size_ = 0;
   std::size_t sites_ = 0;
   Alphabet alphabet_ = Alphabet::kNucleotides;
   /// From 1, and 0 where there is none; sequence by sequence.
   std::vector<std::uint8_t> states_;
+  double state_count_ = 0;
+  /// The first says where there is a state, and the rest are its low bits.
   std::size_t planes_ = 0;
   std::size_t words_ = 0;
   std::vector<std::uint64_t> bits_;

@@ -15,6 +15,9 @@ double weighted_sum_of_squares(std::span<const double> row, const double* weight
 void add_capped(std::span<const double> row, double near, double far, double* near_sums,
                 double* far_sums);
 
+/// The least `row[i] - others[i]`.
+double least_difference(std::span<const double> row, const double* others);
+
 /// How many of `values` are at most `limit`.
 std::size_t count_at_most(std::span<const float> values, float limit);
 

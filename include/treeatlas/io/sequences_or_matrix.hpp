@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <variant>
+
+#include "treeatlas/io/alignment.hpp"
+#include "treeatlas/io/read_matrix.hpp"
+
+namespace treeatlas {
+
+/// An alignment if an early line starts with '>', and otherwise a matrix.
+std::variant<Alignment, NamedMatrix> read_sequences_or_matrix(const std::string& path,
+                                                              const Context& context = {});
+
+}  // namespace treeatlas

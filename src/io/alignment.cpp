@@ -1,0 +1,124 @@
+#include "treeatlas/io/alignment.hpp"
+
+#include <fmt/core.h>
+#include <utf8.h>
+
+#include <algorithm>
+#include <map>
+
+#include "lexer.hpp"
+#include "matrix_formats.hpp"
+#include "treeatlas/io/read_trees.hpp"
+#include "treeatlas/io/sequences_or_matrix.hpp"
+
+namespace treeatlas {
+namespace {
+
+class FastaReader {
+ public:
+  explicit FastaReader(std::string file) { alignment_.file = std::move(file); }
+
+  void read(std::string_view text, std::size_t line) {
+    text = trim(text);
+    if (text.empty() || text.starts_with(';') || text.starts_with('#')) return;
+    if (text.starts_with('>')) return start_sequence(trim(text.substr(1)), line);
+    // A title.
+    if (alignment_.names.empty()) return;
+    std::string& sequence = alignment_.sequences.back();
+    for (const char c : text) {
+      if (is_space(c)) continue;
+      const char capital = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+      const bool is_letter = capital >= 'A' && capital <= 'Z';
+      has_letters_ = has_letters_ || (is_letter && capital != 'N');
+      has_digits_ = has_digits_ || is_digit(c);
+      if ((has_letters_ && has_digits_) ||
+          !(is_letter || is_digit(c) || c == '-' || c == '?' || c == '*' || c == '~'))
+        refuse(c, line);
+      sequence += capital;
+    }
+  }
+
+  Alignment finish() && {
+    const std::vector<std::string>& sequences = alignment_.sequences;
+    std::map<std::size_t, std::size_t> uses;
+    for (const std::string& sequence : sequences) ++uses[sequence.size()];
+    if (uses.empty() || uses.rbegin()->first == 0)
+      throw InputError({alignment_.file},
+                       "no sequences found; give FASTA, with a line '>name' above each");
+    const auto usual = std::ranges::max_element(
+        sequences, {}, [&](const std::string& each) { return uses[each.size()]; });
+    for (std::size_t i = 0; i < sequences.size(); ++i) {
+      if (sequences[i].size() == usual->size()) continue;
+      throw InputError(
+          {alignment_.file, alignment_.lines[i]},
+          fmt::format(
+              "{} has {}, but {} has {}; align the sequences first", excerpt(alignment_.names[i]),
+              counted(sequences[i].size(), "site"),
+              excerpt(alignment_.names[static_cast<std::size_t>(usual - sequences.begin())]),
+              usual->size()));
+    }
+    return std::move(alignment_);
+  }
+
+ private:
+  void start_sequence(std::string_view name, std::size_t line) {
+    if (name.empty() || name.size() > kMostLabelBytes || !utf8::is_valid(name)) {
+      throw InputError(
+          {alignment_.file, line},
+          fmt::format("a name of 1 to {} bytes of UTF-8 must follow '>'", kMostLabelBytes));
+    }
+    if (const TaxonId earlier = taxa_.intern(name); earlier < alignment_.names.size()) {
+      throw InputError({alignment_.file, line},
+                       fmt::format("the name {} is on line {} too; give each sequence its own",
+                                   excerpt(name), alignment_.lines[earlier]));
+    }
+    alignment_.names.emplace_back(name);
+    alignment_.lines.push_back(line);
+    alignment_.sequences.emplace_back();
+  }
+
+  [[noreturn]] void refuse(char c, std::size_t line) const {
+    const std::string_view why =
+        c == '.' ? "may mean a gap or the first sequence's state; write '-' or the state"
+        : has_letters_ && has_digits_ ? "mixes digits with letters; delete any numbering"
+                                      : "is no state; write '-' for a gap and '?' if unknown";
+    throw InputError(
+        {alignment_.file, line},
+        fmt::format("{} at site {} of {} {}", excerpt(utf8::replace_invalid(std::string(1, c))),
+                    alignment_.sequences.back().size() + 1, excerpt(alignment_.names.back()), why));
+  }
+
+  Alignment alignment_;
+  Taxa taxa_;
+  bool has_letters_ = false;
+  bool has_digits_ = false;
+};
+
+Alignment read_fasta(TextSource& source) {
+  FastaReader reader(source.name());
+  for (std::size_t line = 1;; source.extend(line)) {
+    std::string_view rest = source.window();
+    for (const std::string_view text : take_whole_lines(rest, source.exhausted()))
+      reader.read(text, line++);
+    source.consume(source.window().size() - rest.size());
+    if (source.exhausted()) return std::move(reader).finish();
+  }
+}
+
+}  // namespace
+
+Alignment read_alignment(const std::string& path, const Context& context) {
+  TextSource source(path, context);
+  return read_fasta(source);
+}
+
+std::variant<Alignment, NamedMatrix> read_sequences_or_matrix(const std::string& path,
+                                                              const Context& context) {
+  TextSource source(path, context, TextSource::Content::kTextOrNpy);
+  for (std::string_view start = source.is_npy() ? "" : source.window(); !start.empty();) {
+    if (trim(take_line(start)).starts_with('>')) return read_fasta(source);
+  }
+  return read_matrix(source, context);
+}
+
+}  // namespace treeatlas
