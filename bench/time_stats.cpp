@@ -1,8 +1,8 @@
 // time-stats MATRIX TASK THREADS OUTPUT
 //
-// Times a matrix in memory to a result: kmedoids (k = 5), quality (of the 2-D PCoA), or a 2-D map.
-// Prints the least seconds of up to three repeats and the cost or trustworthiness, and writes a
-// map's coordinates to OUTPUT as doubles, axis by axis.
+// Times a matrix in memory to a result: kmedoids (k = 5), upgma, quality (of the 2-D PCoA), or a
+// 2-D map. Prints the least seconds of up to three repeats and the cost or trustworthiness, and
+// writes a map's coordinates to OUTPUT as doubles, axis by axis.
 
 #include <fmt/core.h>
 
@@ -14,6 +14,7 @@
 #include <string>
 #include <vector>
 
+#include "treeatlas/genealogy/upgma.hpp"
 #include "treeatlas/io/output_file.hpp"
 #include "treeatlas/io/read_matrix.hpp"
 #include "treeatlas/stats/k_medoids.hpp"
@@ -35,6 +36,9 @@ void time_stats(const std::vector<std::string>& args) {
     const auto start = Clock::now();
     if (task == "kmedoids") {
       value = k_medoids(distances, std::vector<std::size_t>{5}, kDefaultSeed, context).front().cost;
+    } else if (task == "upgma") {
+      RandomStream random(kDefaultSeed, 0);
+      value = upgma(distances, random).nodes().front().length;
     } else if (task == "quality") {
       value = map_quality(distances, axes, context, 2).back().trustworthiness;
     } else {

@@ -74,6 +74,7 @@ struct Command {
   }
 };
 
+Command build_command();
 Command check_command();
 Command clades_command();
 Command classify_command();

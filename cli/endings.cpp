@@ -17,6 +17,11 @@ bool is_named_like_nexus(const std::string& path) {
   return has_ending(path, ".nex") || has_ending(path, ".nexus") || has_ending(path, ".nxs");
 }
 
+bool is_named_like_trees(const std::string& path) {
+  return is_named_like_nexus(path) || has_ending(path, ".nwk") || has_ending(path, ".newick") ||
+         has_ending(path, ".tre") || has_ending(path, ".tree") || has_ending(path, ".trees");
+}
+
 bool is_named_like_npy(const std::string& path) { return has_ending(path, ".npy"); }
 
 void refuse_npy_name(const std::string& path) {

@@ -10,6 +10,8 @@
 namespace treeatlas::cli {
 
 bool is_named_like_nexus(const std::string& path);
+/// Like NEXUS or Newick.
+bool is_named_like_trees(const std::string& path);
 bool is_named_like_npy(const std::string& path);
 
 /// For an output that is no matrix: throws `InputError` if its name promises one.

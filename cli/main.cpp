@@ -90,7 +90,8 @@ int run(std::span<char* const> arguments) {
   std::vector<Command> commands{explore_command(),   converge_command(), compare_command(),
                                 summarize_command(), check_command(),    extract_command(),
                                 dist_command(),      cluster_command(),  map_command(),
-                                classify_command(),  clades_command(),   simulate_command()};
+                                classify_command(),  clades_command(),   build_command(),
+                                simulate_command()};
   std::ranges::move(ranked_commands(), std::back_inserter(commands));
   CLI::App app("Statistics of sets of phylogenetic trees.", "treeatlas");
   app.set_version_flag("--version", fmt::format("treeatlas {}", version()));

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "treeatlas/analysis/json.hpp"
+#include "treeatlas/genealogy/characters.hpp"
+#include "treeatlas/genealogy/fit.hpp"
+#include "treeatlas/io/alignment.hpp"
+#include "treeatlas/io/read_matrix.hpp"
+
+namespace treeatlas {
+
+/// What one tree is built from.
+struct Evidence {
+  /// The patient, or empty.
+  std::string name;
+  /// Of all the units; some may be NA or infinite.
+  NamedMatrix matrix;
+  /// "site", "mutation" or "meaning"; empty for a ready matrix, which cannot be resampled.
+  std::string unit;
+  std::size_t units = 0;
+  /// The distances over these units, which may repeat. Thread-safe.
+  std::function<Matrix(std::span<const Index> units)> resampled;
+};
+
+Evidence evidence_of(const Alignment& alignment, Substitution model, const Context& context = {});
+
+/// An empty name asks for the column's usual headings.
+struct WordColumns {
+  std::string language;
+  std::string meaning;
+  std::string form;
+};
+
+struct MutationColumns {
+  std::string patient;
+  std::string sample;
+  /// Those that together name a mutation.
+  std::vector<std::string> mutation;
+  /// If there is one, a mutation is present where it is above `least_value`.
+  std::string value;
+  double least_value = 0;
+  /// Add a leaf "normal" with no mutation, unless a sample has such a name.
+  bool with_normal = true;
+};
+
+Evidence read_word_list(const std::string& path, const WordColumns& columns,
+                        const Context& context = {});
+/// One for each patient.
+std::vector<Evidence> read_mutations(const std::string& path, const MutationColumns& columns,
+                                     const Context& context = {});
+
+struct BuildInput {
+  enum class Kind : std::uint8_t { kSequencesOrMatrix, kWords, kMutations };
+
+  std::string path;
+  /// Naming any column of words or mutations chooses those too.
+  Kind kind = Kind::kSequencesOrMatrix;
+  /// For an alignment; Jukes-Cantor if not given.
+  std::optional<Substitution> model;
+  WordColumns words;
+  MutationColumns mutations;
+};
+
+/// Throws `InputError` for a repeated name, and for a distance that is NA or infinite.
+std::vector<Evidence> load_evidence(const BuildInput& input, const Context& context = {});
+void check_evidence(const Evidence& evidence);
+
+struct BuildOptions {
+  enum class Method : std::uint8_t { kNeighbourJoining, kUpgma };
+
+  Method method = Method::kNeighbourJoining;
+  std::size_t replicates = 0;
+  std::uint64_t seed = kDefaultSeed;
+};
+
+struct Built {
+  BuildOptions options;
+  /// One for each piece of evidence, labelled with its support if there are replicates.
+  TreeSet trees;
+  TreeSet replicates;
+  std::vector<AttesonCondition> conditions;
+  std::vector<std::string> caveats;
+};
+
+Built build_trees(std::vector<Evidence> evidence, const BuildOptions& options,
+                  const Context& context = {});
+
+std::vector<std::string> verdict(const Built& result);
+/// For trees of patients: a row for each, with its Newick. Otherwise none.
+std::optional<Table> patient_table(const TreeSet& trees);
+std::string to_json(const Built& result, const Provenance& provenance);
+
+}  // namespace treeatlas

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "treeatlas/base/error.hpp"
+#include "treeatlas/base/matrix.hpp"
+#include "treeatlas/base/text.hpp"
+#include "treeatlas/io/sheet.hpp"
+
+namespace treeatlas {
+
+/// A column that the user may name with an option, or that has one of some usual headings.
+struct WantedColumn {
+  std::string option;
+  std::string given;
+  std::vector<std::string> usual;
+
+  std::vector<std::string> headings() const { return given.empty() ? usual : std::vector{given}; }
+
+  /// Throws `InputError` if a column that was named is not there.
+  std::optional<std::size_t> find(const Sheet& sheet) const {
+    return given.empty() ? find_any_column(sheet.columns, usual) : require(sheet);
+  }
+
+  std::size_t require(const Sheet& sheet) const {
+    if (const auto found = find_any_column(sheet.columns, headings())) return *found;
+    throw InputError({sheet.file},
+                     fmt::format("no column is headed {}; choose with {} among {}",
+                                 excerpt(headings().front()), option, listed(sheet.columns, 20)));
+  }
+};
+
+/// Numbers the values of a column by first appearance, whatever their letter case.
+class Levels {
+ public:
+  /// Throws `InputError` for an empty cell.
+  Index of(const Sheet& sheet, const Sheet::Row& row, std::size_t column) {
+    const std::string& cell = row.cells[column];
+    if (cell.empty())
+      throw InputError({sheet.file, row.line},
+                       fmt::format("{} is empty; fill it in", excerpt(sheet.columns[column])));
+    const auto [entry, is_new] = number_of_.try_emplace(
+        parse_number(cell) ? cell : plain_form(cell), static_cast<Index>(names.size()));
+    if (is_new) {
+      names.push_back(cell);
+      lines.push_back(row.line);
+    }
+    return entry->second;
+  }
+
+  std::vector<std::string> names;
+  std::vector<std::size_t> lines;
+
+ private:
+  std::unordered_map<std::string, Index> number_of_;
+};
+
+}  // namespace treeatlas
