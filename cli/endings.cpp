@@ -26,6 +26,13 @@ void refuse_npy_name(const std::string& path) {
                    "another ending");
 }
 
+Option format_option(std::optional<bool>& nexus) {
+  return {"--format", "FORMAT", "newick or nexus (default: newick, unless -o ends in .nex)",
+          [&nexus](const std::string& value) {
+            nexus = choice("--format", value, {"newick", "nexus"}) == 1;
+          }};
+}
+
 void write_trees_as_named(const TreeSet& trees, const std::string& path, OutputFile& out) {
   is_named_like_nexus(path) ? write_nexus(trees, out.sink()) : write_newick(trees, out.sink());
 }

@@ -2,8 +2,10 @@
 
 // What the ending of an output's name asks for, in any letter case and with or without ".gz".
 
+#include <optional>
 #include <string>
 
+#include "command.hpp"
 #include "treeatlas/io/output_file.hpp"
 #include "treeatlas/tree/tree_set.hpp"
 
@@ -14,6 +16,9 @@ bool is_named_like_npy(const std::string& path);
 
 /// For an output that is no matrix: throws `InputError` if its name promises one.
 void refuse_npy_name(const std::string& path);
+
+/// --format, which overrides the ending.
+Option format_option(std::optional<bool>& nexus);
 
 /// As NEXUS if `path`, the name of `out`, ends so, and otherwise as Newick.
 void write_trees_as_named(const TreeSet& trees, const std::string& path, OutputFile& out);

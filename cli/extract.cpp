@@ -50,10 +50,7 @@ Command extract_command() {
   command.add({
       positions_option(arguments->positions),
       texts("--name", "NAME", arguments->names, "A tree's name; may be repeated"),
-      {"--format", "FORMAT", "newick or nexus (default: newick, unless -o ends in .nex)",
-       [arguments](const std::string& value) {
-         arguments->nexus = choice("--format", value, {"newick", "nexus"}) == 1;
-       }},
+      format_option(arguments->nexus),
   });
   command.add(output_options(arguments->output));
   return command;

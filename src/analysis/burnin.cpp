@@ -21,19 +21,37 @@ std::vector<std::vector<Index>> traces_of(const TreeSet& trees) {
   return traces;
 }
 
+/// The states that the trees kept of a run go through.
+struct StateRange {
+  Run run;
+  std::size_t trees = 0;
+  double first = 0;
+  double last = 0;
+};
+
+std::vector<StateRange> state_ranges(const TreeStream& trees) {
+  std::vector<StateRange> ranges;
+  trees.for_each([&](const TreeSet& batch) {
+    while (ranges.size() < batch.runs().size()) ranges.push_back({batch.runs()[ranges.size()]});
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      StateRange& range = ranges[batch.info(i).run];
+      range.last = static_cast<double>(batch.info(i).state.value_or(0));
+      if (range.trees++ == 0) range.first = range.last;
+    }
+  });
+  return ranges;
+}
+
 }  // namespace
 
-void warn_of_second_burnin(const TreeSet& trees, const ReadOptions& options,
+void warn_of_second_burnin(const TreeStream& trees, const ReadOptions& options,
                            const Context& context) {
   // Half of the smallest customary burn-in.
   constexpr double kLateShare = 0.05;
   if (options.burnin.unit != Burnin::Unit::kCustomary || options.keep_burnin) return;
-  for (const std::vector<Index>& trace : traces_of(trees)) {
-    const Run& run = trees.runs()[trees.info(trace.front()).run];
-    if (run.burnin == 0 || trace.size() < 2) continue;
-    const auto first = static_cast<double>(trees.info(trace.front()).state.value_or(0));
-    const auto last = static_cast<double>(trees.info(trace.back()).state.value_or(0));
-    const double step = (last - first) / static_cast<double>((trace.size() - 1) * options.thin);
+  for (const auto& [run, count, first, last] : state_ranges(trees)) {
+    if (run.burnin == 0 || count < 2) continue;
+    const double step = (last - first) / static_cast<double>((count - 1) * options.thin);
     const double start = first - step * static_cast<double>(run.burnin);
     if (start < 2 * step || start < kLateShare * last) continue;
     context.warn(fmt::format(

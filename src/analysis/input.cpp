@@ -29,16 +29,24 @@ Index parse_position(std::string_view text, std::string_view list, std::size_t c
 
 }  // namespace
 
-TreeSet load_trees(const TreeInput& input, const Context& context) {
+TreeStream load_stream(const TreeInput& input, std::size_t memory, const Context& context) {
   ReadOptions options = input.read;
   options.keep_notes = options.keep_notes || input.collapse_support.has_value();
-  TreeSet trees = read_trees(input.paths, options, context);
+  TreeStream trees = stream_trees(input.paths, options, memory, context);
   warn_of_second_burnin(trees, options, context);
   if (!input.tip_map.empty()) trees = rename_tips(trees, input.tip_map, context);
   // Rooting comes first, since collapsing may take away the outgroup's edge.
-  if (!input.outgroup.empty()) trees = root_on_outgroup(trees, input.outgroup);
+  if (!input.outgroup.empty()) {
+    trees = trees.changed([outgroup = input.outgroup](const TreeSet& batch) {
+      return root_on_outgroup(batch, outgroup);
+    });
+  }
   if (input.collapse_support) trees = collapse_weak_edges(trees, *input.collapse_support, context);
   return trees;
+}
+
+TreeSet load_trees(const TreeInput& input, const Context& context) {
+  return load_stream(input, SIZE_MAX, context).collect();
 }
 
 std::vector<Index> parse_positions(std::string_view positions, std::size_t count) {

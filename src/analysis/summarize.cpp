@@ -2,16 +2,17 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <utility>
 
-#include "remarks.hpp"
-#include "treeatlas/analysis/inventory.hpp"
+#include "clade_summary.hpp"
 #include "treeatlas/analysis/measured.hpp"
 #include "treeatlas/analysis/points.hpp"
 #include "treeatlas/analysis/ranked.hpp"
+#include "treeatlas/base/text.hpp"
 #include "treeatlas/stats/centres.hpp"
-#include "treeatlas/tree/consensus.hpp"
+#include "treeatlas/tree/annotations.hpp"
+#include "treeatlas/tree/node_summaries.hpp"
+#include "treeatlas/tree/rooting.hpp"
 
 namespace treeatlas {
 namespace {
@@ -74,88 +75,100 @@ void find_mean(Summary& summary, const TreeSet& trees, MetricChoice choice,
   if (!means.caveat.empty()) context.notice(means.caveat);
 }
 
-/// Starting from the largest tree, joins each that shares two taxa with those joined so far. With
-/// fewer, nothing says how a tree's taxa lie among the rest.
-void require_connected(const TreeSet& trees) {
-  std::vector<std::vector<Index>> trees_with(trees.taxa().size());
-  std::vector<std::size_t> needed;
-  for (Index tree = 0; tree < trees.size(); ++tree) {
-    for (const TaxonId taxon : trees[tree].taxa()) trees_with[taxon].push_back(tree);
-    needed.push_back(std::min<std::size_t>(2, trees[tree].leaf_count()));
+void check_options(const SummaryOptions& options) {
+  const bool measures = options.method >= SummaryMethod::kMedoid;
+  if (!measures && !options.metric.name.empty()) {
+    throw InputError(fmt::format("{} needs no metric; leave out -m, or add --method medoid or mean",
+                                 options.method == SummaryMethod::kConsensus
+                                     ? "a consensus"
+                                     : "a tree of the highest clade credibility"));
   }
-  const auto largest = static_cast<Index>(
-      std::ranges::max_element(trees.trees(), {}, &Tree::leaf_count) - trees.trees().begin());
-  needed[largest] = 0;
-  std::vector<Index> joined{largest};
-  for (std::size_t next = 0; next < joined.size(); ++next) {
-    for (const TaxonId taxon : trees[joined[next]].taxa()) {
-      for (const Index tree : std::exchange(trees_with[taxon], {})) {
-        if (needed[tree] == 0) continue;
-        if (--needed[tree] == 0) joined.push_back(tree);
-      }
-    }
-  }
-  const auto apart = std::ranges::find_if(needed, [](std::size_t count) { return count > 0; });
-  if (apart == needed.end()) return;
-  throw trees.error(
-      static_cast<std::size_t>(apart - needed.begin()),
-      with_spelling_questions(
-          fmt::format(
-              "shares under 2 taxa with tree {} and the trees connected to it, so they have no "
-              "consensus; give the same taxon the same name in every tree, or summarize "
-              "sets of related trees apart",
-              trees.info(largest).name),
-          trees));
+  if (options.threshold && options.method != SummaryMethod::kConsensus)
+    throw InputError("only a consensus has a threshold; leave out --threshold or --method");
+  if (options.threshold && !(*options.threshold >= 0 && *options.threshold <= 1))
+    throw InputError("a threshold is a frequency; give one from 0 to 1");
+  if (measures && (options.heights || options.unrooted))
+    throw InputError("--heights and --unrooted are for consensus, mcc and hipstr; leave them out");
+  if (options.heights == Heights::kKeep && options.method != SummaryMethod::kMcc)
+    throw InputError("only the MCC tree has heights of its own to keep; add --method mcc");
+  if (options.unrooted && options.metric.options.rooted)
+    throw InputError("give --rooted or --unrooted, not both");
+  if (options.unrooted && options.heights && *options.heights < Heights::kKeep)
+    throw InputError("unrooted trees have no heights; leave out --heights or --unrooted");
 }
 
-std::vector<std::string> caveats_of_partial_consensus(const TreeSet& trees, bool rooted,
-                                                      const Context& context) {
-  constexpr std::size_t kMostNamed = 5;
-  const Inventory inventory = take_inventory(trees, context);
-  std::vector<std::string> caveats{
-      fmt::format("the trees' taxa differ; most often missing (from how many trees): {}",
-                  list_missing_taxa(inventory, kMostNamed)),
-      fmt::format("support is counted only among the trees with {}, which may be few, and a "
-                  "majority split can be missed",
-                  rooted ? "two taxa inside a clade and one outside it"
-                         : "two taxa on each side of a split")};
-  if (inventory.taxa.size() > kMostTaxaInPartialConsensus) {
-    caveats.push_back(fmt::format("the consensus has only the {} commonest of the {} taxa",
-                                  kMostTaxaInPartialConsensus, inventory.taxa.size()));
+/// Adds to each tree's settings those that it took to read the trees.
+TreeSet with_input_settings(const TreeSet& trees, const TreeInput& input) {
+  AnnotationWriter more;
+  more.number("thin", static_cast<double>(input.read.thin));
+  if (input.collapse_support) more.number("collapse_support", input.collapse_support->share);
+  if (!input.tip_map.empty()) more.text("tip_map", input.tip_map);
+  TreeSet result = trees.empty_copy();
+  for (std::size_t i = 0; i < trees.size(); ++i) {
+    TreeInfo info = trees.info(i);
+    info.comments.back() = ',';
+    info.comments += more.comment().substr(std::string_view("[&").size());
+    result.add(trees[i], std::move(info));
   }
-  for (const auto& [one, other] : inventory.alike_names)
-    caveats.push_back(ask_about_spelling(one, other));
-  return caveats;
-}
-
-void find_consensus(Summary& summary, const TreeSet& trees, const MetricChoice& choice,
-                    const Context& context) {
-  if (!choice.name.empty())
-    throw InputError("a consensus needs no metric; leave out -m, or add --method medoid or mean");
-  const bool rooted = choice.options.rooted;
-  weights_of(trees);
-  check_trees(trees, find_metric("rf"), {.rooted = rooted, .shared_taxa = true});
-  if (!trees.all_have_same_taxa()) {
-    require_connected(trees);
-    summary.caveats = caveats_of_partial_consensus(trees, rooted, context);
-    for (const std::string& caveat : summary.caveats) context.notice(caveat);
-  }
-  summary.tree.add(consensus(trees, {.rooted = rooted}, context), {.name = "consensus"});
+  return result;
 }
 
 }  // namespace
 
-Summary summarize(const TreeSet& trees, SummaryMethod method, const MetricChoice& choice,
-                  const Context& context) {
-  Summary summary{method, trees.empty_copy(), trees.size()};
-  if (method == SummaryMethod::kMedoid) {
-    find_medoid(summary, trees, choice, context);
-  } else if (method == SummaryMethod::kMean) {
-    find_mean(summary, trees, choice, context);
+double parse_threshold(std::string_view text) {
+  const std::string word = lower_case(trim(text));
+  if (word == "strict") return 1;
+  if (word == "majority") return 0.5;
+  if (word == "greedy") return 0;
+  std::string_view rest = word;
+  const double value = take_number(rest).value_or(-1);
+  const double share = value > 1 || rest == "%" ? value / 100 : value;
+  if (share >= 0 && share <= 1 && (rest.empty() || rest == "%")) return share;
+  throw InputError(fmt::format(
+      "--threshold takes strict, majority, greedy, or a frequency such as 0.7 or 70%, not {}",
+      excerpt(text)));
+}
+
+Summary summarize(const TreeStream& trees, const SummaryOptions& options, const Context& context,
+                  std::span<const std::string> outgroup) {
+  check_options(options);
+  if (options.method < SummaryMethod::kMedoid)
+    return summarize_clades(trees, options, outgroup, context);
+  const TreeSet all = trees.collect();
+  Summary summary{options, all.empty_copy(), all.size()};
+  if (options.method == SummaryMethod::kMedoid) {
+    find_medoid(summary, all, options.metric, context);
   } else {
-    find_consensus(summary, trees, choice, context);
+    find_mean(summary, all, options.metric, context);
   }
+  summary.tree = with_outgroup_at_base(summary.tree, outgroup);
   return summary;
+}
+
+Summary summarize(const TreeInput& input, const SummaryOptions& options, const Context& context) {
+  constexpr std::size_t kMemoryForTrees = std::size_t{128} << 20U;
+  check_options(options);
+  if (options.method >= SummaryMethod::kMedoid)
+    return summarize(load_trees(input, context), options, context, input.outgroup);
+  TreeInput with_notes = input;
+  with_notes.read.keep_notes = true;
+  Summary summary = summarize(load_stream(with_notes, kMemoryForTrees, context), options, context,
+                              input.outgroup);
+  summary.tree = with_input_settings(summary.tree, input);
+  return summary;
+}
+
+TreeSet plain_trees(const Summary& summary) {
+  if (summary.metric) return summary.tree;
+  TreeSet plain = summary.tree.empty_copy();
+  for (std::size_t i = 0; i < summary.tree.size(); ++i) {
+    const Tree& tree = summary.tree[i];
+    std::vector<NodeNote> labels;
+    for (const NodeNote& note : tree.notes()) labels.push_back({note.label});
+    plain.add(Tree({tree.nodes().begin(), tree.nodes().end()}, tree.is_rooted(), std::move(labels)),
+              {.name = summary.tree.info(i).name});
+  }
+  return plain;
 }
 
 }  // namespace treeatlas

@@ -77,10 +77,7 @@ class TipMap {
   std::map<std::string, std::set<TaxonId>> roles_anywhere_;
 };
 
-}  // namespace
-
-TreeSet rename_tips(const TreeSet& trees, const std::string& path, const Context& context) {
-  const TipMap map(read_sheet(path, std::vector<std::string>{"role"}, context));
+TreeSet renamed_by(const TipMap& map, const std::string& path, const TreeSet& trees) {
   TreeSet renamed(map.roles(), {trees.runs().begin(), trees.runs().end()});
   std::vector<TaxonId> role_of_taxon(trees.taxa().size());
   for (std::size_t tree = 0; tree < trees.size(); ++tree) {
@@ -104,6 +101,14 @@ TreeSet rename_tips(const TreeSet& trees, const std::string& path, const Context
     renamed.add(relabelled(trees[tree], role_of_taxon), trees.info(tree));
   }
   return renamed;
+}
+
+}  // namespace
+
+TreeStream rename_tips(const TreeStream& trees, const std::string& path, const Context& context) {
+  const auto map =
+      std::make_shared<const TipMap>(read_sheet(path, std::vector<std::string>{"role"}, context));
+  return trees.changed([map, path](const TreeSet& batch) { return renamed_by(*map, path, batch); });
 }
 
 }  // namespace treeatlas

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <iterator>
 #include <utility>
 
 #include "lexer.hpp"
@@ -38,6 +39,10 @@ bool names_root(std::string_view label) {
   return stem == "root" || stem == "origin" || stem == "mrca" || stem == "node";
 }
 
+bool is_blank(const NodeNote& note) {
+  return note.label.empty() && note.node_comments.empty() && note.edge_comments.empty();
+}
+
 }  // namespace
 
 ParsedTree NewickParser::parse(std::string_view text, std::string_view comments) {
@@ -45,6 +50,7 @@ ParsedTree NewickParser::parse(std::string_view text, std::string_view comments)
   end_ = text.data() + text.size();
   tree_ = {};
   nodes_.clear();
+  notes_.clear();
   orphans_.clear();
   open_.clear();
   leaves_ = 0;
@@ -69,6 +75,10 @@ ParsedTree NewickParser::parse(std::string_view text, std::string_view comments)
   }
   if (at_ != end_) fail_unexpected("';'");
   tree_.nodes = nodes_;
+  // Empty notes would take six times the memory of the nodes.
+  if (!std::ranges::all_of(notes_, is_blank))
+    tree_.notes.assign(std::make_move_iterator(notes_.begin()),
+                       std::make_move_iterator(notes_.end()));
   return std::move(tree_);
 }
 
@@ -133,7 +143,7 @@ void NewickParser::add_node(Index label) {
   if (nodes_.size() == kMostNodes) fail(fmt::format("has over {} nodes, the limit", kMostNodes));
   orphans_.push_back(static_cast<Index>(nodes_.size()));
   nodes_.emplace_back().taxon = label;
-  if (keep_notes_) tree_.notes.emplace_back();
+  if (keep_notes_) notes_.emplace_back();
 }
 
 void NewickParser::read_leaf() {
@@ -197,15 +207,15 @@ void NewickParser::close_clade() {
       comments.clear();
     }
   }
-  if (keep_notes_) tree_.notes.back() = {unquote(label), std::move(comments), {}};
+  if (keep_notes_) notes_.back() = {unquote(label), std::move(comments), {}};
   read_edge();
 }
 
 void NewickParser::read_edge() {
-  skip(keep_notes_ ? &tree_.notes.back().node_comments : nullptr);
+  skip(keep_notes_ ? &notes_.back().node_comments : nullptr);
   if (!next_is(':')) return;
   ++at_;
-  std::string* const comments = keep_notes_ ? &tree_.notes.back().edge_comments : nullptr;
+  std::string* const comments = keep_notes_ ? &notes_.back().edge_comments : nullptr;
   skip(comments);
   std::string_view rest(at_, end_);
   if (const auto length = take_number(rest)) {

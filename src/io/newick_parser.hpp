@@ -75,6 +75,7 @@ class NewickParser {
   const char* end_ = nullptr;
   ParsedTree tree_;
   std::vector<Node> nodes_;
+  std::vector<NodeNote> notes_;
   std::size_t leaves_ = 0;
   /// Finished nodes that wait for their parent, and where each open clade's start among them.
   std::vector<Index> orphans_;

@@ -11,13 +11,14 @@
 
 #include "formats.hpp"
 #include "runs.hpp"
+#include "tree_store.hpp"
 
 namespace treeatlas {
 namespace {
 
-FileTrees read_file(TextSource source, Taxa& taxa, const ReadOptions& options,
-                    const Context& context) {
-  TreeCollector trees(source.name(), taxa, options, context);
+TreeFile read_file(TextSource source, Taxa& taxa, TreeSink sink, const ReadOptions& options,
+                   const Context& context) {
+  TreeCollector trees(source.name(), taxa, std::move(sink), options, context);
   const std::optional<Layout> layout = recognise(source);
   if (!layout) return std::move(trees).finish("unknown");
   switch (layout->format) {
@@ -38,10 +39,10 @@ FileTrees read_file(TextSource source, Taxa& taxa, const ReadOptions& options,
 }
 
 /// Each file's name without its folder, unless another file has the same.
-std::vector<std::string> short_names(std::span<const FileTrees> files) {
+std::vector<std::string> short_names(std::span<const TreeFile> files) {
   std::vector<std::string> names;
   std::map<std::string, std::size_t> uses;
-  for (const FileTrees& file : files) {
+  for (const TreeFile& file : files) {
     names.push_back(std::filesystem::path(file.path).filename().string());
     ++uses[names.back()];
   }
@@ -51,63 +52,107 @@ std::vector<std::string> short_names(std::span<const FileTrees> files) {
   return names;
 }
 
-TreeSet assemble(std::vector<FileTrees> files, std::shared_ptr<const Taxa> taxa,
-                 const ReadOptions& options, const Context& context) {
-  if (options.thin == 0) throw InputError("--thin must be 1 or more");
-  const std::vector<std::string> names = short_names(files);
-  std::vector<Run> runs;
-  std::vector<std::vector<Index>> kept(files.size());
-  for (std::size_t i = 0; i < files.size(); ++i) {
-    for (SampledRun& sampled : sample_runs(files[i], names[i], options)) {
-      for (const Index tree : sampled.kept)
-        files[i].infos[tree].run = static_cast<Index>(runs.size());
-      kept[i].insert(kept[i].end(), sampled.kept.begin(), sampled.kept.end());
-      sampled.run.file_number = i;
-      runs.push_back(std::move(sampled.run));
-    }
-    std::ranges::sort(kept[i]);
-  }
-  if (options.burnin.unit == Burnin::Unit::kCustomary) {
-    const std::string dropped = describe_customary_burnin(runs);
-    if (!dropped.empty()) context.notice(dropped);
+/// Reads files one after another, and gives back the trees that the burn-in and thinning leave.
+class Reader {
+ public:
+  Reader(const ReadOptions& options, std::size_t memory, const Context& context)
+      : options_(options), context_(context), store_(memory) {
+    if (options.thin == 0) throw InputError("--thin must be 1 or more");
   }
 
-  const bool one_tree_each =
-      std::ranges::all_of(files, [](const FileTrees& file) { return file.trees.size() == 1; });
-  TreeSet trees(std::move(taxa), std::move(runs));
-  for (std::size_t i = 0; i < files.size(); ++i) {
-    for (const Index tree : kept[i]) {
-      TreeInfo& info = files[i].infos[tree];
-      if (files.size() > 1) {
-        const std::string own = info.name.empty() ? std::to_string(info.position) : info.name;
-        info.name = one_tree_each || (files[i].trees.size() == 1 && info.name.empty())
-                        ? names[i]
-                        : fmt::format("{}:{}", names[i], own);
-      }
-      trees.add(std::move(files[i].trees[tree]), std::move(info));
-    }
+  void read(TextSource source) {
+    RunDivider& divider = dividers_.emplace_back(options_.burnin);
+    const auto keep = [&](Tree tree, TreeInfo info, const std::string& replicate) {
+      info.run = run_count_ + divider.add(info, replicate);
+      store_.add({std::move(tree), std::move(info)});
+    };
+    files_.push_back(read_file(std::move(source), *taxa_, keep, options_, context_));
+    run_count_ += static_cast<Index>(divider.size());
   }
-  return trees;
-}
+
+  TreeStream finish() && {
+    settle_runs();
+    const bool is_in_memory = store_.is_in_memory();
+    const TreeStream stream([reader = std::make_shared<const Reader>(std::move(*this))](
+                                const TreeStream::Visitor& visit, TreeStream::Notes notes) {
+      reader->replay(visit, notes);
+    });
+    return is_in_memory ? stream.collect() : stream;
+  }
+
+ private:
+  void settle_runs() {
+    const std::vector<std::string> names = short_names(files_);
+    for (std::size_t i = 0; i < files_.size(); ++i) {
+      for (Run& run : dividers_[i].runs(files_[i], names[i])) {
+        run.file_number = i;
+        runs_.push_back(std::move(run));
+      }
+    }
+    one_tree_each_ =
+        std::ranges::all_of(files_, [](const TreeFile& file) { return file.trees == 1; });
+    if (options_.burnin.unit != Burnin::Unit::kCustomary) return;
+    const std::string dropped = describe_customary_burnin(runs_);
+    if (!dropped.empty()) context_.notice(dropped);
+  }
+
+  TreeInfo named_after_file(TreeInfo info) const {
+    if (files_.size() == 1) return info;
+    const Run& run = runs_[info.run];
+    const std::string own = info.name.empty() ? std::to_string(info.position) : info.name;
+    info.name = one_tree_each_ || (files_[run.file_number].trees == 1 && info.name.empty())
+                    ? run.file_name
+                    : fmt::format("{}:{}", run.file_name, own);
+    return info;
+  }
+
+  void replay(const TreeStream::Visitor& visit, TreeStream::Notes notes) const {
+    std::vector<std::size_t> seen(runs_.size());
+    const auto sample = [&](const TreeStore::Batch& batch) {
+      TreeSet kept(taxa_, runs_);
+      for (const auto& [tree, info] : batch) {
+        const std::size_t place = seen[info.run]++;
+        const std::size_t burnin = runs_[info.run].burnin;
+        const bool is_in_step = place % options_.thin == burnin % options_.thin;
+ if (is_in_step && (place >= burnin || options_.keep_burnin))
+          kept.add(tree, named_after_file(info));
+      }
+      if (kept.size() > 0) visit(kept);
+    };
+    store_.for_each(sample, notes, context_);
+  }
+
+  ReadOptions options_;
+  Context context_;
+  TreeStore store_;
+  std::shared_ptr<Taxa> taxa_ = std::make_shared<Taxa>();
+  std::vector<TreeFile> files_;
+  std::vector<RunDivider> dividers_;
+  Index run_count_ = 0;
+  std::vector<Run> runs_;
+  bool one_tree_each_ = false;
+};
 
 }  // namespace
 
+TreeStream stream_trees(std::span<const std::string> paths, const ReadOptions& options,
+                        std::size_t memory, const Context& context) {
+  if (paths.empty()) return TreeSet(std::make_shared<Taxa>(), {});
+  Reader reader(options, memory, context);
+  for (const std::string& path : paths) reader.read(TextSource(path, context));
+  return std::move(reader).finish();
+}
+
 TreeSet read_trees(std::span<const std::string> paths, const ReadOptions& options,
                    const Context& context) {
-  auto taxa = std::make_shared<Taxa>();
-  std::vector<FileTrees> files;
-  for (const std::string& path : paths) {
-    files.push_back(read_file(TextSource(path, context), *taxa, options, context));
-  }
-  return assemble(std::move(files), std::move(taxa), options, context);
+  return stream_trees(paths, options, SIZE_MAX, context).collect();
 }
 
 TreeSet parse_trees(std::string_view text, const ReadOptions& options, const Context& context,
                     const std::string& name) {
-  auto taxa = std::make_shared<Taxa>();
-  std::vector<FileTrees> files;
-  files.push_back(read_file(TextSource(name, text, context), *taxa, options, context));
-  return assemble(std::move(files), std::move(taxa), options, context);
+  Reader reader(options, SIZE_MAX, context);
+  reader.read(TextSource(name, text, context));
+  return std::move(reader).finish().collect();
 }
 
 }  // namespace treeatlas

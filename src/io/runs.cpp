@@ -6,7 +6,6 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <map>
 
 #include "treeatlas/base/text.hpp"
 
@@ -47,64 +46,6 @@ std::string_view find_state(TreeInfo& info) {
   return {};
 }
 
-/// Runs are told apart by replicate, or by a trace that starts again from its first state.
-std::vector<SampledRun> divide(FileTrees& file) {
-  std::vector<SampledRun> runs;
-  std::map<std::string, std::size_t> latest_run;
-  for (Index tree = 0; tree < file.trees.size(); ++tree) {
-    const std::string_view program = find_state(file.infos[tree]);
-    const auto state = file.infos[tree].state;
-    auto [entry, is_new] = latest_run.try_emplace(file.replicates[tree], runs.size());
-    if (!is_new && state) {
-      const SampledRun& run = runs[entry->second];
-      is_new = !run.run.sampler.empty() && run.kept.size() > 1 &&
-               state <= file.infos[run.kept.front()].state;
-    }
-    if (is_new) {
-      entry->second = runs.size();
-      runs.emplace_back().run.sampler = program;
-    }
-    SampledRun& run = runs[entry->second];
-    // A resumed chain may repeat a state; one that goes back is no trace.
-    const bool goes_back = !run.kept.empty() && state < file.infos[run.kept.back()].state;
-    if (program != run.run.sampler || goes_back) run.run.sampler.clear();
-    run.kept.push_back(tree);
-  }
-  for (SampledRun& run : runs) {
-    if (file.infos[run.kept.front()].state == file.infos[run.kept.back()].state) {
-      run.run.sampler.clear();
-    }
-  }
-  return runs;
-}
-
-std::size_t burnin_trees(const SampledRun& run, const FileTrees& file, Burnin burnin) {
-  // 29% of 100 trees is 29, though 0.29 * 100 is just below.
-  constexpr double kRounding = 1e-9;
-  const auto trees = static_cast<double>(run.kept.size());
-  switch (burnin.unit) {
-    case Burnin::Unit::kCustomary:
-      burnin.amount = customary_percent(run.run.sampler);
-      [[fallthrough]];
-    case Burnin::Unit::kPercent:
-      return static_cast<std::size_t>(trees * burnin.amount / 100 + kRounding);
-    case Burnin::Unit::kTrees:
-      return static_cast<std::size_t>(std::min(burnin.amount, trees));
-    case Burnin::Unit::kStates:
-      break;
-  }
-  const auto reached = std::ranges::find_if(run.kept, [&](Index tree) {
-    const TreeInfo& info = file.infos[tree];
-    if (!info.state) {
-      throw InputError({file.path, info.line},
-                       fmt::format("{} has no MCMC state in its name; give --burnin in trees or %",
-                                   describe_tree(info.position, info.name)));
-    }
-    return static_cast<double>(*info.state) >= burnin.amount;
-  });
-  return static_cast<std::size_t>(reached - run.kept.begin());
-}
-
 }  // namespace
 
 Burnin Burnin::parse(std::string_view text) {
@@ -121,31 +62,75 @@ Burnin Burnin::parse(std::string_view text) {
       excerpt(text)));
 }
 
-std::vector<SampledRun> sample_runs(FileTrees& file, const std::string& name,
-                                    const ReadOptions& options) {
-  std::vector<SampledRun> runs = divide(file);
-  for (std::size_t i = 0; i < runs.size(); ++i) {
-    auto& [run, kept] = runs[i];
-    const std::string& replicate = file.replicates[kept.front()];
-    run.file = file.path;
-    run.file_name = name;
-    run.format = file.format;
-    run.columns = file.columns;
-    run.name =
-        runs.size() == 1
-            ? name
-            : fmt::format("{}#{}", name, replicate.empty() ? std::to_string(i + 1) : replicate);
-    run.trees_read = kept.size();
-    // A file of one tree is a reference or a gene tree, and never a chain.
-    run.burnin = file.trees.size() == 1 ? 0 : burnin_trees(runs[i], file, options.burnin);
-    if (run.burnin >= kept.size()) {
-      throw InputError({file.path}, fmt::format("the burn-in leaves none of the {} of {}; lower it",
-                                                counted(kept.size(), "tree"), run.name));
+Index RunDivider::add(TreeInfo& info, const std::string& replicate) {
+  const std::string_view program = find_state(info);
+  auto [latest, is_new] = latest_of_replicate_.try_emplace(replicate);
+  if (!is_new && info.state) {
+    const Trace& trace = traces_[latest->second];
+    is_new = !trace.sampler.empty() && trace.trees > 1 && info.state <= trace.first_state;
+  }
+  if (is_new) {
+    latest->second = static_cast<Index>(traces_.size());
+    traces_.push_back({replicate, program, info.state, info.state});
+  }
+  Trace& trace = traces_[latest->second];
+  // A resumed chain may repeat a state; one that goes back is no trace.
+  if (program != trace.sampler || info.state < trace.last_state) trace.sampler = {};
+  trace.last_state = info.state;
+  if (burnin_.unit == Burnin::Unit::kStates && trace.early == trace.trees) {
+    if (!info.state) {
+      trace.stateless = info;
+    } else if (static_cast<double>(*info.state) < burnin_.amount) {
+      ++trace.early;
     }
-    const std::size_t first = options.keep_burnin ? run.burnin % options.thin : run.burnin;
-    const std::size_t count = (kept.size() - first - 1) / options.thin + 1;
-    for (std::size_t k = 0; k < count; ++k) kept[k] = kept[first + k * options.thin];
-    kept.resize(count);
+  }
+  ++trace.trees;
+  return latest->second;
+}
+
+std::size_t RunDivider::burnin_trees(const Trace& trace, const Run& run) const {
+  // 29% of 100 trees is 29, though 0.29 * 100 is just below.
+  constexpr double kRounding = 1e-9;
+  const auto trees = static_cast<double>(trace.trees);
+  double amount = burnin_.amount;
+  switch (burnin_.unit) {
+    case Burnin::Unit::kCustomary:
+      amount = customary_percent(run.sampler);
+      [[fallthrough]];
+    case Burnin::Unit::kPercent:
+      return static_cast<std::size_t>(trees * amount / 100 + kRounding);
+    case Burnin::Unit::kTrees:
+      return static_cast<std::size_t>(std::min(amount, trees));
+    case Burnin::Unit::kStates:
+      break;
+  }
+  if (const std::optional<TreeInfo>& info = trace.stateless) {
+    throw InputError({run.file, info->line},
+                     fmt::format("{} has no MCMC state in its name; give --burnin in trees or %",
+                                 describe_tree(info->position, info->name)));
+  }
+  return trace.early;
+}
+
+std::vector<Run> RunDivider::runs(const TreeFile& file, const std::string& name) const {
+  std::vector<Run> runs;
+  for (const Trace& trace : traces_) {
+    Run& run = runs.emplace_back(Run{.file = file.path,
+                                     .file_name = name,
+                                     .name = name,
+                                     .format = file.format,
+                                     .trees_read = trace.trees,
+                                     .columns = file.columns});
+    if (traces_.size() > 1)
+      run.name = fmt::format(
+          "{}#{}", name, trace.replicate.empty() ? std::to_string(runs.size()) : trace.replicate);
+    if (trace.first_state != trace.last_state) run.sampler = trace.sampler;
+    // A file of one tree is a reference or a gene tree, and never a chain.
+    run.burnin = file.trees == 1 ? 0 : burnin_trees(trace, run);
+    if (run.burnin >= trace.trees) {
+      throw InputError({file.path}, fmt::format("the burn-in leaves none of the {} of {}; lower it",
+                                                counted(trace.trees, "tree"), run.name));
+    }
   }
   return runs;
 }

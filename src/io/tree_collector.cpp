@@ -41,21 +41,21 @@ struct TreeCollector::Chunk {
   std::vector<Tree> trees;
 };
 
-TreeCollector::TreeCollector(std::string path, Taxa& taxa, const ReadOptions& options,
-                             const Context& context)
-    : taxa_(&taxa), options_(&options), context_(&context) {
+TreeCollector::TreeCollector(std::string path, Taxa& taxa, TreeSink sink,
+                             const ReadOptions& options, const Context& context)
+    : taxa_(&taxa), sink_(std::move(sink)), options_(&options), context_(&context) {
   file_.path = std::move(path);
 }
 
 std::string TreeCollector::describe_next(std::string_view name) const {
-  return describe_tree(file_.trees.size() + records_.size() + 1, name);
+  return describe_tree(file_.trees + records_.size() + 1, name);
 }
 
 InputError TreeCollector::error(std::size_t record, std::size_t line,
                                 const std::string& complaint) const {
   const std::string name = utf8::replace_invalid(records_[record].name.substr(0, 200));
   return {{file_.path, line},
-          fmt::format("{} {}", describe_tree(file_.trees.size() + record + 1, name), complaint)};
+          fmt::format("{} {}", describe_tree(file_.trees + record + 1, name), complaint)};
 }
 
 void TreeCollector::translate(Translation translation) {
@@ -158,15 +158,15 @@ void TreeCollector::flush() {
   for (Chunk& chunk : chunks) {
     for (std::size_t i = 0; i < chunk.trees.size(); ++i) {
       TreeRecord& record = records[chunk.begin + i];
-      file_.trees.push_back(std::move(chunk.trees[i]));
-      file_.infos.push_back({.name = std::move(record.name),
-                             .weight = chunk.parsed[i].weight,
-                             .line = record.line,
-                             .position = file_.trees.size(),
-                             .state = record.iteration,
-                             .comments = std::move(chunk.parsed[i].comments),
-                             .cells = std::move(record.cells)});
-      file_.replicates.push_back(std::move(record.replicate));
+      sink_(std::move(chunk.trees[i]),
+            {.name = std::move(record.name),
+             .weight = chunk.parsed[i].weight,
+             .line = record.line,
+             .position = ++file_.trees,
+             .state = record.iteration,
+             .comments = std::move(chunk.parsed[i].comments),
+             .cells = std::move(record.cells)},
+            record.replicate);
     }
     if (chunk.begin + chunk.trees.size() < chunk.end) {
       report_cut(records.back().line, describe_next(records.back().name));
@@ -175,7 +175,7 @@ void TreeCollector::flush() {
 }
 
 void TreeCollector::report_cut(std::size_t line, const std::string& what) {
-  const std::size_t whole = file_.trees.size() + records_.size();
+  const std::size_t whole = file_.trees + records_.size();
   if (whole == 0) {
     throw InputError({file_.path, line},
                      fmt::format("the file ends in the middle of {}, and has no whole tree; close "
@@ -188,9 +188,9 @@ void TreeCollector::report_cut(std::size_t line, const std::string& what) {
                                 what, counted(whole, "whole tree"))));
 }
 
-FileTrees TreeCollector::finish(std::string format) && {
+TreeFile TreeCollector::finish(std::string format) && {
   flush();
-  if (file_.trees.empty()) {
+  if (file_.trees == 0) {
     throw InputError({file_.path},
                      "no trees found; give a Newick, NEXUS or TNT file of trees, or a table with "
                      "a column of Newick trees");

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -34,21 +34,21 @@ struct TreeRecord {
 /// Tokens that stand for names, which are as written, quotes included.
 using Translation = std::unordered_map<std::string, std::string>;
 
-/// The trees of one file, in order. `TreeInfo::run` is not yet set.
-struct FileTrees {
+struct TreeFile {
   std::string path;
   std::string format;
   std::vector<std::string> columns;
-  std::vector<Tree> trees;
-  std::vector<TreeInfo> infos;
-  /// For each tree, or empty.
-  std::vector<std::string> replicates;
+  std::size_t trees = 0;
 };
+
+/// Takes a file's trees in order. `TreeInfo::run` is not yet set, and `replicate` may be empty.
+using TreeSink = std::function<void(Tree tree, TreeInfo info, const std::string& replicate)>;
 
 /// Takes one file's records, parses them in parallel and resolves their labels to taxa.
 class TreeCollector {
  public:
-  TreeCollector(std::string path, Taxa& taxa, const ReadOptions& options, const Context& context);
+  TreeCollector(std::string path, Taxa& taxa, TreeSink sink, const ReadOptions& options,
+                const Context& context);
 
   const ReadOptions& options() const { return *options_; }
   const Context& context() const { return *context_; }
@@ -63,7 +63,7 @@ class TreeCollector {
   void flush();
   /// Reports that the file ends in the middle of `what`: a notice, or an error if no tree is whole.
   void report_cut(std::size_t line, const std::string& what);
-  FileTrees finish(std::string format) &&;
+  TreeFile finish(std::string format) &&;
 
  private:
   struct Chunk;
@@ -74,9 +74,10 @@ class TreeCollector {
   InputError error(std::size_t record, std::size_t line, const std::string& complaint) const;
 
   Taxa* taxa_;
+  TreeSink sink_;
   const ReadOptions* options_;
   const Context* context_;
-  FileTrees file_;
+  TreeFile file_;
   std::vector<TreeRecord> records_;
   Translation translation_;
   /// The names in it that are whole numbers.

@@ -1,1 +1,1 @@
-treeatlas_module(tree PUBLIC treeatlas::base)
+treeatlas_module(tree PUBLIC treeatlas::base PRIVATE treeatlas::numeric)

@@ -27,4 +27,36 @@ void read_annotations(std::string_view comments, std::vector<Annotation>& out) {
   }
 }
 
+void AnnotationWriter::append_safely(std::string_view words) {
+  constexpr std::string_view kMarks = "[]{}\"',;=";
+  for (const char c : words)
+    text_ +=
+        static_cast<unsigned char>(c) < ' ' || kMarks.find(c) != std::string_view::npos ? '_' : c;
+}
+
+void AnnotationWriter::start(std::string_view key) {
+  text_ += text_.empty() ? "[&" : ",";
+  append_safely(key);
+  text_ += '=';
+}
+
+void AnnotationWriter::number(std::string_view key, double value) {
+  start(key);
+  append_number(text_, value);
+}
+
+void AnnotationWriter::numbers(std::string_view key, std::span<const double> values) {
+  start(key);
+  for (std::size_t i = 0; i < values.size(); ++i)
+    append_number(text_ += i == 0 ? '{' : ',', values[i]);
+  text_ += '}';
+}
+
+void AnnotationWriter::text(std::string_view key, std::string_view value) {
+  start(key);
+  text_ += '"';
+  append_safely(value);
+  text_ += '"';
+}
+
 }  // namespace treeatlas

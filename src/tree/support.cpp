@@ -86,6 +86,35 @@ Tree without_edges_below(const Tree& tree, std::span<const double> supports, dou
                         {tree.notes().begin(), tree.notes().end()});
 }
 
+/// What the trees' supports are like.
+struct SupportCensus {
+  bool any_in_percent = false;
+  std::size_t supported = 0;
+  /// The edges below the threshold, if trees with only 0 and 1 have proportions or percentages.
+  std::array<std::size_t, 2> weak{};
+};
+
+double least_support(SupportThreshold threshold, bool in_percent) {
+  // 70% of 100 must not come out above 70.
+  constexpr double kRounding = 1 - 1e-12;
+  return threshold.share * (in_percent ? kPercent : 1) * kRounding;
+}
+
+void take_census(const TreeSet& trees, SupportThreshold threshold, SupportCensus& census) {
+  for (std::size_t i = 0; i < trees.size(); ++i) {
+    const std::vector<double> supports = supports_of(trees[i]);
+    const std::optional<bool> percentages = are_percentages(trees, i, supports);
+    census.any_in_percent = census.any_in_percent || percentages == true;
+    for (const double support : supports) {
+      census.supported += std::isnan(support) ? 0 : 1;
+      for (const bool usual : {false, true}) {
+        if (support < least_support(threshold, percentages.value_or(usual)))
+          ++census.weak[usual ? 1 : 0];
+      }
+    }
+  }
+}
+
 }  // namespace
 
 std::optional<double> support_in_label(std::string_view label) {
@@ -115,39 +144,40 @@ SupportThreshold SupportThreshold::parse(std::string_view text) {
   return {value > 1 || rest == "%" ? value / kPercent : value, value == 1 && rest.empty()};
 }
 
-TreeSet collapse_weak_edges(const TreeSet& trees, SupportThreshold threshold,
-                            const Context& context) {
-  // 70% of 100 must not come out above 70.
-  constexpr double kRounding = 1 - 1e-12;
-  std::vector<std::vector<double>> supports(trees.size());
-  std::vector<std::optional<bool>> percentages(trees.size());
-  parallel_for(context, trees.size(), [&](std::size_t i) {
-    supports[i] = supports_of(trees[i]);
-    percentages[i] = are_percentages(trees, i, supports[i]);
-  });
-  const bool any_in_percent = std::ranges::count(percentages, std::optional(true)) > 0;
-  if (threshold.is_bare_one && any_in_percent) {
+TreeStream collapse_weak_edges(const TreeStream& trees, SupportThreshold threshold,
+                               const Context& context) {
+  SupportCensus census;
+  std::string file;
+  const auto survey = [&](const TreeSet& batch) {
+    if (file.empty()) file = batch.origin(0).file;
+    take_census(batch, threshold, census);
+  };
+  trees.for_each(survey, TreeStream::Notes::kNeeded);
+  if (threshold.is_bare_one && census.any_in_percent) {
     throw InputError(
         "--collapse-support 1 is ambiguous, since the supports are percentages; write 1% or 100%");
   }
-  TreeSet collapsed = trees.empty_copy();
-  std::size_t supported = 0;
-  std::size_t gone = 0;
-  for (std::size_t i = 0; i < trees.size(); ++i) {
-    const double full = percentages[i].value_or(any_in_percent) ? kPercent : 1;
-    collapsed.add(without_edges_below(trees[i], supports[i], threshold.share * full * kRounding),
-                  trees.info(i));
-    supported += static_cast<std::size_t>(
-        std::ranges::count_if(supports[i], [](double s) { return !std::isnan(s); }));
-    gone += trees[i].nodes().size() - collapsed[i].nodes().size();
-  }
-  if (supported == 0) {
-    throw InputError({trees.origin(0).file},
-                     "the trees have no support values; leave out --collapse-support");
-  }
+  if (census.supported == 0)
+    throw InputError({file}, "the trees have no support values; leave out --collapse-support");
   context.notice(fmt::format("collapsed {} of the {} that have a support, for being below {:g}%",
-                             gone, counted(supported, "edge"), threshold.share * kPercent));
-  return collapsed;
+                             census.weak[census.any_in_percent ? 1 : 0],
+                             counted(census.supported, "edge"), threshold.share * kPercent));
+  const auto collapse = [threshold, usual = census.any_in_percent](const TreeSet& batch) {
+    TreeSet collapsed = batch.empty_copy();
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      const std::vector<double> supports = supports_of(batch[i]);
+      const bool in_percent = are_percentages(batch, i, supports).value_or(usual);
+      collapsed.add(without_edges_below(batch[i], supports, least_support(threshold, in_percent)),
+                    batch.info(i));
+    }
+    return collapsed;
+  };
+  return trees.changed(collapse, TreeStream::Notes::kNeeded);
+}
+
+TreeSet collapse_weak_edges(const TreeSet& trees, SupportThreshold threshold,
+                            const Context& context) {
+  return collapse_weak_edges(TreeStream(trees), threshold, context).collect();
 }
 
 }  // namespace treeatlas

@@ -165,7 +165,7 @@ TEST(Projective, AnEpsilonNetClosesInFromAbove) {
 TEST(Mean, GivesTheReferenceTrees) {
   const auto expect = [](std::string_view trees, const std::string& metric,
                          const std::map<std::string, double>& edges, double variance) {
-    const Summary mean = summarize(named(trees), SummaryMethod::kMean, {metric});
+    const Summary mean = summarize(named(trees), {SummaryMethod::kMean, {metric}});
     const std::map<std::string, double> found = inner_edges(mean.tree);
     ASSERT_EQ(found.size(), edges.size()) << trees;
     for (const auto& [split, length] : edges) EXPECT_NEAR(found.at(split), length, 1e-6) << trees;
@@ -178,8 +178,8 @@ TEST(Mean, GivesTheReferenceTrees) {
   expect("P2 P2 P4 P5", "bhv", {{"ac", 0.837498}, {"be", 0.334999}}, 20.186372569);
   expect("Q1 Q2", "projective", {{"ab", 0.1375}}, 0.086875);
   expect("P1 P2 P3", "projective", {{"ac", 0.224074}, {"de", 0.155556}}, 0.119917695);
-  EXPECT_TRUE(
-      inner_edges(summarize(fixture({"bhv_through_star.nwk"}), SummaryMethod::kMean).tree).empty());
+  EXPECT_TRUE(inner_edges(summarize(fixture({"bhv_through_star.nwk"}), {SummaryMethod::kMean}).tree)
+                  .empty());
 }
 
 TEST(Mean, IsNoWorseThanTheBestOfEveryTopology) {
@@ -187,7 +187,7 @@ TEST(Mean, IsNoWorseThanTheBestOfEveryTopology) {
     const std::size_t leaves = seed % 3 == 0 ? 5 : 6;
     const TreeSet trees = seed % 2 == 0 ? random_trees(2 + seed % 5, leaves, seed)
                                         : similar_trees(3 + seed % 7, leaves, 2, seed);
-    EXPECT_LE(summarize(trees, SummaryMethod::kMean).variance,
+    EXPECT_LE(summarize(trees, {SummaryMethod::kMean}).variance,
               naive::least_variance(trees.trees()) + 1e-10)
         << seed;
   }
@@ -196,21 +196,21 @@ TEST(Mean, IsNoWorseThanTheBestOfEveryTopology) {
 TEST(Mean, OfTwoTreesIsTheirMidpointAndWeightsCountAsCopies) {
   for (std::uint64_t seed = 0; seed < 30; ++seed) {
     const TreeSet pair = random_trees(2, 25, seed, {.polytomy = 0.1});
-    EXPECT_NEAR(summarize(pair, SummaryMethod::kMean).variance,
+    EXPECT_NEAR(summarize(pair, {SummaryMethod::kMean}).variance,
                 std::pow(distances(pair, "bhv")[0] / 2, 2), 1e-9)
         << seed;
   }
   TreeSet weighted = named("P2 P4 P5");
   TreeSet again = weighted.empty_copy();
   for (std::size_t i = 0; i < 3; ++i) again.add(weighted[i], {.weight = i == 0 ? 0.5 : 0.25});
-  EXPECT_NEAR(summarize(again, SummaryMethod::kMean).variance, 20.186372569, 1e-9);
+  EXPECT_NEAR(summarize(again, {SummaryMethod::kMean}).variance, 20.186372569, 1e-9);
 }
 
 TEST(Mean, UnderTheProjectiveMetricBeatsEveryNearbyTree) {
   for (std::uint64_t seed = 0; seed < 24; ++seed) {
     const MetricChoice metric{"projective", {.rooted = seed % 2 == 0}};
     const TreeSet trees = random_trees(5, 3 + seed % 3 - (metric.options.rooted ? 1 : 0), seed);
-    const Summary mean = summarize(trees, SummaryMethod::kMean, metric);
+    const Summary mean = summarize(trees, {SummaryMethod::kMean, metric});
     TreeSet all = trees;
     const TreeSet rivals = simulate_mallows(mean.tree, metric, 200, 20, seed);
     for (const Tree& rival : rivals.trees()) all.add(rival);
@@ -224,14 +224,14 @@ TEST(Mean, UnderTheProjectiveMetricBeatsEveryNearbyTree) {
 }
 
 TEST(Mean, SaysWhenItIsApproximateOrHasNone) {
-  EXPECT_THAT(summarize(named("R1 R2"), SummaryMethod::kMean, {"projective"}).caveats,
+  EXPECT_THAT(summarize(named("R1 R2"), {SummaryMethod::kMean, {"projective"}}).caveats,
               ElementsAre(HasSubstr("upper bound"), HasSubstr("approximate")));
-  const Summary angle = summarize(named("P1 P2"), SummaryMethod::kMean, {"bhv-angle"});
+  const Summary angle = summarize(named("P1 P2"), {SummaryMethod::kMean, {"bhv-angle"}});
   EXPECT_THAT(angle.caveats, ElementsAre(HasSubstr("approximate")));
   EXPECT_NEAR(angle.variance, std::pow(1.867645840 / 2, 2), 1e-8);
-  EXPECT_THAT(error_of([] { summarize(named("P1 P2"), SummaryMethod::kMean, {"cid"}); }),
+  EXPECT_THAT(error_of([] { summarize(named("P1 P2"), {SummaryMethod::kMean, {"cid"}}); }),
               HasSubstr("has no mean"));
-  const Summary medoid = summarize(fixture({"child_order.nwk"}), SummaryMethod::kMedoid, {"rf"});
+  const Summary medoid = summarize(fixture({"child_order.nwk"}), {SummaryMethod::kMedoid, {"rf"}});
   EXPECT_EQ(medoid.tree.info(0).name, "1");
   EXPECT_DOUBLE_EQ(medoid.variance, 2 * 4.0 / 5);
 }

@@ -1,4 +1,5 @@
 import gzip
+import re
 import unittest
 
 from program import ProgramTest, random_trees
@@ -20,7 +21,8 @@ class NothingIsIgnored(ProgramTest):
         for words in (("summarize", self.pair), ("dist", self.pair, "--geodesic", 2)):
             self.call(*words, "-o", "out.NEX")
             self.assertTrue(self.read("out.NEX").startswith("#NEXUS"))
-            self.assertEqual(self.output("extract", "out.NEX"), self.output(*words))
+            copy = re.sub(r"\[&\w+=.*?\]", "", self.output("extract", "out.NEX"))
+            self.assertEqual(copy, self.output(*words))
 
     def test_only_a_matrix_is_named_npy(self):
         for command, *more in (("dist", "--matching"), ("dist", "--json"), ("map",), ("extract",)):
@@ -34,11 +36,11 @@ class NothingIsIgnored(ProgramTest):
         def summary(*words):
             return self.output("summarize", self.pair, "--outgroup", *words)
 
-        self.assertEqual(summary("A"), "(A,(B,(C,(D,E)1)1));\n")
-        self.assertEqual(summary("D,E"), "((C,(A,B)1)1,(D,E)1);\n")
+        self.assertEqual(summary("A"), "(A:0.5,(B:1.5,(C:1,(D:1,E:1)1:2)1:1):0.5);\n")
+        self.assertEqual(summary("D,E"), "((C:1,(A:1,B:1.5)1:1)1:1,(D:1,E:1)1:1);\n")
         self.assertRegex(summary("A", "--method", "mean"), r"^\(A:0.5,\(")
         self.call("explore", self.pair, "--outgroup", "A")
-        self.assertEqual(self.read("treeatlas.consensus.nwk"), summary("A"))
+        self.assertEqual(self.read("treeatlas.consensus.nwk"), re.sub(r":[\d.]+", "", summary("A")))
 
 
 class RefusalsNameTheCause(ProgramTest):

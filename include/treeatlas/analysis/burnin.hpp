@@ -8,7 +8,7 @@
 namespace treeatlas {
 
 /// Warns of each trace that lost the customary burn-in though it starts late in its chain.
-void warn_of_second_burnin(const TreeSet& trees, const ReadOptions& options,
+void warn_of_second_burnin(const TreeStream& trees, const ReadOptions& options,
                            const Context& context);
 
 /// For `trees` about to be written, with or without their names: warns if traces that still have

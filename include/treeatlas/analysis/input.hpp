@@ -25,6 +25,9 @@ struct TreeInput {
 
 TreeSet load_trees(const TreeInput& input, const Context& context = {});
 
+/// The same, holding about `memory` bytes of trees at most.
+TreeStream load_stream(const TreeInput& input, std::size_t memory, const Context& context = {});
+
 /// The indices of the `positions`: a list such as "1,5-10,last" that counts from 1 to `count`.
 std::vector<Index> parse_positions(std::string_view positions, std::size_t count);
 

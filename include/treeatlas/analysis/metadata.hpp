@@ -8,7 +8,7 @@
 
 #include "treeatlas/io/sheet.hpp"
 #include "treeatlas/stats/clustering.hpp"
-#include "treeatlas/tree/tree_set.hpp"
+#include "treeatlas/tree/tree_stream.hpp"
 
 namespace treeatlas {
 
@@ -56,6 +56,7 @@ class Metadata {
 
 /// The trees with each leaf renamed to its role, by a table with the columns tip and role and
 /// perhaps tree. Throws `InputError` for a leaf without a role, or two with the same one.
-TreeSet rename_tips(const TreeSet& trees, const std::string& path, const Context& context = {});
+TreeStream rename_tips(const TreeStream& trees, const std::string& path,
+                       const Context& context = {});
 
 }  // namespace treeatlas

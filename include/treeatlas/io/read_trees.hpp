@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "treeatlas/base/context.hpp"
-#include "treeatlas/tree/tree_set.hpp"
+#include "treeatlas/tree/tree_stream.hpp"
 
 namespace treeatlas {
 
@@ -51,6 +51,11 @@ inline constexpr std::size_t kMostRecordBytes = std::size_t{256} << 20U;
 /// input. Throws `InputError` for bad input. See docs/input.md for the rules.
 TreeSet read_trees(std::span<const std::string> paths, const ReadOptions& options = {},
                    const Context& context = {});
+
+/// The same, holding about `memory` bytes of trees at most. The rest wait in a temporary file in
+/// $TMPDIR. The stream keeps a copy of the `context`.
+TreeStream stream_trees(std::span<const std::string> paths, const ReadOptions& options,
+                        std::size_t memory, const Context& context = {});
 
 /// The same from text in memory; messages call it `name`.
 TreeSet parse_trees(std::string_view text, const ReadOptions& options = {},

@@ -5,6 +5,9 @@
 
 namespace treeatlas {
 
+class CladeStream;
+struct CladeCounts;
+
 struct ConsensusOptions {
   /// A split is kept if more than this share of the trees' weight has it, or all of it does.
   /// From 0.5 (majority rule) to 1 (strict).
@@ -23,5 +26,9 @@ inline constexpr std::size_t kMostTaxaInPartialConsensus = 2000;
 /// heuristic and may miss some.
 Tree consensus(const TreeSet& trees, const ConsensusOptions& options = {},
                const Context& context = {});
+
+/// The same from the `counts` of a `stream`. A `threshold` below 0.5 gives the greedy consensus:
+/// from the commonest down, each split above it is taken if it fits with those before.
+Tree consensus(const CladeStream& stream, const CladeCounts& counts, double threshold);
 
 }  // namespace treeatlas

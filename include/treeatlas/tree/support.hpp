@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "treeatlas/base/context.hpp"
-#include "treeatlas/tree/tree_set.hpp"
+#include "treeatlas/tree/tree_stream.hpp"
 
 namespace treeatlas {
 
@@ -29,5 +29,7 @@ struct SupportThreshold {
 /// Each tree's supports may be percentages or proportions. The trees need their notes.
 TreeSet collapse_weak_edges(const TreeSet& trees, SupportThreshold threshold,
                             const Context& context = {});
+TreeStream collapse_weak_edges(const TreeStream& trees, SupportThreshold threshold,
+                               const Context& context = {});
 
 }  // namespace treeatlas
