@@ -45,7 +45,7 @@ PrintedTree CladeStream::printed(const Tree& tree) const {
 }
 
 std::size_t CladeStream::trees_per_round() const {
-  constexpr std::size_t kLeavesPerRound = 1U << 15U;
+  constexpr std::size_t kLeavesPerRound = 1U << 17U;
   return std::max<std::size_t>(1, kLeavesPerRound / taxa_.size());
 }
 

@@ -205,7 +205,7 @@ TEST(SummaryTrees, NeverHaveANegativeBranch) {
 TEST(SummaryTrees, UnrootedTreesGetMedianLengthsWhereverTheirRootsAre) {
   const std::string text =
       "[&U] ((A:1,B:1):1,(C:1,D:1):2); (A:2,B:1,(C:1,D:1):9); [&U] (A:1,(B:1,(C:1,D:1):1):4);";
-  EXPECT_EQ(newick_of(text), "(D:1,C:1,(A:2,B:1)1:3);");
+  EXPECT_EQ(newick_of(text), "(C:1,D:1,(A:2,B:1)1:3);");
   EXPECT_EQ(newick_of(text, {SummaryMethod::kMcc}), "((A:2,B:1)1:3,C:1,D:1);");
 }
 

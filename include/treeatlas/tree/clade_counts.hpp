@@ -48,7 +48,7 @@ class CladeStream {
   PrintedTree printed(const Tree& tree) const;
   /// Calls `visit` with the next few trees, until all have come.
   void for_each(const std::function<void(std::span<const PrintedTree>)>& visit) const;
-  /// How many trees to work on at once so that they stay in the cache.
+  /// How many trees to work on at once: enough to repay starting the threads.
   std::size_t trees_per_round() const;
   /// A row for each of the `clades`, with the weight of the trees of each run that have it. Run r
   /// has the column `column_of_run[r]`, or is left out if that is `kNone`.
