@@ -114,7 +114,7 @@ class Reader {
         const std::size_t place = seen[info.run]++;
         const std::size_t burnin = runs_[info.run].burnin;
         const bool is_in_step = place % options_.thin == burnin % options_.thin;
- if (is_in_step && (place >= burnin || options_.keep_burnin))
+        if (is_in_step && (place >= burnin || options_.keep_burnin))
           kept.add(tree, named_after_file(info));
       }
       if (kept.size() > 0) visit(kept);
