@@ -88,6 +88,7 @@ Command map_command();
 /// Their names have two words, as in "ranked mean".
 std::vector<Command> ranked_commands();
 Command simulate_command();
+std::vector<Command> subtrees_commands();
 Command summarize_command();
 
 }  // namespace treeatlas::cli

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <array>
 #include <exception>
 #include <new>
 #include <span>
@@ -66,6 +67,43 @@ void declare(const Option& option, CLI::App& app) {
   }
 }
 
+/// The commands that share a first word.
+struct Family {
+  std::string_view name;
+  std::string_view question;
+  /// If not empty, the second word when none is given.
+  std::string_view implied;
+};
+
+constexpr std::array kFamilies{
+    Family{"ranked", "What of their shapes and timing, whatever their taxa?"},
+    Family{"subtrees", "What do their small subtrees show?", "cut"}};
+
+/// The program, or for a command of two words its family, which is added on first use.
+CLI::App& parent_of(const std::string& command, CLI::App& app) {
+  const std::string first = command.substr(0, command.find(' '));
+  if (first == command) return app;
+  for (CLI::App* const added : app.get_subcommands({})) {
+    if (added->get_name() == first) return *added;
+  }
+  const Family& family = *std::ranges::find(kFamilies, first, &Family::name);
+  return *app.add_subcommand(first, std::string(family.question))->require_subcommand(1);
+}
+
+/// The arguments with any implied word put in, last first as CLI11 takes them.
+std::vector<std::string> words_to_parse(std::span<char* const> arguments,
+                                        std::span<const Command> commands) {
+  std::vector<std::string> words(arguments.begin() + 1, arguments.end());
+  for (const Family& family : kFamilies) {
+    if (family.implied.empty() || words.size() < 2 || words[0] != family.name) continue;
+    if (words[1] != "-h" && words[1] != "--help" &&
+        std::ranges::count(commands, words[0] + " " + words[1], &Command::name) == 0)
+      words.emplace(words.begin() + 1, family.implied);
+  }
+  std::ranges::reverse(words);
+  return words;
+}
+
 std::string chosen_name(const CLI::App& app) {
   std::string name;
   for (auto chosen = app.get_subcommands(); !chosen.empty(); chosen = chosen[0]->get_subcommands())
@@ -93,25 +131,21 @@ int run(std::span<char* const> arguments) {
                                 classify_command(),  clades_command(),   build_command(),
                                 simulate_command()};
   std::ranges::move(ranked_commands(), std::back_inserter(commands));
+  std::ranges::move(subtrees_commands(), std::back_inserter(commands));
   CLI::App app("Statistics of sets of phylogenetic trees.", "treeatlas");
   app.set_version_flag("--version", fmt::format("treeatlas {}", version()));
   app.require_subcommand(1);
   app.footer("Start with: treeatlas explore FILES --prefix NAME");
-  CLI::App* ranked = nullptr;
   for (Command& command : commands) {
     command.add(common_options(invocation));
-    const std::size_t last_word = command.name.find(' ') + 1;
-    if (last_word > 0 && ranked == nullptr)
-      ranked = app.add_subcommand("ranked", "What of their shapes and timing, whatever their taxa?")
-                   ->require_subcommand(1);
     CLI::App* const subcommand =
-        (last_word > 0 ? ranked : &app)
-            ->add_subcommand(command.name.substr(last_word), command.question);
+        parent_of(command.name, app)
+            .add_subcommand(command.name.substr(command.name.find(' ') + 1), command.question);
     subcommand->footer(command.notes);
     for (const Option& option : command.options) declare(option, *subcommand);
   }
   try {
-    app.parse(static_cast<int>(arguments.size()), arguments.data());
+    app.parse(words_to_parse(arguments, commands));
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error);
     if (const std::string name = chosen_name(app); !name.empty()) {

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "treeatlas/base/error.hpp"
+
+namespace treeatlas {
+
+/// The first and last moments that a date may mean, in years: "2009" spans nearly one.
+struct Date {
+  double earliest = 0;
+  double latest = 0;
+
+  double middle() const { return (earliest + latest) / 2; }
+  /// The year in which its season began, if seasons begin on the first of `month`, from 1. Nothing
+  /// if it may lie in either of two.
+  std::optional<int> season(unsigned month) const;
+};
+
+/// How to read 03/04/2009.
+enum class DateOrder : std::uint8_t { kDayFirst, kMonthFirst, kUnknown };
+
+struct WrittenDate {
+  std::string text;
+  Location where;
+  /// The name of what it dates.
+  std::string owner;
+};
+
+/// Reads dates that belong together; docs/subtrees.md lists the spellings. An unknown `order` is
+/// taken from those that can be read in one way only. Throws `InputError` for a date that is
+/// unreadable or stays ambiguous.
+std::vector<Date> parse_dates(std::span<const WrittenDate> dates,
+                              DateOrder order = DateOrder::kUnknown);
+
+/// The date at the end of a name, or else its only part that is a date. Throws `InputError` if it
+/// has none or several.
+std::string date_in_name(std::string_view name, const Location& where);
+
+/// The month, from 1, of an English name or its first three or more letters.
+std::optional<unsigned> month_named(std::string_view word);
+
+/// The first year of a season written 2009, 2009-10 or 2009/2010.
+std::optional<int> parse_season(std::string_view text);
+
+}  // namespace treeatlas

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "treeatlas/base/matrix.hpp"
+
+namespace treeatlas {
+
+struct RankCorrelation {
+  /// NA if either variable is constant.
+  double rho = kNA;
+  /// Two-sided.
+  double p_value = kNA;
+};
+
+/// Spearman's correlation, with tied values at their mean rank, tested by so many `permutations`.
+RankCorrelation spearman(std::span<const double> x, std::span<const double> y,
+                         std::size_t permutations, std::uint64_t seed);
+
+}  // namespace treeatlas

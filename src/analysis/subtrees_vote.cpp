@@ -1,0 +1,115 @@
+// Classification by the vote of a cloud.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "subtrees_parts.hpp"
+#include "treeatlas/base/text.hpp"
+
+namespace treeatlas {
+namespace {
+
+/// The fold of each tree of the cohort. Blocks of an MCMC trace stay together.
+Labels folds_of(const Cohort& cohort, const Clouds& clouds, std::size_t wanted, std::uint64_t seed,
+                const Context& context) {
+  const bool has_trace =
+      std::ranges::any_of(cohort.trees.runs(), [](const Run& run) { return !run.sampler.empty(); });
+  const Labels units = has_trace
+                           ? find_dependence(cohort, match_labelled(clouds, context).mean).units
+                           : cohort.units;
+  const std::size_t count = cluster_sizes(units).size();
+  if (count < 2)
+    throw InputError("there is one unit, so none can be held out; choose another --unit");
+  return random_folds(units, wanted == 0 ? count : std::min(wanted, count), seed);
+}
+
+/// For each tree, the winning group and its share of the classifiers. A tie goes to the group whose
+/// classifiers were the surer.
+std::vector<Vote> poll(const Clouds& clouds, const Cohort& cohort, const Labels& folds,
+                       const Voting& voting, const Context& context) {
+  const std::size_t sets = clouds.clouds.front().trees.size();
+  require_few_distances(clouds, static_cast<double>(sets));
+  using Tally = std::pair<std::size_t, double>;
+  std::vector<std::vector<Tally>> tallies(clouds.clouds.size(),
+                                          std::vector<Tally>(cohort.group_names.size()));
+  for (std::size_t set = 0; set < sets; ++set) {
+    Matrix distances = distances_on_set(clouds, set, context);
+    parallel_for(context, tallies.size(), [&](std::size_t tree) {
+      const std::span<double> row = distances.row(tree).first(folds.size());
+      for (std::size_t other = 0; tree < folds.size() && other < folds.size(); ++other) {
+        if (folds[other] == folds[tree]) row[other] = kNA;
+      }
+      const Vote cast = vote(row, cohort.groups, voting);
+      ++tallies[tree][cast.label].first;
+      tallies[tree][cast.label].second += cast.share;
+    });
+    context.progress("voting", set + 1, sets);
+  }
+  std::vector<Vote> votes;
+  for (const std::vector<Tally>& tally : tallies) {
+    const auto best = std::ranges::max_element(tally);
+    votes.push_back({static_cast<Index>(best - tally.begin()),
+                     static_cast<double>(best->first) / static_cast<double>(sets)});
+  }
+  return votes;
+}
+
+Table vote_table(const TreeSet& trees, const Cohort& cohort, std::span<const Vote> votes,
+                 bool with_groups) {
+  Table table;
+  table.add("tree", trees.names());
+  if (with_groups) table.add("group", pick(cohort.group_names, cohort.groups));
+  table.add_each("predicted", votes, [&](Vote cast) { return cohort.group_names[cast.label]; });
+  table.add_each("vote_share", votes, &Vote::share);
+  return table;
+}
+
+void score(CloudReport& report, const Cohort& cohort, std::span<const Vote> votes,
+           std::size_t classifiers) {
+  const auto size = static_cast<double>(cohort.groups.size());
+  double right = 0;
+  for (std::size_t i = 0; i < cohort.groups.size(); ++i)
+    right += votes[i].label == cohort.groups[i] ? 1 : 0;
+  const auto largest = static_cast<double>(std::ranges::max(cluster_sizes(cohort.groups)));
+  report.numbers = {{"accuracy", right / size}, {"baseline", largest / size}};
+  report.findings = {
+      fmt::format("The vote of {} names {} of held-out trees rightly; always naming "
+                  "the largest group gives {}.",
+                  counted(classifiers, "subtree"), percent(right / size), percent(largest / size))};
+  if (right <= largest)
+    report.findings.emplace_back(
+        "So the clouds do not tell these groups apart; do not rely on predictions.");
+}
+
+}  // namespace
+
+CloudReport classify_by_clouds(const TreeSet& trees, std::size_t known, const CloudOptions& options,
+                               const CloudVoting& voting, const Context& context) {
+  const std::vector<Index> all = all_indices(trees.size());
+  const Cohort cohort =
+      make_cohort(trees.subset(std::span(all).first(known)), voting.cohort, context);
+  const TreeSet fresh = trees.subset(std::span(all).subspan(known));
+  TreeSet both = cohort.trees;
+  for (std::size_t i = 0; i < fresh.size(); ++i) both.add(fresh[i], fresh.info(i));
+  const Clouds clouds = clouds_of(both, options, context);
+  const Labels folds = folds_of(cohort, clouds, voting.folds, options.seed, context);
+  const std::vector<Vote> votes = poll(clouds, cohort, folds, voting.voting, context);
+
+  CloudReport report = report_on(clouds);
+  score(report, cohort, votes, clouds.clouds.front().trees.size());
+  const std::size_t smallest = std::ranges::min(cluster_sizes(cohort.groups));
+  if (2 * (smallest - 1) <= voting.voting.neighbours && voting.voting.neighbours > 1) {
+    report.caveats.push_back(fmt::format(
+        "a group of {} is easily outvoted; choose fewer --neighbours", counted(smallest, "tree")));
+  }
+  if (fresh.size() > 0) {
+    report.tables.push_back(
+        {"predictions", vote_table(fresh, cohort, std::span(votes).last(fresh.size()), false)});
+  }
+  report.tables.push_back(
+      {"trees", vote_table(cohort.trees, cohort, std::span(votes).first(folds.size()), true)});
+  return report;
+}
+
+}  // namespace treeatlas
