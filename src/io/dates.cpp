@@ -82,9 +82,9 @@ Readings readings_of(std::string_view written) {
   if (text.size() == kCompactDigits && is_whole_number(text))
     return only(date_of(text.substr(0, 4), text.substr(4, 2), text.substr(6)));
   Parts parts = parts_of(text, "-/._, ");
-  if (parts.empty() || parts.size() > 3) return {};
+  if (parts.empty() || parts.size() > 3 || text.starts_with('-')) return {};
   if (const auto years = parse_decimal(text); years && parts.size() == 2 && year_in(parts[0]))
-    return *years > 0 ? only(Date{*years, *years}) : Readings{};
+    return only(Date{*years, *years});
   if (year_in(parts[0])) {
     parts.resize(3);
     return only(date_of(parts[0], parts[1], parts[2]));
@@ -95,9 +95,12 @@ Readings readings_of(std::string_view written) {
   return month_named(parts[1]) ? only(both[0]) : both;
 }
 
+/// For a part of a name, where a low number of four digits is more likely a strain's.
 bool is_date(std::string_view text) {
-  const Readings readings = readings_of(text);
-  return readings[0] || readings[1];
+  constexpr double kFirstYearInNames = 1900;
+  return std::ranges::any_of(readings_of(text), [](const std::optional<Date>& date) {
+    return date && date->earliest >= kFirstYearInNames;
+  });
 }
 
 InputError date_error(const WrittenDate& date, std::string_view complaint) {
@@ -112,6 +115,13 @@ bool has_form_of_date(std::string_view text) {
          (year_in(parts[0]) || (small_number(parts[0]) && small_number(parts[1])));
 }
 
+/// As in A/Sydney/2005/97, whose 2005 is no year.
+bool ends_in_short_year(std::string_view field) {
+  const Parts parts = split(field, "/");
+  return parts.size() >= 3 && parts.back().size() == 2 && is_whole_number(parts.back()) &&
+         !year_in(parts[parts.size() - 3]);
+}
+
 std::optional<std::string> date_at_end(const Parts& fields) {
   if (fields.size() >= 3) {
     // In a strain's name, the numbers before the year are no day and month.
@@ -121,7 +131,7 @@ std::optional<std::string> date_at_end(const Parts& fields) {
     if (is_iso || (month_named(three[1]) && is_date(joined))) return joined;
   }
   const std::string_view last = fields.back();
-  if (is_date(last) || has_form_of_date(last)) return std::string(last);
+  if (is_date(last) || has_form_of_date(last) || ends_in_short_year(last)) return std::string(last);
   for (std::size_t at = 1; at < last.size(); ++at) {
     const std::string_view rest = last.substr(at);
     const bool starts_part = last[at - 1] == '/' || last[at - 1] == '-' || last[at - 1] == '.';
