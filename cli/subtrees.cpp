@@ -90,6 +90,9 @@ std::vector<Option> date_options(DateSource& dates) {
       text("--dates", "FILE", dates.table,
            "Order by the dates in this table, or with 'names' by those in the names"),
       text("--date-column", "NAME", dates.column, "Its column of dates (default: date or year)"),
+      text("--date-field", "SEP:N", dates.field,
+           "The part of each name that is its date: |:2 is the second between bars,\nand /:-1 the "
+           "last between slashes (default: found in each name)"),
       one_of("--date-order", dates.order, {"dmy", "mdy"}, "How to read 03/04/2009: dmy or mdy")};
 }
 
@@ -277,8 +280,8 @@ std::vector<Command> subtrees_commands() {
                            {.range = true}, match_options, match),
           subtrees_command("cluster", "Cluster the clouds hierarchically.",
                            {.alignment = true, .count = 200}, cluster_options, cluster),
-          subtrees_command("classify", "Name each tree's group by the vote of its subtrees.", {},
-                           vote_options, classify)};
+          subtrees_command("classify", "Name each tree's group by the vote of its subtrees.",
+                           {.count = 200}, vote_options, classify)};
 }
 
 }  // namespace treeatlas::cli

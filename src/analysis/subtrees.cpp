@@ -95,10 +95,13 @@ std::vector<TaxonId> ordered_leaves(const TreeSet& trees, const CloudOptions& op
                                     const Context& context) {
   std::vector<TaxonId> leaves =
       options.leaves.empty() ? shared_leaves(trees, context) : named_leaves(trees, options.leaves);
-  if (options.dates.table.empty()) return leaves;
+  const DateSource& source = options.dates;
+  if (source.table.empty() && source.field.empty() && source.column.empty() &&
+      source.order == DateOrder::kUnknown)
+    return leaves;
   const std::vector<Location> places(leaves.size(), {trees.origin(0).file});
   const std::vector<Date> dates =
-      date_names(pick(trees.taxa().names(), leaves), places, options.dates, context).dates;
+      date_names(pick(trees.taxa().names(), leaves), places, source, context).dates;
   std::vector<Index> order = all_indices(leaves.size());
   const auto date_of = [&](Index leaf) { return dates[leaf].middle(); };
   std::ranges::stable_sort(order, {}, date_of);

@@ -80,6 +80,24 @@ std::vector<WrittenDate> dates_in_table(std::span<const std::string> names,
       fmt::format("there is no row for {}; add a name and a date for each", listed(absent, 5)));
 }
 
+std::string field_of(const std::string& name, std::string_view field, const Location& where) {
+  const bool from_end = field.size() > 2 && field[2] == '-';
+  const std::string_view digits =
+      field.substr(std::min<std::size_t>(from_end ? 3 : 2, field.size()));
+  const double number = is_whole_number(digits) ? parse_number(digits).value_or(0) : 0;
+  if (number == 0 || field[1] != ':')
+    throw InputError("--date-field takes a separator and a number, as in '|:2' or /:-1, not " +
+                     excerpt(field));
+  std::vector<std::string_view> parts = split(name, field.substr(0, 1));
+  if (parts.back().empty()) parts.pop_back();
+  if (number > static_cast<double>(parts.size())) {
+    throw InputError(where, fmt::format("the name {} has only {}; change --date-field",
+                                        excerpt(name), counted(parts.size(), "part")));
+  }
+  const auto place = static_cast<std::size_t>(number);
+  return std::string(parts[from_end ? parts.size() - place : place - 1]);
+}
+
 }  // namespace
 
 Dated date_names(std::span<const std::string> names, std::span<const Location> places,
@@ -87,9 +105,14 @@ Dated date_names(std::span<const std::string> names, std::span<const Location> p
   Dated dated;
   if (source.table.empty() || source.table == "names") {
     if (!source.column.empty()) throw InputError("--date-column is for a table: add --dates FILE");
-    for (std::size_t i = 0; i < names.size(); ++i)
-      dated.written.push_back({date_in_name(names[i], places[i]), places[i], names[i]});
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      dated.written.push_back({source.field.empty() ? date_in_name(names[i], places[i])
+                                                    : field_of(names[i], source.field, places[i]),
+                               places[i], names[i]});
+    }
   } else {
+    if (!source.field.empty())
+      throw InputError("--date-field is for dates in names; leave out --dates FILE");
     dated.written = dates_in_table(names, source, context);
   }
   dated.dates = parse_dates(dated.written, source.order);

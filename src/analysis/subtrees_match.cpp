@@ -29,6 +29,30 @@ std::vector<Pair> pairs_among(std::size_t count) {
   return pairs;
 }
 
+struct LabelledMatching {
+  Matrix largest;
+  Matrix mean;
+};
+
+LabelledMatching match_labelled(const Clouds& clouds, const Context& context) {
+  const std::size_t count = clouds.clouds.size();
+  const std::size_t sets = clouds.clouds.front().trees.size();
+  require_few_distances(clouds, static_cast<double>(sets));
+  LabelledMatching found{checked_matrix(count, count), checked_matrix(count, count)};
+  const std::span<double> largest = found.largest.values();
+  const std::span<double> mean = found.mean.values();
+  for (std::size_t set = 0; set < sets; ++set) {
+    const Matrix distances = distances_on_set(clouds, set, context);
+    for (std::size_t i = 0; i < largest.size(); ++i) {
+      largest[i] = std::max(largest[i], distances.values()[i]);
+      mean[i] += distances.values()[i];
+    }
+    context.progress("matching", set + 1, sets);
+  }
+  for (double& sum : mean) sum /= static_cast<double>(sets);
+  return found;
+}
+
 Matrix match_unlabelled(const Clouds& clouds, const Context& context) {
   const std::size_t size = clouds.clouds.front().trees.size();
   for (const Cloud& cloud : clouds.clouds) {
@@ -123,25 +147,6 @@ Matrix distances_on_set(const Clouds& clouds, std::size_t set, const Context& co
   for (const Cloud& cloud : clouds.clouds) trees.add(cloud.trees[set], cloud.trees.info(set));
   const Context quiet{.threads = context.threads, .should_stop = context.should_stop};
   return square_matrix(*measure(trees, clouds.metric.name, clouds.metric.options, quiet), quiet);
-}
-
-LabelledMatching match_labelled(const Clouds& clouds, const Context& context) {
-  const std::size_t count = clouds.clouds.size();
-  const std::size_t sets = clouds.clouds.front().trees.size();
-  require_few_distances(clouds, static_cast<double>(sets));
-  LabelledMatching found{checked_matrix(count, count), checked_matrix(count, count)};
-  const std::span<double> largest = found.largest.values();
-  const std::span<double> mean = found.mean.values();
-  for (std::size_t set = 0; set < sets; ++set) {
-    const Matrix distances = distances_on_set(clouds, set, context);
-    for (std::size_t i = 0; i < largest.size(); ++i) {
-      largest[i] = std::max(largest[i], distances.values()[i]);
-      mean[i] += distances.values()[i];
-    }
-    context.progress("matching", set + 1, sets);
-  }
-  for (double& sum : mean) sum /= static_cast<double>(sets);
-  return found;
 }
 
 CloudReport match_clouds(const TreeSet& trees, CloudOptions options, std::size_t last_k,

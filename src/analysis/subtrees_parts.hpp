@@ -34,11 +34,6 @@ CloudReport report_on(const Clouds& clouds);
 /// The ith tree of every cloud against that of every other.
 Matrix distances_on_set(const Clouds& clouds, std::size_t set, const Context& context);
 
-struct LabelledMatching {
-  Matrix largest;
-  Matrix mean;
-};
-LabelledMatching match_labelled(const Clouds& clouds, const Context& context);
 /// Throws `InputError` if comparing every two clouds takes too long, at `each` distances a pair.
 void require_few_distances(const Clouds& clouds, double each);
 

@@ -10,14 +10,26 @@
 namespace treeatlas {
 namespace {
 
+/// Summed over a spread of the sets, which is enough to show how fast a trace forgets.
+Matrix rough_distances(const Clouds& clouds, const Context& context) {
+  constexpr std::size_t kSets = 32;
+  const std::size_t sets = clouds.clouds.front().trees.size();
+  const std::size_t stride = (sets + kSets - 1) / kSets;
+  Matrix sum = distances_on_set(clouds, 0, context);
+  for (std::size_t set = stride; set < sets; set += stride) {
+    const Matrix more = distances_on_set(clouds, set, context);
+    std::ranges::transform(sum.values(), more.values(), sum.values().begin(), std::plus());
+  }
+  return sum;
+}
+
 /// The fold of each tree of the cohort. Blocks of an MCMC trace stay together.
 Labels folds_of(const Cohort& cohort, const Clouds& clouds, std::size_t wanted, std::uint64_t seed,
                 const Context& context) {
   const bool has_trace =
       std::ranges::any_of(cohort.trees.runs(), [](const Run& run) { return !run.sampler.empty(); });
-  const Labels units = has_trace
-                           ? find_dependence(cohort, match_labelled(clouds, context).mean).units
-                           : cohort.units;
+  const Labels units =
+      has_trace ? find_dependence(cohort, rough_distances(clouds, context)).units : cohort.units;
   const std::size_t count = cluster_sizes(units).size();
   if (count < 2)
     throw InputError("there is one unit, so none can be held out; choose another --unit");
@@ -29,7 +41,7 @@ Labels folds_of(const Cohort& cohort, const Clouds& clouds, std::size_t wanted, 
 std::vector<Vote> poll(const Clouds& clouds, const Cohort& cohort, const Labels& folds,
                        const Voting& voting, const Context& context) {
   const std::size_t sets = clouds.clouds.front().trees.size();
-  require_few_distances(clouds, static_cast<double>(sets));
+
   using Tally = std::pair<std::size_t, double>;
   std::vector<std::vector<Tally>> tallies(clouds.clouds.size(),
                                           std::vector<Tally>(cohort.group_names.size()));
@@ -93,6 +105,7 @@ CloudReport classify_by_clouds(const TreeSet& trees, std::size_t known, const Cl
   TreeSet both = cohort.trees;
   for (std::size_t i = 0; i < fresh.size(); ++i) both.add(fresh[i], fresh.info(i));
   const Clouds clouds = clouds_of(both, options, context);
+  require_few_distances(clouds, static_cast<double>(clouds.clouds.front().trees.size()));
   const Labels folds = folds_of(cohort, clouds, voting.folds, options.seed, context);
   const std::vector<Vote> votes = poll(clouds, cohort, folds, voting.voting, context);
 

@@ -126,7 +126,7 @@ std::optional<std::string> date_at_end(const Parts& fields) {
   if (fields.size() >= 3) {
     // In a strain's name, the numbers before the year are no day and month.
     const auto three = std::span(fields).last(3);
-    const std::string joined = fmt::format("{}_{}_{}", three[0], three[1], three[2]);
+    std::string joined = fmt::format("{}_{}_{}", three[0], three[1], three[2]);
     const bool is_iso = year_in(three[0]) && three[1].size() == 2 && three[2].size() == 2;
     if (is_iso || (month_named(three[1]) && is_date(joined))) return joined;
   }
@@ -207,11 +207,12 @@ std::string date_in_name(std::string_view name, const Location& where) {
            });
   });
   if (found.size() == 1) return found.front();
-  throw InputError(where, fmt::format("the name {} {}; end it with one, as in _2009-04-26 or "
-                                      "_2009, or give a table with --dates FILE",
-                                      excerpt(name),
-                                      found.empty() ? "has no readable date"
-                                                    : "may have the date " + listed(found, 4)));
+  throw InputError(
+      where, fmt::format(
+                 "the name {} {}; end it with one, as in _2009-04-26 or "
+                 "_2009, name its part with --date-field, or give a table with --dates FILE",
+                 excerpt(name),
+                 found.empty() ? "has no readable date" : "may have the date " + listed(found, 4)));
 }
 
 std::optional<unsigned> month_named(std::string_view word) {

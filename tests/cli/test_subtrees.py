@@ -80,7 +80,7 @@ class Subtrees(ProgramTest):
         self.assertEqual(curve["window"], ["d_2001 to b_2003", "NA", "c_2002 to a_2004"])
         # The windows are (1, 2, 4) and (3, 3, 5).
         self.assertAlmostEqual(curve["length_so_far"][1], math.sqrt(6) / 2)
-        cloud = self.json("mean", *words, "--windows")["clouds"]
+        cloud = self.json("mean", "t.nwk", "-k", 3, "--date-field", "_:-1", "--windows")["clouds"]
         self.assertAlmostEqual(cloud["variance"][0], 1.5)
         self.assertEqual(cloud["mean"], [curve["newick"][1]])
 
@@ -172,6 +172,7 @@ class Subtrees(ProgramTest):
             "r.nwk -k 3 --dates d.csv": "d.csv: there is no row for 'a'",
             "mean bare.nwk -k 3": "no length on the edge to 'a'",
             "seasons a.fasta": "a.fasta, line 3: the date '2002-02-30'",
+            "seasons b.fasta --date-field _:2": "b.fasta, line 3: the name 'y' has only 1 part",
             "seasons b.fasta": "b.fasta, line 3: the name 'y'",
             "seasons b.fasta --dates d.csv": "d.csv, line 3: the date '03/04/2002'",
             "seasons b.fasta --dates d.csv --date-order dmy --season-start oct": "two seasons",

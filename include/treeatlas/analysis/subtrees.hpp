@@ -23,6 +23,9 @@ struct DateSource {
   std::string table;
   /// Its column of dates, if it is not called date, collection date or year.
   std::string column;
+  /// If not empty, where the date is in a name: a separator, a colon, and the part's number, which
+  /// is negative to count from the end.
+  std::string field;
   DateOrder order = DateOrder::kUnknown;
 };
 
