@@ -74,6 +74,7 @@ struct Command {
   }
 };
 
+Command audit_command();
 Command build_command();
 Command check_command();
 Command clades_command();
