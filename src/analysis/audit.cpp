@@ -160,7 +160,7 @@ std::vector<std::string> caveats_of(const Audit& result, std::span<const Metric*
          "so compare the order of the metrics and not their scores");
   say_if([](const AuditScore& s) { return s.test == "clusters"; },
          "cluster recovery is by k-medoids and by complete, single and average linkage; the "
-         "published score is for those four, without spectral clustering");
+         "published score is for those four, and is not reproduced for rf, kc or sv");
   say_if(
       [&](const AuditScore& s) {
         return result.scale < 1 && (s.test == "saturation" || s.test == "sensitivity");

@@ -261,7 +261,7 @@ Estimate cluster_recovery(const Subject& subject) {
   }
   Labels planted(kEach, 0);
   planted.resize(2 * kEach, 1);
-  const Design design{conditions.size(), 4, 500};
+  const Design design{conditions.size(), 4};
   return replicated(subject, design, [&](std::size_t condition, RandomStream& random) {
     const auto [planting, k] = conditions[condition];
     std::vector<Tree> trees = trial::planted_group(planting, k, 40, kEach, random);
@@ -296,8 +296,8 @@ Estimate walk_correlation(const Subject& subject) {
   const Kendall kendall(steps);
   const Design design{.replicates = 20, .published_replicates = 1};
   return replicated(subject, design, [&](std::size_t, RandomStream& random) {
-    const Matrix distances =
-        all_distances(subject, spr_walk(trial::caterpillar(50), kTrees, random));
+    const Matrix distances = all_distances(
+        subject, spr_walk(trial::caterpillar(50), kTrees, random, SprChoice::kCutFirst));
     return kendall.with(std::vector<float>(distances.values().begin(), distances.values().end()));
   });
 }

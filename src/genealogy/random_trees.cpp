@@ -50,13 +50,17 @@ class HungTree {
     }
   }
 
-  void move(RandomStream& random) {
-    while (true) {
-      const Index cut = any_edge(random);
-      const Index join = any_edge(random);
-      if (parent(cut) == parent(join) || parent(cut) == join || parent(join) == cut) continue;
-      if (!is_below(join, cut)) return regraft(cut, join);
-      if (handle_ != kNone) return rehang(cut, join);
+  void move(SprChoice choice, RandomStream& random) {
+    Index cut = any_edge(random);
+    Index join = any_edge(random);
+    while (!can_move(cut, join)) {
+      if (choice == SprChoice::kPair || !can_cut(cut)) cut = any_edge(random);
+      join = any_edge(random);
+    }
+    if (is_below(join, cut)) {
+      rehang(cut, join);
+    } else {
+      regraft(cut, join);
     }
   }
 
@@ -81,6 +85,18 @@ class HungTree {
   bool is_below(Index node, Index ancestor) const {
     while (node != kNone && node != ancestor) node = parent(node);
     return node == ancestor;
+  }
+
+  bool can_move(Index cut, Index join) const {
+    const bool touch = parent(cut) == parent(join) || parent(cut) == join || parent(join) == cut;
+    return !touch && (handle_ != kNone || !is_below(join, cut));
+  }
+
+  bool can_cut(Index cut) const {
+    for (Index join = 0; join < nodes_.size(); ++join) {
+      if (can_move(cut, join)) return true;
+    }
+    return false;
   }
 
   /// Moves the part below `cut` to an edge outside it.
@@ -127,17 +143,18 @@ Tree with_random_leaves(const Tree& tree, std::size_t leaves, RandomStream& rand
   return grown.tree();
 }
 
-Tree random_spr(const Tree& tree, RandomStream& random, std::size_t moves) {
+Tree random_spr(const Tree& tree, RandomStream& random, std::size_t moves, SprChoice choice) {
   HungTree moved = movable(tree);
-  for (std::size_t move = 0; move < moves; ++move) moved.move(random);
+  for (std::size_t move = 0; move < moves; ++move) moved.move(choice, random);
   return moved.tree();
 }
 
-std::vector<Tree> spr_walk(const Tree& start, std::size_t count, RandomStream& random) {
+std::vector<Tree> spr_walk(const Tree& start, std::size_t count, RandomStream& random,
+                           SprChoice choice) {
   HungTree moved = movable(start);
   std::vector<Tree> walk;
   for (std::size_t step = 0; step < count; ++step) {
-    if (step > 0) moved.move(random);
+    if (step > 0) moved.move(choice, random);
     walk.push_back(moved.tree());
   }
   return walk;

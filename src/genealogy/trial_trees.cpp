@@ -190,7 +190,8 @@ std::vector<Tree> planted_group(Planting planting, std::size_t k, std::size_t le
     if (planting == Planting::kSkeleton)
       group.push_back(with_random_leaves(source, leaves, random));
     if (planting == Planting::kSwaps) group.push_back(with_swaps(source, k, random));
-    if (planting == Planting::kSpr) group.push_back(random_spr(source, random, k));
+    if (planting == Planting::kSpr)
+      group.push_back(random_spr(source, random, k, SprChoice::kCutFirst));
   }
   return group;
 }

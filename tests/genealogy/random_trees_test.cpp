@@ -50,6 +50,27 @@ TEST(RandomTrees, OneMoveReachesExactlyTheSprNeighbours) {
   EXPECT_EQ(tally(5, true, 1000, [&] { return random_spr(ladder, random); }).size(), 24U);
 }
 
+TEST(RandomTrees, TheTwoChoicesOfMoveWeighTheNeighboursDifferently) {
+  // In (((0, 1), 2), 3), each leaf has four edges to go to and the cherry has two. The cherry
+  // survives both its moves, and two each of those of 2 and 3.
+  const Tree ladder({{2, 0}, {2, 1}, {4}, {4, 2}, {6}, {6, 3}, {}}, true);
+  RandomStream random(5, 0);
+  const auto share_keeping_cherry = [&](SprChoice choice) {
+    double kept = 0;
+    for (int draw = 0; draw < 10'000; ++draw) {
+      const Tree tree = random_spr(ladder, random, 1, choice);
+      std::vector<Index> parents(4);
+      for (const Node& node : tree.nodes()) {
+        if (node.is_leaf()) parents[node.taxon] = node.parent;
+      }
+      kept += parents[0] == parents[1] ? 1 : 0;
+    }
+    return kept / 10'000;
+  };
+  EXPECT_NEAR(share_keeping_cherry(SprChoice::kPair), 6.0 / 18, 0.015);
+  EXPECT_NEAR(share_keeping_cherry(SprChoice::kCutFirst), (0.5 + 0.5 + 1) / 5, 0.015);
+}
+
 TEST(RandomTrees, AWalkStartsAtItsStartAndAlwaysMoves) {
   RandomStream random(3, 0);
   for (const bool rooted : {false, true}) {
