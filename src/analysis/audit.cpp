@@ -170,7 +170,10 @@ std::vector<std::string> caveats_of(const Audit& result, std::span<const Metric*
          "a spread of 0 among random pairs means that most are at the maximum, and ranks last");
   for (const Metric* metric : metrics) {
     if (metric->uses_lengths({}))
-      caveats.push_back(fmt::format("for '{}', every edge has length 1", metric->name));
+      caveats.push_back(
+          fmt::format("for '{}', every edge has length 1, so the tests see only "
+                      "how it responds to topology",
+                      metric->name));
     if (auditing::measures_information(*metric))
       caveats.push_back(fmt::format("'{}' is normalised, except in move-length", metric->name));
     if (metric->approximation != nullptr)

@@ -32,8 +32,15 @@ Tree drawn(std::string_view brackets) {
 
 Tree backbone() { return drawn("(0(1(2(3(((45)6)(7(89)))))))"); }
 
-/// The nodes whose edges are those of the unrooted tree: all but the root and its last child.
-Index edge_count(const Tree& tree) { return tree.root() - 1; }
+/// The nodes whose edges are those of the unrooted tree: all but the root and the first of its
+/// children that is no leaf.
+std::vector<Index> edges_of(const Tree& tree) {
+  std::vector<Index> edges = all_indices(tree.root());
+  edges.erase(std::ranges::find_if(edges, [&](Index node) {
+    return tree.nodes()[node].parent == tree.root() && !tree.nodes()[node].is_leaf();
+  }));
+  return edges;
+}
 
 Index leaf_of(const Tree& tree, TaxonId taxon) {
   return static_cast<Index>(std::ranges::find(tree.nodes(), taxon, &Node::taxon) -
@@ -153,11 +160,12 @@ Tree labelled_shape(std::size_t shape, RandomStream& random) {
 
 Placements leaf_placements() {
   const Tree tree = backbone();
-  Placements placements{.move_lengths = Matrix(edge_count(tree), edge_count(tree))};
-  for (Index edge = 0; edge < edge_count(tree); ++edge) {
-    placements.trees.push_back(with_leaf(tree, edge, 10));
-    for (Index other = 0; other < edge_count(tree); ++other)
-      placements.move_lengths(edge, other) = nodes_between(tree, edge, other);
+  const std::vector<Index> edges = edges_of(tree);
+  Placements placements{.move_lengths = Matrix(edges.size(), edges.size())};
+  for (std::size_t i = 0; i < edges.size(); ++i) {
+    placements.trees.push_back(with_leaf(tree, edges[i], 10));
+    for (std::size_t j = 0; j < edges.size(); ++j)
+      placements.move_lengths(i, j) = nodes_between(tree, edges[i], edges[j]);
   }
   return placements;
 }
@@ -168,10 +176,10 @@ std::vector<LeafOrCherry> leaf_or_cherry_moves() {
   const auto completed = [](const Tree& tree) { return with_sister(tree, kCherry, kCherry + 1); };
   const Tree tree = backbone();
   std::vector<LeafOrCherry> moves;
-  for (Index from = 0; from < edge_count(tree); ++from) {
+  for (const Index from : edges_of(tree)) {
     const Tree leaf_stays = with_leaf(tree, from, kLeaf);
     const Tree cherry_stays = with_leaf(tree, from, kCherry);
-    for (Index to = 0; to < edge_count(leaf_stays); ++to) {
+    for (const Index to : edges_of(leaf_stays)) {
       moves.push_back({completed(with_sister(leaf_stays, kLeaf, kCherry)),
                        completed(with_leaf(cherry_stays, to, kLeaf)),
                        completed(with_leaf(leaf_stays, to, kCherry))});

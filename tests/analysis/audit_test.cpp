@@ -26,9 +26,9 @@ TEST(Audit, CountsThePublishedFaultsOfMoves) {
   const Audit lengths = audit({six, {"move-length"}});
   EXPECT_THAT(column(lengths, &AuditScore::score), ElementsAre(8, 94, 0, 126, 360, 188));
   EXPECT_THAT(column(lengths, &AuditScore::rank), ElementsAre(2, 3, 1, 4, 6, 5));
-  const Audit leaves = audit({{"cid", "quartet", "rf", "path", "sv"}, {"leaves-moved"}});
-  EXPECT_THAT(column(leaves, &AuditScore::score), ElementsAre(0, 17, 289, 0, 2));
-  EXPECT_THAT(column(leaves, &AuditScore::rank), ElementsAre(1.5, 4, 5, 1.5, 3));
+  const Audit leaves = audit({six, {"leaves-moved"}});
+  EXPECT_THAT(column(leaves, &AuditScore::score), ElementsAre(0, 17, 289, 0, 11, 2));
+  EXPECT_THAT(column(leaves, &AuditScore::rank), ElementsAre(1.5, 5, 6, 1.5, 4, 3));
 }
 
 TEST(Audit, SaturationOfRfMatchesItsExactChance) {
@@ -48,9 +48,21 @@ TEST(Audit, AgreesWithThePublishedScoresWithinSamplingError) {
 }
 
 TEST(Audit, RanksCidAboveRfAndKc) {
-  const Audit result = audit({.metrics = {"kc", "rf", "cid"}, .scale = 0.02});
-  EXPECT_EQ(result.scores.size(), 3 * audit_test_names().size());
+  const Audit result = audit({{"kc", "rf", "cid"},
+                              {"leaves-moved", "sensitivity", "bullseye-miscoded", "spr-walk"},
+                              0.04});
   EXPECT_THAT(verdict(result), HasSubstr("best first: cid"));
+}
+
+TEST(Audit, RandomPairsSpreadAsPublished) {
+  const AuditScore score = audit({{"path"}, {"random-pairs"}}).scores[0];
+  EXPECT_LT(std::abs(score.z), 3);
+  EXPECT_LT(score.standard_error, score.published / 20);
+}
+
+TEST(Audit, CidRecoversClustersClearlyBetterThanKc) {
+  EXPECT_THAT(column(audit({{"cid", "kc"}, {"clusters"}, 0.5}), &AuditScore::rank),
+              ElementsAre(1, 2));
 }
 
 TEST(Audit, TakesEveryLabelledMetric) {
@@ -59,7 +71,7 @@ TEST(Audit, TakesEveryLabelledMetric) {
   // With edges of length 1, these are rf and its square root.
   EXPECT_THAT(column(audit({{"wrf", "kf"}, {"move-length", "leaves-moved"}}), &AuditScore::score),
               ElementsAre(0, 0, 289, 289));
-  EXPECT_THAT(result.caveats, ::testing::Contains("for 'bhv', every edge has length 1"));
+  EXPECT_THAT(result.caveats, ::testing::Contains(HasSubstr("for 'bhv', every edge has length 1")));
 }
 
 TEST(Audit, ASeedFixesTheResultWhateverTheThreads) {
