@@ -87,6 +87,7 @@ Command extract_command();
 Command map_command();
 /// Their names have two words, as in "ranked mean".
 std::vector<Command> ranked_commands();
+Command reliability_command();
 Command simulate_command();
 Command summarize_command();
 

@@ -91,7 +91,7 @@ int run(std::span<char* const> arguments) {
                                 summarize_command(), check_command(),    extract_command(),
                                 dist_command(),      cluster_command(),  map_command(),
                                 classify_command(),  clades_command(),   build_command(),
-                                simulate_command()};
+                                simulate_command(), reliability_command()};
   std::ranges::move(ranked_commands(), std::back_inserter(commands));
   CLI::App app("Statistics of sets of phylogenetic trees.", "treeatlas");
   app.set_version_flag("--version", fmt::format("treeatlas {}", version()));

@@ -1,61 +1,39 @@
+#include "treeatlas/analysis/simulate.hpp"
+
 #include <cstdint>
 #include <memory>
 
 #include "endings.hpp"
 #include "shared_options.hpp"
 #include "terminal.hpp"
-#include "treeatlas/analysis/tree_space.hpp"
+#include "treeatlas/io/write_matrix.hpp"
 
 namespace treeatlas::cli {
 namespace {
 
 constexpr std::size_t kMostTrees = 1'000'000;
 
-enum class Model : std::uint8_t { kMallows, kBlumFrancois, kCoalescent };
-
 struct Arguments {
-  Model model = Model::kMallows;
+  SimulateOptions options;
   TreeInput centre;
-  MetricChoice metric{"bhv"};
-  double alpha = 1;
-  ShapeModel shapes;
-  ranked::Epoch epoch;
-  std::string sizes;
-  std::size_t count = 100;
   Destination output;
 };
 
-TreeSet draw(const Arguments& arguments, const Invocation& invocation) {
-  const bool has_epoch = arguments.epoch.size != 1 || arguments.epoch.growth != 0;
-  const bool has_sizes = !arguments.sizes.empty();
-  if ((has_epoch || has_sizes) && (arguments.model != Model::kCoalescent || has_epoch == has_sizes))
-    throw InputError(
-        "only the coalescent takes a population: either --size and --growth, or --sizes");
-  if (arguments.model == Model::kMallows) {
-    if (arguments.centre.paths.empty() || arguments.shapes.leaves > 0 || arguments.shapes.beta != 0)
-      throw InputError(
-          "the Mallows model needs --centre FILE, with one tree, and no --leaves or --beta");
-    return simulate_mallows(load_trees(arguments.centre, invocation.context), arguments.metric,
-                            arguments.alpha, arguments.count, invocation.provenance.seed,
-                            invocation.context);
-  }
-  if (!arguments.centre.paths.empty() || arguments.alpha != 1)
-    throw InputError("--centre and --alpha are for the Mallows model");
-  std::vector<ranked::Epoch> epochs;
-  if (arguments.model == Model::kCoalescent)
-    epochs =
-        has_sizes ? read_epochs(arguments.sizes, invocation.context) : std::vector{arguments.epoch};
-  return simulate_ranked(
-      {arguments.shapes.leaves, arguments.shapes.beta, arguments.count, invocation.provenance.seed},
-      epochs, invocation.context);
-}
-
-void run(const Arguments& arguments, const Invocation& invocation) {
-  write_output(arguments.output, files_read(arguments.centre, {arguments.sizes}),
+void run(Arguments& arguments, const Invocation& invocation) {
+  SimulateOptions& options = arguments.options;
+  options.shapes.seed = invocation.provenance.seed;
+  write_output(arguments.output, files_read(arguments.centre, {options.sizes}),
                [&](OutputFile& out) {
-                 const TreeSet trees = draw(arguments, invocation);
-                 arguments.output.json ? out.write(to_json(trees, invocation.provenance))
-                                       : write_trees_as_named(trees, arguments.output.path, out);
+                 if (!arguments.centre.paths.empty())
+                   options.centre = load_trees(arguments.centre, invocation.context);
+                 const Simulation result = simulate(options, invocation.context);
+                 if (arguments.output.json)
+                   return out.write(to_json(result, invocation.provenance));
+                 if (!options.distances)
+                   return write_trees_as_named(result.trees, arguments.output.path, out);
+                 const std::vector<std::string>& names = result.trees.taxa().names();
+                 write_matrix(result.distances, names, names, MatrixFormat::kSquare, out.sink(),
+                              invocation.context);
                });
 }
 
@@ -63,29 +41,40 @@ void run(const Arguments& arguments, const Invocation& invocation) {
 
 Command simulate_command() {
   const auto arguments = std::make_shared<Arguments>();
+  SimulateOptions& options = arguments->options;
   Command command{
       "simulate", "Draw trees from a model.", {}, [arguments](const Invocation& invocation) {
         run(*arguments, invocation);
       }};
   command.add({
-      one_of("MODEL", arguments->model, {"mallows", "blum-francois", "coalescent"},
+      one_of("MODEL", options.model,
+             {"mallows", "blum-francois", "coalescent", "wright-fisher", "uniform", "spr-walk"},
              "mallows: the density falls as exp(-alpha d) from a centre\n"
              "blum-francois: ranked shapes, with a unit of time between branchings\n"
-             "coalescent: the same, with the times of the coalescent"),
-      texts("--centre", "FILE", arguments->centre.paths, "The centre tree"),
-      between("--alpha", arguments->alpha, 1e-100, 1e100,
-              "How tightly the trees gather (default: 1)"),
-      count("-n,--count", arguments->count, 1, kMostTrees, "Trees to draw (default: 100)"),
-      text("-m,--metric", "NAME", arguments->metric.name, "bhv (the default) or projective"),
-      flag("--rooted", arguments->metric.options.rooted, "Draw rooted trees"),
+             "coalescent: the same, with the times of the coalescent\n"
+             "wright-fisher: genealogies in a population of haploids\n"
+             "uniform: every binary topology has the same chance\n"
+             "spr-walk: each tree is one prune and regraft from the last"),
+      texts("--centre", "FILE", arguments->centre.paths,
+            "The centre tree, or the start of the walk"),
+      between("--alpha", options.alpha, 1e-100, 1e100, "How tightly the trees gather (default: 1)"),
+      count("-n,--count", options.count, 1, kMostTrees, "Trees to draw (default: 100)"),
+      text("-m,--metric", "NAME", options.metric.name, "bhv (the default) or projective"),
+      flag("--rooted", options.metric.options.rooted, "Draw rooted trees"),
   });
-  command.add(model_options(arguments->shapes));
+  command.add(model_options(options.shapes));
   command.add({
-      between("--size", arguments->epoch.size, 0, 1e100,
+      between("--size", options.epoch.size, 0, 1e100,
               "The effective population size now (default: 1)"),
-      between("--growth", arguments->epoch.growth, 0, 1e100,
+      between("--growth", options.epoch.growth, 0, 1e100,
               "Its rate of exponential growth (default: none)"),
-      text("--sizes", "FILE", arguments->sizes, "Or a table with the columns time and size"),
+      text("--sizes", "FILE", options.sizes, "Or a table with the columns time and size"),
+      count("--population", options.population, 2, UINT32_MAX,
+            "For wright-fisher (default: as many as the leaves)"),
+      between("--mu", options.mu, 0, 1e100,
+              "Make lengths counts of mutations, mu/2 to a unit of time"),
+      flag("--distances", options.distances,
+           "Write one tree's matrix: genealogical, or genetic with --mu"),
   });
   command.add(output_options(arguments->output));
   return command;

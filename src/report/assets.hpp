@@ -18,6 +18,8 @@ extern const std::string_view kClassifyBody;
 extern const std::string_view kClassifyScript;
 extern const std::string_view kRankedBody;
 extern const std::string_view kRankedScript;
+extern const std::string_view kReliabilityBody;
+extern const std::string_view kReliabilityScript;
 extern const std::string_view kPlotly;
 
 }  // namespace treeatlas::assets

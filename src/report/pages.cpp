@@ -9,6 +9,7 @@
 #include "treeatlas/analysis/converge.hpp"
 #include "treeatlas/analysis/explore.hpp"
 #include "treeatlas/analysis/ranked.hpp"
+#include "treeatlas/analysis/reliability.hpp"
 
 namespace treeatlas {
 namespace {
@@ -99,6 +100,14 @@ std::string to_html(const Comparison& result, const Provenance& provenance) {
 std::string to_html(const RankedPicture& result, const Provenance& provenance) {
   return page(result, provenance,
               {"What shape do these trees take?", assets::kRankedBody, assets::kRankedScript, {}});
+}
+
+std::string to_html(const Reliability& result, const Provenance& provenance) {
+  return page(result, provenance,
+              {"How far can the tree be believed?",
+               assets::kReliabilityBody,
+               assets::kReliabilityScript,
+               {"topology", "differences", "two_leaves", "three_leaves", "tree"}});
 }
 
 std::string to_html(const Classification& result, const Provenance& provenance) {

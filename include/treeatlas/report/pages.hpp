@@ -9,6 +9,7 @@
 namespace treeatlas {
 
 struct Convergence;
+struct Reliability;
 
 /// The map with its spanning tree, the quality of the map by dimension, and the clusters.
 std::string to_html(const Exploration& result, const Provenance& provenance);
@@ -20,5 +21,7 @@ std::string to_html(const Comparison& result, const Provenance& provenance);
 std::string to_html(const Classification& result, const Provenance& provenance);
 /// The samples on a map with their means and hulls, their signed distances, and their trees.
 std::string to_html(const RankedPicture& result, const Provenance& provenance);
+/// The tree with its doubtful clades, and the errors to expect. The result has its `plots`.
+std::string to_html(const Reliability& result, const Provenance& provenance);
 
 }  // namespace treeatlas

@@ -1,0 +1,58 @@
+#pragma once
+
+// The one way in to every sampler of trees. See docs/simulate.md.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "treeatlas/analysis/json.hpp"
+#include "treeatlas/analysis/ranked.hpp"
+
+namespace treeatlas {
+
+enum class TreeModel : std::uint8_t {
+  kMallows,
+  kBlumFrancois,
+  kCoalescent,
+  kWrightFisher,
+  kUniform,
+  kSprWalk
+};
+
+/// An option that its model does not take must keep its default.
+struct SimulateOptions {
+  TreeModel model = TreeModel::kMallows;
+  /// 0 means 100, or 1 with `distances`.
+  std::size_t count = 0;
+  /// The leaves and the seed, for every model; the balance, for Blum-Francois and the coalescent.
+  ShapeModel shapes;
+  /// For Mallows, and where an SPR walk starts.
+  std::optional<TreeSet> centre;
+  /// For Mallows. Its `rooted` also holds for uniform trees and SPR walks.
+  MetricChoice metric{"bhv"};
+  double alpha = 1;
+  /// For the coalescent: one epoch, or the file that `read_epochs` takes.
+  ranked::Epoch epoch;
+  std::string sizes;
+  /// For Wright-Fisher. Either this or the leaves may be 0, and is then the other.
+  std::size_t population = 0;
+  /// For the coalescent and Wright-Fisher. If not 0, lengths become numbers of mutations.
+  double mu = 0;
+  /// For the same two: also give the one tree's matrix.
+  bool distances = false;
+};
+
+struct Simulation {
+  TreeSet trees;
+  /// If asked for, a row for each taxon: times to the common ancestor, or with mutations, their
+  /// number on the path over mu.
+  Matrix distances;
+};
+
+Simulation simulate(const SimulateOptions& options, const Context& context = {});
+
+std::string to_json(const Simulation& result, const Provenance& provenance);
+
+}  // namespace treeatlas
