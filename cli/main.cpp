@@ -87,11 +87,11 @@ void keep_freed_memory() {
 int run(std::span<char* const> arguments) {
   keep_freed_memory();
   Invocation invocation{terminal_context(), {command_line(arguments)}};
-  std::vector<Command> commands{explore_command(),   converge_command(), compare_command(),
-                                summarize_command(), check_command(),    extract_command(),
-                                dist_command(),      cluster_command(),  map_command(),
-                                classify_command(),  clades_command(),   build_command(),
-                                simulate_command(), reliability_command()};
+  std::vector<Command> commands{explore_command(),   converge_command(),   compare_command(),
+                                summarize_command(), check_command(),      extract_command(),
+                                dist_command(),      cluster_command(),    map_command(),
+                                classify_command(),  clades_command(),     build_command(),
+                                simulate_command(),  reliability_command()};
   std::ranges::move(ranked_commands(), std::back_inserter(commands));
   CLI::App app("Statistics of sets of phylogenetic trees.", "treeatlas");
   app.set_version_flag("--version", fmt::format("treeatlas {}", version()));

@@ -57,7 +57,7 @@ function drawJudgedTree(tree) {
       colorscale: [[0, "#fff"], [0.5, "#e69f00"], [1, "#7a1f00"]],
       cmin: 0,
       cmax: 1,
-      colorbar: { title: "Chance wrong", orientation: "h", len: 0.4, thickness: 12 },
+      colorbar: { title: "Wrong", x: -0.08, len: 200, lenmode: "pixels", thickness: 12 },
       line: { color: "#1d2329", width: 1 },
       size: 9,
     },
