@@ -25,8 +25,8 @@ function layOutTree(tree) {
   const { parent, height } = tree;
   return {
     rows,
-    x: parent.flatMap((p, i) => (p === null ? [] : [height[i], height[p - 1], height[p - 1], null])),
-    y: parent.flatMap((p, i) => (p === null ? [] : [rows[i], rows[i], rows[p - 1], null])),
+    x: parent.flatMap((p, i) => (p ? [height[i], height[p - 1], height[p - 1], null] : [])),
+    y: parent.flatMap((p, i) => (p ? [rows[i], rows[i], rows[p - 1], null] : [])),
   };
 }
 
