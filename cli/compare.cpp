@@ -23,9 +23,10 @@ void run(Arguments& arguments, const Invocation& invocation) {
                                    "bootstrap.tsv", "trees.tsv", "clades.tsv"};
   if (options.distributions) endings.emplace_back("distributions.tsv");
   ReportFiles files(arguments.report, endings, files_read(arguments.input, options.cohort.meta));
-  files.finish(
-      compare(load_trees(arguments.input, invocation.context), options, invocation.context),
-      invocation.provenance);
+  const Comparison result =
+      compare(load_trees(arguments.input, invocation.context), options, invocation.context);
+  files.draw(result);
+  files.finish(result, invocation.provenance);
 }
 
 }  // namespace
@@ -47,6 +48,7 @@ Command compare_command() {
            "Also compare the distributions of distances within the groups"),
   });
   command.add(report_options(arguments->report));
+  command.add({figures_option(arguments->report)});
   return command;
 }
 

@@ -24,6 +24,7 @@ void run(Arguments& arguments, const Invocation& invocation) {
                     files_read(arguments.input));
   const Convergence result = converge(load_chains(arguments.input, invocation.context),
                                       arguments.options, invocation.context);
+  files.draw(result);
   files.finish(result, invocation.provenance);
   if (arguments.fail_unconverged && !result.converged()) arguments.status = kUnconverged;
 }
@@ -46,6 +47,7 @@ Command converge_command() {
   });
   add_metric(command, options.metric);
   command.add(report_options(arguments->report));
+  command.add({figures_option(arguments->report)});
   command.status = [arguments] { return arguments->status; };
   return command;
 }

@@ -26,6 +26,7 @@ void run(Arguments& arguments, const Invocation& invocation) {
                                      arguments.options, invocation.context);
   write_newick(with_outgroup_at_base(consensus_trees(result), arguments.input.outgroup),
                files["consensus.nwk"].sink());
+  files.draw(result);
   files.finish(result, invocation.provenance);
 }
 
@@ -40,6 +41,7 @@ Command explore_command() {
   command.add(covariate_options(arguments->options.covariates));
   add_metric(command, arguments->options.metric);
   command.add(report_options(arguments->report));
+  command.add({figures_option(arguments->report)});
   return command;
 }
 

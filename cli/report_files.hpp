@@ -7,6 +7,7 @@
 #include "command.hpp"
 #include "terminal.hpp"
 #include "treeatlas/io/write_table.hpp"
+#include "treeatlas/report/figures.hpp"
 #include "treeatlas/report/pages.hpp"
 
 namespace treeatlas::cli {
@@ -14,9 +15,12 @@ namespace treeatlas::cli {
 struct ReportOptions {
   std::string prefix = "treeatlas";
   bool redo = false;
+  /// If not empty, a folder for the figures.
+  std::string figures;
 };
 
 std::vector<Option> report_options(ReportOptions& options);
+Option figures_option(ReportOptions& options);
 
 /// The files of a command that gives a verdict: P.html, P.json, and others by their endings.
 class ReportFiles {
@@ -26,6 +30,12 @@ class ReportFiles {
               const std::vector<std::string>& inputs);
 
   OutputFile& operator[](const std::string& ending) { return *files_.at(ending); }
+
+  /// Writes each as SVG, if a folder was named.
+  template <typename Result>
+  void draw(const Result& result) {
+    if (!options_.figures.empty()) write_figures(figures(result));
+  }
 
   /// Writes the page, the JSON and the tables, makes every file appear, and prints the verdict.
   template <typename Result>
@@ -37,9 +47,12 @@ class ReportFiles {
   }
 
  private:
+  OutputFile& open(const std::string& path);
+  void write_figures(const std::vector<Figure>& all);
   void commit(const std::vector<std::string>& verdict);
 
-  std::string prefix_;
+  ReportOptions options_;
+  std::vector<std::string> inputs_;
   Outputs outputs_;
   std::map<std::string, OutputFile*> files_;
 };

@@ -1,22 +1,26 @@
-/* global HEIGHT, addRow, clusterColour, drawView, element, plainText, startPage */
+/* global addRow, clusterColour, drawFigure, element, startPage, unpack */
 
 /**
  * @param {(number | null)[][]} regions
  * @param {number} groups
- * @returns {object}
+ * @returns {Trace}
  */
 function regionTrace(regions, groups) {
+  const height = Math.sqrt(3) / 2;
   const cell = 1 / regions.length;
   const colorscale = Array.from({ length: groups }, (_, i) => clusterColour(i + 1).color).flatMap(
-    (colour, i) => [[i / groups, colour], [(i + 1) / groups, colour]]
+    (colour, i) => [
+      [i / groups, colour],
+      [(i + 1) / groups, colour],
+    ]
   );
   return {
     type: "heatmap",
     z: regions,
     x0: cell / 2,
     dx: cell,
-    y0: (HEIGHT * cell) / 2,
-    dy: HEIGHT * cell,
+    y0: (height * cell) / 2,
+    dy: height * cell,
     zmin: -0.5,
     zmax: groups - 0.5,
     colorscale,
@@ -38,25 +42,11 @@ async function showClassification() {
     const share = `${Math.round(100 * predictions.vote_share[i])}%`;
     addRow("predictions", [name, predictions.predicted[i], share]);
   });
-  const fresh = {
-    name: "New trees",
-    x: predictions.x,
-    y: predictions.y,
-    text: predictions.tree.map(plainText),
-    mode: "markers",
-    marker: { color: "#1d2329", symbol: "x", size: 9 },
-    hoverinfo: "text",
-  };
+  const [figure] = JSON.parse(await unpack("packed", "deflate"));
   const regions = view.regions || [];
-  await drawView(view, result.held_out, groups, {
-    under: regions.length > 0 ? [regionTrace(regions, groups.length)] : [],
-    over: predictions.x ? [fresh] : [],
-    caption:
-      regions.length > 0
-        ? "Shading shows what the nearest trees in this picture would vote, which is the vote " +
-          "under the projective distance; with one neighbour it is the Voronoi diagram."
-        : "",
-  });
+  const under = regions.length > 0 ? [regionTrace(regions, groups.length)] : [];
+  await drawFigure(element("figure"), figure, under);
+  document.body.dataset.ready = "true";
 }
 
 showClassification();

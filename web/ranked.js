@@ -3,7 +3,7 @@
 /**
  * @param {RankedSample} sample
  * @param {number} index
- * @returns {object[]}
+ * @returns {Trace[]}
  */
 function sampleTraces({ trees, mean, hull }, index) {
   const { color } = clusterColour(index + 1);

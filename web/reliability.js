@@ -15,7 +15,7 @@ function titledAxes(x, y, type = "linear") {
  * @param {JudgedTree} tree in postorder
  * @returns {{rows: number[], x: (number | null)[], y: (number | null)[]}}
  */
-function layOutTree(tree) {
+function placeJudgedTree(tree) {
   const rows = tree.parent.map(() => 0);
   let leaves = 0;
   tree.parent.forEach((parent, i) => {
@@ -35,7 +35,7 @@ function layOutTree(tree) {
  * @returns {Promise<unknown>}
  */
 function drawJudgedTree(tree) {
-  const { rows, x, y } = layOutTree(tree);
+  const { rows, x, y } = placeJudgedTree(tree);
   const nodes = rows.map((_, i) => i);
   const leaves = nodes.filter((i) => tree.chance_wrong[i] === null);
   const inner = nodes.filter((i) => tree.chance_wrong[i] !== null);

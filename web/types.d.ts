@@ -1,68 +1,119 @@
 // What the page's scripts use of plotly.js, of the browser and of the embedded JSON.
 
 declare const Plotly: {
-  newPlot(id: string, traces: object[], layout: object, config: object): Promise<unknown>;
+  react(id: string, traces: object[], layout: object, config: object): Promise<unknown>;
+  restyle(id: string, change: object): Promise<unknown>;
+  toImage(figure: object, options: object): Promise<string>;
 };
 
 declare class DecompressionStream extends TransformStream<Uint8Array, Uint8Array> {
-  constructor(format: "gzip");
+  constructor(format: "gzip" | "deflate");
 }
 
-interface Exploration {
-  outliers: number[];
-  clusters: { k: number; sizes: number[]; shares: number[]; consensus: string[] };
-  map: { trustworthiness: number[]; continuity: number[] };
+type Cell = string | number | null;
+type Axis = (number | null)[];
+
+interface Trace {
+  name?: string;
+  type?: string;
+  mode?: string;
+  x?: Cell[];
+  y?: Cell[];
+  text?: string[];
+  xaxis?: string;
+  [other: string]: unknown;
 }
 
-interface MapTable {
-  first_tree: string[];
-  trees: number[];
-  share: number[];
-  spanning_tree_neighbour: (number | null)[];
-  cluster: number[];
-  axis1: number[];
-  axis2?: number[];
+interface PickedPoint { curveNumber: number; pointNumber: number }
+interface PlotElement extends HTMLElement {
+  data: Trace[];
+  layout: object;
+  on(event: string, action: (event?: { points: PickedPoint[] }) => void): void;
 }
 
-interface View {
-  kind: "triangle" | "four-leaf" | "map";
+interface Series {
+  name: string;
+  kind: "points" | "stars" | "crosses" | "line" | "dashes" | "area";
+  colour: number;
+  opacity: number;
+  x: Axis;
+  y: Axis;
   labels: string[];
-  trustworthiness: number | null;
-  continuity: number | null;
-  regions?: (number | null)[][];
+  sizes: number[];
 }
 
-interface Places {
-  x: (number | null)[];
-  y: (number | null)[];
+interface Figure {
+  name: string;
+  title: string;
+  caption: string;
+  xTitle: string;
+  yTitle: string;
+  oneScale: boolean;
+  series: Series[];
+  notes: { x: number; y: number; text: string; above: boolean }[];
 }
 
-interface PlacedTrees extends Places {
-  tree: string[];
-  group: string[];
+/** Groups, or else numbers, for each tree. */
+interface Colouring { name: string; levels?: string[]; of?: number[]; outliers?: boolean; values?: Axis }
+
+interface AtlasMap {
+  name: string;
+  axes: Axis[];
+  /** The fit in three dimensions, if that is not the first three axes. */
+  solid?: Axis[];
+  links: number[][];
+  /** Trustworthiness and continuity of the first axes ("3"), or of two of them ("0,2"). */
+  quality: Record<string, number[]>;
+  estimated?: boolean;
+  backdrop?: Figure;
 }
 
-interface Comparison {
-  centres: string;
-  view: View;
-  groups: { name: string; trees: number; variance: number; newick: string }[];
-  pairs: { groups: string[]; centroid_distance: number }[];
-  centroid_distance: number;
+interface Atlas {
+  taxa: string[];
+  newickLabels: string[];
+  /** Distinct trees, with numbers for taxa. */
+  newicks: string[];
+  lengths: "exact" | "rounded" | "dropped";
+  rooted: boolean;
+  /** Splits for a consensus, if the trees' taxa differ. */
+  candidates: number[][] | null;
+  /** For each tree. */
+  names: string[];
+  newickOf: number[];
+  pointOf: number[];
+  weights: number[];
+  colourings: Colouring[];
+  maps: AtlasMap[];
+  remark: string;
+  figures: Figure[];
+  tables: { title: string; columns: string[]; cells: Cell[][] }[];
+  clades: { taxa: number[]; frequencies: Axis }[];
+  cladeGroups: string[];
+  methods: string;
 }
 
-interface ComparisonTables {
-  trees: PlacedTrees;
-  groups: Places;
-  bootstrap: { group1: string[]; group2: string[]; distance: number[] };
-  distributions?: { group: string[]; from: number[]; to: number[]; share: number[] };
+/** The root's parent, and an inner node's taxon, are -1. */
+interface TreeNode { parent: number; taxon: number; length: number; support?: number }
+interface Digest { splits: Float64Array; has: Uint8Array; total: number; leaves: number }
+interface Supported { side: number[]; support: number }
+interface TreeGroup { name: string; trees: number[]; isSelection?: boolean; consensus?: TreeNode[] }
+
+interface MarkerGroup {
+  name: string;
+  /** For each marker. */
+  points: number[];
+  trees: number[][];
+  weights: number[];
+  look: { color: string | number[]; symbol: string };
 }
+interface Panel { x: Axis; y: Axis; axes: { xaxis?: string; yaxis?: string }; isFirst: boolean }
+interface View { panels: Panel[]; quality: string; layout: Record<string, unknown> }
 
 interface Classification {
   groups: string[];
-  view: View;
+  view: { regions?: (number | null)[][] };
   confusion: number[][];
-  held_out: PlacedTrees;
-  predictions: Partial<Places> & { tree: string[]; predicted: string[]; vote_share: number[] };
+  predictions: { tree: string[]; predicted: string[]; vote_share: number[] };
 }
 
 interface JudgedTree {
@@ -89,34 +140,4 @@ interface RankedSample {
   hull: Line;
   signed_distances: number[];
   drawings: Line[];
-}
-
-interface Convergence {
-  metric: string;
-  trees: number;
-  reference: string;
-  compared: string[];
-  limits: { max_split_difference: number };
-  runs: {
-    name: string;
-    burnin: number;
-    trees: number;
-    frechet_ess: number;
-    min_pseudo_ess: number;
-    median_pseudo_ess: number;
-    suggested_burnin_percent: number;
-  }[];
-  map: { trees: number; trustworthiness: number[]; continuity: number[] };
-}
-
-interface ConvergenceTables {
-  trace: {
-    run: string[];
-    sample: number[];
-    state: (number | null)[];
-    burnin: number[];
-    distance: number[];
-  };
-  splits: { taxa: string[]; size: number[]; [frequency: string]: string[] | number[] };
-  map: { tree: string[]; run: string[]; time: number[]; axis1: number[]; axis2?: number[] };
 }

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "treeatlas/analysis/metadata.hpp"
+#include "treeatlas/analysis/covariates.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/stats/autocorrelation.hpp"
 
@@ -39,6 +39,8 @@ Cohort make_cohort(const TreeSet& trees, const CohortOptions& options, const Con
                              listed(cohort.left_out, 8)));
   }
   cohort.trees = trees.subset(kept);
+  cohort.positions = kept;
+  cohort.covariates = covariates_of(trees, {}, metadata);
   cohort.units = in_order_of_appearance(pick(units, kept));
   cohort.groups = in_order_of_appearance(pick(groups.of_tree, kept));
   for (std::size_t i = 0; i < kept.size(); ++i) {

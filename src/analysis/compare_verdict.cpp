@@ -116,6 +116,19 @@ std::string on_chains(const Comparison& result) {
       listed(thinned, kMostNamed));
 }
 
+std::string next_step(const Comparison& result) {
+  const GroupTests& tests = result.tests;
+  if (std::isnan(tests.r_squared)) return {};
+  if (std::min({tests.location.p_value, tests.energy.p_value, tests.spread.p_value}) > kSignificant)
+    return "Next: report the interval and not only p, since finding no difference does not show "
+           "that there is none.";
+  return fmt::format(
+      "Next: {}'classify' says how well one tree's group can be told.",
+      result.cohort.options.unit.empty() && result.dependence.chains.empty()
+          ? "if several trees come from one patient or locus, name that column with --unit; "
+          : "");
+}
+
 }  // namespace
 
 std::vector<std::string> verdict(const Comparison& result) {
@@ -123,6 +136,7 @@ std::vector<std::string> verdict(const Comparison& result) {
                                  on_centres(result), on_spread(result),   on_distributions(result),
                                  on_chains(result)};
   for (const std::string& caveat : result.caveats) lines.push_back(as_sentence(caveat));
+  lines.push_back(next_step(result));
   std::erase(lines, "");
   return lines;
 }

@@ -114,6 +114,7 @@ void map_sample(Convergence& result, const std::shared_ptr<const Distances>& dis
   const Matrix among =
       square_matrix(Reindexed(distances, pick(source_of, result.points.first_tree)), context);
   result.map = draw_map(among, {.dimensions = kMostDimensions}, true, context);
+  score_views(result.map, among, context);
   result.reference = result.points.first_tree[medoid(among, counts)];
 }
 

@@ -52,7 +52,7 @@ Table split_table(const Convergence& result) {
   return table;
 }
 
-Table trace_table(const Convergence& result, std::size_t most) {
+Table trace_table(const Convergence& result) {
   struct Row {
     const RunDiagnosis* run;
     Index sample;
@@ -61,8 +61,7 @@ Table trace_table(const Convergence& result, std::size_t most) {
   };
   std::vector<Row> rows;
   for (const RunDiagnosis& run : result.runs) {
-    for (const Index sample : evenly_spaced(all_indices(run.trace.size()), most))
-      rows.push_back({&run, sample});
+    for (const Index sample : all_indices(run.trace.size())) rows.push_back({&run, sample});
   }
   const auto info = [&](const Row& row) -> const TreeInfo& {
     return row.is_burnin() ? result.burnin.info(row.run->burnin[row.sample])
@@ -118,11 +117,11 @@ Json json_of_runs(const Convergence& result) {
 
 }  // namespace
 
-std::vector<NamedTable> tables(const Convergence& result, std::size_t most_traced) {
+std::vector<NamedTable> tables(const Convergence& result) {
   return {{"runs", run_table(result)},
           {"splits", split_table(result)},
           {"clades", clade_table(result.clades)},
-          {"trace", trace_table(result, most_traced)},
+          {"trace", trace_table(result)},
           {"map", map_table(result)}};
 }
 

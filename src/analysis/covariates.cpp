@@ -71,9 +71,8 @@ class Columns {
   Table table_;
 };
 
-void add_metadata(Columns& columns, const TreeSet& trees, std::span<const std::string> paths,
+void add_metadata(Columns& columns, const TreeSet& trees, const Metadata& metadata,
                   const Context& context) {
-  const Metadata metadata(trees, paths, {}, context);
   const std::vector<std::string> names = trees.names();
   std::set<std::string> seen{"iteration", "replicate id"};
   for (const std::string& name : metadata.columns()) {
@@ -144,8 +143,13 @@ std::vector<std::string> CovariateSources::files() const {
 }
 
 Table covariates_of(const TreeSet& trees, const CovariateSources& sources, const Context& context) {
+  return covariates_of(trees, sources, Metadata(trees, sources.meta, {}, context), context);
+}
+
+Table covariates_of(const TreeSet& trees, const CovariateSources& sources, const Metadata& metadata,
+                    const Context& context) {
   Columns columns(trees);
-  add_metadata(columns, trees, sources.meta, context);
+  add_metadata(columns, trees, metadata, context);
   const Table logs = join_logs(trees, sources.logs, context);
   for (const Table::Column& column : logs.columns()) {
     if (plain_form(column.name) != "replicate id")

@@ -60,6 +60,12 @@ Matrix measure_points(Exploration& result, const Context& context) {
   return distances;
 }
 
+ScoredMap principal_map(const Matrix& distances, const Context& context) {
+  ScoredMap map = draw_map(distances, {.dimensions = kMostDimensions}, true, context);
+  score_views(map, distances, context);
+  return map;
+}
+
 void map_points(Exploration& result, const Matrix& distances, const Context& context) {
   const MapMethod method = result.options.map;
   const std::size_t dimensions = method == MapMethod::kTsne ? kMostTsneDimensions : kMostDimensions;
@@ -67,6 +73,8 @@ void map_points(Exploration& result, const Matrix& distances, const Context& con
       draw_map(distances, {.method = method, .dimensions = dimensions, .seed = result.options.seed},
                true, context);
   measure_distortion(result.map, distances, PairSample::kMostPairs, context);
+  score_views(result.map, distances, context);
+  if (method != MapMethod::kPcoa) result.principal_map = principal_map(distances, context);
   explain_covariates(result.map, result.covariates, result.points.of_tree);
 }
 
@@ -85,6 +93,11 @@ void describe_clusters(Exploration& result, std::span<const Index> inliers, cons
   std::ranges::stable_sort(groups, std::greater(), [](const auto& group) { return group.first; });
 
   result.labels.resize(result.counts.size());
+  if (groups.size() > 1) {
+    const Matrix own = silhouettes(distances, {&search.trials[*search.best].labels, 1}, context);
+    result.silhouettes.assign(result.counts.size(), kNA);
+    for (std::size_t i = 0; i < inliers.size(); ++i) result.silhouettes[inliers[i]] = own(0, i);
+  }
   for (const auto& [share, members] : groups) {
     const auto label = static_cast<Index>(result.clusters.size() + 1);
     for (const Index member : members) result.labels[inliers[member]] = label;
@@ -115,6 +128,7 @@ CrossCheck cross_check(const Exploration& result, std::span<const Index> inliers
                               .reading = main.reading};
   Matrix distances = distances_of(result, inliers, {check.metric, options}, context);
   if (result.missing) estimate_undefined(distances);
+  check.map = principal_map(distances, context);
   check.search =
       search_clusters(distances, pick(result.counts, inliers), result.options.seed, context);
   if (result.search.finds_clusters()) {

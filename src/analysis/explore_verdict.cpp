@@ -251,6 +251,20 @@ std::string on_map(const Exploration& result) {
                                           counted(result.map.scores.size(), "dimension")));
 }
 
+std::string next_step(const Exploration& result) {
+  if (result.counts.size() == 1) return {};
+  const std::span<const Run> runs = result.trees.runs();
+  const bool has_traces =
+      std::ranges::any_of(runs, [](const Run& run) { return !run.sampler.empty(); });
+  std::string step = result.clusters.size() > 1
+                         ? "report a tree for each cluster, since one consensus would hide them; "
+                           "'clades' lists what differs"
+                         : "'summarize' gives one tree to stand for them";
+  if (!result.outlying_trees().empty()) step += "; look at the outliers with 'extract'";
+  return fmt::format("Next: {}{}.",
+                     has_traces ? "check the runs with 'converge'. If they pass, " : "", step);
+}
+
 }  // namespace
 
 std::vector<std::string> verdict(const Exploration& result) {
@@ -259,9 +273,10 @@ std::vector<std::string> verdict(const Exploration& result) {
       on_frequencies(result), on_runs(result),     on_clades(result.clades),
       on_cross_check(result), on_outliers(result), on_map(result)};
   std::ranges::move(cautions(result.map), std::back_inserter(lines));
-  lines.insert(lines.end(),
-               {on_missing_taxa(result), on_small_overlaps(result), on_missingness_axes(result),
-                as_sentence(approximation_of(result.options.metric, result.trees))});
+  lines.insert(
+      lines.end(),
+      {on_missing_taxa(result), on_small_overlaps(result), on_missingness_axes(result),
+       as_sentence(approximation_of(result.options.metric, result.trees)), next_step(result)});
   std::erase(lines, "");
   return lines;
 }

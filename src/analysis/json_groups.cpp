@@ -18,8 +18,8 @@ void add_cohort(Json& json, const Cohort& cohort) {
 
 Json json_of_view(const View& view) {
   Json json{{"kind", name_of(view.kind)}, {"labels", view.labels}};
-  json["trustworthiness"] = view.quality ? view.quality->trustworthiness : kNA;
-  json["continuity"] = view.quality ? view.quality->continuity : kNA;
+  json["trustworthiness"] = view.map ? view.map->score_in(2).trustworthiness : kNA;
+  json["continuity"] = view.map ? view.map->score_in(2).continuity : kNA;
   return json;
 }
 

@@ -98,6 +98,31 @@ void measure_distortion(ScoredMap& map, const Matrix& distances, std::size_t mos
   parallel_for(context, map.scores.size(), measure, "distortion");
 }
 
+void score_views(ScoredMap& map, const Matrix& distances, const Context& context) {
+  constexpr std::size_t kFewestScored = 100;
+  constexpr std::size_t kShepardPairs = 2000;
+  const std::size_t points = distances.rows();
+  if (map.spanning_tree.empty()) map.spanning_tree = minimum_spanning_tree(distances);
+  const Matrix& axes = map.in(2).axes;
+  const PairSample sample(distances, map.request.seed, kShepardPairs);
+  for (const auto& [a, b] : sample.pairs())
+    map.shepard.emplace_back(
+        distances(a, b),
+        std::hypot(axes(0, a) - axes(0, b), axes.rows() > 1 ? axes(1, a) - axes(1, b) : 0));
+  for (std::size_t second = 2; second < std::min(axes.rows(), kMostDimensions); ++second) {
+    for (std::size_t first = 0; first < second; ++first) map.views.push_back({{}, first, second});
+  }
+  const std::size_t step = std::max<std::size_t>(1, points / kFewestScored);
+  map.views_are_estimates = step > 1;
+  parallel_for(context, map.views.size(), [&](std::size_t i) {
+    ViewScore& view = map.views[i];
+    Matrix two(2, points);
+    std::ranges::copy(axes.row(view.second),
+                      std::ranges::copy(axes.row(view.first), two.values().begin()).out);
+    static_cast<MapQuality&>(view) = map_quality(distances, two, {.threads = 1}, 2, step).front();
+  });
+}
+
 void compare_clusterings(ScoredMap& map, const Matrix& distances, std::span<const Index> points,
                          const std::vector<std::size_t>& counts, const ClusterSearch* search,
                          const Context& context) {

@@ -8,7 +8,7 @@
 #include <numeric>
 
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/stats/pcoa.hpp"
+
 #include "treeatlas/tree/clades.hpp"
 
 namespace treeatlas {
@@ -65,11 +65,12 @@ View::Place on_spokes(const Clades& tree, std::span<const Index> order, bool as_
 }
 
 View on_map(const Matrix& distances, std::size_t extras, const Context& context) {
-  const Embedding map = pcoa(distances, 2, context);
   View view{.extras = std::vector(extras, View::Place{kNA, kNA}),
-            .quality = map_quality(distances, map.axes, context).back()};
+            .map = draw_map(distances, {.dimensions = kMostDimensions}, true, context)};
+  score_views(*view.map, distances, context);
+  const Matrix& axes = view.map->in(2).axes;
   for (std::size_t i = 0; i < distances.rows(); ++i)
-    view.trees.push_back({map.axes(0, i), map.axes.rows() > 1 ? map.axes(1, i) : 0});
+    view.trees.push_back({axes(0, i), axes.rows() > 1 ? axes(1, i) : 0});
   return view;
 }
 

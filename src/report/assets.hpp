@@ -8,12 +8,9 @@ namespace treeatlas::assets {
 
 extern const std::string_view kPage;
 extern const std::string_view kStyle;
-extern const std::string_view kExploreBody;
-extern const std::string_view kExploreScript;
-extern const std::string_view kCompareBody;
-extern const std::string_view kCompareScript;
-extern const std::string_view kConvergeBody;
-extern const std::string_view kConvergeScript;
+extern const std::string_view kCommonScript;
+extern const std::string_view kAtlasBody;
+extern const std::string_view kAtlasScript;
 extern const std::string_view kClassifyBody;
 extern const std::string_view kClassifyScript;
 extern const std::string_view kRankedBody;

@@ -1,9 +1,13 @@
 #include "treeatlas/report/pages.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 
 #include "assets.hpp"
+#include "atlas.hpp"
+#include "markup.hpp"
 #include "treeatlas/analysis/classify.hpp"
 #include "treeatlas/analysis/compare.hpp"
 #include "treeatlas/analysis/converge.hpp"
@@ -13,15 +17,6 @@
 
 namespace treeatlas {
 namespace {
-
-std::string escape_html(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) {
-    const bool is_markup = std::string_view("&<>\"'").find(c) != std::string_view::npos;
-    escaped += is_markup ? "&#" + std::to_string(c) + ";" : std::string(1, c);
-  }
-  return escaped;
-}
 
 /// In JSON a '<' can only be inside a string, where its escape cannot end a script element.
 std::string for_script(std::string_view json) {
@@ -49,15 +44,15 @@ struct Layout {
   std::string_view script;
   /// The names of the tables that the script reads.
   std::vector<std::string_view> tables;
+  std::string packed;
 };
 
-/// `limits` are passed on to the result's `tables`.
-template <typename Result, typename... Limits>
-std::string page(const Result& result, const Provenance& provenance, const Layout& layout,
-                 Limits... limits) {
+template <typename Result>
+std::string page(const Result& result, const Provenance& provenance, const Layout& layout) {
   std::string lines;
-  for (const std::string& line : verdict(result)) lines += "<li>" + escape_html(line) + "</li>\n";
-  std::vector<NamedTable> plotted = tables(result, limits...);
+  for (const std::string& line : verdict(result)) lines += "<li>" + escape_markup(line) + "</li>\n";
+  std::vector<NamedTable> plotted =
+      layout.tables.empty() ? std::vector<NamedTable>() : tables(result);
   std::erase_if(plotted, [&](const NamedTable& table) {
     return std::ranges::count(layout.tables, table.name) == 0;
   });
@@ -66,35 +61,37 @@ std::string page(const Result& result, const Provenance& provenance, const Layou
                                  {"body", layout.body},
                                  {"result", for_script(to_json(result, provenance))},
                                  {"tables", for_script(to_json(plotted))},
+                                 {"packed", layout.packed},
+                                 {"palette", fmt::format("{}", fmt::join(kPalette, " "))},
                                  {"style", assets::kStyle},
+                                 {"common", assets::kCommonScript},
                                  {"script", layout.script},
                                  {"plotly", assets::kPlotly}});
+}
+
+template <typename Result>
+std::string atlas_page(const Result& result, const Provenance& provenance,
+                       std::string_view question) {
+  return page(result, provenance,
+              {question,
+               assets::kAtlasBody,
+               assets::kAtlasScript,
+               {},
+               packed(atlas_of(result, provenance))});
 }
 
 }  // namespace
 
 std::string to_html(const Exploration& result, const Provenance& provenance) {
-  return page(
-      result, provenance,
-      {"What structure is in these trees?", assets::kExploreBody, assets::kExploreScript, {"map"}});
+  return atlas_page(result, provenance, "What structure is in these trees?");
 }
 
 std::string to_html(const Convergence& result, const Provenance& provenance) {
-  constexpr std::size_t kMostTracedPerRun = 2500;
-  return page(result, provenance,
-              {"Did these runs converge?",
-               assets::kConvergeBody,
-               assets::kConvergeScript,
-               {"trace", "splits", "map"}},
-              kMostTracedPerRun);
+  return atlas_page(result, provenance, "Did these runs converge?");
 }
 
 std::string to_html(const Comparison& result, const Provenance& provenance) {
-  return page(result, provenance,
-              {"Do these groups of trees differ?",
-               assets::kCompareBody,
-               assets::kCompareScript,
-               {"trees", "groups", "bootstrap", "distributions"}});
+  return atlas_page(result, provenance, "Do these groups of trees differ?");
 }
 
 std::string to_html(const RankedPicture& result, const Provenance& provenance) {
@@ -115,7 +112,8 @@ std::string to_html(const Classification& result, const Provenance& provenance) 
               {"Do the trees tell these groups apart?",
                assets::kClassifyBody,
                assets::kClassifyScript,
-               {}});
+               {},
+               packed(figures(result))});
 }
 
 }  // namespace treeatlas

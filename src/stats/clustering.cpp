@@ -6,6 +6,8 @@
 #include <map>
 #include <utility>
 
+#include "treeatlas/stats/descriptive.hpp"
+
 namespace treeatlas {
 namespace {
 
@@ -42,14 +44,14 @@ std::vector<std::size_t> cluster_sizes(std::span<const Index> labels) {
   return sizes;
 }
 
-std::vector<double> mean_silhouettes(const Matrix& distances, std::span<const Labels> clusterings,
-                                     const Context& context) {
+Matrix silhouettes(const Matrix& distances, std::span<const Labels> clusterings,
+                   const Context& context) {
   constexpr std::size_t kBlock = 128;
   const std::size_t points = distances.rows();
   std::vector<std::vector<std::size_t>> sizes;
   for (const Labels& labels : clusterings) sizes.push_back(cluster_sizes(labels));
 
-  Matrix block_totals((points + kBlock - 1) / kBlock, clusterings.size());
+  Matrix found(clusterings.size(), points);
   const auto score_block = [&](std::size_t begin, std::size_t end) {
     // By symmetry, adding up whole rows sums the distances of a block of points at once.
     std::vector<Matrix> sums;
@@ -64,19 +66,20 @@ std::vector<double> mean_silhouettes(const Matrix& distances, std::span<const La
     }
     for (std::size_t c = 0; c < clusterings.size(); ++c) {
       for (std::size_t i = begin; i < end; ++i) {
-        block_totals(begin / kBlock, c) +=
-            silhouette(sums[c], i - begin, sizes[c], clusterings[c][i]);
+        found(c, i) = silhouette(sums[c], i - begin, sizes[c], clusterings[c][i]);
       }
     }
   };
   parallel_blocks(context, points, kBlock, score_block, "silhouettes");
 
-  std::vector<double> means(clusterings.size());
-  for (std::size_t c = 0; c < means.size(); ++c) {
-    for (std::size_t block = 0; block < block_totals.rows(); ++block)
-      means[c] += block_totals(block, c);
-    means[c] /= static_cast<double>(points);
-  }
+  return found;
+}
+
+std::vector<double> mean_silhouettes(const Matrix& distances, std::span<const Labels> clusterings,
+                                     const Context& context) {
+  const Matrix each = silhouettes(distances, clusterings, context);
+  std::vector<double> means;
+  for (std::size_t c = 0; c < each.rows(); ++c) means.push_back(mean_of(each.row(c)));
   return means;
 }
 

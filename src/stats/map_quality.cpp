@@ -96,14 +96,14 @@ class PointScorer {
   std::vector<double> squares_;
 };
 
-MapQuality quality_of(const Totals& sum, double points, double k) {
+MapQuality quality_of(const Totals& sum, double scored, double points, double k) {
   constexpr double kRounding = 1e-8;
   MapQuality quality;
   if (k == 0) return quality;
-  const double worst = points * k * (2 * points - 3 * k - 1) / 2;
+  const double worst = scored * k * (2 * points - 3 * k - 1) / 2;
   quality.trustworthiness = 1 - static_cast<double>(sum.intrusion) / worst;
   quality.continuity = 1 - static_cast<double>(sum.extrusion) / worst;
-  const double pairs = points * (points - 1);
+  const double pairs = scored * (points - 1);
   const double spread_d = sum.dd - sum.d * sum.d / pairs;
   const double spread_e = sum.mapped.ee - sum.mapped.e * sum.mapped.e / pairs;
   if (spread_d > kRounding * sum.dd && spread_e > kRounding * sum.mapped.ee) {
@@ -116,24 +116,26 @@ MapQuality quality_of(const Totals& sum, double points, double k) {
 }  // namespace
 
 std::vector<MapQuality> map_quality(const Matrix& distances, const Matrix& axes,
-                                    const Context& context, std::size_t fewest) {
+                                    const Context& context, std::size_t fewest, std::size_t step) {
   constexpr std::size_t kBlock = 32;
   const std::size_t size = distances.rows();
+  const std::size_t scored = (size + step - 1) / step;
   const std::size_t k = std::min(kNeighbours, (size - 1) / 2);
-  std::vector<std::vector<Totals>> blocks((size + kBlock - 1) / kBlock,
+  std::vector<std::vector<Totals>> blocks((scored + kBlock - 1) / kBlock,
                                           std::vector<Totals>(axes.rows()));
   const auto score_block = [&](std::size_t begin, std::size_t end) {
     PointScorer scorer(distances, axes, fewest, k);
     for (std::size_t point = begin; point < end; ++point)
-      scorer.score(point, blocks[begin / kBlock]);
+      scorer.score(point * step, blocks[begin / kBlock]);
   };
-  parallel_blocks(context, size, kBlock, score_block, "map quality");
+  parallel_blocks(context, scored, kBlock, score_block, "map quality");
 
   std::vector<MapQuality> qualities;
   for (std::size_t axis = fewest - 1; axis < axes.rows(); ++axis) {
     Totals sum;
     for (const std::vector<Totals>& block : blocks) sum += block[axis];
-    qualities.push_back(quality_of(sum, static_cast<double>(size), static_cast<double>(k)));
+    qualities.push_back(quality_of(sum, static_cast<double>(scored), static_cast<double>(size),
+                                   static_cast<double>(k)));
   }
   return qualities;
 }

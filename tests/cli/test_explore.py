@@ -1,6 +1,8 @@
+import base64
 import json
 import re
 import unittest
+import zlib
 
 from program import WASPS, ProgramTest, rows
 
@@ -54,8 +56,9 @@ class Explore(ProgramTest):
         page = self.read("treeatlas.html")
         self.assertNotIn(label, page)
         self.assertNotRegex(page, r"(src|href)=")
-        tables = re.search(r'<script id="tables"[^>]*>(.*?)</script>', page, re.DOTALL)
-        self.assertEqual(json.loads(tables[1])["map"]["first_tree"], [label, "=1"])
+        packed = re.search(r'<script id="packed"[^>]*>(.*?)</script>', page, re.DOTALL)
+        atlas = json.loads(zlib.decompress(base64.b64decode(packed[1])))
+        self.assertEqual(atlas["names"], [label, "=1"])
         self.assertEqual(rows(self.read("treeatlas.trees.tsv"))[2][0], "'=1")
 
 

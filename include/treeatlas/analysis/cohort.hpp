@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "treeatlas/analysis/measured.hpp"
+#include "treeatlas/base/table.hpp"
 #include "treeatlas/stats/clustering.hpp"
 
 namespace treeatlas {
@@ -28,6 +29,9 @@ struct Cohort {
   /// From 0. Without a column of units, each tree is its own.
   Labels units;
   std::vector<std::string> left_out;
+  /// The trees' places among those given, each of which has a row of `covariates`.
+  std::vector<Index> positions;
+  Table covariates;
 };
 
 Cohort make_cohort(const TreeSet& trees, const CohortOptions& options, const Context& context = {});

@@ -94,7 +94,7 @@ struct Convergence {
   std::vector<Index> mapped;
   /// The map's points. A tree has `kNone` unless it, or one at no distance from it, is mapped.
   Topologies points;
-  /// By principal coordinates, with its `MapQuality` alone.
+  /// By principal coordinates.
   ScoredMap map;
   /// The most central of the mapped trees, which the traces are measured from.
   Index reference = 0;
@@ -120,9 +120,8 @@ Convergence converge(Chains chains, const ConvergeOptions& options = {},
 /// A few sentences in plain words: what failed, and what to do next.
 std::vector<std::string> verdict(const Convergence& result);
 
-/// "runs", "splits", "clades", "trace" and "map". The trace is thinned to `most_traced` trees of
-/// each run.
-std::vector<NamedTable> tables(const Convergence& result, std::size_t most_traced = SIZE_MAX);
+/// "runs", "splits", "clades", "trace" and "map".
+std::vector<NamedTable> tables(const Convergence& result);
 
 std::string to_json(const Convergence& result, const Provenance& provenance);
 

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "treeatlas/analysis/metadata.hpp"
 #include "treeatlas/base/context.hpp"
 #include "treeatlas/base/table.hpp"
 #include "treeatlas/tree/tree_set.hpp"
@@ -24,6 +25,10 @@ struct CovariateSources {
 /// A row for each tree, and a column for all that is known to vary among them: numbers, and text
 /// that sorts them into groups. See docs/maps.md.
 Table covariates_of(const TreeSet& trees, const CovariateSources& sources,
+                    const Context& context = {});
+
+/// The same, with its sheets already read.
+Table covariates_of(const TreeSet& trees, const CovariateSources& sources, const Metadata& metadata,
                     const Context& context = {});
 
 }  // namespace treeatlas

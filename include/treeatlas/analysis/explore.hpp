@@ -44,6 +44,8 @@ struct CrossCheck {
   double silhouette_of_clusters = kNA;
   /// Between the two metrics' clusters, if both find some.
   double variation_of_information = kNA;
+  /// The principal coordinates of the points that are not outliers.
+  ScoredMap map;
 };
 
 /// An axis of the map that goes with which taxa the trees have.
@@ -84,6 +86,8 @@ struct Exploration {
   Outliers outliers;
   /// For each point, its cluster from 1, or 0 for an outlier.
   std::vector<Index> labels;
+  /// For each point, if there are clusters; NA for an outlier.
+  std::vector<double> silhouettes;
 
   /// Among the points that are not outliers, on the original distances.
   ClusterSearch search;
@@ -94,6 +98,8 @@ struct Exploration {
   CladeContrast clades;
 
   ScoredMap map;
+  /// If that is by another method.
+  std::optional<ScoredMap> principal_map;
   /// A row for each tree.
   Table covariates;
 

@@ -31,6 +31,12 @@ struct MapScore : MapQuality {
   std::vector<double> r_squared;
 };
 
+/// Of two axes, counted from 0, by themselves.
+struct ViewScore : MapQuality {
+  std::size_t first = 0;
+  std::size_t second = 0;
+};
+
 /// The best clustering of the two-dimensional picture.
 struct Picture {
   std::size_t k = 0;
@@ -64,6 +70,12 @@ struct ScoredMap {
 
   std::vector<std::string> covariates;
 
+  /// Every two axes but the first two.
+  std::vector<ViewScore> views;
+  bool views_are_estimates = false;
+  /// For some pairs, their distance and that on the first two axes.
+  std::vector<std::pair<double, double>> shepard;
+
   /// The fit whose first axes are the map in so many dimensions, or the nearest to that.
   const Embedding& in(std::size_t dimensions) const;
   const MapScore& score_in(std::size_t dimensions) const;
@@ -78,6 +90,9 @@ ScoredMap draw_map(const Matrix& distances, const MapRequest& request, bool ever
 /// Kendall's tau, the spanning tree's extension and the correlation dimension.
 void measure_distortion(ScoredMap& map, const Matrix& distances, std::size_t most_pairs,
                         const Context& context = {});
+
+/// What a page needs to show any two axes: their quality, the spanning tree and the Shepard plot.
+void score_views(ScoredMap& map, const Matrix& distances, const Context& context = {});
 
 /// How mapping changes the clustering. `distances` and `counts` are of the map's `points`, and
 /// `search`, if given, is what `search_clusters` found among them.

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "treeatlas/analysis/measured.hpp"
+#include "treeatlas/analysis/scored_map.hpp"
 #include "treeatlas/base/table.hpp"
-#include "treeatlas/stats/map_quality.hpp"
 
 namespace treeatlas {
 
@@ -30,7 +30,7 @@ struct View {
   /// NA for a tree that has no place: one of no length on the triangle, or an extra one on a map.
   std::vector<Place> trees;
   std::vector<Place> extras;
-  std::optional<MapQuality> quality;
+  std::optional<ScoredMap> map;
 };
 
 std::string_view name_of(View::Kind kind);

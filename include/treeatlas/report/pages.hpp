@@ -11,13 +11,12 @@ namespace treeatlas {
 struct Convergence;
 struct Reliability;
 
-/// The map with its spanning tree, the quality of the map by dimension, and the clusters.
+/// These three have the map with the trees beside it, and their `figures`; see docs/report.md.
 std::string to_html(const Exploration& result, const Provenance& provenance);
-/// The traces, the split frequencies run against run, and the map by run and by time.
 std::string to_html(const Convergence& result, const Provenance& provenance);
-/// The groups on the triangle, the spokes or a map; the bootstrap; and the groups' centres.
 std::string to_html(const Comparison& result, const Provenance& provenance);
-/// The same picture, with each group's region on the triangle; and the confusion table.
+/// The groups on the triangle, the spokes or a map, with each group's region on the triangle; and
+/// the confusion table.
 std::string to_html(const Classification& result, const Provenance& provenance);
 /// The samples on a map with their means and hulls, their signed distances, and their trees.
 std::string to_html(const RankedPicture& result, const Provenance& provenance);

@@ -20,9 +20,11 @@ Labels in_order_of_appearance(std::span<const Index> labels);
 /// The number of points in each cluster.
 std::vector<std::size_t> cluster_sizes(std::span<const Index> labels);
 
-/// For each clustering, the mean over the points of (b - a) / max(a, b), where a is the point's
+/// A row for each clustering, with each point's (b - a) / max(a, b), where a is the point's
 /// mean distance within its cluster and b its least mean distance to another; a point alone in its
 /// cluster counts 0 (Rousseeuw 1987). One pass over the distances serves all the clusterings.
+Matrix silhouettes(const Matrix& distances, std::span<const Labels> clusterings,
+                   const Context& context = {});
 std::vector<double> mean_silhouettes(const Matrix& distances, std::span<const Labels> clusterings,
                                      const Context& context = {});
 

@@ -1,0 +1,129 @@
+#include "atlas.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "figure_parts.hpp"
+#include "methods.hpp"
+#include "treeatlas/analysis/compare.hpp"
+#include "treeatlas/analysis/converge.hpp"
+#include "treeatlas/analysis/explore.hpp"
+#include "treeatlas/base/text.hpp"
+
+namespace treeatlas {
+namespace {
+
+template <typename Result>
+Atlas start(const Result& result, const Provenance& provenance, const TreeSet& trees,
+            const std::vector<Index>& shown) {
+  return {.trees = trees.subset(shown),
+          .positions = shown,
+          .rooted = result.options.metric.options.rooted,
+          .clades = &result.clades,
+          .figures = figures(result),
+          .methods = methods_paragraph(result, provenance)};
+}
+
+}  // namespace
+
+Atlas atlas_of(const Exploration& result, const Provenance& provenance) {
+  std::vector<Index> shown = all_indices(result.trees.size());
+  std::erase_if(shown, [&](Index tree) { return result.points.of_tree[tree] == kNone; });
+  Atlas atlas = start(result, provenance, result.trees, shown);
+  atlas.point_of_tree = pick(result.points.of_tree, shown);
+  atlas.grouping = "cluster";
+  atlas.groups = cluster_groups(result);
+  atlas.groups.of_tree = pick(atlas.groups.of_tree, shown);
+  std::vector<std::string>& names = atlas.groups.names;
+  atlas.has_outliers = std::ranges::count(atlas.groups.of_tree, kNone) > 0;
+  if (names.size() == 1) names[0] = atlas.has_outliers ? "all but outliers" : "one cloud";
+  Table clusters;
+  clusters.add("Group", names);
+  clusters.add_each("Trees", result.clusters,
+                    [](const Cluster& cluster) { return cluster.trees.size(); });
+  clusters.add_each("Distinct", result.clusters, &Cluster::points);
+  clusters.add_each("Share", result.clusters,
+                    [](const Cluster& cluster) { return percent(cluster.share); });
+  clusters.add_each("Most central tree", result.clusters,
+                    [&](const Cluster& cluster) { return result.trees.info(cluster.medoid).name; });
+  atlas.tables.push_back({"Clusters", std::move(clusters)});
+  std::ranges::replace(atlas.groups.of_tree, kNone, static_cast<Index>(names.size()));
+  if (atlas.has_outliers) names.emplace_back("outliers");
+  atlas.covariates = result.covariates;
+  atlas.maps.push_back({result.options.metric.name, &result.map});
+  if (result.principal_map)
+    atlas.maps.push_back({result.options.metric.name, &*result.principal_map});
+  if (const auto& check = result.cross_check) {
+    std::vector<Index> inliers = all_indices(result.labels.size());
+    std::erase_if(inliers, [&](Index point) { return result.labels[point] == 0; });
+    atlas.maps.push_back({check->metric, &check->map, std::move(inliers)});
+  }
+  atlas.remark = "Clusters come from the true distances, and not from this picture.";
+  return atlas;
+}
+
+Atlas atlas_of(const Convergence& result, const Provenance& provenance) {
+  Atlas atlas = start(result, provenance, result.trees, result.mapped);
+  atlas.point_of_tree = pick(result.points.of_tree, result.mapped);
+  atlas.grouping = "run";
+  Labels run_of(result.trees.size());
+  for (const RunDiagnosis& run : result.runs) {
+    for (const Index tree : run.trees) run_of[tree] = static_cast<Index>(atlas.groups.names.size());
+    atlas.groups.names.push_back(run.name);
+  }
+  atlas.groups.of_tree = pick(run_of, result.mapped);
+  atlas.covariates = covariates_of(result.trees, {});
+  atlas.maps.push_back({result.options.metric.name, &result.map});
+  atlas.remark =
+      "Converged runs overlap, and their early and late trees mix. The verdict does not use the "
+      "map.";
+  if (result.mapped.size() < result.trees.size()) {
+    atlas.remark +=
+        fmt::format(" The map and the trees beside it are of an even sample: {} of the {} trees.",
+                    result.mapped.size(), result.trees.size());
+  }
+  Table runs;
+  runs.add("Run", atlas.groups.names);
+  runs.add_each("Burn-in", result.runs, [](const RunDiagnosis& run) { return run.burnin.size(); });
+  runs.add_each("Trees kept", result.runs,
+                [](const RunDiagnosis& run) { return run.trees.size(); });
+  runs.add_each("Fréchet ESS", result.runs, &RunDiagnosis::frechet_ess);
+  runs.add_each("Lowest pseudo-ESS", result.runs, &RunDiagnosis::min_pseudo_ess);
+  runs.add_each("Median pseudo-ESS", result.runs, &RunDiagnosis::median_pseudo_ess);
+  runs.add_each("Suggested burn-in", result.runs,
+                [](const RunDiagnosis& run) { return fmt::format("{}%", run.suggested_burnin()); });
+  atlas.tables.push_back({"Runs", std::move(runs)});
+  return atlas;
+}
+
+Atlas atlas_of(const Comparison& result, const Provenance& provenance) {
+  const Cohort& cohort = result.cohort;
+  Atlas atlas = start(result, provenance, cohort.trees, all_indices(cohort.trees.size()));
+  atlas.point_of_tree = atlas.positions;
+  atlas.grouping = cohort.options.by.empty() ? "group" : cohort.options.by;
+  atlas.groups = {cohort.group_names, cohort.groups};
+  atlas.positions = cohort.positions;
+  atlas.covariates = cohort.covariates;
+  if (result.view.map) {
+    atlas.maps.push_back({result.options.metric.name, &*result.view.map});
+    atlas.remark = "The tests use the true distances, and not this picture.";
+  } else {
+    atlas.backdrop = atlas.figures.front();
+    std::erase_if(atlas.backdrop->series,
+                  [](const Series& series) { return series.kind == Kind::kPoints; });
+    atlas.places = places_in(result.view, cohort.groups, cohort.group_names.size());
+    atlas.remark = atlas.backdrop->caption;
+  }
+  Table groups;
+  groups.add("Group", cohort.group_names);
+  groups.add_each("Trees", result.groups, &GroupSummary::trees);
+  groups.add_each("Independent units", result.groups, &GroupSummary::units);
+  groups.add_each("Standard deviation", result.groups,
+                  [](const GroupSummary& group) { return std::sqrt(group.variance); });
+  atlas.tables.push_back({"Groups", std::move(groups)});
+  return atlas;
+}
+
+}  // namespace treeatlas

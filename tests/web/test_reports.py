@@ -1,0 +1,221 @@
+import json
+import re
+import shutil
+import unittest
+from pathlib import Path
+from xml.etree import ElementTree
+
+from playwright.sync_api import sync_playwright
+from program import ROOT, WASPS, ProgramTest, random_trees, rows
+
+AWKWARD = ["</script>", "<b>bold</b>", 'say "hi"', "O'Neill", "猫 Кошка", "a &amp; b"]
+TUMOURS = "name\tarm\ttree\n" + "".join(
+    f"p{i}\t{'xy'[i % 2]}\t(normal:{i + 1},primary:3,relapse:{1 + 9 * (i % 2)});\n"
+    for i in range(8)
+)
+
+
+def two_groups(labels):
+    """Trees in two tight clusters, with the labels at their base."""
+    base = ",".join("'" + label.replace("'", "''") + "'" for label in labels)
+    small = random_trees(12, 5).split()
+    shapes = [
+        "((((a,b),(c,d)),((e,f),(g,h))),(i,(j,(k,l))))",
+        "((((a,l),(c,j)),((e,k),(g,i))),(h,(d,(f,b))))",
+    ]
+    return [f"({base},({shape},{tree[:-1]}));" for shape in shapes for tree in small]
+
+
+class Reports(ProgramTest):
+    @classmethod
+    def setUpClass(cls):
+        driver = sync_playwright().start()
+        cls.addClassCleanup(driver.stop)
+        cls.browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        cls.addClassCleanup(cls.browser.close)
+
+    def open(self, *words, ready="body[data-ready]"):
+        """Runs a command and opens its page, which must raise no error and ask for no other file."""
+        self.call(*words)
+        page = self.page = self.browser.new_page(viewport={"width": 1280, "height": 1200})
+        address = (self.folder / "treeatlas.html").as_uri()
+        faults = []
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on(
+            "request",
+            lambda asked: (
+                asked.url == address or asked.url.startswith("blob:") or faults.append(asked.url)
+            ),
+        )
+        self.addCleanup(page.close)
+        self.addCleanup(lambda: self.assertEqual(faults, []))
+        page.set_default_timeout(20000)
+        page.goto(address)
+        page.wait_for_selector(ready)
+        return page
+
+    def saved(self, button):
+        with self.page.expect_download() as download:
+            button.click()
+        return Path(download.value.path()).read_text(encoding="utf-8")
+
+    def button(self, figure, name):
+        return self.page.locator(f"#{figure} + .downloads, #{figure} > .downloads").get_by_text(
+            name
+        )
+
+    def lasso(self, right_edge):
+        """Drags round the part of the map that is left of this share of its width."""
+        self.page.locator("#map").scroll_into_view_if_needed()
+        box = self.page.locator("#map .nsewdrag").bounding_box()
+        corners = [(0.02, 0.03), (right_edge, 0.03), (right_edge, 0.97), (0.02, 0.97), (0.02, 0.05)]
+        for i, (x, y) in enumerate(corners):
+            self.page.mouse.move(box["x"] + x * box["width"], box["y"] + y * box["height"], steps=4)
+            if i == 0:
+                self.page.mouse.down()
+        self.page.mouse.up()
+        self.page.wait_for_selector("#tree-status:has-text('selection')")
+
+    def expect_the_programs_consensus(self, *words):
+        self.write("picked.nwk", self.saved(self.page.locator("#download-trees")))
+        shown = self.saved(self.button("tree", "Newick"))
+        own = self.output("summarize", "picked.nwk", "--pooled", *words)
+        self.write("both.nwk", shown + own)
+        self.assertEqual(rows(self.output("dist", "both.nwk", "-m", "rf"))[1][2], "0")
+        supports = [
+            sorted(round(float(x), 3) for x in re.findall(r"\)([\d.]+)", text))
+            for text in (shown, own)
+        ]
+        self.assertEqual(supports[0], supports[1][: len(supports[0])])
+        return len(self.read("picked.nwk").splitlines())
+
+    def expect_every_figure_saves(self):
+        for frame in self.page.locator(".plot").all():
+            name = frame.get_attribute("id")
+            self.assertIn("svg", ElementTree.fromstring(self.saved(self.button(name, "SVG"))).tag)
+            self.assertGreater(len(rows(self.saved(self.button(name, "TSV")))), 2)
+
+    def test_explore_lasso_switch_and_download(self):
+        page = self.open("explore", *WASPS, "--map", "sammon", "--figures", "out")
+        self.assertIn("Next:", page.inner_text(".verdict"))
+        self.assertEqual(self.expect_the_programs_consensus(), 1502)
+        self.lasso(0.45)
+        self.assertTrue(10 < self.expect_the_programs_consensus() < 1502)
+        quality = json.loads(self.read("treeatlas.json"))["map"]["trustworthiness"]
+        self.assertIn(f"{quality[1]:.3f}", page.inner_text("#view-quality"))
+        page.select_option("#view-choice", label="3-D")
+        self.assertIn(f"{quality[2]:.3f}", page.inner_text("#view-quality"))
+        page.select_option("#map-choice", label="pcoa of quartet")
+        page.select_option("#y-axis", label="5")
+        self.assertIn("trustworthiness about", page.inner_text("#view-quality"))
+        page.check("#hulls")
+        page.select_option("#colour-choice", label="generation")
+        page.wait_for_selector("#map .colorbar")
+        self.expect_every_figure_saves()
+        page.select_option("#view-choice", label="Grid of axes")
+        page.wait_for_selector("#map .x15y15")
+        self.assertRegex(page.inner_text("#methods"), r"treeatlas \d.*--map sammon.*seed 1.*Sammon")
+        for name in ("map", "quality", "shepard", "clusterings"):
+            self.assertIn("<circle", self.read(f"out/{name}.svg"))
+            ElementTree.parse(self.folder / "out" / f"{name}.svg")
+
+    def test_labels_appear_as_typed_and_clades_light_their_trees(self):
+        table = "".join(
+            f'"{AWKWARD[i % 6].replace(chr(34), chr(34) * 2)}{i}"\t"{AWKWARD[i // 12]}"\t"{tree.replace(chr(34), chr(34) * 2)}"\n'
+            for i, tree in enumerate(two_groups(AWKWARD))
+        )
+        page = self.open(
+            "explore", self.write("t.tsv", "name\tkind\ttree\n" + table), "--figures", "out"
+        )
+        self.assertLessEqual(set(AWKWARD), set(page.locator("#tree .leaf").all_text_contents()))
+        page.select_option("#colour-choice", label="kind")
+        page.wait_for_selector("#map .legendtext:has-text('bold')")
+        self.assertEqual(page.locator("#map .legendtext").all_text_contents(), AWKWARD[:2])
+        self.assertIn("</script>0", [row[2] for row in rows(self.saved(self.button("map", "TSV")))])
+        ElementTree.fromstring(self.saved(self.button("tree", "SVG")))
+        self.assertGreater(page.locator("#left-tree .differs").count(), 5)
+
+        box = page.locator("#map .scatterlayer .point").first.bounding_box()
+        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        page.wait_for_selector("#tree-status:text-matches('^Tree ')")
+        page.select_option("#group-choice", index=1)
+        page.locator("#tree .clade").last.click()
+        self.assertRegex(page.inner_text("#tree-status"), r"^\d+ of 24 trees hold this clade")
+        page.get_by_text("Show").first.click()
+        self.assertIn("12 of 24 trees", page.inner_text("#tree-status"))
+        page.wait_for_function(
+            "document.getElementById('map').data.some(t => t.selectedpoints?.length === 0)"
+        )
+        page.fill("#taxon-search", "кошка")
+        self.assertEqual(page.locator("#tree .found").all_text_contents(), ["猫 Кошка"])
+
+    def test_missing_taxa_and_the_keyboard(self):
+        trees = two_groups(["x", "y"])[:12]
+        trees = [
+            tree.replace(["(a,b)", "(c,d)", "(k,l)"][i % 3], "ack"[i % 3])
+            for i, tree in enumerate(trees)
+        ]
+        page = self.open("explore", self.write("t.nwk", "\n".join(trees)))
+        self.assertRegex(self.saved(self.button("tree", "Newick")), r"\((a,b|b,a)\)1")
+        page.locator("#tree .tree").press("ArrowRight")
+        self.assertEqual(page.locator("#tree .chosen").count(), 1)
+        page.fill("#taxon-search", "b")
+        self.assertIn("in 8 of the 12", page.inner_text("#tree-status"))
+
+    def test_a_large_tree_is_legible_by_zoom(self):
+        page = self.open("explore", self.write("t.nwk", random_trees(3, 800)))
+        page.fill("#tree-name", "2")
+        page.press("#tree-name", "Enter")
+        for _ in range(5):
+            self.button("tree", "Zoom in").click()
+        self.assertEqual(page.locator("#tree .leaf").count(), 800)
+        self.assertEqual(page.locator("#tree svg").get_attribute("font-size"), "12")
+
+    def test_converge(self):
+        page = self.open("converge", *WASPS, "--figures", "out")
+        self.lasso(0.5)
+        self.expect_the_programs_consensus()
+        self.assertIn("wasps.run2.t.gz", page.inner_text("#trace"))
+        self.expect_every_figure_saves()
+        for name in ("map", "map-by-time", "trace", "splits"):
+            ElementTree.parse(self.folder / "out" / f"{name}.svg")
+
+    def test_compare_on_the_triangle(self):
+        page = self.open("compare", self.write("t.tsv", TUMOURS), "--by", "arm", "--figures", "out")
+        self.assertIn("relapse", page.inner_text("#map"))
+        self.lasso(0.97)
+        self.assertIn(
+            "(normal:1,primary:3,relapse:1);", self.saved(page.locator("#download-trees"))
+        )
+        self.expect_every_figure_saves()
+        self.assertIn(">relapse<", self.read("out/map.svg"))
+
+    def test_compare_on_a_map(self):
+        trees = two_groups(["x", "y"])
+        files = [self.write(f"{i}.nwk", "\n".join(trees[12 * i : 12 * i + 12])) for i in (0, 1)]
+        self.open("compare", *files, "--distributions")
+        self.lasso(0.5)
+        self.assertEqual(self.expect_the_programs_consensus(), 12)
+        self.expect_every_figure_saves()
+
+    def test_the_other_pages_open(self):
+        self.write("t.tsv", TUMOURS)
+        self.open("classify", "t.tsv", "--by", "arm", "--html", "treeatlas.html")
+        self.open("explore", self.write("one.nwk", "((a,b),(c,d));"), "--redo")
+        self.call(
+            "build",
+            ROOT / "examples" / "romance.tsv",
+            "--meaning",
+            "NUMBER",
+            "--distances",
+            "-o",
+            "m.tsv",
+        )
+        self.open("reliability", "m.tsv", "--prefix", "treeatlas", "--redo", ready=".main-svg")
+        self.call("simulate", "coalescent", "--leaves", 8, "-o", "c.nwk")
+        self.open("ranked", "plot", "c.nwk", "-o", "treeatlas.html", ready="#trees-0 .main-svg")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,72 @@
+/* exported drawFigure, figureLayout, seriesTrace */
+/* global FRAME, clusterColour, plainText, plot */
+
+/**
+ * @param {Series} series
+ * @returns {Trace}
+ */
+function seriesTrace({ name, kind, colour, opacity, x, y, labels, sizes }) {
+  const plain = { color: colour < 0 ? "#8a949e" : "#1d2329", symbol: "circle" };
+  const { color, symbol } = colour > 0 ? clusterColour(colour) : plain;
+  const isLine = ["line", "dashes", "area"].includes(kind);
+  return {
+    name: plainText(name),
+    showlegend: name !== "",
+    x,
+    y,
+    opacity,
+    text: labels.map(plainText),
+    hoverinfo: kind === "dashes" ? "skip" : "text+x+y",
+    mode: isLine ? (sizes.length > 0 ? "lines+markers" : "lines") : "markers",
+    fill: kind === "area" ? "toself" : "none",
+    fillcolor: color,
+    line: { color, width: 1.2, dash: kind === "dashes" ? "dash" : "solid" },
+    marker: {
+      color,
+      opacity: 1,
+      size: sizes,
+      symbol: kind === "stars" ? "star" : kind === "crosses" ? "x" : symbol,
+      line: { color: "#1d2329", width: kind === "stars" ? 1 : 0 },
+    },
+    cliponaxis: false,
+  };
+}
+
+/**
+ * @param {Figure} figure
+ * @returns {object}
+ */
+function figureLayout({ xTitle, yTitle, oneScale, notes }) {
+  const visible = xTitle !== "";
+  return {
+    showlegend: true,
+    xaxis: { ...FRAME, visible, title: plainText(xTitle) },
+    yaxis: { ...FRAME, visible, title: plainText(yTitle), ...(oneScale && { scaleanchor: "x" }) },
+    annotations: notes.map(({ x, y, text, above }) => ({
+      x,
+      y,
+      text: plainText(text),
+      showarrow: false,
+      yanchor: above ? "bottom" : "top",
+      yshift: above ? 8 : -14,
+    })),
+  };
+}
+
+/**
+ * @param {HTMLElement} parent
+ * @param {Figure} figure
+ * @param {Trace[]} [under] drawn first
+ * @returns {Promise<unknown>}
+ */
+function drawFigure(parent, figure, under = []) {
+  const section = parent.appendChild(document.createElement("section"));
+  section.appendChild(document.createElement("h2")).textContent = figure.title;
+  const frame = section.appendChild(document.createElement("div"));
+  Object.assign(frame, { id: figure.name, className: "plot" });
+  frame.setAttribute("role", "img");
+  frame.setAttribute("aria-label", figure.title);
+  const caption = section.appendChild(document.createElement("p"));
+  Object.assign(caption, { className: "caption", textContent: figure.caption });
+  return plot(figure.name, [...under, ...figure.series.map(seriesTrace)], figureLayout(figure));
+}

@@ -1,0 +1,274 @@
+/* exported MapView */
+/* global FRAME, control, element, figureLayout, hullTrace, markerGroups, markerTrace, plot,
+   seriesTrace, setOptions, spanningTrace */
+
+const GRID_AXES = 6;
+
+/**
+ * @param {Axis[]} axes
+ * @returns {number} the farthest that any is from 0
+ */
+function reachOf(axes) {
+  return axes.flat().reduce((/** @type {number} */ most, x) => Math.max(most, Math.abs(x ?? 0)), 0);
+}
+
+/**
+ * Three axes from the side that the sliders choose, without perspective, so that one scale holds.
+ * @param {Axis[]} axes
+ * @returns {View}
+ */
+function solidView(axes) {
+  const [turn, tilt] = ["turn", "tilt"].map((id) => (Number(control(id).value) * Math.PI) / 180);
+  const across = [Math.cos(turn), 0, Math.sin(turn)];
+  const up = [Math.sin(turn) * Math.sin(tilt), Math.cos(tilt), -Math.cos(turn) * Math.sin(tilt)];
+  /** @type {(way: number[]) => Axis} */
+  const along = (way) =>
+    axes[0].map((x, i) => (x === null ? x : way.reduce((s, w, k) => s + w * (axes[k][i] ?? 0), 0)));
+  const reach = reachOf(axes.slice(0, 3));
+  const ends = [0, 1, 2].map((k) => ({ x: reach * across[k], y: reach * up[k] }));
+  const line = { color: "#8a949e", width: 1 };
+  const axis = () => ({ visible: false, range: [-1.15 * reach, 1.15 * reach] });
+  return {
+    panels: [{ x: along(across), y: along(up), axes: {}, isFirst: true }],
+    quality: "3",
+    layout: {
+      xaxis: axis(),
+      yaxis: { ...axis(), scaleanchor: "x" },
+      shapes: ends.map(({ x, y }) => ({ type: "line", x0: -x, y0: -y, x1: x, y1: y, line })),
+      annotations: ends.map((end, k) => ({
+        ...end,
+        text: `Axis ${k + 1}`,
+        showarrow: false,
+        yshift: 9,
+      })),
+    },
+  };
+}
+
+/**
+ * @param {Axis[]} all
+ * @returns {View}
+ */
+function gridView(all) {
+  const axes = all.slice(0, GRID_AXES);
+  const side = axes.length - 1;
+  const reach = 1.08 * reachOf(axes);
+  /** @type {View} */
+  const view = { panels: [], quality: String(axes.length), layout: {} };
+  for (let row = 0; row < side; ++row) {
+    for (let col = 0; col <= row; ++col) {
+      const id = view.panels.length === 0 ? "" : view.panels.length + 1;
+      /** @type {(place: number, title: string) => object} */
+      const axis = (place, title) => ({
+        ...FRAME,
+        domain: [(place + 0.03) / side, (place + 0.97) / side],
+        range: [-reach, reach],
+        constrain: "domain",
+        showticklabels: false,
+        title: { text: title, standoff: 4 },
+      });
+      const [xaxis, yaxis] = [`x${id}`, `y${id}`];
+      const [below, beside] = [
+        row === side - 1 ? `Axis ${col + 1}` : "",
+        col ? "" : `Axis ${row + 2}`,
+      ];
+      view.layout[`xaxis${id}`] = { ...axis(col, below), anchor: yaxis, fixedrange: true };
+      view.layout[`yaxis${id}`] = {
+        ...axis(side - 1 - row, beside),
+        anchor: xaxis,
+        scaleanchor: xaxis,
+      };
+      view.panels.push({
+        x: axes[col],
+        y: axes[row + 1],
+        axes: { xaxis, yaxis },
+        isFirst: id === "",
+      });
+    }
+  }
+  return view;
+}
+
+/**
+ * @param {AtlasMap} map
+ * @returns {View}
+ */
+function flatView({ axes, backdrop }) {
+  const [x, y] = ["x-axis", "y-axis"].map((id) => Number(control(id).value));
+  const up = axes[y] || axes[0].map(() => 0);
+  const pair = `${Math.min(x, y)},${Math.max(x, y)}`;
+  return {
+    panels: [{ x: axes[x], y: up, axes: {}, isFirst: true }],
+    quality: pair === "0,1" ? String(Math.min(2, axes.length)) : pair,
+    layout: backdrop
+      ? { ...figureLayout(backdrop) }
+      : {
+          xaxis: { ...FRAME, title: `Axis ${x + 1}` },
+          yaxis: { ...FRAME, title: `Axis ${y + 1}`, scaleanchor: "x" },
+        },
+  };
+}
+
+/** The map with its controls. */
+class MapView {
+  /**
+   * @param {Atlas} atlas
+   * @param {(trees: number[], how: "click" | "lasso") => void} onPick
+   */
+  constructor(atlas, onPick) {
+    this.atlas = atlas;
+    this.onPick = onPick;
+    /** @type {Set<number> | null} the trees that stand out */
+    this.lit = null;
+    /** @type {(MarkerGroup | undefined)[]} for each trace */
+    this.groups = [];
+    /** @type {Promise<unknown>} */
+    this.drawn = Promise.resolve();
+    setOptions(
+      "map-choice",
+      atlas.maps.map(({ name }) => name)
+    );
+    setOptions(
+      "colour-choice",
+      atlas.colourings.map(({ name }) => name)
+    );
+    control("spanning").checked = atlas.maps[0].links.length < 1500;
+    control("spanning").disabled = atlas.maps[0].links.length === 0;
+    this.offerViews();
+    element("map-choice").addEventListener("change", () => this.offerViews());
+    const ids = ["map-choice", "view-choice", "x-axis", "y-axis", "turn", "tilt", "colour-choice"];
+    for (const id of [...ids, "sized", "spanning", "hulls"]) {
+      element(id).addEventListener("change", () => this.draw(id));
+    }
+  }
+
+  /** @returns {AtlasMap} */
+  map() {
+    return this.atlas.maps[Number(control("map-choice").value)];
+  }
+
+  offerViews() {
+    const { axes, solid, backdrop } = this.map();
+    const views = ["Two axes", "3-D", "Grid of axes"];
+    setOptions("view-choice", views.slice(0, axes.length > 2 ? 3 : solid ? 2 : 1));
+    const names = Array.from({ length: Math.max(2, axes.length) }, (_, i) => String(i + 1));
+    setOptions("x-axis", names.slice(0, axes.length));
+    setOptions("y-axis", names, 1);
+    /** @type {HTMLElement} */ (element("axis-controls").parentElement).hidden = Boolean(backdrop);
+  }
+
+  /** @param {string} key of the view's quality */
+  describe(key) {
+    const { quality, estimated, backdrop } = this.map();
+    const status = element("view-quality");
+    status.hidden = Boolean(backdrop);
+    if (backdrop) return;
+    const [trust, continuity] = quality[key];
+    const isGood = Math.min(trust, continuity) > 0.95;
+    const about = estimated && key.includes(",") ? "about " : "";
+    status.className = isGood ? "fine" : "caution";
+    status.textContent =
+      `${control("view-choice").value === "0" ? "This view" : `These ${key} axes together`}: ` +
+      `trustworthiness ${about}${trust.toFixed(about ? 2 : 3)}, ` +
+      `continuity ${about}${continuity.toFixed(about ? 2 : 3)}. ` +
+      (isGood ? "Neighbours here are real." : "Do not read groups or neighbours off it.");
+  }
+
+  /**
+   * @param {string} changed the control
+   * @returns {View}
+   */
+  view(changed) {
+    const [x, y] = [control("x-axis"), control("y-axis")];
+    if (x.value === y.value) (changed === "x-axis" ? y : x).value = x.value === "0" ? "1" : "0";
+    const kind = Number(control("view-choice").value);
+    element("axis-controls").hidden = kind !== 0;
+    element("turn-controls").hidden = kind !== 1;
+    const map = this.map();
+    return kind === 0
+      ? flatView(map)
+      : kind === 1
+        ? solidView(map.solid || map.axes)
+        : gridView(map.axes);
+  }
+
+  /**
+   * @param {MarkerGroup[]} groups
+   * @param {number} panels
+   * @returns {(weight: number) => number}
+   */
+  sizes(groups, panels) {
+    const weights = groups.flatMap((group) => group.weights);
+    const least = weights.reduce((a, b) => Math.min(a, b));
+    const range = control("sized").checked ? weights.reduce((a, b) => Math.max(a, b)) - least : 0;
+    const unit = (weights.length > 2000 ? 0.6 : 1) * (panels > 1 ? 0.5 : 1);
+    const growth = Math.min(20, (6 * range) / (least || range));
+    return (weight) => unit * (7 + (range > 0 ? growth * Math.sqrt((weight - least) / range) : 0));
+  }
+
+  /**
+   * @param {string} [changed] the control
+   * @returns {Promise<unknown>}
+   */
+  draw(changed = "") {
+    const { atlas } = this;
+    const { links, backdrop } = this.map();
+    const { panels, layout, quality } = this.view(changed);
+    const colouring = atlas.colourings[Number(control("colour-choice").value)];
+    const groups = markerGroups(atlas, colouring);
+    const hulls = control("hulls").checked && !colouring.values ? groups : [];
+    const sizeOf = this.sizes(groups, panels.length);
+    /** @type {[Trace, MarkerGroup?][]} */
+    const layers = [];
+    for (const panel of panels) {
+      if (control("spanning").checked) layers.push([spanningTrace(links, panel)]);
+      for (const group of hulls)
+        if (group.look.symbol !== "x") layers.push([hullTrace(group, panel)]);
+      for (const group of groups) layers.push([markerTrace(atlas, group, panel, sizeOf), group]);
+    }
+    for (const series of backdrop?.series || []) layers.push([seriesTrace(series)]);
+    this.groups = layers.map(([, group]) => group);
+    const traces = layers.map(([trace, group]) => ({
+      ...trace,
+      selectedpoints: this.litIn(group),
+    }));
+    this.describe(quality);
+    const options = { ...layout, dragmode: "lasso", showlegend: true };
+    this.drawn = this.drawn.then(() => plot("map", traces, options));
+    return this.drawn;
+  }
+
+  /**
+   * @param {MarkerGroup | undefined} group
+   * @returns {number[] | null}
+   */
+  litIn(group) {
+    const { lit } = this;
+    if (!lit || !group) return null;
+    return [...group.trees.keys()].filter((i) => group.trees[i].some((tree) => lit.has(tree)));
+  }
+
+  /** @param {number[] | null} trees */
+  light(trees) {
+    this.lit = trees && new Set(trees);
+    const selectedpoints = this.groups.map((group) => this.litIn(group));
+    this.drawn = this.drawn.then(() => Plotly.restyle("map", { selectedpoints }));
+  }
+
+  /** Call once, after the first drawing. */
+  listen() {
+    const map = /** @type {PlotElement} */ (element("map"));
+    /** @type {(points: PickedPoint[]) => number[]} */
+    const treesOf = (points) =>
+      points.flatMap((at) => this.groups[at.curveNumber]?.trees[at.pointNumber] ?? []);
+    map.on("plotly_click", (event) => this.onPick(treesOf(event?.points ?? []), "click"));
+    map.on("plotly_selected", (event) => {
+      if (event)
+        this.onPick(
+          [...new Set(treesOf(event.points))].sort((a, b) => a - b),
+          "lasso"
+        );
+    });
+    map.on("plotly_deselect", () => this.light(null));
+  }
+}
