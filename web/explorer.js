@@ -1,5 +1,6 @@
 /* exported Explorer */
-/* global Forest, MapView, TreePane, control, element, leavesBelow, majorityTree, save, setOptions */
+/* global Forest, MapView, TreePane, control, element, leavesBelow, majorityTree,
+   parseNewick, save, setOptions */
 
 /**
  * @param {number} share
@@ -24,6 +25,14 @@ class Explorer {
         this.groups.push({ name: i === 0 ? level : `${name}: ${level}`, trees });
       });
     });
+    atlas.centres.forEach(({ name, newick }, i) => {
+      this.groups.push({
+        name,
+        trees: this.groups[i + 1].trees,
+        consensus: parseNewick(newick),
+        isCentre: true,
+      });
+    });
     this.shown = this.everyTree;
     this.map = new MapView(atlas, (trees, how) => this.pick(trees, how));
     this.panes = ["tree", "left-tree", "right-tree"].map(
@@ -38,7 +47,12 @@ class Explorer {
     await this.map.draw();
     this.map.listen();
     const hasTwo = (atlas.colourings[0].levels?.length ?? 0) > 1;
-    this.offerGroups([0, hasTwo ? 1 : 0, hasTwo ? 2 : this.groups.length - 1]);
+    // Tiny trees differ in their lengths, which a consensus lacks.
+    const first = atlas.maps[0].backdrop ? this.groups.length - atlas.centres.length : 1;
+    this.offerGroups([
+      0,
+      ...(hasTwo ? [first, first + 1] : [0, Math.min(2, this.groups.length - 1)]),
+    ]);
     for (const name of atlas.taxa) element("taxon-names").append(new Option(name));
     /** @type {(id: string, kind: string, action: (value: string) => void) => void} */
     const on = (id, kind, action) =>
@@ -56,7 +70,7 @@ class Explorer {
   explain() {
     const { remark, lengths, candidates, rooted, maps } = this.atlas;
     element("map-caption").textContent =
-      "Click a point for its tree, or drag round some for their consensus; double-click to clear. " +
+      "Click a point for its tree, or drag round some for their consensus. Double-click clears. " +
       (maps[0].backdrop
         ? ""
         : "All axes have one scale. Where the spanning tree of the true distances is long or " +
@@ -97,8 +111,8 @@ class Explorer {
     this.shown = group.trees;
     this.panes[0].show(this.consensus(group));
     this.map.light(index === 0 ? null : group.trees);
-    element("tree-status").textContent =
-      `Majority-rule consensus of ${group.name}: ${group.trees.length} trees.`;
+    const kind = group.isCentre ? "The" : "Majority-rule consensus of";
+    element("tree-status").textContent = `${kind} ${group.name}: ${group.trees.length} trees.`;
   }
 
   /** @param {number[]} trees at one point */

@@ -1,6 +1,6 @@
 /* exported MapView */
-/* global FRAME, control, element, figureLayout, hullTrace, markerGroups, markerTrace, plot,
-   seriesTrace, setOptions, spanningTrace */
+/* global FRAME, LEGEND, control, element, figureLayout, hullTrace, markerGroups, markerTrace,
+   plainText, plot, seriesTrace, setOptions, spanningTrace */
 
 const GRID_AXES = 6;
 
@@ -132,8 +132,11 @@ class MapView {
       "colour-choice",
       atlas.colourings.map(({ name }) => name)
     );
-    control("spanning").checked = atlas.maps[0].links.length < 1500;
-    control("spanning").disabled = atlas.maps[0].links.length === 0;
+    const links = atlas.maps[0].links.length;
+    Object.assign(control("spanning"), {
+      checked: links > 0 && links < 1500,
+      disabled: links === 0,
+    });
     this.offerViews();
     element("map-choice").addEventListener("change", () => this.offerViews());
     const ids = ["map-choice", "view-choice", "x-axis", "y-axis", "turn", "tilt", "colour-choice"];
@@ -233,7 +236,8 @@ class MapView {
       selectedpoints: this.litIn(group),
     }));
     this.describe(quality);
-    const options = { ...layout, dragmode: "lasso", showlegend: true };
+    const legend = { ...LEGEND, title: { text: plainText(`${colouring.name}: `) } };
+    const options = { ...layout, legend, dragmode: "lasso", showlegend: true };
     this.drawn = this.drawn.then(() => plot("map", traces, options));
     return this.drawn;
   }

@@ -9,6 +9,7 @@ const SYMBOLS = ["circle", "diamond", "triangle-up", "square"];
 /** Above so many points, a figure is drawn with WebGL if the browser has it. */
 const MOST_SVG_POINTS = 5000;
 
+const LEGEND = { orientation: "h", x: 0, y: 1.01, yanchor: "bottom", itemsizing: "constant" };
 const FRAME = { zeroline: false, showgrid: false, mirror: true, linecolor: "#b4bcc4" };
 
 /**
@@ -148,8 +149,8 @@ function plot(id, traces, layout) {
   }
   const common = {
     font: { family: "system-ui, sans-serif", color: "#1d2329" },
-    legend: { orientation: "h", x: 0, y: 1.01, yanchor: "bottom", itemsizing: "constant" },
-    margin: { l: 55, r: 10, t: 55, b: 45 },
+    legend: { ...LEGEND },
+    margin: { l: 55, r: 10, t: 40, b: 45 },
     hovermode: "closest",
   };
   return Plotly.react(id, traces, Object.assign(common, layout), {

@@ -3,6 +3,7 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 const LEGIBLE_ROW = 15;
+const FITTED_HEIGHT = 440;
 
 /**
  * @param {Element} parent
@@ -92,7 +93,7 @@ class TreePane {
   /** @returns {number} the height of a row that fits the whole tree in the frame */
   fitted() {
     const leaves = this.nodes.filter(({ taxon }) => taxon >= 0).length;
-    return Math.min((this.frame.clientHeight - 40) / leaves, 2 * LEGIBLE_ROW);
+    return Math.min(FITTED_HEIGHT / leaves, 2 * LEGIBLE_ROW);
   }
 
   /** @returns {number} */
@@ -116,6 +117,7 @@ class TreePane {
   show(nodes, marks = new Map()) {
     Object.assign(this, { nodes, marks, chosen: -1 });
     this.draw();
+    this.scrollTo(".differs");
   }
 
   /** @param {Set<number>} taxa */
@@ -168,7 +170,7 @@ class TreePane {
       0
     );
     const labels = font < 5 ? 10 : 0.62 * font * longest + 10;
-    const span = Math.max(this.frame.clientWidth - labels - 30, 160);
+    const span = Math.max(this.frame.offsetWidth - labels - 32, 160);
     const [width, height] = [span + labels + 12, layout.rows * row + 32];
     const x = layout.x.map((share) => Math.round(10 * (12 + share * span)) / 10);
     const y = layout.y.map((place) => Math.round(10 * (8 + (place + 0.5) * row)) / 10);

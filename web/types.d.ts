@@ -83,6 +83,8 @@ interface Atlas {
   pointOf: number[];
   weights: number[];
   colourings: Colouring[];
+  /** None, or one for each group of the first colouring. */
+  centres: { name: string; newick: string }[];
   maps: AtlasMap[];
   remark: string;
   figures: Figure[];
@@ -96,7 +98,13 @@ interface Atlas {
 interface TreeNode { parent: number; taxon: number; length: number; support?: number }
 interface Digest { splits: Float64Array; has: Uint8Array; total: number; leaves: number }
 interface Supported { side: number[]; support: number }
-interface TreeGroup { name: string; trees: number[]; isSelection?: boolean; consensus?: TreeNode[] }
+interface TreeGroup {
+  name: string;
+  trees: number[];
+  isSelection?: boolean;
+  isCentre?: boolean;
+  consensus?: TreeNode[];
+}
 
 interface MarkerGroup {
   name: string;

@@ -104,6 +104,10 @@ Atlas atlas_of(const Comparison& result, const Provenance& provenance) {
   atlas.point_of_tree = atlas.positions;
   atlas.grouping = cohort.options.by.empty() ? "group" : cohort.options.by;
   atlas.groups = {cohort.group_names, cohort.groups};
+  for (std::size_t group = 0; group < result.groups.size(); ++group)
+    atlas.centres.emplace_back(
+        (result.has_means ? "mean of " : "medoid of ") + cohort.group_names[group],
+        result.groups[group].centre);
   atlas.positions = cohort.positions;
   atlas.covariates = cohort.covariates;
   if (result.view.map) {

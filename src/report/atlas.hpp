@@ -29,6 +29,8 @@ struct Atlas {
   /// What the trees are coloured by at first, and its groups.
   std::string grouping;
   TreeGroups groups;
+  /// None, or a name and a tree for each group.
+  std::vector<std::pair<std::string, Tree>> centres;
   /// The last group is of outliers.
   bool has_outliers = false;
 

@@ -69,7 +69,7 @@ Figure split_figure(const Convergence& result) {
                 "all between the dashed lines.",
                 "Frequency in " + names[0],
                 "Frequency in " + (names.size() > 2 ? "the other runs" : names[1]),
-                true,
+                false,
                 {dashes(limit, 0, 1, 1 - limit), dashes(0, limit, 1 - limit, 1)}};
   for (std::size_t other = 1; other < names.size(); ++other) {
     Series series{names.size() > 2 ? names[other] : "", Kind::kPoints, static_cast<int>(other + 1)};

@@ -12,7 +12,9 @@ namespace {
 
 std::string cited(std::string_view name) {
   const Metric& metric = find_metric(name);
-  return fmt::format("'{}' ({}; {})", metric.name, metric.title, metric.citation);
+  std::string citation(metric.citation);
+  std::erase_if(citation, [](char c) { return c == '(' || c == ')'; });
+  return fmt::format("'{}' ({}; {})", metric.name, metric.title, citation);
 }
 
 std::string opening(const TreeSet& trees, std::size_t burnin, const MetricChoice& metric,

@@ -18,7 +18,7 @@ std::string deflated(const std::string& text) {
   uLongf size = compressBound(text.size());
   std::string bytes(size, '\0');
   if (compress2(reinterpret_cast<Bytef*>(bytes.data()), &size,
-                reinterpret_cast<const Bytef*>(text.data()), text.size(), 3) != Z_OK)
+                reinterpret_cast<const Bytef*>(text.data()), text.size(), Z_BEST_SPEED) != Z_OK)
     throw std::bad_alloc();
   bytes.resize(size);
   return bytes;
@@ -106,6 +106,9 @@ void add_trees(Json& json, const Atlas& atlas) {
     json["newickOf"].push_back(entry->second);
     json["weights"].push_back(trees.info(i).weight);
   }
+  json["centres"] = Json::array();
+  for (const auto& [name, tree] : atlas.centres)
+    json["centres"].push_back({{"name", name}, {"newick", numbered_newick(tree, numbers, -1)}});
   json["names"] = trees.names();
   json["pointOf"] = atlas.point_of_tree;
   json["rooted"] = atlas.rooted;

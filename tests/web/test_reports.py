@@ -1,3 +1,5 @@
+import csv
+import io
 import json
 import re
 import shutil
@@ -35,7 +37,7 @@ class Reports(ProgramTest):
         cls.addClassCleanup(cls.browser.close)
 
     def open(self, *words, ready="body[data-ready]"):
-        """Runs a command and opens its page, which must raise no error and ask for no other file."""
+        """Runs a command and opens its page, which must raise no error and fetch nothing."""
         self.call(*words)
         page = self.page = self.browser.new_page(viewport={"width": 1280, "height": 1200})
         address = (self.folder / "treeatlas.html").as_uri()
@@ -91,7 +93,7 @@ class Reports(ProgramTest):
         return len(self.read("picked.nwk").splitlines())
 
     def expect_every_figure_saves(self):
-        for frame in self.page.locator(".plot").all():
+        for frame in self.page.locator("div.plot").all():
             name = frame.get_attribute("id")
             self.assertIn("svg", ElementTree.fromstring(self.saved(self.button(name, "SVG"))).tag)
             self.assertGreater(len(rows(self.saved(self.button(name, "TSV")))), 2)
@@ -121,12 +123,16 @@ class Reports(ProgramTest):
             ElementTree.parse(self.folder / "out" / f"{name}.svg")
 
     def test_labels_appear_as_typed_and_clades_light_their_trees(self):
-        table = "".join(
-            f'"{AWKWARD[i % 6].replace(chr(34), chr(34) * 2)}{i}"\t"{AWKWARD[i // 12]}"\t"{tree.replace(chr(34), chr(34) * 2)}"\n'
+        table = io.StringIO()
+        csv.writer(table, delimiter="\t").writerows(
+            (f"{AWKWARD[i % 6]}{i}", AWKWARD[i // 12], tree)
             for i, tree in enumerate(two_groups(AWKWARD))
         )
         page = self.open(
-            "explore", self.write("t.tsv", "name\tkind\ttree\n" + table), "--figures", "out"
+            "explore",
+            self.write("t.tsv", "name\tkind\ttree\n" + table.getvalue()),
+            "--figures",
+            "out",
         )
         self.assertLessEqual(set(AWKWARD), set(page.locator("#tree .leaf").all_text_contents()))
         page.select_option("#colour-choice", label="kind")
