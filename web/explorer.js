@@ -45,7 +45,7 @@ class Explorer {
     const { atlas } = this;
     this.explain();
     await this.map.draw();
-    this.map.listen();
+
     const hasTwo = (atlas.colourings[0].levels?.length ?? 0) > 1;
     // Tiny trees differ in their lengths, which a consensus lacks.
     const first = atlas.maps[0].backdrop ? this.groups.length - atlas.centres.length : 1;
@@ -178,7 +178,7 @@ class Explorer {
     const trees = this.everyTree.filter((tree) => forest.holds(forest.digest(tree), taxa));
     this.map.light(trees);
     const shares = this.groups
-      .slice(1, 1 + Math.min(6, atlas.colourings[0].levels?.length ?? 0))
+      .slice(1, 1 + Math.min(5, atlas.colourings[0].levels?.length ?? 0))
       .map((group) => `${asPercent(forest.frequency(group.trees, taxa))} of ${group.name}`);
     const isTrivial = isNaN(forest.frequency(this.everyTree, taxa));
     element("tree-status").textContent = isTrivial

@@ -52,7 +52,12 @@ function solidView(axes) {
 function gridView(all) {
   const axes = all.slice(0, GRID_AXES);
   const side = axes.length - 1;
-  const reach = 1.08 * reachOf(axes);
+  const ends = axes.map((axis) => {
+    const known = axis.map((x) => x ?? 0);
+    return [known.reduce((a, b) => Math.min(a, b)), known.reduce((a, b) => Math.max(a, b))];
+  });
+  const half = 0.56 * Math.max(...ends.map(([low, high]) => high - low));
+  const ranges = ends.map(([low, high]) => [(low + high) / 2 - half, (low + high) / 2 + half]);
   /** @type {View} */
   const view = { panels: [], quality: String(axes.length), layout: {} };
   for (let row = 0; row < side; ++row) {
@@ -62,19 +67,18 @@ function gridView(all) {
       const axis = (place, title) => ({
         ...FRAME,
         domain: [(place + 0.03) / side, (place + 0.97) / side],
-        range: [-reach, reach],
-        constrain: "domain",
         showticklabels: false,
-        title: { text: title, standoff: 4 },
+        title,
       });
       const [xaxis, yaxis] = [`x${id}`, `y${id}`];
       const [below, beside] = [
         row === side - 1 ? `Axis ${col + 1}` : "",
         col ? "" : `Axis ${row + 2}`,
       ];
-      view.layout[`xaxis${id}`] = { ...axis(col, below), anchor: yaxis, fixedrange: true };
+      view.layout[`xaxis${id}`] = { ...axis(col, below), range: ranges[col], anchor: yaxis };
       view.layout[`yaxis${id}`] = {
         ...axis(side - 1 - row, beside),
+        range: ranges[row + 1],
         anchor: xaxis,
         scaleanchor: xaxis,
       };
@@ -174,7 +178,7 @@ class MapView {
       `${control("view-choice").value === "0" ? "This view" : `These ${key} axes together`}: ` +
       `trustworthiness ${about}${trust.toFixed(about ? 2 : 3)}, ` +
       `continuity ${about}${continuity.toFixed(about ? 2 : 3)}. ` +
-      (isGood ? "Neighbours here are real." : "Do not read groups or neighbours off it.");
+      (isGood ? "It can be trusted." : "It misleads.");
   }
 
   /**
@@ -238,7 +242,7 @@ class MapView {
     this.describe(quality);
     const legend = { ...LEGEND, title: { text: plainText(`${colouring.name}: `) } };
     const options = { ...layout, legend, dragmode: "lasso", showlegend: true };
-    this.drawn = this.drawn.then(() => plot("map", traces, options));
+    this.drawn = this.drawn.then(() => plot("map", traces, options)).then(() => this.listen());
     return this.drawn;
   }
 
@@ -259,7 +263,7 @@ class MapView {
     this.drawn = this.drawn.then(() => Plotly.restyle("map", { selectedpoints }));
   }
 
-  /** Call once, after the first drawing. */
+  /** Each drawing forgets the listeners of the last. */
   listen() {
     const map = /** @type {PlotElement} */ (element("map"));
     /** @type {(points: PickedPoint[]) => number[]} */

@@ -153,7 +153,7 @@ function plot(id, traces, layout) {
     margin: { l: 55, r: 10, t: 40, b: 45 },
     hovermode: "closest",
   };
-  return Plotly.react(id, traces, Object.assign(common, layout), {
+  return Plotly.newPlot(id, traces, Object.assign(common, layout), {
     displaylogo: false,
     modeBarButtonsToRemove: [
       "toImage",

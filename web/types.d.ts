@@ -1,7 +1,7 @@
 // What the page's scripts use of plotly.js, of the browser and of the embedded JSON.
 
 declare const Plotly: {
-  react(id: string, traces: object[], layout: object, config: object): Promise<unknown>;
+  newPlot(id: string, traces: object[], layout: object, config: object): Promise<unknown>;
   restyle(id: string, change: object): Promise<unknown>;
   toImage(figure: object, options: object): Promise<string>;
 };

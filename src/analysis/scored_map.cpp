@@ -38,9 +38,13 @@ std::string on_hidden_covariates(const ScoredMap& map) {
     const MapScore& enough = *std::ranges::find_if(map.scores, [&](const MapScore& score) {
       return score.r_squared[i] - shown > std::max(kLargeGain, 0.75 * (most - shown));
     });
-    hidden.emplace_back(shown - most, fmt::format("{} (R² {:.2f} in two dimensions, {:.2f} in {})",
-                                                  map.covariates[i], std::max(shown, 0.0),
-                                                  enough.r_squared[i], enough.dimensions));
+    const bool is_balance =
+        map.covariates[i] == "cherries" || map.covariates[i] == "cophenetic_index";
+    hidden.emplace_back(
+        shown - most,
+        (is_balance ? "tree balance, as " : "") +
+            fmt::format("{} (R² {:.2f} in two dimensions, {:.2f} in {})", map.covariates[i],
+                        std::max(shown, 0.0), enough.r_squared[i], enough.dimensions));
   }
   if (hidden.empty()) return {};
   std::ranges::sort(hidden);

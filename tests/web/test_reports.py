@@ -117,6 +117,9 @@ class Reports(ProgramTest):
         self.expect_every_figure_saves()
         page.select_option("#view-choice", label="Grid of axes")
         page.wait_for_selector("#map .x15y15")
+        page.select_option("#view-choice", label="Two axes")
+        page.wait_for_selector("#map .x15y15", state="detached")
+        self.assertGreater(page.locator("#map .nsewdrag").bounding_box()["height"], 350)
         self.assertRegex(page.inner_text("#methods"), r"treeatlas \d.*--map sammon.*seed 1.*Sammon")
         for name in ("map", "quality", "shepard", "clusterings"):
             self.assertIn("<circle", self.read(f"out/{name}.svg"))
