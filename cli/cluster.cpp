@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include <algorithm>
 #include <memory>
 
@@ -46,6 +48,10 @@ std::vector<std::size_t> parse_ks(const std::string& value) {
 
 void tell_of_choice(const Clustering& result, const Context& context) {
   const ClusterTrial& best = result.search.trials[result.best];
+  if (std::isnan(best.silhouette)) {
+    context.notice("all the trees are in one cluster, which has no silhouette");
+    return;
+  }
   if (result.search.trials.size() > 1) {
     context.notice(fmt::format("the best is {} with k = {}: silhouette {:.3f}, structure {}",
                                name_of(best.method), best.k, best.silhouette,

@@ -56,7 +56,7 @@ TreeGroups clusters_of(const TreeSet& trees, const CladesOptions& options, const
   const Exploration found = explore(trees, {options.metric, options.seed}, context);
   if (found.clusters.size() > 1) return cluster_groups(found);
   context.notice(
-      "there are no clusters, so the trees are one group; name others with --by, or give a file "
+      "no clusters were found, so the trees are one group; name others with --by, or give a file "
       "for each");
   return {{"all"}, Labels(trees.size())};
 }

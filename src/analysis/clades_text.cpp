@@ -72,13 +72,16 @@ std::string on_taxa(const CladeContrast& contrast) {
 std::string on_clades(const CladeContrast& contrast) {
   constexpr std::size_t kMostTaxa = 4;
   if (contrast.groups.size() < 2 || contrast.clades.empty()) return {};
+  std::vector<std::string> groups = contrast.groups;
+  for (std::string& name : groups) {
+    if (parse_number(name)) name.insert(0, "group ");
+  }
   std::vector<std::string> parts;
   for (const CladeDifference* const clade : worth_naming(contrast)) {
-    parts.push_back(
-        fmt::format("({}) group together in {} of {} but {} of {}",
-                    listed(pick(contrast.taxon_names, clade->side), kMostTaxa),
-                    percent(clade->frequencies[clade->high]), contrast.groups[clade->high],
-                    percent(clade->frequencies[clade->low]), contrast.groups[clade->low]));
+    parts.push_back(fmt::format("({}) group together in {} of {} but {} of {}",
+                                listed(pick(contrast.taxon_names, clade->side), kMostTaxa),
+                                percent(clade->frequencies[clade->high]), groups[clade->high],
+                                percent(clade->frequencies[clade->low]), groups[clade->low]));
   }
   if (parts.empty()) return "No clade is clearly commoner in one group than in another.";
   return fmt::format("What differs: {}.", fmt::join(parts, "; "));

@@ -22,6 +22,13 @@ class Columns {
   explicit Columns(const TreeSet& trees) : trees_(&trees) { table_.add("tree", trees.names()); }
 
   void add(const std::string& name, Table::Numbers values) {
+    // RevBayes writes the posterior in both its trees and its log.
+    const auto same = std::ranges::find(table_.columns(), name, &Table::Column::name);
+    if (same != table_.columns().end()) {
+      const auto* const earlier = std::get_if<Table::Numbers>(&same->cells);
+      const auto repeats = [](double x, double y) { return std::isnan(y) || x == y; };
+      if (earlier != nullptr && std::ranges::equal(*earlier, values, repeats)) return;
+    }
     const auto known = std::ranges::find_if(values, [](double x) { return !std::isnan(x); });
     if (std::any_of(known, values.end(), [&](double x) { return !std::isnan(x) && x != *known; }))
       table_.add(unused(name), std::move(values));
@@ -119,6 +126,12 @@ std::vector<double> read_first_appearances(const TreeSet& trees, const std::stri
           {sheet.file, row.line},
           fmt::format("{} has {}; give it one number", excerpt(row.cells[taxon]),
                       value ? "another age above" : "the age " + excerpt(row.cells[*age])));
+    }
+    if (*value < 0) {
+      throw InputError(
+          {sheet.file, row.line},
+          fmt::format("{} has the age {}; count back from the present, so that older is larger",
+                      excerpt(row.cells[taxon]), *value));
     }
     ages[*found] = *value;
   }

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <map>
+#include <set>
 
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/io/sheet.hpp"
@@ -16,6 +18,20 @@ using RowOfState = std::map<double, const Sheet::Row*>;
 
 std::size_t common_start(std::string_view a, std::string_view b) {
   return static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
+}
+
+/// Whether two files are named alike but for their numbers, as run1.t and run2.p are.
+bool are_of_other_runs(const std::string& a, const std::string& b) {
+  const auto stem = [](const std::filesystem::path& path) {
+    return (path.extension() == ".gz" ? path.stem() : path).stem().string();
+  };
+  const auto letters = [](std::string name) {
+    std::erase_if(name, [](char c) { return c >= '0' && c <= '9'; });
+    return name;
+  };
+  const std::string shared = letters(stem(a));
+  return !shared.empty() && shared == letters(stem(b)) && stem(a) != stem(b) && shared != stem(a) &&
+         shared != stem(b);
 }
 
 std::size_t file_of_log(const TreeSet& trees, const std::string& path) {
@@ -33,7 +49,20 @@ std::size_t file_of_log(const TreeSet& trees, const std::string& path) {
                                  "run1.log and run1.trees",
                                  best.file, run.file));
   }
+  if (are_of_other_runs(best.file, path)) {
+    throw InputError({path}, fmt::format("by its name this log is of another run than {}; give "
+                                         "its trees too, or name it like them",
+                                         best.file));
+  }
   return best.file_number;
+}
+
+/// A chain that is still running may have written part of a line, and so part of a number.
+void drop_unfinished_row(Sheet& log) {
+  const std::size_t size = log.rows.size();
+  if (size > 1 && log.rows[size - 1].cells.back().empty() &&
+      !log.rows[size - 2].cells.back().empty())
+    log.rows.pop_back();
 }
 
 /// The log's runs: told apart by replicate, or by starting again from the first state.
@@ -60,8 +89,8 @@ std::vector<RowOfState> runs_of_log(const Sheet& log, std::size_t state_column) 
 
 /// For each tree, its row or null.
 std::vector<const Sheet::Row*> rows_of_trees(const TreeSet& trees, const Sheet& log,
-                                             std::size_t state_column, const Context& context) {
-  const std::size_t file = file_of_log(trees, log.file);
+                                             std::size_t file, std::size_t state_column,
+                                             const Context& context) {
   const std::vector<RowOfState> runs = runs_of_log(log, state_column);
   const auto first_run = std::ranges::find(trees.runs(), file, &Run::file_number);
   std::vector<const Sheet::Row*> rows(trees.size());
@@ -91,21 +120,53 @@ std::vector<const Sheet::Row*> rows_of_trees(const TreeSet& trees, const Sheet& 
   return rows;
 }
 
+/// Logs of one run may share a column, each with its own rounding.
+void copy_column(const Sheet& log, std::size_t column, std::span<const Sheet::Row* const> rows,
+                 Table::Numbers& values) {
+  constexpr double kRounding = 1e-3;
+  for (std::size_t tree = 0; tree < rows.size(); ++tree) {
+    if (rows[tree] == nullptr) continue;
+    const double value = parse_decimal(rows[tree]->cells[column]).value_or(kNA);
+    if (std::isnan(values[tree])) values[tree] = value;
+    if (std::abs(value - values[tree]) > kRounding * std::max(1.0, std::abs(value))) {
+      throw InputError(
+          {log.file, rows[tree]->line},
+          fmt::format("{} is {} here, but {} in an earlier column or log for the same tree; "
+                      "give each log with its own trees, and name it like them",
+                      excerpt(log.columns[column]), value, values[tree]));
+    }
+  }
+}
+
+void warn_of_files_without_log(const TreeSet& trees, std::set<std::size_t> logged,
+                               const Context& context) {
+  for (const Run& run : trees.runs()) {
+    if (logged.insert(run.file_number).second)
+      context.warn(at({run.file},
+                      "no log goes with these trees, so their values are NA; add another --log"));
+  }
+}
+
 }  // namespace
 
 Table join_logs(const TreeSet& trees, std::span<const std::string> paths, const Context& context) {
   const std::vector<std::string> headings{"Gen", "state", "Sample", "Iteration"};
   std::vector<std::string> names;
   std::vector<Table::Numbers> columns;
+  std::set<std::size_t> logged;
   for (const std::string& path : paths) {
-    const Sheet log = read_sheet(path, headings, context);
+    Sheet log = read_sheet(path, headings, context);
+    drop_unfinished_row(log);
     const auto state = find_any_column(log.columns, headings);
     if (!state)
       throw InputError(
           {log.file},
           "no column is headed Gen, state, Sample or Iteration; give other tables with --meta");
     const std::size_t state_column = *state;
-    const std::vector<const Sheet::Row*> rows = rows_of_trees(trees, log, state_column, context);
+    const std::size_t file = file_of_log(trees, log.file);
+    logged.insert(file);
+    const std::vector<const Sheet::Row*> rows =
+        rows_of_trees(trees, log, file, state_column, context);
     for (std::size_t column = 0; column < log.columns.size(); ++column) {
       if (column == state_column) continue;
       const auto place =
@@ -114,12 +175,10 @@ Table join_logs(const TreeSet& trees, std::span<const std::string> paths, const 
         names.push_back(log.columns[column]);
         columns.emplace_back(trees.size(), kNA);
       }
-      for (std::size_t tree = 0; tree < rows.size(); ++tree) {
-        if (rows[tree] != nullptr)
-          columns[place][tree] = parse_decimal(rows[tree]->cells[column]).value_or(kNA);
-      }
+      copy_column(log, column, rows, columns[place]);
     }
   }
+  if (!paths.empty()) warn_of_files_without_log(trees, std::move(logged), context);
   Table table;
   for (std::size_t i = 0; i < names.size(); ++i) table.add(names[i], std::move(columns[i]));
   return table;

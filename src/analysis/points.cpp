@@ -41,6 +41,18 @@ Topologies distinct_rows(const Matrix& distances) {
   return distinct;
 }
 
+/// Neighbours are ranked in single precision.
+void require_usual_scale(const NamedMatrix& matrix) {
+  constexpr double kLimit = 1e30;
+  double largest = 0;
+  for (const double value : matrix.distances.values()) largest = value > largest ? value : largest;
+  if (largest == 0 || (largest >= 1 / kLimit && largest <= kLimit)) return;
+  throw InputError({matrix.file},
+                   fmt::format("the largest distance is {:.3g}, outside {:g} to {:g}; rescale "
+                               "them, and write NA for any that is unknown",
+                               largest, 1 / kLimit, kLimit));
+}
+
 }  // namespace
 
 std::vector<std::size_t> Points::counts() const { return cluster_sizes(distinct.of_tree); }
@@ -53,6 +65,7 @@ Points points_of(const TreeSet& trees, const MetricChoice& metric, const Context
 }
 
 Points points_of(NamedMatrix matrix, const Context& context) {
+  require_usual_scale(matrix);
   Points points{.trees = stand_ins(matrix), .distinct = distinct_rows(matrix.distances)};
   matrix.distances.keep_points(points.distinct.first_tree);
   if (const Index apart = first_incomparable(matrix.distances); apart != kNone) {

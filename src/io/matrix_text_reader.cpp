@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+
+#include <set>
 #include <unordered_map>
 #include <utility>
 
@@ -17,13 +19,31 @@ namespace {
 
 using Lines = std::span<MatrixLine>;
 
+bool ends_in_number(const MatrixLine& line) { return line.text_end < line.size(); }
+
+/// Drops the words that follow the last number and an empty row, as MEGA's caption does.
+Lines without_notes(Lines lines) {
+  for (std::size_t end = lines.size(); end > 1 && !ends_in_number(lines[end - 1]); --end) {
+    const std::size_t i = end - 1;
+    const bool has_words = lines[i].size() > 1 || lines[i].cells[0].find(' ') != std::string::npos;
+    if (has_words && lines[i].line > lines[i - 1].line + 1) lines = lines.first(i);
+  }
+  return lines;
+}
+
+/// PHYLIP's count, which may follow a tab, and which IQ-TREE writes twice.
+bool is_count(const MatrixLine& line) {
+  if (line.text_end > 0 || line.size() > 2 || !(line.values.back() > 0)) return false;
+  return line.values[0] == line.values.back() || line.cells[0].empty();
+}
+
 class MatrixLayouts {
  public:
   MatrixLayouts(std::string file, char separator) : file_(std::move(file)), separator_(separator) {}
 
   NamedMatrix read(Lines lines) && {
+    lines = without_notes(lines);
     // Titles come before the first line that ends in a number, and so does a header.
-    const auto ends_in_number = [](const MatrixLine& line) { return line.text_end < line.size(); };
     const auto first =
         static_cast<std::size_t>(std::ranges::find_if(lines, ends_in_number) - lines.begin());
     if (first == lines.size()) {
@@ -31,9 +51,9 @@ class MatrixLayouts {
                        "no distances found; give a table of numbers with any names in its first "
                        "column, PHYLIP or npy");
     }
-    if (lines[first].size() == 1 && lines[first].values[0] > 0) {
+    if (is_count(lines[first])) {
       read_phylip(lines[first], lines.subspan(first + 1));
-    } else if (first > 0 && is_long_header(lines[first - 1])) {
+    } else if (first > 0 ? is_long_header(lines[first - 1]) : std::ranges::all_of(lines, is_pair)) {
       read_long(lines.subspan(first));
     } else {
       read_table(lines, first);
@@ -74,13 +94,14 @@ class MatrixLayouts {
 
   /// Square, or either triangle; rows may wrap, and names hold spaces.
   void read_phylip(const MatrixLine& count, Lines lines) {
-    if (!is_whole_number(count.cells[0]) || count.values[0] > static_cast<double>(lines.size())) {
+    const std::string& typed = count.cells[count.size() - 1];
+    if (!is_whole_number(typed) || count.values.back() > static_cast<double>(lines.size())) {
       fail(count,
            fmt::format(
                "the count is {}, but {} follow; correct it, or add the rows that are missing",
-               count.cells[0], counted(lines.size(), "line")));
+               typed, counted(lines.size(), "line")));
     }
-    const auto size = static_cast<std::size_t>(count.values[0]);
+    const auto size = static_cast<std::size_t>(count.values.back());
     matrix_.distances = blank_matrix(size);
     const auto words_of = [&](const MatrixLine& line) {
       return separator_ == ' ' ? std::max<std::size_t>(1, line.text_end) : 1;
@@ -130,9 +151,12 @@ class MatrixLayouts {
   }
 
   static bool is_long_header(const MatrixLine& line) {
-    return line.size() == 3 && line.cells.size() >= 3 &&
-           plain_form(line.cells[2]).starts_with("dist");
+    if (line.size() != 3 || line.cells.size() < 3) return false;
+    const std::string heading = plain_form(line.cells[2]);
+    return heading.starts_with("dist") || heading == "value";
   }
+
+  static bool is_pair(const MatrixLine& line) { return line.size() == 3 && line.text_end == 2; }
 
   void read_long(Lines lines) {
     std::unordered_map<std::string, std::size_t> row_of;
@@ -164,10 +188,33 @@ class MatrixLayouts {
     }));
   }
 
+  /// Whether the first row and column of a square of numbers are distances, though the corner is
+  /// not 0. Numbers that head rows and columns are as symmetric as distances are.
+  bool is_bare_square(Lines lines) const {
+    const std::size_t size = lines.size();
+    if (size < 3 || lines[0].size() != size || lines.back().size() + 1 < size ||
+        std::ranges::any_of(lines, &MatrixLine::text_end)) {
+      return false;
+    }
+    if (!lines[0].cells[0].empty()) return true;
+    if (lines[1].size() < size || !lines[1].cells[1].empty()) return false;
+    std::set<double> edge;
+    for (const MatrixLine& line : lines.subspan(1)) {
+      if (!is_whole_number(line.cells[0]) || !edge.insert(line.values[0]).second) return true;
+    }
+    if (*edge.begin() <= 1 && *edge.rbegin() - *edge.begin() + 2 == static_cast<double>(size))
+      return false;
+    fail(lines[0], "these numbers could be names or distances; write 0 on the diagonal");
+  }
+
   void read_table(Lines lines, std::size_t first) {
+    // A header of numbers with no corner is one short of the lines.
+    if (lines[first].size() > 2 && lines[first].size() + 1 == lines.size() - first &&
+        lines[first].text_end == 0)
+      ++first;
     // Without names the corner is the first distance, 0.
-    const bool has_names =
-        lines[first].values[0] != 0 || lines[first].size() > lines.size() - first;
+    const bool has_names = (lines[first].values[0] != 0 && !is_bare_square(lines.subspan(first))) ||
+                           lines[first].size() > lines.size() - first;
     if (has_names) {
       const Lines below = lines.subspan(first + 1);
       const bool heads_numbers = !below.empty() &&

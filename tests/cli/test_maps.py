@@ -17,6 +17,11 @@ FORMS = {
     "long": "tree1\ttree2\tdistance\na\tb\t3\na\tc\t4.5\nb\tc\t5\n",
     "phylip": "  3\na     0 3 4.5\nb  3 0\n  5\nc 4.5 5 0\n",
     "phylip lower": "3\na\nb 3\nc 4.5 5\n",
+    "phylip after a tab": "\t3\na\t0\t3\t4.5\nb\t3\t0\t5\nc\t4.5\t5\t0\n",
+    "iqtree": "3 3\na   0 3 4.5\nb   3 0 5\nc   4.5 5 0\n",
+    "mega": ",a,b,c\na,,,\nb,3,,\nc,4.5,5,\n\nTable. Estimates of divergence\nOf 3 sequences.\n",
+    "melted": "Var1,Var2,value\na,a,0\na,b,3\na,c,4.5\nb,c,5\n",
+    "pairs": "a b 3\na c 4.5\nb c 5\n",
     "phylip upper": "3\na 3 4.5\nb 5\nc\n",
 }
 
@@ -44,6 +49,25 @@ class Matrices(ProgramTest):
             found = rows(self.output("map", "--matrix", "-", input=text))
             self.assertEqual([row[0] for row in found[1:]], names)
 
+    def test_numbers_at_the_edge_are_told_from_distances(self):
+        expected = [row[1:] for row in rows(self.output("map", "--matrix", "-", input=FORMS["r"]))]
+        for text, names in (
+            ("NA,3,4.5\n3,NA,5\n4.5,5,NA\n", "123"),
+            ("NA,NA,NA\n3,NA,NA\n4.5,5,NA\n", "123"),
+            (",3,4.5\n3,,5\n4.5,5,\n", "123"),
+            ("2e-8 3 4.5\n3 2e-8 5\n4.5 5 2e-8\n", "123"),
+            ("0,1,2\n0,3,4.5\n3,0,5\n4.5,5,0\n", "012"),
+            ('"1","2","3"\n0,3,4.5\n3,0,5\n4.5,5,0\n', "123"),
+            ("   0 1 2\n0  0 3 4.5\n1  3 0 5\n2  4.5 5 0\n", "012"),
+            (",0,1,2\n0,,3,4.5\n1,3,,5\n2,4.5,5,\n", "012"),
+            (",7,2,5\n7,NA,3,4.5\n2,3,NA,5\n5,4.5,5,NA\n", "725"),
+            ("1 0\n2 3 0\n3 4.5 5 0\n", "123"),
+        ):
+            with self.subTest(text):
+                found = rows(self.output("map", "--matrix", "-", input=text))
+                self.assertEqual([row[1:] for row in found], expected)
+                self.assertEqual([row[0] for row in found[1:]], list(names))
+
     def test_our_own_matrices_give_what_the_trees_do(self):
         trees = self.write("t.nwk", random_trees(40, 6))
         expected = self.output("cluster", trees, "-k", 3, "--method", "ward")
@@ -60,6 +84,8 @@ class Matrices(ProgramTest):
             ("a 0 1 2\nb 1 0 3\n", "must be square"),
             ("a,0,1,2\nb,1,0,x\nc,2,3,0\n", "line 2: 'x' in column 4"),
             (",b,a\na,0,1\nb,1,0\n", "in one order"),
+            (",2,4\n2,,6\n4,6,\n", "could be names or distances"),
+            ("a 0 1e50\nb 1e50 0\n", "rescale them"),
             ("4\na 0 1\nb 1 0\n", "the count is 4"),
             ("a 0 NA NA\nb NA 0 1\nc NA 1 0\n", "'a' to most others are NA"),
         ):
@@ -81,7 +107,8 @@ class Methods(ProgramTest):
                 found = json.loads(self.output("map", trees, "--method", method, "--json"))
                 self.assertNotIn(None, found["coordinates"]["axis1"])
                 self.call("explore", trees, "--map", method, "--redo")
-            self.call("cluster", trees, "--method", "all", "-k", "best")
+            done = self.call("cluster", trees, "--method", "all", "-k", "best")
+            self.assertNotIn("nan", done.stderr)
 
     def test_the_best_clustering_and_its_distance_from_another(self):
         places = [100 * (i // 8) + i for i in range(24)]
@@ -95,6 +122,12 @@ class Methods(ProgramTest):
         self.assertAlmostEqual(bits[-1], 2.5849625)
         found = json.loads(self.output("map", "--matrix", matrix, "--json"))
         self.assertEqual(found["quality"]["variation_of_information"], [0])
+
+    def test_clades_names_numbered_clusters_as_groups(self):
+        trees = self.write("t.nwk", "((a,b),(c,d));\n" * 20 + "((a,c),(b,d));\n" * 20)
+        self.call("cluster", trees, "-o", "c.tsv")
+        done = self.call("clades", trees, "--meta", "c.tsv", "--by", "cluster")
+        self.assertIn("100% of group 1 but 0% of group 2", done.stderr)
 
     def test_a_disconnected_graph_is_named_and_still_parted(self):
         places = [100 * (i // 12) + i for i in range(24)]
@@ -146,6 +179,26 @@ class Covariates(ProgramTest):
         self.assertIn(
             "no row names 'a'", self.refusal("map", "run.trees", "--first-appearances", "ages.csv")
         )
+        self.write("ages.csv", "taxon,age\nd,-10\nc,-6\nb,-1\na,0\n")
+        self.assertIn(
+            "line 2: 'd' has the age -10",
+            self.refusal("map", "run.trees", "--first-appearances", "ages.csv"),
+        )
+
+    def test_a_log_goes_only_with_its_own_trees(self):
+        trees = "Iteration\tPrior\ttree\n0\t1\t((a,b),(c,d));\n1\t2\t((a,c),(b,d));\n"
+        for run in (1, 2):
+            self.write(f"run{run}.trees", trees + "2\t3\t((a,d),(b,c));\n")
+        self.write("run1.log", "Iteration\tPrior\tx\ty\n0\t1\t10\t1\n1\t2\t20\t2\n2\t3\t3")
+        self.write("other.log", "Iteration\tx\n0\t10\n1\t25\n")
+        self.assertIn("of another run", self.refusal("map", "run2.trees", "--log", "run1.log"))
+        words = ("run1.trees", "--log", "run1.log")
+        self.assertIn("line 3: 'x' is 25 here", self.refusal("map", *words, "--log", "other.log"))
+        self.assertIn("run2.trees: no log goes", self.call("map", "run2.trees", *words).stderr)
+        self.call("explore", *words)
+        found = rows(self.read("treeatlas.covariates.tsv"))
+        self.assertEqual(found[0][:4], ["tree", "Prior", "x", "y"])
+        self.assertEqual([row[2] for row in found[1:]], ["10", "20", "NA"])
 
 
 if __name__ == "__main__":
