@@ -2,9 +2,7 @@
 
 #include <memory>
 
-#include "endings.hpp"
-#include "shared_options.hpp"
-#include "terminal.hpp"
+#include "job.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/io/write_table.hpp"
 
@@ -30,37 +28,33 @@ struct Arguments {
   Destination output;
 };
 
-/// What a command works with, and how it writes each kind of result.
-struct Job {
-  Arguments& arguments;
-  const Context& context;
-  const Provenance& provenance;
-  OutputFile& out;
+using Job = JobWith<Arguments>;
 
-  bool uses_model() const {
-    if (arguments.has_model != arguments.input.paths.empty())
-      throw InputError("give either files of trees, or --model NAME --leaves N");
-    if (!arguments.has_model && arguments.model.leaves > 0)
-      throw InputError("--leaves is for --model; --subsample-leaves cuts trees down");
-    if (arguments.model.beta != 0 && (arguments.is_kingman || !arguments.has_model))
-      throw InputError("--beta is for --model blum-francois");
-    return arguments.has_model;
-  }
-  RankedSample sample() const {
-    return uses_model()
-               ? ranked_sample(arguments.model, context)
-               : ranked_sample(load_trees(arguments.input, context), arguments.reading, context);
-  }
-  void write(const NamedTable& table) const {
-    out.write(arguments.output.json ? to_json(table, {"ranked", {.rooted = true}}, provenance)
-                                    : to_tsv(table.table));
-  }
-  template <typename Result>
-  void report(const Result& result) const {
-    out.write(arguments.output.json ? to_json(result, provenance) : to_tsv(table_of(result)));
-    for (const std::string& line : verdict(result)) print_message(line);
-  }
-};
+bool uses_model(const Arguments& arguments) {
+  if (arguments.has_model != arguments.input.paths.empty())
+    throw InputError("give either files of trees, or --model NAME --leaves N");
+  if (!arguments.has_model && arguments.model.leaves > 0)
+    throw InputError("--leaves is for --model; --subsample-leaves cuts trees down");
+  if (arguments.model.beta != 0 && (arguments.is_kingman || !arguments.has_model))
+    throw InputError("--beta is for --model blum-francois");
+  return arguments.has_model;
+}
+
+RankedSample sample_of(const Job& job) {
+  return uses_model(job.arguments) ? ranked_sample(job.arguments.model, job.context)
+                                   : ranked_sample(job.trees(), job.arguments.reading, job.context);
+}
+
+void write(const Job& job, const NamedTable& table) {
+  job.out.write(job.arguments.output.json
+                    ? to_json(table, {"ranked", {.rooted = true}}, job.provenance)
+                    : to_tsv(table.table));
+}
+
+template <typename Result>
+void report(const Job& job, const Result& result) {
+  job.report(result, table_of(result));
+}
 
 enum class Source : std::uint8_t { kNone, kFiles, kFilesOrModel };
 
@@ -68,15 +62,12 @@ enum class Source : std::uint8_t { kNone, kFiles, kFilesOrModel };
 Command ranked_command(const std::string& name, std::string question, Source source,
                        std::vector<Option> (*own_options)(Arguments&), void (*work)(const Job&)) {
   const auto shared = std::make_shared<Arguments>();
-  Command command = make_command(
-      "ranked " + name, std::move(question), shared,
-      [work](Arguments& arguments, const Invocation& invocation) {
-        arguments.model.seed = arguments.mean.annealing.seed = arguments.test.seed =
-            invocation.provenance.seed;
-        write_output(arguments.output, files_read(arguments.input), [&](OutputFile& out) {
-          work({arguments, invocation.context, invocation.provenance, out});
-        });
-      });
+  Command command = make_command("ranked " + name, std::move(question), shared,
+                                 [work](Arguments& arguments, const Invocation& invocation) {
+                                   arguments.model.seed = arguments.mean.annealing.seed =
+                                       arguments.test.seed = invocation.provenance.seed;
+                                   run_job(work, arguments, invocation);
+                                 });
   Arguments& arguments = *shared;
   source == Source::kNone ? command.options.clear() : add_reading(command, arguments.reading);
   if (source == Source::kFilesOrModel) {
@@ -132,9 +123,9 @@ std::vector<Option> mean_options(Arguments& arguments) {
 
 void find_mean(const Job& job) {
   const Arguments& arguments = job.arguments;
-  const RankedMean result = job.uses_model()
+  const RankedMean result = uses_model(arguments)
                                 ? ranked_mean(arguments.model, arguments.mean, job.context)
-                                : ranked_mean(job.sample(), arguments.mean, job.context);
+                                : ranked_mean(sample_of(job), arguments.mean, job.context);
   arguments.output.json ? job.out.write(to_json(result, job.provenance))
                         : write_trees_as_named(ranked::to_tree_set(result.mean.trees),
                                                arguments.output.path, job.out);
@@ -149,8 +140,8 @@ std::vector<Command> text_commands() {
               },
               [](const Job& job) {
                 const Arguments& a = job.arguments;
-                job.write({"trees", encode_ranked(load_trees(a.input, job.context), a.matrices,
-                                                  a.reading, job.context)});
+                write(job,
+                      {"trees", encode_ranked(job.trees(), a.matrices, a.reading, job.context)});
               }),
           ranked_command(
               "decode", "Check codes, F-matrices or strings, and write their trees.", Source::kNone,
@@ -158,12 +149,7 @@ std::vector<Command> text_commands() {
                 return std::vector{
                     texts("TEXTS", "TEXT", a.texts, "Such as 1,2,3,2 or '2;1,3' or 1,2,2/1,0,0")};
               },
-              [](const Job& job) {
-                const TreeSet trees = decode_ranked(job.arguments.texts);
-                job.arguments.output.json
-                    ? job.out.write(to_json(trees, job.provenance))
-                    : write_trees_as_named(trees, job.arguments.output.path, job.out);
-              }),
+              [](const Job& job) { job.write(decode_ranked(job.arguments.texts)); }),
           ranked_command(
               "enumerate", "List or count every shape of one size.", Source::kNone,
               [](Arguments& a) {
@@ -175,7 +161,7 @@ std::vector<Command> text_commands() {
               },
               [](const Job& job) {
                 const Arguments& a = job.arguments;
-                job.write({"shapes", enumerate_ranked(a.model, a.heterochronous, a.count_only)});
+                write(job, {"shapes", enumerate_ranked(a.model, a.heterochronous, a.count_only)});
               })};
 }
 
@@ -192,7 +178,8 @@ std::vector<Command> ranked_commands() {
                 code_option("--reference", a, "The shape at distance 0 (default: Kingman's mean)")};
           },
           [](const Job& job) {
-            job.write({"order", ranked_order(job.sample(), job.arguments.reference, job.context)});
+            write(job,
+                  {"order", ranked_order(sample_of(job), job.arguments.reference, job.context)});
           }),
       ranked_command(
           "ball", "How far from their mean do the shapes reach?", Source::kFilesOrModel,
@@ -201,8 +188,8 @@ std::vector<Command> ranked_commands() {
                                code_option("--centre", a, "The centre (default: their mean)")};
           },
           [](const Job& job) {
-            job.report(ranked_ball(job.sample(), job.arguments.level, job.arguments.reference,
-                                   job.context));
+            report(job, ranked_ball(sample_of(job), job.arguments.level, job.arguments.reference,
+                                    job.context));
           }),
       ranked_command(
           "test", "Do the shapes fit Kingman's coalescent?", Source::kFiles,
@@ -213,7 +200,7 @@ std::vector<Command> ranked_commands() {
                       "Simulate the p-value (default: 999 times, under 20 trees to a leaf)")};
           },
           [](const Job& job) {
-            job.report(ranked_test(job.sample(), job.arguments.test, job.context));
+            report(job, ranked_test(sample_of(job), job.arguments.test, job.context));
           }),
       ranked_command(
           "plot", "Write a page of each file's mean, ball and place on a map.", Source::kFiles,
@@ -221,7 +208,7 @@ std::vector<Command> ranked_commands() {
           [](const Job& job) {
             const Arguments& a = job.arguments;
             const RankedPicture picture =
-                ranked_picture(job.sample(), a.mean, a.level, job.context);
+                ranked_picture(sample_of(job), a.mean, a.level, job.context);
             job.out.write(a.output.json ? to_json(picture, job.provenance)
                                         : to_html(picture, job.provenance));
           })};

@@ -4,10 +4,8 @@
 
 #include <memory>
 
-#include "endings.hpp"
-#include "shared_options.hpp"
+#include "job.hpp"
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/io/write_table.hpp"
 
 namespace treeatlas::cli {
 namespace {
@@ -28,30 +26,24 @@ struct Arguments {
   Destination output;
 };
 
-/// What a command works with, and how it writes its result.
-struct Work {
-  Arguments& arguments;
-  const Context& context;
-  const Provenance& provenance;
-  OutputFile& out;
+using Job = JobWith<Arguments>;
 
-  bool uses_alignment() const {
-    if (arguments.alignment.empty() == arguments.input.paths.empty())
-      throw InputError("give either files of trees or --alignment FILE");
-    if (arguments.alignment.empty() && arguments.cloud.season_start != 1)
-      throw InputError("--season-start is for --alignment");
-    return !arguments.alignment.empty();
-  }
-  TreeSet trees() const { return load_trees(arguments.input, context); }
-  SeasonClouds seasons() const {
-    return clouds_of(read_alignment(arguments.alignment, context), arguments.cloud, context);
-  }
-  void write(const CloudReport& report) const {
-    out.write(arguments.output.json ? to_json(report, provenance)
-                                    : to_tsv(report.tables.front().table));
-    for (const std::string& line : verdict(report)) print_message(line);
-  }
-};
+bool uses_alignment(const Arguments& arguments) {
+  if (arguments.alignment.empty() == arguments.input.paths.empty())
+    throw InputError("give either files of trees or --alignment FILE");
+  if (arguments.alignment.empty() && arguments.cloud.season_start != 1)
+    throw InputError("--season-start is for --alignment");
+  return !arguments.alignment.empty();
+}
+
+SeasonClouds seasons_of(const Job& job) {
+  return clouds_of(read_alignment(job.arguments.alignment, job.context), job.arguments.cloud,
+                   job.context);
+}
+
+void write(const Job& job, const CloudReport& report) {
+  job.report(report, report.tables.front().table);
+}
 
 std::vector<Option> size_options(CloudOptions& cloud, bool with_windows) {
   const auto choose = [&cloud](Sets sets) {
@@ -154,19 +146,16 @@ void add_sources(Command& command, Arguments& arguments, Takes takes) {
 }
 
 Command subtrees_command(const std::string& name, std::string question, Takes takes,
-                         std::vector<Option> (*own_options)(Arguments&), void (*job)(const Work&)) {
+                         std::vector<Option> (*own_options)(Arguments&), void (*work)(const Job&)) {
   const auto shared = std::make_shared<Arguments>();
   Command command = make_command(
       "subtrees " + name, std::move(question), shared,
-      [job](Arguments& a, const Invocation& invocation) {
-        refuse_npy_name(a.output.path);
+      [work](Arguments& a, const Invocation& invocation) {
         a.cloud.seed = invocation.provenance.seed;
         std::vector<std::string> others = a.voting.cohort.meta;
         others.insert(others.end(), a.fresh.begin(), a.fresh.end());
         others.insert(others.end(), {a.alignment, a.cloud.dates.table, a.outcomes.table});
-        write_output(a.output, files_read(a.input, others), [&](OutputFile& out) {
-          job({a, invocation.context, invocation.provenance, out});
-        });
+        run_job(work, a, invocation, others);
       });
   add_sources(command, *shared, takes);
   command.add(own_options(*shared));
@@ -179,18 +168,14 @@ std::vector<Option> cut_options(Arguments& a) {
       flag("--by-position", a.by_position, "Name each subtree's leaves 1 to k, in their order")};
 }
 
-void cut(const Work& work) {
-  const Arguments& a = work.arguments;
-  const TreeSet trees = work.uses_alignment()
-                            ? trees_of(work.seasons())
-                            : cut_subtrees(work.trees(), a.cloud, a.by_position, work.context);
-  a.output.json ? work.out.write(to_json(trees, work.provenance))
-                : write_trees_as_named(trees, a.output.path, work.out);
+void cut(const Job& job) {
+  const Arguments& a = job.arguments;
+  job.write(uses_alignment(a) ? trees_of(seasons_of(job))
+                              : cut_subtrees(job.trees(), a.cloud, a.by_position, job.context));
 }
 
-void mean(const Work& work) {
-  work.write(
-      cloud_means(clouds_of(work.trees(), work.arguments.cloud, work.context), work.context));
+void mean(const Job& job) {
+  write(job, cloud_means(clouds_of(job.trees(), job.arguments.cloud, job.context), job.context));
 }
 
 std::vector<Option> outcome_options(Arguments& a) {
@@ -199,21 +184,21 @@ std::vector<Option> outcome_options(Arguments& a) {
           text("--outcome-column", "NAME", a.outcomes.column, "Its outcomes, if it has several")};
 }
 
-void seasons(const Work& work) {
-  work.write(season_variances(work.seasons(), work.arguments.outcomes, work.provenance.seed,
-                              work.context));
+void seasons(const Job& job) {
+  write(job, season_variances(seasons_of(job), job.arguments.outcomes, job.provenance.seed,
+                              job.context));
 }
 
 std::vector<Option> curve_options(Arguments& a) {
   return {count("--steps", a.steps, 1, 1000, "Trees along each geodesic (default: 1, its end)")};
 }
 
-void curve(const Work& work) {
-  const Arguments& a = work.arguments;
-  if (work.uses_alignment()) return work.write(window_curve(work.seasons(), a.steps, work.context));
+void curve(const Job& job) {
+  const Arguments& a = job.arguments;
+  if (uses_alignment(a)) return write(job, window_curve(seasons_of(job), a.steps, job.context));
   if (a.cloud.sets == Sets::kAll || a.cloud.sets == Sets::kSampled)
     throw InputError("a tree's curve runs through its windows; leave out -n and --all");
-  work.write(window_curve(work.trees(), a.cloud, a.steps, work.context));
+  write(job, window_curve(job.trees(), a.cloud, a.steps, job.context));
 }
 
 std::vector<Option> match_options(Arguments& a) {
@@ -221,9 +206,9 @@ std::vector<Option> match_options(Arguments& a) {
                "Also pair the subtrees in the best way, whatever their leaves")};
 }
 
-void match(const Work& work) {
-  const Arguments& a = work.arguments;
-  work.write(match_clouds(work.trees(), a.cloud, a.last_k, a.clustering.unlabelled, work.context));
+void match(const Job& job) {
+  const Arguments& a = job.arguments;
+  write(job, match_clouds(job.trees(), a.cloud, a.last_k, a.clustering.unlabelled, job.context));
 }
 
 std::vector<Option> cluster_options(Arguments& a) {
@@ -234,13 +219,13 @@ std::vector<Option> cluster_options(Arguments& a) {
                "Pair the subtrees in the best way, whatever their leaves")};
 }
 
-void cluster(const Work& work) {
-  Arguments& a = work.arguments;
+void cluster(const Job& job) {
+  Arguments& a = job.arguments;
   // Clouds are matched one to one, so those of seasons are all drawn at one size.
-  if (work.uses_alignment() && a.cloud.sets == Sets::kAllIfFew) a.cloud.sets = Sets::kSampled;
-  work.write(cluster_clouds(work.uses_alignment() ? Clouds(work.seasons())
-                                                  : clouds_of(work.trees(), a.cloud, work.context),
-                            a.clustering, work.context));
+  if (uses_alignment(a) && a.cloud.sets == Sets::kAllIfFew) a.cloud.sets = Sets::kSampled;
+  write(job, cluster_clouds(uses_alignment(a) ? Clouds(seasons_of(job))
+                                              : clouds_of(job.trees(), a.cloud, job.context),
+                            a.clustering, job.context));
 }
 
 std::vector<Option> vote_options(Arguments& a) {
@@ -255,13 +240,13 @@ std::vector<Option> vote_options(Arguments& a) {
   return options;
 }
 
-void classify(const Work& work) {
-  Arguments& a = work.arguments;
+void classify(const Job& job) {
+  Arguments& a = job.arguments;
   const std::size_t files = a.input.paths.size();
   a.input.paths.insert(a.input.paths.end(), a.fresh.begin(), a.fresh.end());
-  const TreeSet trees = work.trees();
-  work.write(
-      classify_by_clouds(trees, trees.count_in_files(files), a.cloud, a.voting, work.context));
+  const TreeSet trees = job.trees();
+  write(job,
+        classify_by_clouds(trees, trees.count_in_files(files), a.cloud, a.voting, job.context));
 }
 
 }  // namespace

@@ -6,24 +6,11 @@
 #include <cmath>
 #include <numbers>
 
+#include "held_out.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
 namespace {
-
-/// Refuses more neighbours than some held-out tree has. The default is lowered instead.
-void settle_neighbours(Voting& voting, const Labels& folds, const Context& context) {
-  const std::size_t voters = folds.size() - std::ranges::max(cluster_sizes(folds));
-  if (voting.neighbours <= voters) return;
-  const std::string reason =
-      fmt::format("holding out a fold leaves as few as {} to vote", counted(voters, "tree"));
-  if (voting.neighbours != Voting().neighbours) {
-    throw InputError(
-        fmt::format("-k {} is too many: {}; choose a smaller -k", voting.neighbours, reason));
-  }
-  context.notice(fmt::format("using -k {}, since {}", voters, reason));
-  voting.neighbours = voters;
-}
 
 void score(Classification& result) {
   const Labels& truth = result.cohort.groups;
@@ -31,15 +18,13 @@ void score(Classification& result) {
   result.confusion = Matrix(sizes.size(), sizes.size());
   for (std::size_t tree = 0; tree < truth.size(); ++tree)
     ++result.confusion(truth[tree], result.held_out[tree].label);
-  double right = 0;
+
   for (std::size_t group = 0; group < sizes.size(); ++group) {
-    right += result.confusion(group, group);
     result.balanced_accuracy +=
         result.confusion(group, group) / static_cast<double>(sizes[group] * sizes.size());
   }
-  result.accuracy = right / static_cast<double>(truth.size());
-  result.baseline =
-      static_cast<double>(std::ranges::max(sizes)) / static_cast<double>(truth.size());
+  result.accuracy = accuracy_of(result.held_out, truth);
+  result.baseline = baseline_of(truth);
 }
 
 void predict(Classification& result, const TreeSet& fresh, const Context& context) {
@@ -74,13 +59,6 @@ Matrix regions_of(const Classification& result, const Context& context) {
   return regions;
 }
 
-void add_votes(Table& table, const Classification& result, std::span<const Vote> votes) {
-  table.add_each("predicted", votes, [&](Vote cast) {
-    return cast.label == kNone ? "NA" : result.cohort.group_names[cast.label];
-  });
-  table.add_each("vote_share", votes, &Vote::share);
-}
-
 }  // namespace
 
 Classification classify(const TreeSet& trees, std::size_t known, const ClassifyOptions& options,
@@ -97,13 +75,9 @@ Classification classify(const TreeSet& trees, std::size_t known, const ClassifyO
   result.caveats = measured.caveats();
 
   const Labels units = find_dependence(result.cohort, measured.distances()).units;
-  const std::size_t unit_count = cluster_sizes(units).size();
-  if (unit_count < 2)
-    throw InputError(
-        "all the trees are in one unit, so none can be held out; choose another --unit");
-  result.folds = options.folds == 0 ? unit_count : std::min(options.folds, unit_count);
-  const Labels folds = random_folds(units, result.folds, options.seed);
-  settle_neighbours(result.options.voting, folds, context);
+  const Labels folds = deal_folds(units, options.folds, options.seed);
+  result.folds = cluster_sizes(folds).size();
+  settle_neighbours(result.options.voting, "-k", folds, context);
   result.held_out = cross_validate(measured.distances(), result.cohort.groups, folds,
                                    result.options.voting, context);
   score(result);
@@ -145,10 +119,10 @@ std::vector<NamedTable> tables(const Classification& result) {
   Table trees;
   trees.add("tree", result.cohort.trees.names());
   trees.add("group", pick(names, result.cohort.groups));
-  add_votes(trees, result, result.held_out);
+  add_votes(trees, result.cohort, result.held_out);
   Table predictions;
   predictions.add("tree", result.new_names);
-  add_votes(predictions, result, result.predictions);
+  add_votes(predictions, result.cohort, result.predictions);
   if (result.options.draw) add_places(trees, result.view.trees);
   if (!result.view.extras.empty()) add_places(predictions, result.view.extras);
   return {{"confusion", confusion}, {"trees", trees}, {"predictions", predictions}};

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "held_out.hpp"
 #include "subtrees_parts.hpp"
 #include "treeatlas/base/text.hpp"
 
@@ -30,10 +31,7 @@ Labels folds_of(const Cohort& cohort, const Clouds& clouds, std::size_t wanted, 
       std::ranges::any_of(cohort.trees.runs(), [](const Run& run) { return !run.sampler.empty(); });
   const Labels units =
       has_trace ? find_dependence(cohort, rough_distances(clouds, context)).units : cohort.units;
-  const std::size_t count = cluster_sizes(units).size();
-  if (count < 2)
-    throw InputError("there is one unit, so none can be held out; choose another --unit");
-  return random_folds(units, wanted == 0 ? count : std::min(wanted, count), seed);
+  return deal_folds(units, wanted, seed);
 }
 
 /// For each tree, the winning group and its share of the classifiers. A tie goes to the group whose
@@ -53,6 +51,8 @@ std::vector<Vote> poll(const Clouds& clouds, const Cohort& cohort, const Labels&
         if (folds[other] == folds[tree]) row[other] = kNA;
       }
       const Vote cast = vote(row, cohort.groups, voting);
+      // The metric may be undefined on this subtree.
+      if (cast.label == kNone) return;
       ++tallies[tree][cast.label].first;
       tallies[tree][cast.label].second += cast.share;
     });
@@ -61,8 +61,10 @@ std::vector<Vote> poll(const Clouds& clouds, const Cohort& cohort, const Labels&
   std::vector<Vote> votes;
   for (const std::vector<Tally>& tally : tallies) {
     const auto best = std::ranges::max_element(tally);
-    votes.push_back({static_cast<Index>(best - tally.begin()),
-                     static_cast<double>(best->first) / static_cast<double>(sets)});
+    votes.push_back(best->first == 0
+                        ? Vote()
+                        : Vote{static_cast<Index>(best - tally.begin()),
+                               static_cast<double>(best->first) / static_cast<double>(sets)});
   }
   return votes;
 }
@@ -72,24 +74,20 @@ Table vote_table(const TreeSet& trees, const Cohort& cohort, std::span<const Vot
   Table table;
   table.add("tree", trees.names());
   if (with_groups) table.add("group", pick(cohort.group_names, cohort.groups));
-  table.add_each("predicted", votes, [&](Vote cast) { return cohort.group_names[cast.label]; });
-  table.add_each("vote_share", votes, &Vote::share);
+  add_votes(table, cohort, votes);
   return table;
 }
 
 void score(CloudReport& report, const Cohort& cohort, std::span<const Vote> votes,
            std::size_t classifiers) {
-  const auto size = static_cast<double>(cohort.groups.size());
-  double right = 0;
-  for (std::size_t i = 0; i < cohort.groups.size(); ++i)
-    right += votes[i].label == cohort.groups[i] ? 1 : 0;
-  const auto largest = static_cast<double>(std::ranges::max(cluster_sizes(cohort.groups)));
-  report.numbers = {{"accuracy", right / size}, {"baseline", largest / size}};
+  const double accuracy = accuracy_of(votes, cohort.groups);
+  const double baseline = baseline_of(cohort.groups);
+  report.numbers = {{"accuracy", accuracy}, {"baseline", baseline}};
   report.findings = {
       fmt::format("The vote of {} names {} of held-out trees rightly; always naming "
                   "the largest group gives {}.",
-                  counted(classifiers, "subtree"), percent(right / size), percent(largest / size))};
-  if (right <= largest)
+                  counted(classifiers, "subtree"), percent(accuracy), percent(baseline))};
+  if (accuracy <= baseline)
     report.findings.emplace_back(
         "So the clouds do not tell these groups apart; do not rely on predictions.");
 }
@@ -107,12 +105,14 @@ CloudReport classify_by_clouds(const TreeSet& trees, std::size_t known, const Cl
   const Clouds clouds = clouds_of(both, options, context);
   require_few_distances(clouds, static_cast<double>(clouds.clouds.front().trees.size()));
   const Labels folds = folds_of(cohort, clouds, voting.folds, options.seed, context);
-  const std::vector<Vote> votes = poll(clouds, cohort, folds, voting.voting, context);
+  Voting settled = voting.voting;
+  settle_neighbours(settled, "--neighbours", folds, context);
+  const std::vector<Vote> votes = poll(clouds, cohort, folds, settled, context);
 
   CloudReport report = report_on(clouds);
   score(report, cohort, votes, clouds.clouds.front().trees.size());
   const std::size_t smallest = std::ranges::min(cluster_sizes(cohort.groups));
-  if (2 * (smallest - 1) <= voting.voting.neighbours && voting.voting.neighbours > 1) {
+  if (2 * (smallest - 1) <= settled.neighbours && settled.neighbours > 1) {
     report.caveats.push_back(fmt::format(
         "a group of {} is easily outvoted; choose fewer --neighbours", counted(smallest, "tree")));
   }

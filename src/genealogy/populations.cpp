@@ -75,21 +75,28 @@ Tree sample_wright_fisher(std::size_t leaves, std::size_t population, RandomStre
   return tree_from_parents(nodes, true);
 }
 
+std::vector<Merge> random_merges(std::size_t leaves, RandomStream& random) {
+  std::vector<Index> lineages = all_indices(leaves);
+  std::vector<Merge> merges;
+  merges.reserve(leaves - 1);
+  for (std::size_t left = leaves - 1; left > 0; --left) {
+    const Index gone = std::exchange(lineages[random.below(left + 1)], lineages[left]);
+    merges.push_back({gone, lineages[random.below(left)], 0});
+  }
+  return merges;
+}
+
 History sample_coalescent(std::size_t leaves, RandomStream& random) {
   constexpr std::array<ranked::Epoch, 1> kSteady{};
   const std::vector<double> times = ranked::sample_coalescent_times(leaves, kSteady, random);
-  std::vector<std::pair<Index, double>> lineages(leaves);
-  for (Index leaf = 0; leaf < leaves; ++leaf) lineages[leaf].first = leaf;
-  History history;
-  history.merges.reserve(leaves - 1);
+  History history{random_merges(leaves, random), {}};
   history.lengths.reserve(2 * leaves - 2);
-  for (std::size_t left = leaves - 1; left > 0; --left) {
-    const double time = times[left - 1];
-    const auto [gone, gone_age] = std::exchange(lineages[random.below(left + 1)], lineages[left]);
-    auto& [kept, kept_age] = lineages[random.below(left)];
-    history.merges.push_back({gone, kept, time});
-    history.lengths.push_back(time - gone_age);
-    history.lengths.push_back(time - std::exchange(kept_age, time));
+  std::vector<double> ages(leaves);
+  std::size_t left = leaves - 1;
+  for (Merge& merge : history.merges) {
+    merge.height = times[--left];
+    history.lengths.push_back(merge.height - ages[merge.first]);
+    history.lengths.push_back(merge.height - std::exchange(ages[merge.second], merge.height));
   }
   return history;
 }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "treeatlas/genealogy/characters.hpp"
+#include "treeatlas/genealogy/populations.hpp"
 #include "treeatlas/genealogy/random_trees.hpp"
 #include "treeatlas/tree/neighbour_joining.hpp"
 #include "treeatlas/tree/rooting.hpp"
@@ -84,13 +85,11 @@ Tree yule_tree(std::size_t leaves, RandomStream& random) {
   std::vector<Node> nodes;
   nodes.reserve(2 * leaves);
   for (const Index taxon : tops) nodes.push_back({.taxon = taxon});
-  while (tops.size() > 1) {
+  for (const Merge& merge : random_merges(leaves, random)) {
     const auto joint = static_cast<Index>(nodes.size());
     nodes.emplace_back();
-    std::swap(tops[random.below(tops.size())], tops.back());
-    nodes[tops.back()].parent = joint;
-    tops.pop_back();
-    nodes[std::exchange(tops[random.below(tops.size())], joint)].parent = joint;
+    nodes[tops[merge.first]].parent = joint;
+    nodes[std::exchange(tops[merge.second], joint)].parent = joint;
   }
   return tree_from_parents(nodes, true);
 }

@@ -106,6 +106,8 @@ class Subtrees(ProgramTest):
         self.write("y.nwk", "(a:2,b:1,c:1);\n(a:4,b:1,c:1);\n")
         found = self.json("classify", "x.nwk", "y.nwk", "-k", 3, "--neighbours", 1)
         self.assertEqual(found["accuracy"], 0)
+        refusal = self.refusal("subtrees", "classify", "x.nwk", "y.nwk", "-k", 3, "--neighbours", 9)
+        self.assertIn("--neighbours 9 is too many", refusal)
 
     def test_window_variances_are_the_summed_variances_of_the_edges(self):
         seasons = {}

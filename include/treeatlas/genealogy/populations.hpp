@@ -15,6 +15,10 @@ namespace treeatlas {
 /// lineages may merge in one generation. The cost does not grow with the population.
 Tree sample_wright_fisher(std::size_t leaves, std::size_t population, RandomStream& random);
 
+/// Joins uniform pairs of lineages until one is left, which gives the topologies of both Kingman's
+/// and Yule's model. The heights are 0.
+std::vector<Merge> random_merges(std::size_t leaves, RandomStream& random);
+
 /// Kingman's coalescent.
 History sample_coalescent(std::size_t leaves, RandomStream& random);
 

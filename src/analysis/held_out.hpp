@@ -1,0 +1,33 @@
+#pragma once
+
+// What classifying whole trees and classifying by clouds share.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "treeatlas/analysis/cohort.hpp"
+#include "treeatlas/base/table.hpp"
+#include "treeatlas/stats/nearest_neighbours.hpp"
+
+namespace treeatlas {
+
+/// Deals the `units` into the `wanted` number of folds, or one each if that is 0. Throws
+/// `InputError` if there is one unit.
+Labels deal_folds(const Labels& units, std::size_t wanted, std::uint64_t seed);
+
+/// Refuses more neighbours, as set by `option`, than some held-out tree has. The default is lowered
+/// instead.
+void settle_neighbours(Voting& voting, std::string_view option, const Labels& folds,
+                       const Context& context);
+
+/// The share of the trees in these `groups` that the `votes` name rightly.
+double accuracy_of(std::span<const Vote> votes, const Labels& groups);
+/// That of always naming the largest group.
+double baseline_of(const Labels& groups);
+
+/// Adds the columns "predicted" and "vote_share".
+void add_votes(Table& table, const Cohort& cohort, std::span<const Vote> votes);
+
+}  // namespace treeatlas
