@@ -83,6 +83,7 @@ Command build_command() {
       text("--language", "COLUMN", input.words.language, "Of a word list: its languages"),
       text("--meaning", "COLUMN", input.words.meaning, "Its meanings"),
       text("--form", "COLUMN", input.words.form, "Its words"),
+      flag("--keep-case", input.words.keep_case, "Capitals are other letters, as in ASJP"),
       text("--patient", "COLUMN", input.mutations.patient,
            "Of a table of mutations: one tree for each of these"),
       text("--sample", "COLUMN", input.mutations.sample, "Its samples, unless each has a column"),
@@ -90,8 +91,12 @@ Command build_command() {
             "What names a mutation; may be repeated"),
       text("--value", "COLUMN", input.mutations.value,
            "Whether the sample has it, or at what frequency"),
-      between("--min-value", input.mutations.least_value, 0, 1e9,
-              "It is present above this (default: above 0)"),
+      {"--min-value", "X", "It is present above this (default: 0)",
+       [&input](const std::string& value) {
+         input.mutations.least_value = parse_number(value).value_or(-1);
+         if (input.mutations.least_value < 0)
+           throw InputError("--min-value takes a number from 0 up, not " + excerpt(value));
+       }},
       {"--no-normal", "", "Do not add a leaf without mutations",
        [&input](const std::string&) { input.mutations.with_normal = false; }},
   });

@@ -102,11 +102,20 @@ Built build_trees(std::vector<Evidence> evidence, const BuildOptions& options,
 std::vector<std::string> verdict(const Built& result) {
   std::vector<std::string> lines;
   const AttesonCondition& first = result.conditions.front();
-  if (result.conditions.size() > 1) {
-    lines.push_back(fmt::format("Atteson's condition holds for {} of the {} trees.",
-                                std::ranges::count_if(result.conditions, &AttesonCondition::holds),
-                                result.conditions.size()));
-  } else if (!std::isnan(first.shortest_edge)) {
+  const auto judged = std::ranges::count_if(result.conditions, [](const AttesonCondition& each) {
+    return !std::isnan(each.shortest_edge);
+  });
+  if (judged > 0 && result.conditions.size() > 1) {
+    const auto holding = std::ranges::count_if(result.conditions, [](const AttesonCondition& each) {
+      return each.shortest_edge > 0 && each.holds();
+    });
+    lines.push_back(fmt::format("Atteson's condition holds for {} of the {} with an internal edge.",
+                                holding, counted(static_cast<std::size_t>(judged), "tree")));
+  } else if (first.shortest_edge == 0) {
+    lines.emplace_back(
+        "Atteson's condition fails: an internal edge has length 0, so the data give no reason for "
+        "its clade.");
+  } else if (judged > 0) {
     lines.push_back(fmt::format(
         "Atteson's condition {}: the distances are up to {:.3g} from this tree's, and half its "
         "shortest internal edge is {:.3g}. {}",

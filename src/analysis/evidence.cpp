@@ -23,6 +23,8 @@ Evidence evidence_of(const Alignment& alignment, Substitution model, const Conte
 }
 
 void check_evidence(const Evidence& evidence) {
+  // Sums of larger ones could overflow.
+  constexpr double kLargest = 1e100;
   const NamedMatrix& matrix = evidence.matrix;
   if (matrix.names.size() < 2) {
     throw InputError(
@@ -40,11 +42,12 @@ void check_evidence(const Evidence& evidence) {
     }
     const std::span<const double> before = matrix.distances.row(row).first(row);
     const auto bad =
-        std::ranges::find_if(before, [](double distance) { return !std::isfinite(distance); });
+        std::ranges::find_if(before, [](double distance) { return !(distance <= kLargest); });
     if (bad == before.end()) continue;
     const std::string why =
         std::isinf(*bad)
             ? "differ too much for Jukes-Cantor; check the alignment, or use --distance p"
+        : *bad > kLargest ? "are over 1e100 apart; use a larger unit"
         : evidence.unit.empty()
             ? "are at NA; fill that in, or leave one out"
             : fmt::format("have no {} that is known in both; leave one out", evidence.unit);
@@ -56,10 +59,10 @@ void check_evidence(const Evidence& evidence) {
 }
 
 std::vector<Evidence> load_evidence(const BuildInput& input, const Context& context) {
-  const auto& [language, meaning, form] = input.words;
+  const auto& [language, meaning, form, keep_case] = input.words;
   const MutationColumns& columns = input.mutations;
   const bool has_words =
-      input.kind == BuildInput::Kind::kWords || !(language + meaning + form).empty();
+      input.kind == BuildInput::Kind::kWords || !(language + meaning + form).empty() || keep_case;
   const bool has_mutations = input.kind == BuildInput::Kind::kMutations ||
                              !columns.mutation.empty() ||
                              !(columns.patient + columns.sample + columns.value).empty() ||

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "spelling.hpp"
 #include "treeatlas/base/error.hpp"
 #include "treeatlas/base/matrix.hpp"
 #include "treeatlas/base/text.hpp"
@@ -44,8 +45,9 @@ class Levels {
     if (cell.empty())
       throw InputError({sheet.file, row.line},
                        fmt::format("{} is empty; fill it in", excerpt(sheet.columns[column])));
-    const auto [entry, is_new] = number_of_.try_emplace(
-        parse_number(cell) ? cell : plain_form(cell), static_cast<Index>(names.size()));
+    const auto [entry, is_new] =
+        number_of_.try_emplace(letters_of(parse_decimal(cell) ? cell : plain_form(cell)),
+                               static_cast<Index>(names.size()));
     if (is_new) {
       names.push_back(cell);
       lines.push_back(row.line);
@@ -57,7 +59,7 @@ class Levels {
   std::vector<std::size_t> lines;
 
  private:
-  std::unordered_map<std::string, Index> number_of_;
+  std::unordered_map<std::u32string, Index> number_of_;
 };
 
 }  // namespace treeatlas

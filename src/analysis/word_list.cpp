@@ -1,5 +1,4 @@
-#include <utf8.h>
-
+#include <algorithm>
 #include <memory>
 
 #include "sheet_columns.hpp"
@@ -7,6 +6,29 @@
 #include "treeatlas/genealogy/words.hpp"
 
 namespace treeatlas {
+
+namespace {
+
+/// The synonyms in a cell.
+std::vector<std::string_view> forms_in(std::string_view cell) {
+  // In small letters, "na", "nan" and "null" are words.
+  if (cell == "NA" || cell == "#N/A" || lower_case(cell) == "n/a") return {};
+  std::vector<std::string_view> forms = split(cell, ",;/");
+  std::ranges::transform(forms, forms.begin(), trim);
+  std::erase_if(forms, [](std::string_view form) {
+    return form.find_first_not_of("?-") == std::string_view::npos;
+  });
+  return forms;
+}
+
+/// As in ASJP and SAMPA, where capitals are other sounds.
+bool has_inner_capital(std::string_view form) {
+  return std::ranges::adjacent_find(form, [](char a, char b) {
+           return a >= 'a' && a <= 'z' && b >= 'A' && b <= 'Z';
+         }) != form.end();
+}
+
+}  // namespace
 
 Evidence read_word_list(const std::string& path, const WordColumns& columns,
                         const Context& context) {
@@ -27,14 +49,22 @@ Evidence read_word_list(const std::string& path, const WordColumns& columns,
     const Index of_language = languages.of(sheet, row, language);
     const Index of_meaning = meanings.of(sheet, row, meaning);
     words.resize(meanings.names.size());
-    // In small letters, "na", "nan" and "null" are words.
     const std::string& cell = row.cells[form];
-    if (cell.empty() || cell == "NA" || cell == "#N/A" || cell == "?" || cell == "-") continue;
     if (cell.size() > kLongestWord)
       throw InputError({sheet.file, row.line},
                        fmt::format("{} is over {} bytes long; give one word to a row",
                                    excerpt(cell), kLongestWord));
-    words[of_meaning].push_back({of_language, utf8::utf8to32(lower_case(cell))});
+    for (const std::string_view each : forms_in(cell))
+      words[of_meaning].push_back({of_language, letters_of(each, columns.keep_case)});
+  }
+  const auto odd = std::ranges::find_if(
+      sheet.rows, [&](const Sheet::Row& row) { return has_inner_capital(row.cells[form]); });
+  if (odd != sheet.rows.end() && !columns.keep_case) {
+    context.warn(
+        at({sheet.file, odd->line},
+           fmt::format(
+               "letter case is ignored; if the capitals in {} are other sounds, give --keep-case",
+               excerpt(odd->cells[form]))));
   }
   if (words.empty()) throw InputError({sheet.file}, "there are no words below the header");
   const auto distances =

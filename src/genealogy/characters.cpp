@@ -25,10 +25,10 @@ Characters::Alphabet alphabet_of(std::span<const std::string> sequences) {
     return sum;
   };
   if (count(kStates[2]) > 0) return Characters::Alphabet::kDigits;
-  // No nucleotide code is one of these, and most letters of a protein are not A, C, G or T.
-  return count("EFILPQ") > 0 && count("ACGTUN") < 9 * count("DEFHIKLMPQRSVWY")
-             ? Characters::Alphabet::kAminoAcids
-             : Characters::Alphabet::kNucleotides;
+  // Most letters of a protein are not A, C, G or T, and no nucleotide code is one of EFILPQ.
+  const std::size_t times = count("EFILPQ") > 0 ? 9 : 1;
+  return count("ACGTUN") < times * count("DEFHIKLMPQRSVWY") ? Characters::Alphabet::kAminoAcids
+                                                            : Characters::Alphabet::kNucleotides;
 }
 
 }  // namespace

@@ -118,7 +118,14 @@ std::variant<Alignment, NamedMatrix> read_sequences_or_matrix(const std::string&
   for (std::string_view start = source.is_npy() ? "" : source.window(); !start.empty();) {
     if (trim(take_line(start)).starts_with('>')) return read_fasta(source);
   }
-  return read_matrix(source, context);
+  try {
+    return read_matrix(source, context);
+  } catch (const InputError& error) {
+    throw InputError(
+        fmt::format("{} (this was read as a matrix; sequences must be FASTA, and other tables need "
+                    "--from words or --from mutations)",
+                    error.what()));
+  }
 }
 
 }  // namespace treeatlas

@@ -1,4 +1,5 @@
 import json
+import unicodedata
 import unittest
 
 from program import ROOT, ProgramTest, rows
@@ -64,6 +65,50 @@ class Build(ProgramTest):
                 ],
             )
 
+    def test_case_accents_and_synonyms_are_understood_in_other_alphabets(self):
+        def distance(a, b, *words):
+            table = f"language\tmeaning\tform\nЯ\t1\t{a}\nb\t1\t{b}\nя\t2\tN/A\nb\t2\tx\n"
+            return self.matrix(table, "--from", "words", *words)[0][1]
+
+        for word in ("ёлка", "λόγος", "việt", "żółć", "țară"):
+            self.assertEqual(distance(word, unicodedata.normalize("NFD", word.upper())), 0)
+        self.assertEqual(distance("cafe", "cafe\u0301"), 1 / 4)
+        self.assertEqual(distance("hound, dog", "cur/dog"), 0)
+        self.assertEqual(distance("aN", "an", "--keep-case"), 1 / 2)
+        table = "language,meaning,form\na,1,aN\nb,1,an\n"
+        self.assertIn("--keep-case", self.call("build", "-", "--from", "words", input=table).stderr)
+
+    def test_tables_of_mutations_as_people_keep_them_give_the_same_distances(self):
+        maf = "#version 2.4\nChromosome\tStart_Position\tTumor_Sample_Barcode\tt_alt_count\n"
+        for table in (
+            "sample,gene,mutation\nA,KRAS,G12D\nA,TP53,R1X\nB,NRAS,G12D\nB,tp53,r1x\nB,NA,NA\n",
+            "sample,variant,AF\np_Normal,a,0\nA,a,.5\nA,b,.5\nA,c,0\nB,b,.5\nB,c,.5\n",
+            maf + "1\t5\tA\t.\n1\t6\tA\t\n1\t6\tB\t.\n1\t7\tB\t.\n",
+            "mutation,A,B,Total\na,1,0,1\nb,1,1,2\nc,0,1,1\nTotal,2,2,4\n",
+            "A,B\n1,0\n1,1\n0,1\n",
+        ):
+            found = self.matrix(table, "--from", "mutations", "--min-value", 0)
+            self.assertEqual(found, [[0, 2, 2], [2, 0, 2], [2, 2, 0]], table)
+
+    def test_mutations_that_would_be_misread_are_refused(self):
+        for table, words, message in (
+            ("sample,chr,begin\nA,1,5\nB,1,6\n", ("--from", "mutations"), "choose with --mutation"),
+            ("sample,mutation\nA,a\nB,b\n", ("--min-value", 0.1), "name it with --value"),
+            ("mutation,A,B\na,1,0\n", ("--value", "A"), "name it with --sample"),
+            ("mutation,A,A\na,1,0\n", ("--from", "mutations"), "two columns are headed 'A'"),
+            (LONG, (), "--from mutations"),
+        ):
+            self.assertIn(message, self.refusal("build", self.write("x", table), *words))
+
+    def test_a_patient_with_one_sample_is_skipped_and_small_trees_are_not_judged(self):
+        done = self.call("build", "-", "--no-normal", input=LONG + "p3,primary,m1,0.3\n")
+        self.assertEqual([row[0] for row in rows(done.stdout)[1:]], ["p1", "p2"])
+        self.assertIn("one sample have no tree: p3", done.stderr)
+        self.assertNotIn("Atteson", done.stderr)
+
+    def test_a_peptide_needs_no_letter_that_nucleotides_lack(self):
+        self.assertEqual(self.matrix(">a\nMKVDAST\n>b\nMRVDASS", "--distance", "p")[0][1], 2 / 7)
+
     def test_replicates_are_ready_for_explore_and_favour_no_tied_clade(self):
         self.write("a.fa", "".join(f">{name}\nAAAAAAAACG\n" for name in "abcd"))
         self.call("build", "a.fa", "--bootstrap", 300, "-o", "b.nwk")
@@ -81,6 +126,7 @@ class Build(ProgramTest):
             (">a\nAAAA\n>b\nCCCC\n", "too much for Jukes-Cantor"),
             (">a\nACGT\n>b\n..GT\n", "line 4: '.' at site 1"),
             ("2\na 0 1\na 1 0\n", "line 3: the name 'a' is on line 2 too"),
+            ("2\na 0 1e308\nb 1e308 0\n", "over 1e100 apart"),
             ("2\na 0 1 4\nb 1 0\n", "line 2: the row of 'a"),
         ):
             self.assertIn(message, self.refusal("build", self.write("x", text)))

@@ -36,6 +36,8 @@ struct WordColumns {
   std::string language;
   std::string meaning;
   std::string form;
+  /// Capitals are other letters.
+  bool keep_case = false;
 };
 
 struct MutationColumns {
