@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(treeatlas VERSION 0.1.0 LANGUAGES CXX)
 
 option(TREEATLAS_TESTS "Build the tests and benchmarks" ON)
+option(TREEATLAS_BATCHES "Compile several sources at a time, for a quicker whole build" OFF)
 option(TREEATLAS_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -20,8 +21,11 @@ add_compile_options(-fPIC -fvisibility=hidden)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict)  # false alarms in std::string
 endif()
+# For code outside the hot loops, which compiles far sooner so.
+set(TREEATLAS_LIGHT_OPTIMISATION -O1)
 if(TREEATLAS_SANITIZE)
-  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  set(TREEATLAS_LIGHT_OPTIMISATION -Og)
+  add_compile_options(-Og -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()

@@ -7,19 +7,22 @@ find_package(FastFloat REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(hwy 1.0.3 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_package(Spectra 1.0 REQUIRED)
 find_package(TBB 2021 REQUIRED)
 find_package(utf8cpp REQUIRED)
 find_package(ZLIB REQUIRED)
 
-# LBFGS++ and libcsv ship no CMake package.
+# These ship no CMake package.
 find_path(LBFGSPP_INCLUDE_DIR LBFGS.h PATH_SUFFIXES LBFGSpp lbfgspp REQUIRED)
-find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
-find_library(CSV_LIBRARY csv REQUIRED)
-add_library(csv::csv UNKNOWN IMPORTED)
-set_target_properties(csv::csv PROPERTIES
-  IMPORTED_LOCATION ${CSV_LIBRARY}
-  INTERFACE_INCLUDE_DIRECTORIES ${CSV_INCLUDE_DIR})
+foreach(name csv utf8proc)
+  find_path(${name}_INCLUDE_DIR ${name}.h REQUIRED)
+  find_library(${name}_LIBRARY ${name} REQUIRED)
+  add_library(${name}::${name} UNKNOWN IMPORTED)
+  set_target_properties(${name}::${name} PROPERTIES
+    IMPORTED_LOCATION ${${name}_LIBRARY}
+    INTERFACE_INCLUDE_DIRECTORIES ${${name}_INCLUDE_DIR})
+endforeach()
 
 # utf8cpp named its target differently before version 4.
 if(NOT TARGET utf8cpp::utf8cpp)

@@ -4,6 +4,22 @@ set(TREEATLAS_COMMON_HEADERS
   <optional> <set> <span> <sstream> <string> <unordered_map> <unordered_set> <variant> <vector>
   <fmt/format.h>)
 
+# With TREEATLAS_BATCHES, compiles a target's sources several at a time. That halves a whole build,
+# and slows an incremental one. Highway's kernels include themselves, so they stay apart.
+function(treeatlas_batch target)
+  if(NOT TREEATLAS_BATCHES OR target STREQUAL treeatlas_numeric)
+    return()
+  endif()
+  execute_process(
+    COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/cmake/batches.py
+      ${PROJECT_SOURCE_DIR}/include ${ARGN}
+    OUTPUT_VARIABLE batches COMMAND_ERROR_IS_FATAL ANY)
+  foreach(source batch IN ZIP_LISTS ARGN batches)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP batch${batch})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()
+
 # treeatlas_module(NAME [PUBLIC libraries...] [PRIVATE libraries...])
 #
 # Makes the library treeatlas::NAME of every source file in the calling folder.
@@ -13,6 +29,7 @@ function(treeatlas_module name)
   add_library(treeatlas::${name} ALIAS treeatlas_${name})
   target_include_directories(treeatlas_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(treeatlas_${name} PRIVATE fmt::fmt Boost::headers ${ARGN})
+  treeatlas_batch(treeatlas_${name} ${sources})
   if(name STREQUAL base)
     target_precompile_headers(treeatlas_base PRIVATE ${TREEATLAS_COMMON_HEADERS})
   else()

@@ -1,15 +1,15 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_executable(treeatlas-tests ${sources})
+treeatlas_batch(treeatlas-tests ${sources})
 target_include_directories(treeatlas-tests PRIVATE .)
 target_link_libraries(treeatlas-tests PRIVATE
   treeatlas::analysis treeatlas::bhv treeatlas::numeric fmt::fmt GTest::gmock GTest::gtest_main rapidcheck)
 target_compile_definitions(treeatlas-tests PRIVATE TREEATLAS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # The tests take longer to optimise than to run, and assertions in them should hold.
-target_compile_options(treeatlas-tests PRIVATE -O1 -UNDEBUG)
+target_compile_options(treeatlas-tests PRIVATE ${TREEATLAS_LIGHT_OPTIMISATION} -UNDEBUG)
 target_precompile_headers(treeatlas-tests PRIVATE
   ${TREEATLAS_COMMON_HEADERS} <gmock/gmock.h> <gtest/gtest.h>)
 

@@ -50,7 +50,6 @@ async function showAtlas() {
   await startPage();
   /** @type {Atlas} */
   const atlas = JSON.parse(await unpack("packed", "deflate"));
-  element("methods").textContent = atlas.methods;
   const explorer = new Explorer(atlas);
   for (const { title, columns, cells } of atlas.tables) {
     addTable(

@@ -91,7 +91,6 @@ interface Atlas {
   tables: { title: string; columns: string[]; cells: Cell[][] }[];
   clades: { taxa: number[]; frequencies: Axis }[];
   cladeGroups: string[];
-  methods: string;
 }
 
 /** The root's parent, and an inner node's taxon, are -1. */

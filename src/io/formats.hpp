@@ -13,7 +13,7 @@ namespace treeatlas {
 
 enum class Format : std::uint8_t { kNewick, kNexus, kTnt, kTable };
 
-struct Layout {
+struct TextLayout {
   Format format = Format::kNewick;
   /// Between a table's cells.
   char separator = '\t';
@@ -22,12 +22,12 @@ struct Layout {
 };
 
 /// Works out the format from the start of the text, consuming nothing; none if it has no tree.
-std::optional<Layout> recognise(TextSource& source);
+std::optional<TextLayout> recognise(TextSource& source);
 
-void read_newick(TextSource& source, const Layout& layout, TreeCollector& trees);
+void read_newick(TextSource& source, const TextLayout& layout, TreeCollector& trees);
 void read_nexus(TextSource& source, TreeCollector& trees);
 void read_tnt(TextSource& source, TreeCollector& trees);
-void read_tree_table(TextSource& source, const Layout& layout, TreeCollector& trees);
+void read_tree_table(TextSource& source, const TextLayout& layout, TreeCollector& trees);
 
 /// Whether a tree starts on this line, and not just words in parentheses.
 bool holds_tree(std::string_view line);

@@ -99,7 +99,7 @@ Titles skip_titles(TextSource& source, std::size_t bytes) {
 
 }  // namespace
 
-void read_newick(TextSource& source, const Layout& layout, TreeCollector& trees) {
+void read_newick(TextSource& source, const TextLayout& layout, TreeCollector& trees) {
   const Titles titles = skip_titles(source, layout.preamble);
   StatementReader reader(source, StatementReader::Brackets::kAreComments, 1 + titles.lines);
   for (auto batch = reader.next_batch(); !batch.empty(); batch = reader.next_batch()) {

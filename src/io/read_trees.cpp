@@ -19,7 +19,7 @@ namespace {
 TreeFile read_file(TextSource source, Taxa& taxa, TreeSink sink, const ReadOptions& options,
                    const Context& context) {
   TreeCollector trees(source.name(), taxa, std::move(sink), options, context);
-  const std::optional<Layout> layout = recognise(source);
+  const std::optional<TextLayout> layout = recognise(source);
   if (!layout) return std::move(trees).finish("unknown");
   switch (layout->format) {
     case Format::kNexus:

@@ -35,7 +35,7 @@ bool starts_tree(std::string_view text, bool starts_cell) {
 }
 
 /// The layout, if this line holds the first tree.
-std::optional<Layout> layout_at_tree(std::string_view line) {
+std::optional<TextLayout> layout_at_tree(std::string_view line) {
   for (std::size_t at = 0; at < line.size(); ++at) {
     if (line[at] == '[') at += std::min(comment_length(line.substr(at)), line.size()) - 1;
     if (at >= line.size() || line[at] != '(') continue;
@@ -50,8 +50,8 @@ std::optional<Layout> layout_at_tree(std::string_view line) {
     const bool first_cell = trim(before).empty();
     if (!starts_tree(line.substr(at), first_cell || is_separator(before.back()))) continue;
     if (!first_cell) {
-      if (!is_separator(before.back())) return Layout{};
-      return Layout{Format::kTable, before.back()};
+      if (!is_separator(before.back())) return TextLayout{};
+      return TextLayout{Format::kTable, before.back()};
     }
     // The tree comes first: it is a table's row if another cell follows.
     const std::size_t end = end_of_parentheses(line.substr(at));
@@ -62,8 +62,8 @@ std::optional<Layout> layout_at_tree(std::string_view line) {
     const std::string_view next = Words(after).next();
     const bool more_cells =
         !next.empty() && (next != "(" || ends_at_tab) && is_separator(after.front());
-    if (more_cells) return Layout{Format::kTable, after.front()};
-    return Layout{quoted ? Format::kTable : Format::kNewick};
+    if (more_cells) return TextLayout{Format::kTable, after.front()};
+    return TextLayout{quoted ? Format::kTable : Format::kNewick};
   }
   return std::nullopt;
 }
@@ -84,8 +84,8 @@ bool is_tnt_command(std::string_view line) {
   return false;
 }
 
-std::optional<Layout> layout_of(std::string_view text, bool is_whole) {
-  if (is_bare_tnt(trim(text))) return Layout{Format::kTnt};
+std::optional<TextLayout> layout_of(std::string_view text, bool is_whole) {
+  if (is_bare_tnt(trim(text))) return TextLayout{Format::kTnt};
   for (std::string_view rest = text; !rest.empty();) {
     Words words(rest);
     words.skip();
@@ -95,9 +95,9 @@ std::optional<Layout> layout_of(std::string_view text, bool is_whole) {
     if (rest.empty() && !is_whole) break;
     const std::string first = lower_case(Words(line).next());
     const bool begins_block = first == "begin" && trim(line).ends_with(';');
-    if (starts_with_nexus(line) || begins_block) return Layout{Format::kNexus};
+    if (starts_with_nexus(line) || begins_block) return TextLayout{Format::kNexus};
     if (line.starts_with('#')) continue;
-    if (is_tnt_command(line)) return Layout{Format::kTnt};
+    if (is_tnt_command(line)) return TextLayout{Format::kTnt};
     if (auto layout = layout_at_tree(line)) {
       layout->preamble = text.substr(0, start).find_last_of("\r\n") + 1;
       return layout;
@@ -119,10 +119,10 @@ std::ptrdiff_t open_parentheses(std::string_view text) {
 
 bool holds_tree(std::string_view line) { return layout_at_tree(line).has_value(); }
 
-std::optional<Layout> recognise(TextSource& source) {
+std::optional<TextLayout> recognise(TextSource& source) {
   constexpr std::size_t kLongestPreamble = std::size_t{16} << 20U;
   while (true) {
-    const std::optional<Layout> layout = layout_of(source.window(), source.exhausted());
+    const std::optional<TextLayout> layout = layout_of(source.window(), source.exhausted());
     const std::size_t whole_lines = source.window().find_last_of("\r\n") + 1;
     if (layout || source.exhausted() || whole_lines > kLongestPreamble) return layout;
     source.extend(1);

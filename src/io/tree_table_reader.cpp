@@ -51,7 +51,7 @@ bool is_damaged_newick(const Row& row) {
 
 class TreeTableReader {
  public:
-  TreeTableReader(const std::string& file, const Layout& layout, std::size_t first_line,
+  TreeTableReader(const std::string& file, const TextLayout& layout, std::size_t first_line,
                   TreeCollector& trees)
       : file_(&file), separator_(layout.separator), first_line_(first_line), trees_(&trees) {}
 
@@ -254,7 +254,7 @@ class TreeTableReader {
 
 }  // namespace
 
-void read_tree_table(TextSource& source, const Layout& layout, TreeCollector& trees) {
+void read_tree_table(TextSource& source, const TextLayout& layout, TreeCollector& trees) {
   const std::size_t first_line = 1 + count_line_ends(source.window().substr(0, layout.preamble));
   TreeTableReader table(source.name(), layout, first_line, trees);
   RowReader reader(source, layout.separator);

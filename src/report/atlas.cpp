@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "figure_parts.hpp"
-#include "methods.hpp"
+
 #include "treeatlas/analysis/compare.hpp"
 #include "treeatlas/analysis/converge.hpp"
 #include "treeatlas/analysis/explore.hpp"
@@ -16,22 +16,20 @@ namespace treeatlas {
 namespace {
 
 template <typename Result>
-Atlas start(const Result& result, const Provenance& provenance, const TreeSet& trees,
-            const std::vector<Index>& shown) {
+Atlas start(const Result& result, const TreeSet& trees, const std::vector<Index>& shown) {
   return {.trees = trees.subset(shown),
           .positions = shown,
           .rooted = result.options.metric.options.rooted,
           .clades = &result.clades,
-          .figures = figures(result),
-          .methods = methods_paragraph(result, provenance)};
+          .figures = figures(result)};
 }
 
 }  // namespace
 
-Atlas atlas_of(const Exploration& result, const Provenance& provenance) {
+Atlas atlas_of(const Exploration& result) {
   std::vector<Index> shown = all_indices(result.trees.size());
   std::erase_if(shown, [&](Index tree) { return result.points.of_tree[tree] == kNone; });
-  Atlas atlas = start(result, provenance, result.trees, shown);
+  Atlas atlas = start(result, result.trees, shown);
   atlas.point_of_tree = pick(result.points.of_tree, shown);
   atlas.grouping = "cluster";
   atlas.groups = cluster_groups(result);
@@ -64,8 +62,8 @@ Atlas atlas_of(const Exploration& result, const Provenance& provenance) {
   return atlas;
 }
 
-Atlas atlas_of(const Convergence& result, const Provenance& provenance) {
-  Atlas atlas = start(result, provenance, result.trees, result.mapped);
+Atlas atlas_of(const Convergence& result) {
+  Atlas atlas = start(result, result.trees, result.mapped);
   atlas.point_of_tree = pick(result.points.of_tree, result.mapped);
   atlas.grouping = "run";
   Labels run_of(result.trees.size());
@@ -98,9 +96,9 @@ Atlas atlas_of(const Convergence& result, const Provenance& provenance) {
   return atlas;
 }
 
-Atlas atlas_of(const Comparison& result, const Provenance& provenance) {
+Atlas atlas_of(const Comparison& result) {
   const Cohort& cohort = result.cohort;
-  Atlas atlas = start(result, provenance, cohort.trees, all_indices(cohort.trees.size()));
+  Atlas atlas = start(result, cohort.trees, all_indices(cohort.trees.size()));
   atlas.point_of_tree = atlas.positions;
   atlas.grouping = cohort.options.by.empty() ? "group" : cohort.options.by;
   atlas.groups = {cohort.group_names, cohort.groups};

@@ -44,12 +44,11 @@ struct Atlas {
   const CladeContrast* clades = nullptr;
   std::vector<NamedTable> tables;
   std::vector<Figure> figures;
-  std::string methods;
 };
 
-Atlas atlas_of(const Exploration& result, const Provenance& provenance);
-Atlas atlas_of(const Convergence& result, const Provenance& provenance);
-Atlas atlas_of(const Comparison& result, const Provenance& provenance);
+Atlas atlas_of(const Exploration& result);
+Atlas atlas_of(const Convergence& result);
+Atlas atlas_of(const Comparison& result);
 
 /// As JSON, deflated and in base 64; web/types.d.ts has its form.
 std::string packed(const Atlas& atlas);

@@ -208,9 +208,11 @@ std::string packed(const std::vector<Figure>& figures) {
 
 std::string packed(const Atlas& atlas) {
   constexpr std::size_t kMostClades = 10;
-  Json json{{"colourings", colourings(atlas)}, {"remark", atlas.remark},
-            {"methods", atlas.methods},        {"figures", Json::array()},
-            {"clades", Json::array()},         {"cladeGroups", atlas.clades->groups}};
+  Json json{{"colourings", colourings(atlas)},
+            {"remark", atlas.remark},
+            {"figures", Json::array()},
+            {"clades", Json::array()},
+            {"cladeGroups", atlas.clades->groups}};
   add_trees(json, atlas);
   for (const AtlasMap& map : atlas.maps)
     json["maps"].push_back(json_of(map, std::ranges::max(atlas.point_of_tree) + 1));

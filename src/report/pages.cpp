@@ -8,6 +8,7 @@
 #include "assets.hpp"
 #include "atlas.hpp"
 #include "markup.hpp"
+#include "methods.hpp"
 #include "treeatlas/analysis/classify.hpp"
 #include "treeatlas/analysis/compare.hpp"
 #include "treeatlas/analysis/converge.hpp"
@@ -38,7 +39,7 @@ std::string fill_in(std::string_view page,
   return filled.append(page);
 }
 
-struct Layout {
+struct PageParts {
   std::string_view question;
   std::string_view body;
   std::string_view script;
@@ -48,7 +49,7 @@ struct Layout {
 };
 
 template <typename Result>
-std::string page(const Result& result, const Provenance& provenance, const Layout& layout) {
+std::string page(const Result& result, const Provenance& provenance, const PageParts& layout) {
   std::string lines;
   for (const std::string& line : verdict(result)) lines += "<li>" + escape_markup(line) + "</li>\n";
   std::vector<NamedTable> plotted =
@@ -72,12 +73,10 @@ std::string page(const Result& result, const Provenance& provenance, const Layou
 template <typename Result>
 std::string atlas_page(const Result& result, const Provenance& provenance,
                        std::string_view question) {
+  const std::string body = fill_in(
+      assets::kAtlasBody, {{"methods", escape_markup(methods_paragraph(result, provenance))}});
   return page(result, provenance,
-              {question,
-               assets::kAtlasBody,
-               assets::kAtlasScript,
-               {},
-               packed(atlas_of(result, provenance))});
+              {question, body, assets::kAtlasScript, {}, packed(atlas_of(result))});
 }
 
 }  // namespace
