@@ -27,6 +27,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("taxa", type=int)
     parser.add_argument("--rscript", default="Rscript", help="one with ape")
+    parser.add_argument("--no-joining", action="store_true", help="since ape takes minutes")
     args = parser.parse_args()
     draw = np.random.default_rng(1)
     states = np.zeros((args.taxa, 2000), int)
@@ -56,6 +57,8 @@ def main() -> None:
             f"SciPy: {min(times):.2f} s; ratio {min(times) / ours:.1f}",
             flush=True,
         )
+        if args.no_joining:
+            return
         ours = least_seconds(*program, npy, "-o", tree)
         seconds, length, our_length = map(
             float, output_of(args.rscript, "-e", APE.strip().replace("\n", ";"), raw, tree).split()

@@ -36,10 +36,13 @@ std::string on_missing_taxa(const Exploration& result) {
   if (!result.missing) return {};
   const Inventory& inventory = result.missing->inventory;
   std::string line = fmt::format(
-      "Trees have {} to {} of the taxa, so each pair is compared on those it shares, with "
+      "Trees have {} of the taxa, so each pair is compared on those it shares, with "
       "normalised "
       "distances. Most often missing (from how many trees): {}.",
-      inventory.fewest_leaves, inventory.most_leaves, list_missing_taxa(inventory, 5));
+      inventory.fewest_leaves == inventory.most_leaves
+          ? std::to_string(inventory.most_leaves)
+          : fmt::format("{} to {}", inventory.fewest_leaves, inventory.most_leaves),
+      list_missing_taxa(inventory, 5));
   for (const auto& [one, other] : inventory.alike_names)
     line += " " + ask_about_spelling(one, other);
   return line;

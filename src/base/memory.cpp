@@ -1,11 +1,13 @@
 #include "treeatlas/base/memory.hpp"
 
 #include <fmt/core.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
+#include <memory>
 
 #include "treeatlas/base/error.hpp"
 
@@ -32,6 +34,14 @@ double memory_limit() {
 }
 
 }  // namespace
+
+void prefer_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t kHugePage = std::size_t{2} << 20U;
+  if (bytes >= 2 * kHugePage && std::align(kHugePage, kHugePage, block, bytes) != nullptr)
+    madvise(block, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+#endif
+}
 
 void require_memory(double bytes, std::string_view what, std::string_view remedy) {
   if (bytes < kAlwaysGranted) return;

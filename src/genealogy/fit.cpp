@@ -1,12 +1,11 @@
 #include "treeatlas/genealogy/fit.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <boost/unordered/unordered_flat_map.hpp>
+
 #include <cmath>
 
-#include "treeatlas/tree/fingerprint.hpp"
+#include "treeatlas/tree/clade_counts.hpp"
+#include "treeatlas/tree/consensus.hpp"
 #include "treeatlas/tree/leaf_paths.hpp"
 
 namespace treeatlas {
@@ -50,7 +49,7 @@ AttesonCondition atteson_condition(const Tree& tree, const Matrix& distances) {
 
 Tree with_support(const Tree& tree, std::span<const Tree> replicates) {
   const std::vector<Fingerprint> own = names_of_edges(tree);
-  boost::unordered_flat_map<Fingerprint, double, Fingerprint::Hash> counts;
+  CladeMap<double> counts;
   for (const Fingerprint edge : own) counts[edge] = 0;
   for (const Tree& replicate : replicates) {
     for (const Fingerprint edge : names_of_edges(replicate)) {
@@ -60,8 +59,7 @@ Tree with_support(const Tree& tree, std::span<const Tree> replicates) {
   std::vector<NodeNote> notes(tree.nodes().size());
   for (Index i = 0; i < tree.root(); ++i) {
     if (!tree.nodes()[i].is_leaf())
-      notes[i].label =
-          fmt::format("{:.4g}", counts[own[i]] / static_cast<double>(replicates.size()));
+      notes[i].label = support_label(counts[own[i]] / static_cast<double>(replicates.size()));
   }
   return {{tree.nodes().begin(), tree.nodes().end()}, tree.is_rooted(), std::move(notes)};
 }

@@ -36,7 +36,11 @@ class Agglomeration {
     const Index kept = live_[high];
     const double height = distances_(gone, kept);
     live_.erase(live_.begin() + static_cast<std::ptrdiff_t>(low));
-    for (const Index other : live_) {
+    for (std::size_t at = 0; at < live_.size(); ++at) {
+      // Writing down a column misses the cache at every step.
+      constexpr std::size_t kAhead = 16;
+      if (at + kAhead < live_.size()) __builtin_prefetch(&distances_(live_[at + kAhead], kept), 1);
+      const Index other = live_[at];
       if (other == kept) continue;
       const double to_gone = distances_(gone, other);
       const double to_kept = distances_(kept, other);

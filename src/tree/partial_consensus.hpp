@@ -9,6 +9,5 @@ Tree partial_consensus(const TreeSet& trees, const ConsensusOptions& options);
 
 /// Whether a split that has `weight` of the `total` is kept.
 bool is_kept(double weight, double total, const ConsensusOptions& options);
-std::string support_label(double share);
 
 }  // namespace treeatlas

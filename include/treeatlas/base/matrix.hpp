@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "treeatlas/base/memory.hpp"
+
 namespace treeatlas {
 
 /// The position of a tree, or of any other point, in its set.
@@ -39,8 +41,18 @@ std::vector<T> pick(const std::vector<T>& values, std::span<const Index> positio
 class Matrix {
  public:
   Matrix() = default;
-  Matrix(std::size_t rows, std::size_t cols, double value = 0)
-      : rows_(rows), cols_(cols), values_(rows * cols, value) {}
+  Matrix(std::size_t rows, std::size_t cols, double value = 0) : rows_(rows), cols_(cols) {
+    make_room();
+    values_.resize(rows * cols, value);
+  }
+  Matrix(const Matrix& other) : rows_(other.rows_), cols_(other.cols_) {
+    make_room();
+    values_ = other.values_;
+  }
+  Matrix(Matrix&&) = default;
+  Matrix& operator=(const Matrix&) = default;
+  Matrix& operator=(Matrix&&) = default;
+  ~Matrix() = default;
 
   Matrix(std::size_t rows, std::size_t cols, std::vector<double> values)
       : rows_(rows), cols_(cols), values_(std::move(values)) {}
@@ -78,6 +90,11 @@ class Matrix {
   bool operator==(const Matrix&) const = default;
 
  private:
+  void make_room() {
+    values_.reserve(rows_ * cols_);
+    prefer_huge_pages(values_.data(), rows_ * cols_ * sizeof(double));
+  }
+
   std::size_t rows_ = 0;
   std::size_t cols_ = 0;
   std::vector<double> values_;

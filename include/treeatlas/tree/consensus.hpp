@@ -15,6 +15,9 @@ struct ConsensusOptions {
   bool rooted = false;
 };
 
+/// A share of trees as a node's label.
+std::string support_label(double share);
+
 /// Where the trees' taxa differ, the consensus has at most this many, the commonest.
 inline constexpr std::size_t kMostTaxaInPartialConsensus = 2000;
 
