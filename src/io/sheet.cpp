@@ -20,7 +20,8 @@ std::string with_empty_cells_marked(std::string_view text) {
   for (std::size_t at = 0; at < marked.size(); ++at) {
     if (!in_quotes && text.substr(at).starts_with(" \"\"") &&
         (at + 3 == text.size() || is_space(text[at + 3]))) {
-      marked.replace(at + 1, 2, "NA");
+      marked[at + 1] = 'N';
+      marked[at + 2] = 'A';
     }
     if (marked[at] == '"') in_quotes = !in_quotes;
   }

@@ -58,6 +58,8 @@ class Reports(ProgramTest):
         return page
 
     def saved(self, button):
+        # Chromium drops downloads beyond ten a second.
+        self.page.wait_for_timeout(150)
         with self.page.expect_download() as download:
             button.click()
         return Path(download.value.path()).read_text(encoding="utf-8")
