@@ -9,6 +9,7 @@
 #include <fstream>
 #include <memory>
 
+#include "treeatlas/base/context.hpp"
 #include "treeatlas/base/error.hpp"
 
 namespace treeatlas {
@@ -34,6 +35,8 @@ double memory_limit() {
 }
 
 }  // namespace
+
+double Context::memory_budget() const { return memory > 0 ? memory : memory_limit() / 2; }
 
 void prefer_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t bytes) {
 #ifdef MADV_HUGEPAGE

@@ -114,6 +114,7 @@ Alignment read_alignment(const std::string& path, const Context& context) {
 
 std::variant<Alignment, NamedMatrix> read_sequences_or_matrix(const std::string& path,
                                                               const Context& context) {
+  if (context.find_held<MatrixView>(path) != nullptr) return read_matrix(path, context);
   TextSource source(path, context, TextSource::Content::kTextOrNpy);
   for (std::string_view start = source.is_npy() ? "" : source.window(); !start.empty();) {
     if (trim(take_line(start)).starts_with('>')) return read_fasta(source);

@@ -41,6 +41,23 @@ void mirror_lone_triangle(Matrix& distances) {
   });
 }
 
+NamedMatrix copy_of(const MatrixView& view, const std::string& name) {
+  const std::span<const double> values = view.values;
+  NamedMatrix matrix{name,
+                     view.names,
+                     {},
+                     view.rows == 0 ? from_condensed(values, name)
+                                    : Matrix(view.rows, values.size() / view.rows,
+                                             {values.begin(), values.end()})};
+  if (!view.names.empty() && view.names.size() != matrix.distances.rows()) {
+    throw InputError({name}, fmt::format("the matrix has {} but {}; give a name for each",
+                                         counted(matrix.distances.rows(), "row"),
+                                         counted(view.names.size(), "name")));
+  }
+  check_distances(matrix);
+  return matrix;
+}
+
 }  // namespace
 
 Matrix blank_matrix(std::size_t size) {
@@ -115,6 +132,7 @@ void check_distances(NamedMatrix& matrix) {
 }
 
 NamedMatrix read_matrix(const std::string& path, const Context& context) {
+  if (const auto* const view = context.find_held<MatrixView>(path)) return copy_of(*view, path);
   TextSource source(path, context, TextSource::Content::kTextOrNpy);
   return read_matrix(source, context);
 }

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "formats.hpp"
+#include "held_trees.hpp"
 #include "runs.hpp"
 #include "tree_store.hpp"
 
@@ -61,13 +62,15 @@ class Reader {
   }
 
   void read(TextSource source) {
-    RunDivider& divider = dividers_.emplace_back(options_.burnin);
-    const auto keep = [&](Tree tree, TreeInfo info, const std::string& replicate) {
-      info.run = run_count_ + divider.add(info, replicate);
-      store_.add({std::move(tree), std::move(info)});
-    };
+    const TreeSink keep = start_file(options_.burnin);
     files_.push_back(read_file(std::move(source), *taxa_, keep, options_, context_));
-    run_count_ += static_cast<Index>(divider.size());
+  }
+
+  /// Takes trees in memory as a file of this name.
+  void read(const std::string& name, const TreeSet& trees) {
+    const bool spares_start = options_.burnin.unit == Burnin::Unit::kCustomary && is_cut(trees);
+    const TreeSink keep = start_file(spares_start ? Burnin() : options_.burnin);
+    files_.push_back(read_held(name, trees, *taxa_, keep));
   }
 
   TreeStream finish() && {
@@ -81,6 +84,15 @@ class Reader {
   }
 
  private:
+  TreeSink start_file(Burnin burnin) {
+    if (!dividers_.empty()) run_count_ += static_cast<Index>(dividers_.back().size());
+    dividers_.emplace_back(burnin);
+    return [this](Tree tree, TreeInfo info, const std::string& replicate) {
+      info.run = run_count_ + dividers_.back().add(info, replicate);
+      store_.add({std::move(tree), std::move(info)});
+    };
+  }
+
   void settle_runs() {
     const std::vector<std::string> names = short_names(files_);
     for (std::size_t i = 0; i < files_.size(); ++i) {
@@ -139,7 +151,10 @@ TreeStream stream_trees(std::span<const std::string> paths, const ReadOptions& o
                         std::size_t memory, const Context& context) {
   if (paths.empty()) return TreeSet(std::make_shared<Taxa>(), {});
   Reader reader(options, memory, context);
-  for (const std::string& path : paths) reader.read(TextSource(path, context));
+  for (const std::string& path : paths) {
+    const auto* const held = context.find_held<TreeSet>(path);
+    held != nullptr ? reader.read(path, *held) : reader.read(TextSource(path, context));
+  }
   return std::move(reader).finish();
 }
 

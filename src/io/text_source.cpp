@@ -25,6 +25,17 @@ void TextSource::Closer::operator()(gzFile_s* file) const { gzclose(file); }
 
 TextSource::TextSource(const std::string& path, const Context& context, Content content)
     : name_(path == "-" ? "standard input" : path), context_(&context), content_(content) {
+  if (const auto* const text = context.find_held<std::string>(path)) {
+    buffer_ = *text;
+    check_text(0);
+    return;
+  }
+  if (context.held && context.held->contains(path)) {
+    throw InputError(
+        {name_},
+        fmt::format("this is {}, which this argument does not take",
+                    context.find_held<TreeSet>(path) != nullptr ? "a set of trees" : "a matrix"));
+  }
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored)) {
     throw InputError({name_}, fmt::format("this is a folder; name its files, as in {}",

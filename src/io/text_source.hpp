@@ -18,7 +18,7 @@ class TextSource {
  public:
   enum class Content : std::uint8_t { kText, kTextOrNpy };
 
-  /// Opens a file, gzipped or not; "-" is standard input.
+  /// Opens a file, gzipped or not, or a text that the `context` holds; "-" is standard input.
   TextSource(const std::string& path, const Context& context, Content content = Content::kText);
   /// A text in memory.
   TextSource(std::string name, std::string_view text, const Context& context);

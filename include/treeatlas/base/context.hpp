@@ -1,7 +1,10 @@
 #pragma once
 
+#include <any>
 #include <cstddef>
 #include <functional>
+#include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -12,12 +15,23 @@ namespace treeatlas {
 struct Context {
   /// 0 means every core. Never changes a result.
   unsigned threads = 0;
+  /// The bytes that a computation should stay within; 0 means a share of what the machine allows.
+  double memory = 0;
   /// Called as a named task advances, and with `done == total` when it ends.
   std::function<void(std::string_view task, std::size_t done, std::size_t total)> on_progress;
   /// Something the user should know that does not stop the work.
   std::function<void(const std::string& message)> on_notice;
   /// Polled between pieces of work; true makes the computation throw `Cancelled`.
   std::function<bool()> should_stop;
+  /// Inputs that are in memory, under names that readers take in place of paths. Each is a
+  /// `std::string` with a file's text, a `TreeSet` or a `MatrixView`.
+  std::shared_ptr<const std::map<std::string, std::any>> held;
+
+  /// The input of this name, if it is held and of this type.
+  template <typename Input>
+  const Input* find_held(const std::string& name) const {
+    return held && held->contains(name) ? std::any_cast<Input>(&held->at(name)) : nullptr;
+  }
 
   void notice(const std::string& message) const;
   void warn(const std::string& message) const { notice("warning: " + message); }
@@ -25,6 +39,8 @@ struct Context {
   void stop_if_asked() const;
   /// The number of threads that will really run.
   unsigned concurrency() const;
+  /// `memory`, or else half of what the machine, the container or `ulimit` allows.
+  double memory_budget() const;
 };
 
 /// Runs `body(0)` to `body(count - 1)`, started in that order, on the context's threads. If some

@@ -20,6 +20,14 @@ struct NamedMatrix {
   Location origin(std::size_t row) const { return {file, lines.empty() ? 0 : lines[row]}; }
 };
 
+/// A matrix in the caller's memory, which a `Context` may hold: row by row, or condensed if `rows`
+/// is 0. It may have no names.
+struct MatrixView {
+  std::span<const double> values;
+  std::size_t rows = 0;
+  std::vector<std::string> names;
+};
+
 /// Reads a square, triangular or long table, PHYLIP or npy, gzipped or not; "-" is standard input.
 /// The result has passed `check_distances`. See docs/input.md for the rules.
 NamedMatrix read_matrix(const std::string& path, const Context& context = {});

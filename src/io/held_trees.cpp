@@ -1,0 +1,63 @@
+#include "held_trees.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace treeatlas {
+namespace {
+
+/// For each taxon of the trees, its number in `taxa`.
+std::vector<TaxonId> intern_all(const TreeSet& trees, Taxa& taxa) {
+  const std::vector<std::size_t> counts = trees.taxon_counts();
+  std::vector<TaxonId> renamed(counts.size(), kNone);
+  for (TaxonId taxon = 0; taxon < counts.size(); ++taxon) {
+    if (counts[taxon] == 0) continue;
+    // An underscore that the set tells from a space was quoted.
+    std::string spaced = trees.taxa().name(taxon);
+    std::ranges::replace(spaced, '_', ' ');
+    renamed[taxon] = taxa.intern(trees.taxa().name(taxon), trees.taxa().find(spaced) != taxon);
+  }
+  return renamed;
+}
+
+/// The name without what reading several files adds, and without a mere position.
+std::string own_name(const TreeInfo& info, const Run& run) {
+  std::string name = info.name;
+  if (name.starts_with(run.file_name + ":")) name.erase(0, run.file_name.size() + 1);
+  return name == std::to_string(info.position) || name == run.file_name ? "" : name;
+}
+
+}  // namespace
+
+bool is_cut(const TreeSet& trees) {
+  const std::vector<std::vector<Index>> members = trees.trees_by_run();
+  for (std::size_t run = 0; run < members.size(); ++run) {
+    if (!members[run].empty() && members[run].size() < trees.runs()[run].trees_read) return true;
+  }
+  return false;
+}
+
+TreeFile read_held(const std::string& name, const TreeSet& trees, Taxa& taxa,
+                   const TreeSink& sink) {
+  if (trees.size() == 0) throw InputError({name}, "no trees found; give one at least");
+  const std::vector<TaxonId> renamed = intern_all(trees, taxa);
+  const bool is_same = renamed == all_indices(renamed.size());
+  const Run& first = trees.runs()[trees.info(0).run];
+  const bool is_one_file = std::ranges::all_of(all_indices(trees.size()), [&](Index tree) {
+    return trees.runs()[trees.info(tree).run].file_number == first.file_number;
+  });
+  for (std::size_t i = 0; i < trees.size(); ++i) {
+    TreeInfo info = trees.info(i);
+    const Run& run = trees.runs()[info.run];
+    if (is_one_file) info.name = own_name(info, run);
+    if (run.columns != first.columns) info.cells.assign(first.columns.size(), "");
+    // The states that are not from a column are read from the names again.
+    if (run.sampler != "RevBayes") info.state.reset();
+    const std::size_t own_part = is_one_file ? run.file_name.size() + 1 : 0;
+    sink(is_same ? trees[i] : relabelled(trees[i], renamed), std::move(info),
+         run.name.substr(std::min(own_part, run.name.size())));
+  }
+  return {name, first.format.empty() ? "memory" : first.format, first.columns, trees.size()};
+}
+
+}  // namespace treeatlas

@@ -1,0 +1,18 @@
+#pragma once
+
+// Trees that are in memory already go the way of a file's, so that every option applies to them.
+
+#include <string>
+
+#include "tree_collector.hpp"
+
+namespace treeatlas {
+
+/// Whether some trees of the runs that these come from are gone, so that what is left has no
+/// customary burn-in.
+bool is_cut(const TreeSet& trees);
+
+/// Gives the `sink` the trees, on the `taxa`, as a file of this name would.
+TreeFile read_held(const std::string& name, const TreeSet& trees, Taxa& taxa, const TreeSink& sink);
+
+}  // namespace treeatlas
