@@ -33,7 +33,7 @@ endif()
 include(cmake/Libraries.cmake)
 include(cmake/Modules.cmake)
 
-foreach(module base numeric tree space io bhv ranked metrics stats genealogy analysis report)
+foreach(module base numeric tree space io bhv ranked metrics stats genealogy analysis report commands)
   add_subdirectory(src/${module})
 endforeach()
 add_subdirectory(cli)

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(treeatlas ${sources})
 treeatlas_batch(treeatlas ${sources})
-target_link_libraries(treeatlas PRIVATE treeatlas::report CLI11::CLI11 fmt::fmt)
+target_link_libraries(treeatlas PRIVATE treeatlas::commands CLI11::CLI11 fmt::fmt)
 target_precompile_headers(treeatlas REUSE_FROM treeatlas_base)
 target_compile_options(treeatlas PRIVATE ${TREEATLAS_LIGHT_OPTIMISATION})

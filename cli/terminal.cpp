@@ -3,16 +3,11 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <atomic>
 #include <chrono>
 #include <csignal>
 #include <cstdio>
-#include <filesystem>
-
-#include "endings.hpp"
-#include "treeatlas/base/error.hpp"
 
 namespace treeatlas::cli {
 namespace {
@@ -79,22 +74,6 @@ class ProgressBar {
   Clock::time_point next_drawing_ = Clock::now() + std::chrono::milliseconds(300);
 };
 
-/// A label could otherwise carry escape sequences to the terminal.
-std::string harmless(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
-  return text;
-}
-
-void protect_inputs(const std::string& output, const std::vector<std::string>& inputs) {
-  std::error_code ignored;
-  if (output == "-" || !std::filesystem::is_regular_file(output, ignored)) return;
-  for (const std::string& input : inputs) {
-    if (std::filesystem::equivalent(output, input == "-" ? "/dev/stdin" : input, ignored)) {
-      throw InputError({output}, "this is an input file, and would be lost; write to another name");
-    }
-  }
-}
-
 }  // namespace
 
 Context terminal_context() {
@@ -110,41 +89,25 @@ Context terminal_context() {
 
 void print_message(const std::string& message) {
   clear_bar();
-  write_to_stderr(fmt::format("treeatlas: {}\n", harmless(message)));
+  write_to_stderr("treeatlas: " + commands::for_terminal({&message, 1}));
 }
 
-std::string for_terminal(std::span<const std::string> lines) {
-  std::string text;
-  for (const std::string& line : lines) text += harmless(line) + "\n";
-  return text;
-}
-
-Outputs::~Outputs() {
+GuardedOutputs::~GuardedOutputs() {
   const SignalGuard guard;
   for (auto& slot : unfinished_files) slot = nullptr;
-  files_.clear();
+  discard_all();
 }
 
-OutputFile& Outputs::open(const std::string& path, const std::vector<std::string>& inputs) {
-  protect_inputs(path, inputs);
+OutputFile& GuardedOutputs::open(const std::string& path) {
   const SignalGuard guard;
-  OutputFile& file = files_.emplace_back(path);
-  unfinished_files.at(files_.size() - 1) = file.temporary_path().c_str();
+  OutputFile& file = Outputs::open(path);
+  unfinished_files.at(size() - 1) = file.temporary_path().c_str();
   return file;
 }
 
-void Outputs::commit() {
-  for (OutputFile& file : files_) file.close();
+void GuardedOutputs::rename_all() {
   const SignalGuard guard;
-  for (OutputFile& file : files_) file.commit();
-}
-
-void write_output(const Destination& output, const std::vector<std::string>& inputs,
-                  const std::function<void(OutputFile&)>& write) {
-  refuse_npy_name(output.path);
-  Outputs outputs;
-  write(outputs.open(output.path, inputs));
-  outputs.commit();
+  Outputs::rename_all();
 }
 
 }  // namespace treeatlas::cli

@@ -1,12 +1,9 @@
 #pragma once
 
-#include <deque>
-#include <span>
 #include <string>
-#include <vector>
 
 #include "treeatlas/base/context.hpp"
-#include "treeatlas/io/output_file.hpp"
+#include "treeatlas/commands/outputs.hpp"
 
 namespace treeatlas::cli {
 
@@ -16,33 +13,19 @@ Context terminal_context();
 
 /// Clears any progress bar and prints a line to standard error.
 void print_message(const std::string& message);
-/// Joins lines for a person, with control characters made harmless.
-std::string for_terminal(std::span<const std::string> lines);
 
 /// Output files that all appear, or none does, even if a signal ends the program.
-class Outputs {
+class GuardedOutputs final : public commands::Outputs {
  public:
-  Outputs() = default;
-  Outputs(const Outputs&) = delete;
-  Outputs& operator=(const Outputs&) = delete;
-  ~Outputs();
+  GuardedOutputs() = default;
+  GuardedOutputs(const GuardedOutputs&) = delete;
+  GuardedOutputs& operator=(const GuardedOutputs&) = delete;
+  ~GuardedOutputs() override;
 
-  /// Opening early reports a bad path before the work is done. Throws `InputError` if the file is
-  /// among the `inputs`.
-  OutputFile& open(const std::string& path, const std::vector<std::string>& inputs);
-  void commit();
+  OutputFile& open(const std::string& path) override;
 
- private:
-  std::deque<OutputFile> files_;
+ protected:
+  void rename_all() override;
 };
-
-struct Destination {
-  std::string path = "-";
-  bool json = false;
-};
-
-/// Opens a command's one output, has `write` do the work, and commits it.
-void write_output(const Destination& output, const std::vector<std::string>& inputs,
-                  const std::function<void(OutputFile&)>& write);
 
 }  // namespace treeatlas::cli

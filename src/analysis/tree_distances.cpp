@@ -34,6 +34,14 @@ void warn_of_undefined(std::span<const double> distances, const Context& context
   }
 }
 
+std::unique_ptr<Distances> stored_once(const TreeSet& trees, const MetricChoice& metric,
+                                       Topologies distinct, const Context& context) {
+  auto matrix = std::make_shared<DistanceMatrix>(
+      all_pairs(*prepare(metric, trees, distinct, context), context));
+  if (metric.options.shared_taxa) warn_of_undefined(matrix->condensed(), context);
+  return std::make_unique<Reindexed>(std::move(matrix), std::move(distinct.of_tree));
+}
+
 }  // namespace
 
 MetricChoice settled(const MetricChoice& choice, const TreeSet& trees, const Context& context) {
@@ -104,11 +112,16 @@ Topologies distinct_under(const MetricChoice& choice, const TreeSet& trees,
 
 std::unique_ptr<Distances> distances_among(const TreeSet& trees, const MetricChoice& metric,
                                            const Context& context) {
+  return stored_once(trees, metric, distinct_under(metric, trees, context), context);
+}
+
+void condensed_distances(const TreeSet& trees, const MetricChoice& metric, std::span<double> out,
+                         const Context& context) {
   Topologies distinct = distinct_under(metric, trees, context);
-  auto matrix = std::make_shared<DistanceMatrix>(
-      all_pairs(*prepare(metric, trees, distinct, context), context));
-  if (metric.options.shared_taxa) warn_of_undefined(matrix->condensed(), context);
-  return std::make_unique<Reindexed>(std::move(matrix), std::move(distinct.of_tree));
+  if (distinct.first_tree.size() < trees.size())
+    return all_pairs(*stored_once(trees, metric, std::move(distinct), context), out, context, {});
+  all_pairs(*prepare(metric, trees, distinct, context), out, context);
+  if (metric.options.shared_taxa) warn_of_undefined(out, context);
 }
 
 Matrix distances_against(const TreeSet& trees, std::size_t rows, const MetricChoice& metric,

@@ -15,7 +15,6 @@ DistanceMatrix::DistanceMatrix(std::size_t size) : size_(size) {
                  fmt::format("a matrix of distances among {} trees", size),
                  "keep fewer with --thin, or compare them with a few using --against");
   values_ = std::make_unique_for_overwrite<double[]>(pairs);
-  prefer_huge_pages(values_.get(), pairs * sizeof(double));
 }
 
 void DistanceMatrix::fill(const Tile& tile) const {

@@ -73,9 +73,17 @@ Matrix checked_matrix(std::size_t rows, std::size_t cols) {
 DistanceMatrix all_pairs(const Distances& distances, const Context& context,
                          std::string_view task) {
   DistanceMatrix matrix(distances.size());
-  for_each_pair(distances, context, task,
-                [&](Index low, Index high, double value) { matrix.at(low, high) = value; });
+  all_pairs(distances, matrix.condensed(), context, task);
   return matrix;
+}
+
+void all_pairs(const Distances& distances, std::span<double> out, const Context& context,
+               std::string_view task) {
+  const std::size_t size = distances.size();
+  prefer_huge_pages(out.data(), out.size_bytes());
+  for_each_pair(distances, context, task, [&](Index low, Index high, double value) {
+    out[condensed_offset(size, low, high)] = value;
+  });
 }
 
 Matrix square_matrix(const Distances& distances, const Context& context, std::string_view task) {

@@ -39,6 +39,10 @@ Topologies distinct_under(const MetricChoice& choice, const TreeSet& trees, cons
 std::unique_ptr<Distances> distances_among(const TreeSet& trees, const MetricChoice& metric,
                                            const Context& context = {});
 
+/// All pairs into `out`, in the order of R's `dist` and SciPy's `pdist`.
+void condensed_distances(const TreeSet& trees, const MetricChoice& metric, std::span<double> out,
+                         const Context& context = {});
+
 /// Each of the first `rows` trees against each of the others.
 Matrix distances_against(const TreeSet& trees, std::size_t rows, const MetricChoice& metric,
                          const Context& context = {});

@@ -9,7 +9,12 @@
 
 namespace treeatlas {
 
-/// Stored distances: pairs (0,1), (0,2)... (1,2)..., the order of R's `dist` and SciPy's `pdist`.
+/// The place of a pair among (0,1), (0,2)... (1,2)..., the order of R's `dist` and SciPy's `pdist`.
+inline std::size_t condensed_offset(std::size_t size, std::size_t low, std::size_t high) {
+  return low * (2 * size - low - 3) / 2 + high - 1;
+}
+
+/// Stored distances, in that order.
 class DistanceMatrix final : public Distances {
  public:
   /// The values start undefined. Throws `InputError` if they cannot fit in memory.
@@ -19,12 +24,13 @@ class DistanceMatrix final : public Distances {
   void fill(const Tile& tile) const override;
 
   std::span<const double> condensed() const { return {values_.get(), size_ * (size_ - 1) / 2}; }
+  std::span<double> condensed() { return {values_.get(), size_ * (size_ - 1) / 2}; }
   /// The distance between `low` and `high`, where `low < high`.
   double& at(std::size_t low, std::size_t high) { return values_[offset(low, high)]; }
 
  private:
   std::size_t offset(std::size_t low, std::size_t high) const {
-    return low * (2 * size_ - low - 3) / 2 + high - 1;
+    return condensed_offset(size_, low, high);
   }
 
   std::size_t size_;

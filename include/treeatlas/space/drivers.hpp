@@ -19,6 +19,10 @@ Matrix checked_matrix(std::size_t rows, std::size_t cols);
 DistanceMatrix all_pairs(const Distances& distances, const Context& context = {},
                          std::string_view task = "distances");
 
+/// The same into the caller's memory.
+void all_pairs(const Distances& distances, std::span<double> out, const Context& context = {},
+               std::string_view task = "distances");
+
 /// Every pair as a symmetric matrix, for the statistics that read whole rows many times.
 Matrix square_matrix(const Distances& distances, const Context& context = {},
                      std::string_view task = "distances");

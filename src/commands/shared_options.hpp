@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "command.hpp"
-#include "terminal.hpp"
+#include "answers.hpp"
+#include "definitions.hpp"
+#include "options.hpp"
 #include "treeatlas/analysis/cohort.hpp"
 #include "treeatlas/analysis/covariates.hpp"
 #include "treeatlas/analysis/input.hpp"
@@ -14,7 +15,7 @@
 #include "treeatlas/analysis/ranked.hpp"
 #include "treeatlas/analysis/tree_distances.hpp"
 
-namespace treeatlas::cli {
+namespace treeatlas::commands {
 
 /// The input of a command that drops the customary burn-in.
 inline TreeInput input_after_burnin() { return {.read = {.burnin = {Burnin::Unit::kCustomary}}}; }
@@ -28,7 +29,8 @@ void add_reading(Command& command, ranked::Reading& reading);
 std::vector<Option> model_options(ShapeModel& model);
 std::vector<Option> cohort_options(CohortOptions& cohort);
 Option positions_option(std::optional<std::string>& positions);
-std::vector<Option> output_options(Destination& output);
+/// -m, for any metric of the registry.
+Option metric_option(MetricChoice& metric, std::string help);
 
 std::vector<Option> covariate_options(CovariateSources& sources);
 
@@ -48,11 +50,20 @@ template <typename Arguments, typename Run>
 Command make_command(std::string name, std::string question,
                      const std::shared_ptr<Arguments>& arguments, Run run) {
   return {std::move(name), std::move(question), input_options(arguments->input),
-          [arguments, run](const Invocation& invocation) { run(*arguments, invocation); }};
+          [arguments, run](const Invocation& invocation) { return run(*arguments, invocation); }};
 }
 
-/// Every file of `input`, and the `others`.
-std::vector<std::string> files_read(const TreeInput& input,
-                                    const std::vector<std::string>& others = {});
+/// What a command of a family, such as "ranked mean", works with.
+template <typename Arguments>
+struct JobWith {
+  Arguments& arguments;
+  const Invocation& invocation;
+  const Context& context;
 
-}  // namespace treeatlas::cli
+  TreeSet trees() const { return load_trees(arguments.input, context); }
+};
+
+/// The files of a command that gives its verdict with a report, besides P.html and P.json.
+Command::Writes report_files(std::function<std::vector<std::string>()> endings);
+
+}  // namespace treeatlas::commands

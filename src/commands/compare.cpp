@@ -2,10 +2,9 @@
 
 #include <memory>
 
-#include "report_files.hpp"
 #include "shared_options.hpp"
 
-namespace treeatlas::cli {
+namespace treeatlas::commands {
 namespace {
 
 constexpr std::size_t kMostDraws = 1'000'000;
@@ -13,20 +12,13 @@ constexpr std::size_t kMostDraws = 1'000'000;
 struct Arguments {
   TreeInput input = input_after_burnin();
   CompareOptions options;
-  ReportOptions report;
 };
 
-void run(Arguments& arguments, const Invocation& invocation) {
-  CompareOptions& options = arguments.options;
-  options.bootstrap.seed = invocation.provenance.seed;
-  std::vector<std::string> endings{"groups.tsv",    "pairs.tsv", "tests.tsv",
-                                   "bootstrap.tsv", "trees.tsv", "clades.tsv"};
-  if (options.distributions) endings.emplace_back("distributions.tsv");
-  ReportFiles files(arguments.report, endings, files_read(arguments.input, options.cohort.meta));
-  const Comparison result =
-      compare(load_trees(arguments.input, invocation.context), options, invocation.context);
-  files.draw(result);
-  files.finish(result, invocation.provenance);
+Answer run(Arguments& arguments, const Invocation& invocation) {
+  arguments.options.bootstrap.seed = invocation.provenance.seed;
+  return answer_with(share(compare(load_trees(arguments.input, invocation.context),
+                                   arguments.options, invocation.context)),
+                     invocation);
 }
 
 }  // namespace
@@ -47,9 +39,13 @@ Command compare_command() {
       flag("--distributions", options.distributions,
            "Also compare the distributions of distances within the groups"),
   });
-  command.add(report_options(arguments->report));
-  command.add({figures_option(arguments->report)});
+  command.writes = report_files([&options] {
+    std::vector<std::string> endings{"groups.tsv",    "pairs.tsv", "tests.tsv",
+                                     "bootstrap.tsv", "trees.tsv", "clades.tsv"};
+    if (options.distributions) endings.emplace_back("distributions.tsv");
+    return endings;
+  });
   return command;
 }
 
-}  // namespace treeatlas::cli
+}  // namespace treeatlas::commands

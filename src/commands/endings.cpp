@@ -3,7 +3,7 @@
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
-namespace treeatlas::cli {
+namespace treeatlas::commands {
 namespace {
 
 bool has_ending(const std::string& path, const std::string& ending) {
@@ -32,14 +32,21 @@ void refuse_npy_name(const std::string& path) {
 }
 
 Option format_option(std::optional<bool>& nexus) {
-  return {"--format", "FORMAT", "newick or nexus (default: newick, unless -o ends in .nex)",
-          [&nexus](const std::string& value) {
-            nexus = choice("--format", value, {"newick", "nexus"}) == 1;
-          }};
+  return with_choices(
+      {"--format", "FORMAT", "newick or nexus (default: newick, unless -o ends in .nex)",
+       [&nexus](const std::string& value) {
+         nexus = choice("--format", value, {"newick", "nexus"}) == 1;
+       }},
+      {"newick", "nexus"});
+}
+
+bool wants_nexus(std::optional<bool> nexus, const Destination& output) {
+  if (output.json && nexus) throw InputError("give --format or --json, not both");
+  return nexus.value_or(is_named_like_nexus(output.path));
 }
 
 void write_trees_as_named(const TreeSet& trees, const std::string& path, OutputFile& out) {
   is_named_like_nexus(path) ? write_nexus(trees, out.sink()) : write_newick(trees, out.sink());
 }
 
-}  // namespace treeatlas::cli
+}  // namespace treeatlas::commands

@@ -4,7 +4,7 @@
 
 #include "treeatlas/base/text.hpp"
 
-namespace treeatlas::cli {
+namespace treeatlas::commands {
 
 std::vector<Option> input_options(TreeInput& input) {
   const bool customary = input.read.burnin.unit == Burnin::Unit::kCustomary;
@@ -14,16 +14,18 @@ std::vector<Option> input_options(TreeInput& input) {
     }
   };
   return {
-      texts("FILES", "FILE", input.paths,
-            "Newick, NEXUS, TNT or a table of trees, gzipped or not; - is standard input"),
+      with_key(input_files(
+                   "FILES", Reads::kTrees, input.paths,
+                   "Newick, NEXUS, TNT or a table of trees, gzipped or not; - is standard input"),
+               "trees"),
       {"--burnin", "AMOUNT",
        fmt::format("Drop the start of each run: 10%, 500trees or 1000000states\n(default: {})",
                    customary ? "25% of MrBayes traces, 10% of BEAST and RevBayes ones" : "none"),
        [&input](const std::string& value) { input.read.burnin = Burnin::parse(value); }},
       count("--thin", input.read.thin, 1, UINT32_MAX,
             "Then keep every Nth tree of each run, starting with the first"),
-      text("--tip-map", "FILE", input.tip_map,
-           "Rename the leaves by a table with the columns tip, role and perhaps tree"),
+      input_file("--tip-map", Reads::kTable, input.tip_map,
+                 "Rename the leaves by a table with the columns tip, role and perhaps tree"),
       {"--outgroup", "TAXON,...", "Root every tree on these taxa", add_outgroup, true},
       {"--collapse-support", "X", "Collapse the edges with support below X, such as 70 or 0.7",
        [&input](const std::string& value) {
@@ -34,17 +36,24 @@ std::vector<Option> input_options(TreeInput& input) {
   };
 }
 
+Option metric_option(MetricChoice& metric, std::string help) {
+  Option option{"-m,--metric", "NAME", std::move(help),
+                [&metric](const std::string& value) { metric.name = find_metric(value).name; }};
+  for (const Metric& known : metrics()) option.choices.emplace_back(known.name);
+  return option;
+}
+
 void add_metric(Command& command, MetricChoice& metric) {
   command.notes = "Metrics:";
   for (const Metric& known : metrics())
     command.notes += fmt::format("\n  {:<12}{}, {}", known.name, known.title, known.citation);
   command.add({
-      {"-m,--metric", "NAME",
-       fmt::format("The distance, from the list below (default: {})",
-                   metric.name.empty()
-                       ? "cid, or bhv for trees\nof five leaves or fewer that have lengths"
-                       : metric.name),
-       [&metric](const std::string& value) { metric.name = find_metric(value).name; }},
+      metric_option(
+          metric,
+          fmt::format("The distance, from the list below (default: {})",
+                      metric.name.empty()
+                          ? "cid, or bhv for trees\nof five leaves or fewer that have lengths"
+                          : metric.name)),
       flag("--rooted", metric.options.rooted,
            "Compare rooted trees, so that the root's place counts"),
       flag("--normalize", metric.options.normalize,
@@ -55,7 +64,7 @@ void add_metric(Command& command, MetricChoice& metric) {
            "For path: sum branch lengths, and do not count edges"),
       {"--no-pendants", "", "For bhv and bhv-angle: leave out the edges to the leaves",
        [&metric](const std::string&) { metric.options.pendants = false; }},
-      {"--lambda", "L", "For kc: the weight of branch lengths, from 0 (the default) to 1",
+      {"--lambda", "X", "For kc: the weight of branch lengths, from 0 (the default) to 1",
        [&metric](const std::string& value) {
          metric.options.lambda = parse_number(value).value_or(-1);
        }},
@@ -81,7 +90,7 @@ void add_reading(Command& command, ranked::Reading& reading) {
   });
   command.run = [&reading, run = std::move(command.run)](const Invocation& invocation) {
     reading.seed = invocation.provenance.seed;
-    run(invocation);
+    return run(invocation);
   };
 }
 
@@ -95,23 +104,25 @@ std::vector<Option> cohort_options(CohortOptions& cohort) {
   return {text("--by", "COLUMN", cohort.by, "The column of groups (default: each file is a group)"),
           text("--unit", "COLUMN", cohort.unit,
                "Trees with the same value here, such as one patient's, stay together"),
-          texts("--meta", "FILE", cohort.meta,
-                "A table with more columns, joined by tree or file name; may be repeated")};
+          input_files("--meta", Reads::kTable, cohort.meta,
+                      "A table with more columns, joined by tree or file name; may be repeated")};
 }
 
 std::vector<Option> covariate_options(CovariateSources& sources) {
-  return {texts("--meta", "FILE", sources.meta,
-                "A table of covariates, joined by tree or file name; may be repeated"),
-          texts("--log", "FILE", sources.logs,
-                "An MCMC log of covariates, such as run1.p or run1.log; may be repeated"),
-          text("--first-appearances", "FILE", sources.first_appearances,
-               "A table with the columns taxon and age, for each tree's minimum implied gap")};
+  return {
+      input_files("--meta", Reads::kTable, sources.meta,
+                  "A table of covariates, joined by tree or file name; may be repeated"),
+      input_files("--log", Reads::kTable, sources.logs,
+                  "An MCMC log of covariates, such as run1.p or run1.log; may be repeated"),
+      input_file("--first-appearances", Reads::kTable, sources.first_appearances,
+                 "A table with the columns taxon and age, for each tree's minimum implied gap")};
 }
 
 void add_point_input(Command& command, PointInput& points) {
   command.options.front().required = false;
-  command.add({text("--matrix", "FILE", points.matrix,
-                    "Distances in place of trees: a table, PHYLIP or npy; - is standard input")});
+  command.add(
+      {input_file("--matrix", Reads::kMatrix, points.matrix,
+                  "Distances in place of trees: a table, PHYLIP or npy; - is standard input")});
   add_metric(command, points.metric);
 }
 
@@ -129,23 +140,15 @@ Points load_points(const PointInput& points, const Context& context) {
   return points_of(read_matrix(points.matrix, context), context);
 }
 
-std::vector<std::string> files_read(const TreeInput& input,
-                                    const std::vector<std::string>& others) {
-  std::vector<std::string> paths = input.paths;
-  paths.insert(paths.end(), others.begin(), others.end());
-  paths.push_back(input.tip_map);
-  return paths;
+Command::Writes report_files(std::function<std::vector<std::string>()> endings) {
+  return {.main = false, .figures = true, .endings = std::move(endings)};
 }
 
 Option positions_option(std::optional<std::string>& positions) {
-  return {"--trees", "LIST", "Only these, counting the trees kept from 1, as in 1,5-10,last",
-          [&positions](const std::string& value) { positions = value; }};
+  return with_key(
+      {"--trees", "LIST", "Only these, counting the trees kept from 1, as in 1,5-10,last",
+       [&positions](const std::string& value) { positions = value; }},
+      "positions");
 }
 
-std::vector<Option> output_options(Destination& output) {
-  return {text("-o,--output", "FILE", output.path,
-               "Write here and not to standard output; gzipped if it ends in .gz"),
-          flag("--json", output.json, "Write JSON")};
-}
-
-}  // namespace treeatlas::cli
+}  // namespace treeatlas::commands

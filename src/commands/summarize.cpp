@@ -8,49 +8,43 @@
 
 #include "endings.hpp"
 #include "shared_options.hpp"
-#include "terminal.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
-namespace treeatlas::cli {
+namespace treeatlas::commands {
 namespace {
 
 struct Arguments {
   TreeInput input = input_after_burnin();
   SummaryOptions options;
   std::optional<bool> nexus;
-  Destination output;
 };
 
-void print_score(const Summary& summary) {
+std::vector<std::string> describe_score(const Summary& summary) {
   if (summary.metric) {
     const bool is_medoid = summary.options.method == SummaryMethod::kMedoid;
-    print_message(
-        fmt::format("the variance about {} is {:.10g} under '{}'",
-                    is_medoid ? "the medoid, " + summary.tree.info(0).name + "," : "the mean",
-                    summary.variance, summary.metric->name));
-  } else if (!std::isnan(summary.log_credibility)) {
-    print_message(fmt::format(
-        "the log clade credibility of {} is {:.8g}",
-        summary.source.empty() ? "the HIPSTR tree" : "the MCC tree, " + summary.source + ",",
-        summary.log_credibility));
+    return {fmt::format("the variance about {} is {:.10g} under '{}'",
+                        is_medoid ? "the medoid, " + summary.tree.info(0).name + "," : "the mean",
+                        summary.variance, summary.metric->name)};
   }
+  if (std::isnan(summary.log_credibility)) return {};
+  return {fmt::format(
+      "the log clade credibility of {} is {:.8g}",
+      summary.source.empty() ? "the HIPSTR tree" : "the MCC tree, " + summary.source + ",",
+      summary.log_credibility)};
 }
 
-void run(const Arguments& arguments, const Invocation& invocation) {
-  if (arguments.output.json && arguments.nexus)
-    throw InputError("give --format or --json, not both");
-  write_output(arguments.output, files_read(arguments.input), [&](OutputFile& out) {
-    SummaryOptions options = arguments.options;
-    options.seed = invocation.provenance.seed;
-    const Summary summary = summarize(arguments.input, options, invocation.context);
-    if (arguments.output.json) return out.write(to_json(summary, invocation.provenance));
-    if (arguments.nexus.value_or(is_named_like_nexus(arguments.output.path))) {
-      write_nexus(summary.tree, out.sink());
-    } else {
-      write_newick(plain_trees(summary), out.sink());
-    }
-    print_score(summary);
-  });
+Answer run(Arguments& arguments, const Invocation& invocation) {
+  const bool nexus = wants_nexus(arguments.nexus, invocation.output);
+  arguments.options.seed = invocation.provenance.seed;
+  const auto summary = share(summarize(arguments.input, arguments.options, invocation.context));
+  Answer answer = answer_with(summary, invocation, Answer::Part::kTrees);
+  answer.verdict = describe_score(*summary);
+  answer.trees = summary->tree;
+  answer.write = [summary, nexus](OutputFile& out) {
+    nexus ? write_nexus(summary->tree, out.sink())
+          : write_newick(plain_trees(*summary), out.sink());
+  };
+  return answer;
 }
 
 }  // namespace
@@ -80,8 +74,7 @@ Command summarize_command() {
       format_option(arguments->nexus),
   });
   add_metric(command, options.metric);
-  command.add(output_options(arguments->output));
   return command;
 }
 
-}  // namespace treeatlas::cli
+}  // namespace treeatlas::commands

@@ -3,30 +3,25 @@
 #include <memory>
 
 #include "shared_options.hpp"
-#include "treeatlas/io/write_table.hpp"
 
-namespace treeatlas::cli {
+namespace treeatlas::commands {
 namespace {
 
 struct Arguments {
   TreeInput input = input_after_burnin();
   CladesOptions options;
   bool taxa = false;
-  Destination output;
 };
 
-void run(Arguments& arguments, const Invocation& invocation) {
+Answer run(Arguments& arguments, const Invocation& invocation) {
   const Context& context = invocation.context;
   arguments.options.seed = invocation.provenance.seed;
-  write_output(arguments.output, files_read(arguments.input, arguments.options.cohort.meta),
-               [&](OutputFile& out) {
-                 const CladeContrast result =
-                     find_clades(load_trees(arguments.input, context), arguments.options, context);
-                 if (arguments.output.json)
-                   return out.write(to_json(result, invocation.provenance));
-                 out.write(to_tsv(arguments.taxa ? taxon_table(result) : clade_table(result)));
-                 for (const std::string& line : verdict(result)) context.notice(line);
-               });
+  const auto result =
+      share(find_clades(load_trees(arguments.input, context), arguments.options, context));
+  Answer answer = answer_with(result, invocation, Answer::Part::kTable);
+  answer.tables = {{"clades", clade_table(*result)}, {"taxa", taxon_table(*result)}};
+  if (arguments.taxa) std::swap(answer.tables.front(), answer.tables.back());
+  return answer;
 }
 
 }  // namespace
@@ -43,8 +38,7 @@ Command clades_command() {
                flag("--taxa", arguments->taxa, "Write the unstable taxa, and not the clades"),
                count("--top", options.top, 1, UINT32_MAX, "Only the first N clades")});
   add_metric(command, options.metric);
-  command.add(output_options(arguments->output));
   return command;
 }
 
-}  // namespace treeatlas::cli
+}  // namespace treeatlas::commands

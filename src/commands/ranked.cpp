@@ -2,13 +2,10 @@
 
 #include <memory>
 
-#include "job.hpp"
+#include "shared_options.hpp"
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/io/write_table.hpp"
 
-#include "treeatlas/report/pages.hpp"
-
-namespace treeatlas::cli {
+namespace treeatlas::commands {
 namespace {
 
 struct Arguments {
@@ -25,7 +22,6 @@ struct Arguments {
   bool heterochronous = false;
   bool count_only = false;
   std::vector<std::string> texts;
-  Destination output;
 };
 
 using Job = JobWith<Arguments>;
@@ -45,30 +41,33 @@ RankedSample sample_of(const Job& job) {
                                    : ranked_sample(job.trees(), job.arguments.reading, job.context);
 }
 
-void write(const Job& job, const NamedTable& table) {
-  job.out.write(job.arguments.output.json
-                    ? to_json(table, {"ranked", {.rooted = true}}, job.provenance)
-                    : to_tsv(table.table));
+Answer table_only(const Job& job, NamedTable table) {
+  return table_answer(std::move(table), {"ranked", {.rooted = true}}, job.invocation);
 }
 
 template <typename Result>
-void report(const Job& job, const Result& result) {
-  job.report(result, table_of(result));
+Answer report(const Job& job, std::string name, Result result) {
+  const auto shared = share(std::move(result));
+  Answer answer = answer_with(shared, job.invocation, Answer::Part::kTable);
+  answer.tables = {{std::move(name), table_of(*shared)}};
+  return answer;
 }
 
 enum class Source : std::uint8_t { kNone, kFiles, kFilesOrModel };
 
 /// `own_options` lists the command's options, and `work` does its job.
 Command ranked_command(const std::string& name, std::string question, Source source,
-                       std::vector<Option> (*own_options)(Arguments&), void (*work)(const Job&)) {
+                       std::vector<Option> (*own_options)(Arguments&), Answer (*work)(const Job&),
+                       std::optional<Answer::Part> bare = {}) {
   const auto shared = std::make_shared<Arguments>();
   Command command = make_command("ranked " + name, std::move(question), shared,
                                  [work](Arguments& arguments, const Invocation& invocation) {
                                    arguments.model.seed = arguments.mean.annealing.seed =
                                        arguments.test.seed = invocation.provenance.seed;
-                                   run_job(work, arguments, invocation);
+                                   return work({arguments, invocation, invocation.context});
                                  });
   Arguments& arguments = *shared;
+  command.bare = bare;
   source == Source::kNone ? command.options.clear() : add_reading(command, arguments.reading);
   if (source == Source::kFilesOrModel) {
     command.options.front().required = false;
@@ -83,11 +82,10 @@ Command ranked_command(const std::string& name, std::string question, Source sou
     command.add(model_options(arguments.model));
   }
   command.add(own_options(arguments));
-  command.add(output_options(arguments.output));
   return command;
 }
 
-Option metric_option(Arguments& arguments) {
+Option times_option(Arguments& arguments) {
   return {"-m,--metric", "NAME", "ranked (shapes; the default) or genealogy (shapes and times)",
           [&arguments](const std::string& value) {
             arguments.mean.with_times = choice("metric", value, {"ranked", "genealogy"}) == 1;
@@ -108,7 +106,7 @@ Option level_option(Arguments& arguments) {
 std::vector<Option> mean_options(Arguments& arguments) {
   ranked::MeanOptions& mean = arguments.mean;
   return {
-      metric_option(arguments),
+      times_option(arguments),
       one_of("--method", mean.method, {"search", "anneal", "medoid"},
              "search (with a proof if it can; the default), anneal or medoid"),
       one_of("--times", mean.times, {"least-squares", "mean-times"},
@@ -121,15 +119,14 @@ std::vector<Option> mean_options(Arguments& arguments) {
       count("--steps", mean.annealing.steps, 1, UINT32_MAX, "Of annealing (default: 200000)")};
 }
 
-void find_mean(const Job& job) {
+Answer find_mean(const Job& job) {
   const Arguments& arguments = job.arguments;
-  const RankedMean result = uses_model(arguments)
-                                ? ranked_mean(arguments.model, arguments.mean, job.context)
-                                : ranked_mean(sample_of(job), arguments.mean, job.context);
-  arguments.output.json ? job.out.write(to_json(result, job.provenance))
-                        : write_trees_as_named(ranked::to_tree_set(result.mean.trees),
-                                               arguments.output.path, job.out);
-  for (const std::string& line : verdict(result)) print_message(line);
+  const auto result =
+      share(uses_model(arguments) ? ranked_mean(arguments.model, arguments.mean, job.context)
+                                  : ranked_mean(sample_of(job), arguments.mean, job.context));
+  Answer answer = answer_with(result, job.invocation, Answer::Part::kTrees);
+  answer.trees = ranked::to_tree_set(result->mean.trees);
+  return answer;
 }
 
 std::vector<Command> text_commands() {
@@ -140,16 +137,20 @@ std::vector<Command> text_commands() {
               },
               [](const Job& job) {
                 const Arguments& a = job.arguments;
-                write(job,
-                      {"trees", encode_ranked(job.trees(), a.matrices, a.reading, job.context)});
-              }),
+                return table_only(
+                    job, {"trees", encode_ranked(job.trees(), a.matrices, a.reading, job.context)});
+              },
+              Answer::Part::kTable),
           ranked_command(
               "decode", "Check codes, F-matrices or strings, and write their trees.", Source::kNone,
               [](Arguments& a) {
                 return std::vector{
                     texts("TEXTS", "TEXT", a.texts, "Such as 1,2,3,2 or '2;1,3' or 1,2,2/1,0,0")};
               },
-              [](const Job& job) { job.write(decode_ranked(job.arguments.texts)); }),
+              [](const Job& job) {
+                return trees_answer(decode_ranked(job.arguments.texts), job.invocation);
+              },
+              Answer::Part::kTrees),
           ranked_command(
               "enumerate", "List or count every shape of one size.", Source::kNone,
               [](Arguments& a) {
@@ -161,8 +162,10 @@ std::vector<Command> text_commands() {
               },
               [](const Job& job) {
                 const Arguments& a = job.arguments;
-                write(job, {"shapes", enumerate_ranked(a.model, a.heterochronous, a.count_only)});
-              })};
+                return table_only(
+                    job, {"shapes", enumerate_ranked(a.model, a.heterochronous, a.count_only)});
+              },
+              Answer::Part::kTable)};
 }
 
 }  // namespace
@@ -178,9 +181,10 @@ std::vector<Command> ranked_commands() {
                 code_option("--reference", a, "The shape at distance 0 (default: Kingman's mean)")};
           },
           [](const Job& job) {
-            write(job,
-                  {"order", ranked_order(sample_of(job), job.arguments.reference, job.context)});
-          }),
+            return table_only(
+                job, {"order", ranked_order(sample_of(job), job.arguments.reference, job.context)});
+          },
+          Answer::Part::kTable),
       ranked_command(
           "ball", "How far from their mean do the shapes reach?", Source::kFilesOrModel,
           [](Arguments& a) {
@@ -188,8 +192,9 @@ std::vector<Command> ranked_commands() {
                                code_option("--centre", a, "The centre (default: their mean)")};
           },
           [](const Job& job) {
-            report(job, ranked_ball(sample_of(job), job.arguments.level, job.arguments.reference,
-                                    job.context));
+            return report(job, "ball",
+                          ranked_ball(sample_of(job), job.arguments.level, job.arguments.reference,
+                                      job.context));
           }),
       ranked_command(
           "test", "Do the shapes fit Kingman's coalescent?", Source::kFiles,
@@ -200,20 +205,19 @@ std::vector<Command> ranked_commands() {
                       "Simulate the p-value (default: 999 times, under 20 trees to a leaf)")};
           },
           [](const Job& job) {
-            report(job, ranked_test(sample_of(job), job.arguments.test, job.context));
+            return report(job, "test",
+                          ranked_test(sample_of(job), job.arguments.test, job.context));
           }),
       ranked_command(
           "plot", "Write a page of each file's mean, ball and place on a map.", Source::kFiles,
-          [](Arguments& a) { return std::vector{metric_option(a), level_option(a)}; },
+          [](Arguments& a) { return std::vector{times_option(a), level_option(a)}; },
           [](const Job& job) {
             const Arguments& a = job.arguments;
-            const RankedPicture picture =
-                ranked_picture(sample_of(job), a.mean, a.level, job.context);
-            job.out.write(a.output.json ? to_json(picture, job.provenance)
-                                        : to_html(picture, job.provenance));
+            return answer_with(share(ranked_picture(sample_of(job), a.mean, a.level, job.context)),
+                               job.invocation, Answer::Part::kPage);
           })};
   std::ranges::move(text_commands(), std::back_inserter(commands));
   return commands;
 }
 
-}  // namespace treeatlas::cli
+}  // namespace treeatlas::commands

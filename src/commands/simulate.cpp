@@ -3,12 +3,9 @@
 #include <cstdint>
 #include <memory>
 
-#include "endings.hpp"
 #include "shared_options.hpp"
-#include "terminal.hpp"
-#include "treeatlas/io/write_matrix.hpp"
 
-namespace treeatlas::cli {
+namespace treeatlas::commands {
 namespace {
 
 constexpr std::size_t kMostTrees = 1'000'000;
@@ -16,25 +13,19 @@ constexpr std::size_t kMostTrees = 1'000'000;
 struct Arguments {
   SimulateOptions options;
   TreeInput centre;
-  Destination output;
 };
 
-void run(Arguments& arguments, const Invocation& invocation) {
+Answer run(Arguments& arguments, const Invocation& invocation) {
   SimulateOptions& options = arguments.options;
   options.shapes.seed = invocation.provenance.seed;
-  write_output(arguments.output, files_read(arguments.centre, {options.sizes}),
-               [&](OutputFile& out) {
-                 if (!arguments.centre.paths.empty())
-                   options.centre = load_trees(arguments.centre, invocation.context);
-                 const Simulation result = simulate(options, invocation.context);
-                 if (arguments.output.json)
-                   return out.write(to_json(result, invocation.provenance));
-                 if (!options.distances)
-                   return write_trees_as_named(result.trees, arguments.output.path, out);
-                 const std::vector<std::string>& names = result.trees.taxa().names();
-                 write_matrix(result.distances, names, names, MatrixFormat::kSquare, out.sink(),
-                              invocation.context);
-               });
+  if (!arguments.centre.paths.empty())
+    options.centre = load_trees(arguments.centre, invocation.context);
+  const auto result = share(simulate(options, invocation.context));
+  Answer answer = options.distances
+                      ? matrix_answer(result->distances, result->trees.taxa().names(), invocation)
+                      : trees_answer(result->trees, invocation);
+  answer.json = answer_with(result, invocation).json;
+  return answer;
 }
 
 }  // namespace
@@ -44,7 +35,7 @@ Command simulate_command() {
   SimulateOptions& options = arguments->options;
   Command command{
       "simulate", "Draw trees from a model.", {}, [arguments](const Invocation& invocation) {
-        run(*arguments, invocation);
+        return run(*arguments, invocation);
       }};
   command.add({
       one_of("MODEL", options.model,
@@ -55,8 +46,8 @@ Command simulate_command() {
              "wright-fisher: genealogies in a population of haploids\n"
              "uniform: every binary topology has the same chance\n"
              "spr-walk: each tree is one prune and regraft from the last"),
-      texts("--centre", "FILE", arguments->centre.paths,
-            "The centre tree, or the start of the walk"),
+      input_files("--centre", Reads::kTrees, arguments->centre.paths,
+                  "The centre tree, or the start of the walk"),
       between("--alpha", options.alpha, 1e-100, 1e100, "How tightly the trees gather (default: 1)"),
       count("-n,--count", options.count, 1, kMostTrees, "Trees to draw (default: 100)"),
       text("-m,--metric", "NAME", options.metric.name, "bhv (the default) or projective"),
@@ -68,16 +59,17 @@ Command simulate_command() {
               "The effective population size now (default: 1)"),
       between("--growth", options.epoch.growth, 0, 1e100,
               "Its rate of exponential growth (default: none)"),
-      text("--sizes", "FILE", options.sizes, "Or a table with the columns time and size"),
+      input_file("--sizes", Reads::kTable, options.sizes,
+                 "Or a table with the columns time and size"),
       count("--population", options.population, 2, UINT32_MAX,
             "For wright-fisher (default: as many as the leaves)"),
       between("--mu", options.mu, 0, 1e100,
               "Make lengths counts of mutations, mu/2 to a unit of time"),
-      flag("--distances", options.distances,
-           "Write one tree's matrix: genealogical, or genetic with --mu"),
+      changing_answer(flag("--distances", options.distances,
+                           "Write one tree's matrix: genealogical, or genetic with --mu")),
   });
-  command.add(output_options(arguments->output));
+  command.bare = Answer::Part::kTrees;
   return command;
 }
 
-}  // namespace treeatlas::cli
+}  // namespace treeatlas::commands

@@ -5,10 +5,8 @@
 #include "endings.hpp"
 #include "shared_options.hpp"
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/io/write_matrix.hpp"
-#include "treeatlas/io/write_table.hpp"
 
-namespace treeatlas::cli {
+namespace treeatlas::commands {
 namespace {
 
 constexpr std::size_t kMostReplicates = 1'000'000;
@@ -19,12 +17,11 @@ struct Arguments {
   std::size_t bootstrap = 0;
   std::size_t support = 0;
   bool distances = false;
-  Destination output;
 };
 
-void run(Arguments& arguments, const Invocation& invocation) {
+Answer run(Arguments& arguments, const Invocation& invocation) {
   const Context& context = invocation.context;
-  const Destination& output = arguments.output;
+  const Destination& output = invocation.output;
   if (arguments.input.path.empty())
     throw InputError("give an alignment, a matrix, a word list or a table of mutations");
   if ((arguments.bootstrap > 0 && arguments.support > 0) ||
@@ -33,23 +30,21 @@ void run(Arguments& arguments, const Invocation& invocation) {
         "give only one of --bootstrap, --support and --distances, and the last without --json");
   arguments.options.replicates = arguments.bootstrap + arguments.support;
   arguments.options.seed = invocation.provenance.seed;
-  write_output(output, {arguments.input.path}, [&](OutputFile& out) {
-    std::vector<Evidence> evidence = load_evidence(arguments.input, context);
-    if (arguments.distances) {
-      if (evidence.size() > 1)
-        throw InputError("--distances writes one matrix; give one patient's rows");
-      const NamedMatrix& matrix = evidence.front().matrix;
-      return write_matrix(matrix.distances, matrix.names, matrix.names, MatrixFormat::kSquare,
-                          out.sink(), context);
-    }
-    const Built result = build_trees(std::move(evidence), arguments.options, context);
-    if (output.json) return out.write(to_json(result, invocation.provenance));
-    const TreeSet& trees = arguments.bootstrap > 0 ? result.replicates : result.trees;
-    const std::optional<Table> table =
-        is_named_like_trees(output.path) ? std::nullopt : patient_table(trees);
-    table ? out.write(to_tsv(*table)) : write_trees_as_named(trees, output.path, out);
-    for (const std::string& line : verdict(result)) context.notice(line);
-  });
+  std::vector<Evidence> evidence = load_evidence(arguments.input, context);
+  if (arguments.distances) {
+    if (evidence.size() > 1)
+      throw InputError("--distances writes one matrix; give one patient's rows");
+    NamedMatrix& matrix = evidence.front().matrix;
+    return matrix_answer(std::move(matrix.distances), matrix.names, invocation);
+  }
+  const auto result = share(build_trees(std::move(evidence), arguments.options, context));
+  Answer answer = answer_with(result, invocation, Answer::Part::kTrees);
+  answer.trees = arguments.bootstrap > 0 ? result->replicates : result->trees;
+  if (std::optional<Table> table = patient_table(*answer.trees)) {
+    answer.tables.push_back({"patients", std::move(*table)});
+    if (!is_named_like_trees(output.path)) answer.main = Answer::Part::kTable;
+  }
+  return answer;
 }
 
 }  // namespace
@@ -57,14 +52,16 @@ void run(Arguments& arguments, const Invocation& invocation) {
 Command build_command() {
   const auto arguments = std::make_shared<Arguments>();
   BuildInput& input = arguments->input;
-  Command command{"build",
-                  "Make a tree from sequences, distances, words or mutations.",
-                  {},
-                  [arguments](const Invocation& invocation) { run(*arguments, invocation); }};
+  Command command{
+      "build",
+      "Make a tree from sequences, distances, words or mutations.",
+      {},
+      [arguments](const Invocation& invocation) { return run(*arguments, invocation); }};
   command.add({
-      text("FILE", "FILE", input.path,
-           "FASTA, a matrix of distances, or a table; - is standard input"),
-      text("--matrix", "FILE", input.path, "The same as FILE"),
+      with_key(input_file("FILE", Reads::kData, input.path,
+                          "FASTA, a matrix of distances, or a table; - is standard input"),
+               "data"),
+      input_file("--matrix", Reads::kData, input.path, "The same as FILE"),
       one_of("--method", arguments->options.method, {"nj", "upgma"},
              "nj (neighbour joining; the default) or upgma"),
       {"--distance", "NAME",
@@ -77,7 +74,8 @@ Command build_command() {
             "Write N bootstrap replicates, and not the tree"),
       count("--support", arguments->support, 1, kMostReplicates,
             "Label the tree with its support in N replicates"),
-      flag("--distances", arguments->distances, "Write the matrix, and not the tree"),
+      changing_answer(
+          flag("--distances", arguments->distances, "Write the matrix, and not the tree")),
       one_of("--from", input.kind, {"auto", "words", "mutations"},
              "words or mutations, for a table with the usual headings"),
       text("--language", "COLUMN", input.words.language, "Of a word list: its languages"),
@@ -101,8 +99,7 @@ Command build_command() {
        [&input](const std::string&) { input.mutations.with_normal = false; }},
   });
   command.options.front().required = false;
-  command.add(output_options(arguments->output));
   return command;
 }
 
-}  // namespace treeatlas::cli
+}  // namespace treeatlas::commands

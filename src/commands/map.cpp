@@ -6,10 +6,8 @@
 #include <memory>
 
 #include "shared_options.hpp"
-#include "terminal.hpp"
-#include "treeatlas/io/write_table.hpp"
 
-namespace treeatlas::cli {
+namespace treeatlas::commands {
 namespace {
 
 constexpr std::size_t kMostAxes = 200;
@@ -21,7 +19,6 @@ struct Arguments : PointInput {
   std::string landmarks;
   /// 0 if not given.
   std::size_t dimensions = 0;
-  Destination output;
 };
 
 void settle(Arguments& arguments) {
@@ -40,30 +37,32 @@ void settle(Arguments& arguments) {
       throw InputError("--landmarks gives one axis for each landmark; leave out --dimensions");
     request.dimensions = arguments.dimensions;
   }
-  arguments.options.in_full = arguments.quality || arguments.output.json;
 }
 
-void run(Arguments& arguments, const Invocation& invocation) {
+std::string describe_quality(const Mapping& result) {
+  const double distortion = result.stretch.distortion();
+  const double stress = result.map.fits.back().stress;
+  return fmt::format("trustworthiness {:.3f}, continuity {:.3f}, distortion {}{}",
+                     result.map.scores.back().trustworthiness, result.map.scores.back().continuity,
+                     std::isnan(distortion) ? "NA" : fmt::format("{:.3g}", distortion),
+                     std::isnan(stress) ? "" : fmt::format(", stress {:.4g}", stress));
+}
+
+Answer run(Arguments& arguments, const Invocation& invocation) {
   MapOptions& options = arguments.options;
   options.request.seed = invocation.provenance.seed;
+  options.in_full = arguments.quality || invocation.output.json || invocation.wants_every_part;
   settle(arguments);
-  std::vector<std::string> others = options.covariates.files();
-  others.push_back(arguments.matrix);
-  write_output(arguments.output, files_read(arguments.input, others), [&](OutputFile& out) {
-    const Points points = load_points(arguments, invocation.context);
-    if (!arguments.landmarks.empty())
-      options.request.landmarks = parse_positions(arguments.landmarks, points.trees.size());
-    const Mapping result = map_points(points, options, invocation.context);
-    if (arguments.output.json) return out.write(to_json(result, invocation.provenance));
-    out.write(to_tsv(arguments.quality ? quality_table(result.map) : result.coordinates));
-    const double distortion = result.stretch.distortion();
-    const double stress = result.map.fits.back().stress;
-    print_message(fmt::format("trustworthiness {:.3f}, continuity {:.3f}, distortion {}{}",
-                              result.map.scores.back().trustworthiness,
-                              result.map.scores.back().continuity,
-                              std::isnan(distortion) ? "NA" : fmt::format("{:.3g}", distortion),
-                              std::isnan(stress) ? "" : fmt::format(", stress {:.4g}", stress)));
-  });
+  const Points points = load_points(arguments, invocation.context);
+  if (!arguments.landmarks.empty())
+    options.request.landmarks = parse_positions(arguments.landmarks, points.trees.size());
+  const auto result = share(map_points(points, options, invocation.context));
+  Answer answer = answer_with(result, invocation, Answer::Part::kTable);
+  answer.verdict = {describe_quality(*result)};
+  answer.tables = {{"coordinates", result->coordinates}};
+  if (options.in_full) answer.tables.push_back({"quality", quality_table(result->map)});
+  if (arguments.quality) std::swap(answer.tables.front(), answer.tables.back());
+  return answer;
 }
 
 }  // namespace
@@ -87,8 +86,7 @@ Command map_command() {
             "Write the map's measures by dimension, and not its coordinates")});
   command.add(covariate_options(arguments->options.covariates));
   add_point_input(command, *arguments);
-  command.add(output_options(arguments->output));
   return command;
 }
 
-}  // namespace treeatlas::cli
+}  // namespace treeatlas::commands

@@ -5,11 +5,11 @@
 #include <optional>
 #include <string>
 
-#include "command.hpp"
+#include "options.hpp"
 #include "treeatlas/io/output_file.hpp"
 #include "treeatlas/tree/tree_set.hpp"
 
-namespace treeatlas::cli {
+namespace treeatlas::commands {
 
 bool is_named_like_nexus(const std::string& path);
 /// Like NEXUS or Newick.
@@ -22,7 +22,10 @@ void refuse_npy_name(const std::string& path);
 /// --format, which overrides the ending.
 Option format_option(std::optional<bool>& nexus);
 
+/// Throws `InputError` if both it and --json are given; otherwise says whether to write NEXUS.
+bool wants_nexus(std::optional<bool> nexus, const Destination& output);
+
 /// As NEXUS if `path`, the name of `out`, ends so, and otherwise as Newick.
 void write_trees_as_named(const TreeSet& trees, const std::string& path, OutputFile& out);
 
-}  // namespace treeatlas::cli
+}  // namespace treeatlas::commands

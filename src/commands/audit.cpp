@@ -3,16 +3,13 @@
 #include <memory>
 
 #include "shared_options.hpp"
-#include "terminal.hpp"
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/io/write_table.hpp"
 
-namespace treeatlas::cli {
+namespace treeatlas::commands {
 namespace {
 
 struct Arguments {
   AuditOptions options;
-  Destination output;
 };
 
 Option names(std::string option, std::vector<std::string>& target, std::string help) {
@@ -22,15 +19,14 @@ Option names(std::string option, std::vector<std::string>& target, std::string h
           }};
 }
 
-void run(Arguments& arguments, const Invocation& invocation) {
+Answer run(Arguments& arguments, const Invocation& invocation) {
   arguments.options.seed = invocation.provenance.seed;
-  write_output(arguments.output, {}, [&](OutputFile& out) {
-    const Audit result = audit(arguments.options, invocation.context);
-    if (arguments.output.json) return out.write(to_json(result, invocation.provenance));
-    out.write(to_tsv(score_table(result)));
-    for (const std::string& caveat : result.caveats) invocation.context.notice(caveat);
-    if (result.ranking.rows() > 0) invocation.context.notice(verdict(result));
-  });
+  const auto result = share(audit(arguments.options, invocation.context));
+  Answer answer = answer_with(result, invocation, Answer::Part::kTable);
+  answer.tables = {{"scores", score_table(*result)}};
+  answer.verdict = result->caveats;
+  if (result->ranking.rows() > 0) answer.verdict.push_back(verdict(*result));
+  return answer;
 }
 
 }  // namespace
@@ -46,11 +42,10 @@ Command audit_command() {
        names("--tests", options.tests, "Run only these tests"),
        between("--scale", options.scale, 0, AuditOptions::kMostScale,
                "Multiply the replicates by this (default: 1)")},
-      [arguments](const Invocation& invocation) { run(*arguments, invocation); },
+      [arguments](const Invocation& invocation) { return run(*arguments, invocation); },
       "Tests (Smith 2020, 2022):"};
   for (const std::string& test : audit_test_names()) command.notes += "\n  " + test;
-  command.add(output_options(arguments->output));
   return command;
 }
 
-}  // namespace treeatlas::cli
+}  // namespace treeatlas::commands

@@ -1,4 +1,4 @@
-#include "command.hpp"
+#include "options.hpp"
 
 #include <fmt/core.h>
 
@@ -8,7 +8,15 @@
 
 #include "treeatlas/base/text.hpp"
 
-namespace treeatlas::cli {
+namespace treeatlas::commands {
+
+std::string Option::key() const {
+  if (!renamed.empty()) return renamed;
+  std::string name = lower_case(long_name());
+  name.erase(0, name.find_first_not_of('-'));
+  std::ranges::replace(name, '-', '_');
+  return name;
+}
 
 Option flag(std::string names, bool& target, std::string help) {
   return {std::move(names), "", std::move(help), [&target](const std::string&) { target = true; }};
@@ -23,6 +31,34 @@ Option texts(std::string names, std::string value_name, std::vector<std::string>
              std::string help) {
   return {std::move(names), std::move(value_name), std::move(help),
           [&target](const std::string& value) { target.push_back(value); }, true};
+}
+
+Option input_file(std::string names, Reads reads, std::string& target, std::string help) {
+  Option option = text(std::move(names), "FILE", target, std::move(help));
+  option.reads = reads;
+  return option;
+}
+
+Option input_files(std::string names, Reads reads, std::vector<std::string>& target,
+                   std::string help) {
+  Option option = texts(std::move(names), "FILE", target, std::move(help));
+  option.reads = reads;
+  return option;
+}
+
+Option with_choices(Option option, std::vector<std::string> choices) {
+  option.choices = std::move(choices);
+  return option;
+}
+
+Option with_key(Option option, std::string key) {
+  option.renamed = std::move(key);
+  return option;
+}
+
+Option changing_answer(Option option) {
+  option.changes_answer = true;
+  return option;
 }
 
 std::uint64_t whole_number(std::string_view option, const std::string& value, std::uint64_t least,
@@ -65,4 +101,4 @@ std::size_t choice(std::string_view option, const std::string& value,
   return static_cast<std::size_t>(found - choices.begin());
 }
 
-}  // namespace treeatlas::cli
+}  // namespace treeatlas::commands

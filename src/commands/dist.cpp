@@ -3,14 +3,12 @@
 
 #include "endings.hpp"
 #include "shared_options.hpp"
-#include "terminal.hpp"
 #include "treeatlas/analysis/explain_distances.hpp"
 #include "treeatlas/analysis/tree_space.hpp"
 #include "treeatlas/io/write_matrix.hpp"
-#include "treeatlas/io/write_table.hpp"
 #include "treeatlas/tree/rooting.hpp"
 
-namespace treeatlas::cli {
+namespace treeatlas::commands {
 namespace {
 
 constexpr std::size_t kMostRelabellings = 10'000'000;
@@ -27,7 +25,6 @@ struct Arguments {
   bool bounds = false;
   NetOptions net;
   std::optional<MatrixFormat> format;
-  Destination output;
 
   bool wants_bounds() const { return bounds || net.points > 0; }
   /// How many of the options that write something other than a matrix are given.
@@ -36,12 +33,12 @@ struct Arguments {
   }
 };
 
-void check_usage(const Arguments& arguments) {
+void check_usage(const Arguments& arguments, const Destination& output) {
   const bool has_against = !arguments.against.empty();
   const auto refuse_if = [](bool wrong, const char* message) {
     if (wrong) throw InputError(message);
   };
-  refuse_if(arguments.output.json && arguments.format, "give --format or --json, not both");
+  refuse_if(output.json && arguments.format, "give --format or --json, not both");
   refuse_if(arguments.format == MatrixFormat::kPhylip && has_against,
             "PHYLIP's format holds only square matrices; with --against use square, long or npy");
   refuse_if(arguments.relabellings > 0 && !has_against,
@@ -54,8 +51,7 @@ void check_usage(const Arguments& arguments) {
                 arguments.format.value_or(MatrixFormat::kLong) != MatrixFormat::kLong,
             "--relabel, --matching, --geodesic and --bounds have formats of their own; leave out "
             "--format");
-  if (arguments.output.json || arguments.other_outputs() > 0)
-    refuse_npy_name(arguments.output.path);
+  if (output.json || arguments.other_outputs() > 0) refuse_npy_name(output.path);
 }
 
 /// The trees to compare, of which the first `rows` are not from --against.
@@ -77,15 +73,15 @@ Selection select_trees(const Arguments& arguments, const TreeInput& input, const
 void write_distances(const Arguments& arguments, const Selection& selection,
                      const Invocation& invocation, OutputFile& out) {
   const Context& context = invocation.context;
+  const Destination& output = invocation.output;
   const MatrixFormat usual =
-      is_named_like_npy(arguments.output.path) ? MatrixFormat::kNpy : MatrixFormat::kSquare;
-  const MatrixFormat format =
-      arguments.output.json ? MatrixFormat::kJson : arguments.format.value_or(usual);
+      is_named_like_npy(output.path) ? MatrixFormat::kNpy : MatrixFormat::kSquare;
+  const MatrixFormat format = output.json ? MatrixFormat::kJson : arguments.format.value_or(usual);
   const std::vector<std::string> names = selection.trees.names();
   const auto rows = std::span(names).first(selection.rows);
   const auto cols = std::span(names).subspan(arguments.against.empty() ? 0 : rows.size());
   const std::string start =
-      arguments.output.json
+      output.json
           ? open_matrix_json(arguments.metric, approximation_of(arguments.metric, selection.trees),
                              rows, cols, invocation.provenance)
           : "";
@@ -99,7 +95,22 @@ void write_distances(const Arguments& arguments, const Selection& selection,
     out.write(start);
     write_matrix(distances, rows, cols, format, out.sink(), context);
   }
-  if (arguments.output.json) out.write("\n}\n");
+  if (output.json) out.write("\n}\n");
+}
+
+LazyMatrix lazy_distances(const std::shared_ptr<const Selection>& selection,
+                          const MetricChoice& metric, const Context& context) {
+  const std::vector<std::string> names = selection->trees.names();
+  const auto first_col = names.begin() + static_cast<std::ptrdiff_t>(selection->rows);
+  return {{names.begin(), first_col},
+          {first_col, names.end()},
+          metric.name,
+          [=](std::span<double> out) {
+            const auto& [trees, rows] = *selection;
+            if (rows == trees.size()) return condensed_distances(trees, metric, out, context);
+            std::ranges::copy(distances_against(trees, rows, metric, context).values(),
+                              out.begin());
+          }};
 }
 
 NamedTable explain(const Arguments& arguments, const Selection& selection,
@@ -123,31 +134,28 @@ std::string implied_metric(const Arguments& arguments) {
   return arguments.wants_bounds() ? "projective" : "";
 }
 
-void run(Arguments& arguments, const Invocation& invocation) {
-  check_usage(arguments);
-
+Answer run(Arguments& arguments, const Invocation& invocation) {
+  check_usage(arguments, invocation.output);
   TreeInput input = arguments.input;
   input.paths.insert(input.paths.end(), arguments.against.begin(), arguments.against.end());
-  Outputs outputs;
-  OutputFile& out = outputs.open(arguments.output.path, files_read(input));
-  const Selection selection = select_trees(arguments, input, invocation.context);
+  const auto selection = share(select_trees(arguments, input, invocation.context));
   if (arguments.metric.name.empty()) arguments.metric.name = implied_metric(arguments);
-  arguments.metric = settled(arguments.metric, selection.trees,
+  arguments.metric = settled(arguments.metric, selection->trees,
                              arguments.wants_bounds() ? Context() : invocation.context);
   if (arguments.geodesic_steps > 0) {
-    const TreeSet path = with_outgroup_at_base(
-        geodesic_trees(selection.trees, arguments.geodesic_steps, arguments.metric),
-        input.outgroup);
-    arguments.output.json ? out.write(to_json(path, invocation.provenance))
-                          : write_trees_as_named(path, arguments.output.path, out);
-  } else if (arguments.other_outputs() > 0) {
-    const NamedTable table = explain(arguments, selection, invocation);
-    out.write(arguments.output.json ? to_json(table, arguments.metric, invocation.provenance)
-                                    : to_tsv(table.table));
-  } else {
-    write_distances(arguments, selection, invocation, out);
+    return trees_answer(
+        with_outgroup_at_base(
+            geodesic_trees(selection->trees, arguments.geodesic_steps, arguments.metric),
+            input.outgroup),
+        invocation);
   }
-  outputs.commit();
+  if (arguments.other_outputs() > 0)
+    return table_answer(explain(arguments, *selection, invocation), arguments.metric, invocation);
+  return {
+      .main = Answer::Part::kMatrix,
+      .is_bare = true,
+      .matrix = lazy_distances(selection, arguments.metric, invocation.context),
+      .write = [=](OutputFile& out) { write_distances(arguments, *selection, invocation, out); }};
 }
 
 }  // namespace
@@ -155,33 +163,38 @@ void run(Arguments& arguments, const Invocation& invocation) {
 Command dist_command() {
   const auto arguments = std::make_shared<Arguments>();
   Command command = make_command("dist", "How far apart are these trees?", arguments, run);
+  const std::vector<std::string> formats{"square", "long", "phylip", "npy"};
+  command.writes.npy = true;
+  command.bare = Answer::Part::kMatrix;
   add_metric(command, arguments->metric);
   command.add({
       positions_option(arguments->positions),
-      texts("--against", "FILE", arguments->against,
-            "Compare each tree with each of this file's, not with one another"),
-      count("--relabel", arguments->relabellings, 1, kMostRelabellings,
-            "With --against: is each distance large? Rank it among those to N random\nrelabellings "
-            "of the same tree"),
-      flag("--matching", arguments->matching,
-           "For two trees: list which split was paired with which, and its score"),
-      count("--geodesic", arguments->geodesic_steps, 1, kMostSteps,
-            "For two trees: write those at N equal steps along their bhv geodesic"),
-      flag("--bounds", arguments->bounds,
-           "For projective: write a lower and an upper bound for each pair"),
-      count("--epsilon-net", arguments->net.points, 1, kMostSteps,
-            "And a cross-check, by shortest paths through N random trees"),
+      input_files("--against", Reads::kTrees, arguments->against,
+                  "Compare each tree with each of this file's, not with one another"),
+      changing_answer(count(
+          "--relabel", arguments->relabellings, 1, kMostRelabellings,
+          "With --against: is each distance large? Rank it among those to N random\nrelabellings "
+          "of the same tree")),
+      changing_answer(flag("--matching", arguments->matching,
+                           "For two trees: list which split was paired with which, and its score")),
+      changing_answer(
+          count("--geodesic", arguments->geodesic_steps, 1, kMostSteps,
+                "For two trees: write those at N equal steps along their bhv geodesic")),
+      changing_answer(flag("--bounds", arguments->bounds,
+                           "For projective: write a lower and an upper bound for each pair")),
+      changing_answer(count("--epsilon-net", arguments->net.points, 1, kMostSteps,
+                            "And a cross-check, by shortest paths through N random trees")),
       between("--kappa", arguments->net.kappa, 0, 2,
               "Link only those of them that are closer than this (default: all)"),
-      {"--format", "FORMAT",
-       "square, long, phylip or npy (default: square, unless -o ends in .npy)",
-       [arguments](const std::string& value) {
-         arguments->format = static_cast<MatrixFormat>(
-             choice("--format", value, {"square", "long", "phylip", "npy"}));
-       }},
+      with_choices({"--format", "FORMAT",
+                    "square, long, phylip or npy (default: square, unless -o ends in .npy)",
+                    [arguments, formats](const std::string& value) {
+                      arguments->format =
+                          static_cast<MatrixFormat>(choice("--format", value, formats));
+                    }},
+                   formats),
   });
-  command.add(output_options(arguments->output));
   return command;
 }
 
-}  // namespace treeatlas::cli
+}  // namespace treeatlas::commands

@@ -4,10 +4,10 @@
 
 #include <memory>
 
-#include "job.hpp"
+#include "shared_options.hpp"
 #include "treeatlas/base/text.hpp"
 
-namespace treeatlas::cli {
+namespace treeatlas::commands {
 namespace {
 
 using Sets = CloudOptions::Sets;
@@ -23,7 +23,6 @@ struct Arguments {
   CloudClustering clustering;
   CloudVoting voting;
   std::vector<std::string> fresh;
-  Destination output;
 };
 
 using Job = JobWith<Arguments>;
@@ -41,8 +40,11 @@ SeasonClouds seasons_of(const Job& job) {
                    job.context);
 }
 
-void write(const Job& job, const CloudReport& report) {
-  job.report(report, report.tables.front().table);
+Answer report(const Job& job, CloudReport found) {
+  const auto shared = share(std::move(found));
+  Answer answer = answer_with(shared, job.invocation, Answer::Part::kTable);
+  answer.tables = shared->tables;
+  return answer;
 }
 
 std::vector<Option> size_options(CloudOptions& cloud, bool with_windows) {
@@ -79,8 +81,8 @@ std::vector<Option> leaf_options(CloudOptions& cloud) {
 
 std::vector<Option> date_options(DateSource& dates) {
   return {
-      text("--dates", "FILE", dates.table,
-           "Order by the dates in this table, or with 'names' by those in the names"),
+      input_file("--dates", Reads::kTable, dates.table,
+                 "Order by the dates in this table, or with 'names' by those in the names"),
       text("--date-column", "NAME", dates.column, "Its column of dates (default: date or year)"),
       text("--date-field", "SEP:N", dates.field,
            "The part of each name that is its date: |:2 is the second between bars,\nand /:-1 the "
@@ -122,12 +124,13 @@ void add_sources(Command& command, Arguments& arguments, Takes takes) {
   CloudOptions& cloud = arguments.cloud;
   cloud.count = takes.count;
   if (!takes.trees) {
-    command.options = {text("ALIGNMENT", "FILE", arguments.alignment,
-                            "FASTA, dated by its names unless --dates gives a table")};
+    command.options = {input_file("ALIGNMENT", Reads::kData, arguments.alignment,
+                                  "FASTA, dated by its names unless --dates gives a table")};
   } else if (takes.alignment) {
     command.options.front().required = false;
-    command.add({text("--alignment", "FILE", arguments.alignment,
-                      "In place of trees: dated FASTA, for a cloud in each window of k seasons")});
+    command.add(
+        {input_file("--alignment", Reads::kData, arguments.alignment,
+                    "In place of trees: dated FASTA, for a cloud in each window of k seasons")});
   }
   command.add({takes.range ? range_option(arguments)
                            : count("-k", cloud.k, 2, INT32_MAX,
@@ -139,27 +142,22 @@ void add_sources(Command& command, Arguments& arguments, Takes takes) {
   if (takes.alignment) command.add({season_option(cloud)});
   if (!takes.metric) return;
   command.add(
-      {{"-m,--metric", "NAME", "Between subtrees: one of those of 'dist' (default: bhv)",
-        [&cloud](const std::string& value) { cloud.metric.name = find_metric(value).name; }}});
+      {metric_option(cloud.metric, "Between subtrees: one of those of 'dist' (default: bhv)")});
   if (takes.trees)
     command.add({flag("--rooted", cloud.metric.options.rooted, "Compare rooted subtrees")});
 }
 
 Command subtrees_command(const std::string& name, std::string question, Takes takes,
-                         std::vector<Option> (*own_options)(Arguments&), void (*work)(const Job&)) {
+                         std::vector<Option> (*own_options)(Arguments&),
+                         Answer (*work)(const Job&)) {
   const auto shared = std::make_shared<Arguments>();
-  Command command = make_command(
-      "subtrees " + name, std::move(question), shared,
-      [work](Arguments& a, const Invocation& invocation) {
-        a.cloud.seed = invocation.provenance.seed;
-        std::vector<std::string> others = a.voting.cohort.meta;
-        others.insert(others.end(), a.fresh.begin(), a.fresh.end());
-        others.insert(others.end(), {a.alignment, a.cloud.dates.table, a.outcomes.table});
-        run_job(work, a, invocation, others);
-      });
+  Command command = make_command("subtrees " + name, std::move(question), shared,
+                                 [work](Arguments& a, const Invocation& invocation) {
+                                   a.cloud.seed = invocation.provenance.seed;
+                                   return work({a, invocation, invocation.context});
+                                 });
   add_sources(command, *shared, takes);
   command.add(own_options(*shared));
-  command.add(output_options(shared->output));
   return command;
 }
 
@@ -168,37 +166,40 @@ std::vector<Option> cut_options(Arguments& a) {
       flag("--by-position", a.by_position, "Name each subtree's leaves 1 to k, in their order")};
 }
 
-void cut(const Job& job) {
+Answer cut(const Job& job) {
   const Arguments& a = job.arguments;
-  job.write(uses_alignment(a) ? trees_of(seasons_of(job))
-                              : cut_subtrees(job.trees(), a.cloud, a.by_position, job.context));
+  return trees_answer(uses_alignment(a)
+                          ? trees_of(seasons_of(job))
+                          : cut_subtrees(job.trees(), a.cloud, a.by_position, job.context),
+                      job.invocation);
 }
 
-void mean(const Job& job) {
-  write(job, cloud_means(clouds_of(job.trees(), job.arguments.cloud, job.context), job.context));
+Answer mean(const Job& job) {
+  return report(job,
+                cloud_means(clouds_of(job.trees(), job.arguments.cloud, job.context), job.context));
 }
 
 std::vector<Option> outcome_options(Arguments& a) {
-  return {text("--outcomes", "FILE", a.outcomes.table,
-               "Regress this table's outcome for each season on the variance before it"),
+  return {input_file("--outcomes", Reads::kTable, a.outcomes.table,
+                     "Regress this table's outcome for each season on the variance before it"),
           text("--outcome-column", "NAME", a.outcomes.column, "Its outcomes, if it has several")};
 }
 
-void seasons(const Job& job) {
-  write(job, season_variances(seasons_of(job), job.arguments.outcomes, job.provenance.seed,
-                              job.context));
+Answer seasons(const Job& job) {
+  return report(job, season_variances(seasons_of(job), job.arguments.outcomes,
+                                      job.invocation.provenance.seed, job.context));
 }
 
 std::vector<Option> curve_options(Arguments& a) {
   return {count("--steps", a.steps, 1, 1000, "Trees along each geodesic (default: 1, its end)")};
 }
 
-void curve(const Job& job) {
+Answer curve(const Job& job) {
   const Arguments& a = job.arguments;
-  if (uses_alignment(a)) return write(job, window_curve(seasons_of(job), a.steps, job.context));
+  if (uses_alignment(a)) return report(job, window_curve(seasons_of(job), a.steps, job.context));
   if (a.cloud.sets == Sets::kAll || a.cloud.sets == Sets::kSampled)
     throw InputError("a tree's curve runs through its windows; leave out -n and --all");
-  write(job, window_curve(job.trees(), a.cloud, a.steps, job.context));
+  return report(job, window_curve(job.trees(), a.cloud, a.steps, job.context));
 }
 
 std::vector<Option> match_options(Arguments& a) {
@@ -206,9 +207,10 @@ std::vector<Option> match_options(Arguments& a) {
                "Also pair the subtrees in the best way, whatever their leaves")};
 }
 
-void match(const Job& job) {
+Answer match(const Job& job) {
   const Arguments& a = job.arguments;
-  write(job, match_clouds(job.trees(), a.cloud, a.last_k, a.clustering.unlabelled, job.context));
+  return report(job,
+                match_clouds(job.trees(), a.cloud, a.last_k, a.clustering.unlabelled, job.context));
 }
 
 std::vector<Option> cluster_options(Arguments& a) {
@@ -219,13 +221,14 @@ std::vector<Option> cluster_options(Arguments& a) {
                "Pair the subtrees in the best way, whatever their leaves")};
 }
 
-void cluster(const Job& job) {
+Answer cluster(const Job& job) {
   Arguments& a = job.arguments;
   // Clouds are matched one to one, so those of seasons are all drawn at one size.
   if (uses_alignment(a) && a.cloud.sets == Sets::kAllIfFew) a.cloud.sets = Sets::kSampled;
-  write(job, cluster_clouds(uses_alignment(a) ? Clouds(seasons_of(job))
-                                              : clouds_of(job.trees(), a.cloud, job.context),
-                            a.clustering, job.context));
+  return report(job,
+                cluster_clouds(uses_alignment(a) ? Clouds(seasons_of(job))
+                                                 : clouds_of(job.trees(), a.cloud, job.context),
+                               a.clustering, job.context));
 }
 
 std::vector<Option> vote_options(Arguments& a) {
@@ -236,24 +239,26 @@ std::vector<Option> vote_options(Arguments& a) {
              "Nearest neighbours that vote on each subtree (default: 5)"),
        flag("--weighted", a.voting.voting.weighted, "Weigh them by one over the distance"),
        count("--folds", a.voting.folds, 2, INT32_MAX, "To hold out (default: each tree or unit)"),
-       texts("--predict", "FILE", a.fresh, "Write the groups of these trees")});
+       input_files("--predict", Reads::kTrees, a.fresh, "Write the groups of these trees")});
   return options;
 }
 
-void classify(const Job& job) {
+Answer classify(const Job& job) {
   Arguments& a = job.arguments;
   const std::size_t files = a.input.paths.size();
   a.input.paths.insert(a.input.paths.end(), a.fresh.begin(), a.fresh.end());
   const TreeSet trees = job.trees();
-  write(job,
-        classify_by_clouds(trees, trees.count_in_files(files), a.cloud, a.voting, job.context));
+  return report(
+      job, classify_by_clouds(trees, trees.count_in_files(files), a.cloud, a.voting, job.context));
 }
 
 }  // namespace
 
 std::vector<Command> subtrees_commands() {
-  return {subtrees_command("cut", "Write the subtrees; the word 'cut' may be left out.",
-                           {.alignment = true, .metric = false}, cut_options, cut),
+  Command cutting = subtrees_command("cut", "Write the subtrees; the word 'cut' may be left out.",
+                                     {.alignment = true, .metric = false}, cut_options, cut);
+  cutting.bare = Answer::Part::kTrees;
+  return {cutting,
           subtrees_command(
               "mean", "What are the mean and variance of each tree's cloud?", {},
               [](Arguments&) { return std::vector<Option>(); }, mean),
@@ -269,4 +274,4 @@ std::vector<Command> subtrees_commands() {
                            {.count = 200}, vote_options, classify)};
 }
 
-}  // namespace treeatlas::cli
+}  // namespace treeatlas::commands

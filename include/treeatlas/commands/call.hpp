@@ -1,0 +1,48 @@
+#pragma once
+
+#include <any>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "treeatlas/commands/command.hpp"
+#include "treeatlas/io/read_matrix.hpp"
+
+namespace treeatlas::commands {
+
+/// One run of a command by a program. Options go by their `Option::key`, take what the shell would
+/// give, and fail with the same words.
+class Call {
+ public:
+  /// A text is a path, unless it names no file and starts as a tree does or has several lines. A
+  /// view must outlive the run.
+  using Input = std::variant<std::string, TreeSet, Table, MatrixView>;
+
+  explicit Call(const std::string& command) : command_(find_command(command)) {}
+
+  /// Throws `InputError` if there is none.
+  const Option& option(const std::string& key) const;
+  /// Several values repeat the option or make a list, as it takes them. A flag ignores them.
+  void set(const std::string& key, const std::vector<std::string>& values);
+  /// Adds an input. One that is in memory goes by the `name` as a file would, if it is given one.
+  void give(const std::string& key, Input input, std::string name = {});
+
+  /// The answer keeps a copy of the `context`, whose threads and memory the options may override.
+  Answer run(const Context& context = {}) &&;
+
+ private:
+  struct Given {
+    const Option* option;
+    /// The value, or the name of what is held.
+    std::string word;
+    std::any held;
+  };
+
+  void hold(const Option& option, const TreeSet& trees, const std::string& name);
+  std::shared_ptr<std::map<std::string, std::any>> name_held_inputs();
+
+  Command command_;
+  std::vector<Given> given_;
+};
+
+}  // namespace treeatlas::commands

@@ -1,0 +1,132 @@
+#pragma once
+
+// Each command is defined once, here. The program, Python and R set its options from text and
+// convert its answer; their help, types, man page and completion are made from `describe_commands`.
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "treeatlas/analysis/json.hpp"
+#include "treeatlas/base/context.hpp"
+#include "treeatlas/commands/answer.hpp"
+#include "treeatlas/commands/outputs.hpp"
+
+namespace treeatlas::commands {
+
+struct Option {
+  /// What an input holds; `kData` is an alignment, a matrix or a table.
+  enum class Reads : std::uint8_t { kNothing, kTrees, kTable, kMatrix, kData };
+
+  /// "-m,--metric", or a bare word for the positional arguments.
+  std::string names;
+  /// What the help calls its value; empty for a flag. N is a whole number, X any number, and LIST
+  /// or an ending ",..." a list between commas.
+  std::string value_name;
+  std::string help;
+  /// Called with each value given; it throws `InputError` for a bad one.
+  std::function<void(const std::string&)> set;
+  bool repeats = false;
+  /// For a positional argument.
+  bool required = true;
+  Reads reads = Reads::kNothing;
+  /// The usual values, if they can be listed.
+  std::vector<std::string> choices;
+  /// Its name in Python and R, if not its last name with underscores.
+  std::string renamed;
+  /// It means nothing outside a shell.
+  bool is_for_shell = false;
+  /// With it, a program gets another kind of answer.
+  bool changes_answer = false;
+
+  bool is_positional() const { return !names.starts_with('-'); }
+  std::string long_name() const { return names.substr(names.rfind(',') + 1); }
+  /// Its name in Python and R.
+  std::string key() const;
+};
+
+/// The files to write; an empty name asks for none.
+struct Destination {
+  /// For the main part, or the JSON; "-" is standard output.
+  std::string path;
+  bool json = false;
+  /// For the page, the JSON and every table.
+  std::string prefix;
+  bool redo = false;
+  /// A folder for the figures.
+  std::string figures;
+  /// For the page alone.
+  std::string page;
+};
+
+/// What every command is run with.
+struct Invocation {
+  Context context;
+  Provenance provenance;
+  Destination output;
+  /// No output may replace one of these.
+  std::vector<std::string> files_read;
+  /// A program takes the answer, so every part is wanted, whatever is written.
+  bool wants_every_part = false;
+};
+
+struct Command {
+  /// The options that it takes for its output.
+  struct Writes {
+    /// -o and --json.
+    bool main = true;
+    /// -o may name an npy file.
+    bool npy = false;
+    bool figures = false;
+    /// --html.
+    bool page = false;
+    /// If set, --prefix, which writes P.html, P.json and these endings.
+    std::function<std::vector<std::string>()> endings;
+  };
+
+  /// One word or two, as in "ranked mean".
+  std::string name;
+  std::string question;
+  std::vector<Option> options;
+  /// It owns what the options set, and is called once.
+  std::function<Answer(const Invocation&)> run;
+  /// Printed below the options.
+  std::string notes;
+  Writes writes;
+  /// The part that a program usually gets by itself, if any.
+  std::optional<Answer::Part> bare;
+  /// What the options that all commands share set.
+  std::shared_ptr<Invocation> invocation = std::make_shared<Invocation>();
+
+  void add(const std::vector<Option>& more) {
+    options.insert(options.end(), more.begin(), more.end());
+  }
+};
+
+/// The commands that share a first word.
+struct Family {
+  std::string_view name;
+  std::string_view question;
+  /// If not empty, the second word when none is given.
+  std::string_view implied;
+};
+
+std::span<const Family> families();
+std::vector<Command> all_commands();
+/// Throws `InputError` if there is none.
+Command find_command(const std::string& name);
+/// Every command and option, as JSON.
+std::string describe_commands();
+
+/// Opens the files that its options name, so that a bad path is found before the work is done, runs
+/// the command, and makes them appear.
+Answer execute(const Command& command, Outputs& outputs);
+
+/// The words after "treeatlas", as they could be typed again.
+std::string command_line(std::span<const std::string> words);
+
+}  // namespace treeatlas::commands

@@ -1,0 +1,128 @@
+#include "treeatlas/commands/call.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+#include <utility>
+
+#include "treeatlas/base/text.hpp"
+#include "treeatlas/io/write_table.hpp"
+
+namespace treeatlas::commands {
+namespace {
+
+bool is_content(const std::string& text) {
+  const std::string_view start = trim(text);
+  if (start.find('\n') != std::string::npos) return true;
+  std::error_code ignored;
+  return (start.starts_with('(') || start.starts_with('[') || start.ends_with(';')) &&
+         !std::filesystem::exists(text, ignored);
+}
+
+}  // namespace
+
+const Option& Call::option(const std::string& key) const {
+  const auto found = std::ranges::find(command_.options, key, &Option::key);
+  if (found == command_.options.end())
+    throw InputError(fmt::format("'{}' has no option {}", command_.name, excerpt(key)));
+  return *found;
+}
+
+void Call::set(const std::string& key, const std::vector<std::string>& values) {
+  const Option& chosen = option(key);
+  if (chosen.value_name.empty()) {
+    given_.push_back({&chosen});
+  } else if (chosen.repeats) {
+    for (const std::string& value : values) given_.push_back({&chosen, value});
+  } else if (values.size() == 1 || chosen.value_name.ends_with(",...") ||
+             chosen.value_name == "LIST" || chosen.value_name == "CODE") {
+    given_.push_back({&chosen, fmt::format("{}", fmt::join(values, ","))});
+  } else {
+    throw InputError(fmt::format("{} takes one value, not {}", chosen.long_name(), values.size()));
+  }
+}
+
+void Call::give(const std::string& key, Input input, std::string name) {
+  const Option& chosen = option(key);
+  if (const auto* const trees = std::get_if<TreeSet>(&input)) return hold(chosen, *trees, name);
+  if (name.empty()) name = key;
+  if (const auto* const table = std::get_if<Table>(&input)) {
+    if (table->columns().empty()) throw InputError({name}, "the table has no columns");
+    given_.push_back({&chosen, name, to_tsv(*table)});
+  } else if (auto* const view = std::get_if<MatrixView>(&input)) {
+    given_.push_back({&chosen, name, std::move(*view)});
+  } else if (auto& text = std::get<std::string>(input); is_content(text)) {
+    given_.push_back({&chosen, name, std::move(text)});
+  } else {
+    given_.push_back({&chosen, std::move(text)});
+  }
+}
+
+/// Trees that were read from files stand for those files again, so that each is still a run and a
+/// group, unless they have since been mixed.
+void Call::hold(const Option& option, const TreeSet& trees, const std::string& name) {
+  const auto run_of = [&](Index tree) -> const Run& { return trees.runs()[trees.info(tree).run]; };
+  const auto file_of = [&](Index tree) { return run_of(tree).file_number; };
+  const std::vector<Index> all = all_indices(trees.size());
+  if (!name.empty() || all.empty() || !std::ranges::is_sorted(all, {}, file_of)) {
+    given_.push_back({&option, name.empty() ? option.key() : name, trees});
+    return;
+  }
+  for (auto first = all.begin(); first != all.end();) {
+    const auto last = std::ranges::upper_bound(all, file_of(*first), {}, file_of);
+    const std::string& file = run_of(*first).file;
+    given_.push_back({&option, file.empty() ? option.key() : file, trees.subset({first, last})});
+    first = last;
+  }
+}
+
+/// Numbers the names that repeat, or that would hide a file.
+std::shared_ptr<std::map<std::string, std::any>> Call::name_held_inputs() {
+  std::set<std::string> taken;
+  for (const Given& given : given_) {
+    if (!given.held.has_value() && given.option->reads != Option::Reads::kNothing)
+      taken.insert(given.word);
+  }
+  auto held = std::make_shared<std::map<std::string, std::any>>();
+  std::map<std::string, std::size_t> uses;
+  for (Given& given : given_) {
+    if (!given.held.has_value()) continue;
+    const std::string wanted = given.word;
+    while (!taken.insert(given.word).second)
+      given.word = fmt::format("{} ({})", wanted, ++uses[wanted] + 1);
+    held->emplace(given.word, std::move(given.held));
+  }
+  return held;
+}
+
+Answer Call::run(const Context& context) && {
+  Invocation& invocation = *command_.invocation;
+  invocation.context = context;
+  invocation.context.held = name_held_inputs();
+  invocation.wants_every_part = true;
+  const std::vector<std::string_view> name = split(command_.name, " ");
+  std::vector<std::string> words(name.begin(), name.end());
+  for (const Option& option : command_.options) {
+    std::size_t times = 0;
+    for (const Given& given : given_) {
+      if (given.option != &option) continue;
+      if (++times > 1 && !option.repeats)
+        throw InputError(fmt::format("{} takes one input; give only one", option.key()));
+      option.set(given.word);
+      if (!option.is_positional()) words.push_back(option.long_name());
+      if (!option.value_name.empty()) words.push_back(given.word);
+    }
+    if (times == 0 && option.is_positional() && option.required)
+      throw InputError(fmt::format("no {} given; give one at least", option.key()));
+  }
+  invocation.provenance.command = command_line(words);
+  Outputs outputs;
+  Answer answer = execute(command_, outputs);
+  // What went to a file is not worked out a second time.
+  if (!invocation.output.path.empty()) answer.matrix.reset();
+  return answer;
+}
+
+}  // namespace treeatlas::commands

@@ -1,0 +1,155 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+
+#include "endings.hpp"
+#include "treeatlas/commands/command.hpp"
+#include "treeatlas/io/write_table.hpp"
+#include "treeatlas/io/write_trees.hpp"
+
+namespace treeatlas::commands {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path resolved(const std::string& path) {
+  std::error_code error;
+  const auto full = fs::weakly_canonical(fs::absolute(path, error), error);
+  return error ? fs::path(path) : full;
+}
+
+void protect_inputs(const std::string& output, const std::vector<std::string>& inputs) {
+  std::error_code ignored;
+  if (output == "-" || !fs::is_regular_file(output, ignored)) return;
+  for (const std::string& input : inputs) {
+    if (fs::equivalent(output, input == "-" ? "/dev/stdin" : input, ignored))
+      throw InputError({output}, "this is an input file, and would be lost; write to another name");
+  }
+}
+
+/// The files of one run of a command.
+class Files {
+ public:
+  Files(const Command& command, Outputs& outputs)
+      : invocation_(*command.invocation), output_(invocation_.output), outputs_(outputs) {
+    if (output_.prefix.empty()) {
+      open_main(command.writes.npy);
+    } else {
+      open_report(command.writes.endings());
+    }
+    if (output_.figures.empty()) return;
+    // Every command that has figures has a map, so a bad folder is found before the work is done.
+    std::error_code ignored;
+    fs::create_directories(output_.figures, ignored);
+    figure("map");
+  }
+
+  void write(const Answer& answer) {
+    if (main_ != nullptr) write_main(answer, *main_);
+    if (page_ != nullptr) page_->write(answer.html());
+    if (!output_.prefix.empty()) write_report(answer);
+    if (output_.figures.empty()) return;
+    for (const Figure& each : answer.figures()) figure(each.name).write(to_svg(each));
+  }
+
+ private:
+  OutputFile& open(const std::string& path) {
+    protect_inputs(path, invocation_.files_read);
+    return outputs_.open(path);
+  }
+
+  OutputFile& open_anew(const std::string& path, std::string_view option) {
+    std::error_code ignored;
+    if (!output_.redo && fs::exists(path, ignored)) {
+      throw InputError({path}, fmt::format("exists already; add --redo to replace it, or choose "
+                                           "another {}",
+                                           option));
+    }
+    return open(path);
+  }
+
+  void open_main(bool may_be_npy) {
+    if (!may_be_npy) refuse_npy_name(output_.path);
+    if (!output_.page.empty() && resolved(output_.page) == resolved(output_.path)) {
+      throw InputError({output_.page},
+                       "both --html and -o would write here; give each its own file");
+    }
+    if (!output_.path.empty()) main_ = &open(output_.path);
+    if (!output_.page.empty()) page_ = &open(output_.page);
+  }
+
+  void open_report(std::vector<std::string> endings) {
+    if (!fs::path(output_.prefix).has_filename()) {
+      throw InputError(
+          fmt::format("--prefix needs the start of a file name, as in {}trees", output_.prefix));
+    }
+    endings.insert(endings.begin(), {"html", "json"});
+    for (const std::string& ending : endings)
+      report_[ending] = &open_anew(fmt::format("{}.{}", output_.prefix, ending), "--prefix");
+  }
+
+  OutputFile& figure(const std::string& name) {
+    OutputFile*& file = figures_[name];
+    if (file == nullptr)
+      file = &open_anew((fs::path(output_.figures) / (name + ".svg")).string(), "--figures");
+    return *file;
+  }
+
+  void write_main(const Answer& answer, OutputFile& out) const {
+    if (output_.json && answer.json) return out.write(answer.json());
+    if (answer.write) return answer.write(out);
+    if (answer.main == Answer::Part::kTable) return out.write(to_tsv(answer.tables.front().table));
+    if (answer.main == Answer::Part::kTrees && answer.trees)
+      return write_trees_as_named(*answer.trees, output_.path, out);
+    out.write(answer.main == Answer::Part::kPage ? answer.html() : for_terminal(answer.verdict));
+  }
+
+  void write_report(const Answer& answer) const {
+    report_.at("html")->write(answer.html());
+    report_.at("json")->write(answer.json());
+    for (const auto& [name, table] : answer.tables) report_.at(name + ".tsv")->write(to_tsv(table));
+    for (const auto& [ending, file] : report_) {
+      if (ending.ends_with("nwk") && answer.trees) write_newick(*answer.trees, file->sink());
+    }
+  }
+
+  const Invocation& invocation_;
+  const Destination& output_;
+  Outputs& outputs_;
+  OutputFile* main_ = nullptr;
+  OutputFile* page_ = nullptr;
+  std::map<std::string, OutputFile*> report_;
+  std::map<std::string, OutputFile*> figures_;
+};
+
+}  // namespace
+
+void Outputs::commit() {
+  for (OutputFile& file : files_) file.close();
+  rename_all();
+}
+
+void Outputs::rename_all() {
+  for (OutputFile& file : files_) file.commit();
+}
+
+std::string for_terminal(std::span<const std::string> lines) {
+  std::string text;
+  for (std::string line : lines) {
+    std::ranges::replace_if(line, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
+    text += line + "\n";
+  }
+  return text;
+}
+
+Answer execute(const Command& command, Outputs& outputs) {
+  Files files(command, outputs);
+  Answer answer = command.run(*command.invocation);
+  files.write(answer);
+  outputs.commit();
+  return answer;
+}
+
+}  // namespace treeatlas::commands

@@ -1,0 +1,42 @@
+#include "treeatlas/analysis/explore.hpp"
+
+#include <memory>
+
+#include "shared_options.hpp"
+#include "treeatlas/tree/rooting.hpp"
+
+namespace treeatlas::commands {
+namespace {
+
+struct Arguments {
+  TreeInput input = input_after_burnin();
+  ExploreOptions options;
+};
+
+Answer run(Arguments& arguments, const Invocation& invocation) {
+  arguments.options.seed = invocation.provenance.seed;
+  const auto result = share(explore(load_trees(arguments.input, invocation.context),
+                                    arguments.options, invocation.context));
+  Answer answer = answer_with(result, invocation);
+  answer.trees = with_outgroup_at_base(consensus_trees(*result), arguments.input.outgroup);
+  return answer;
+}
+
+}  // namespace
+
+Command explore_command() {
+  const auto arguments = std::make_shared<Arguments>();
+  Command command = make_command("explore", "What structure is in these trees?", arguments, run);
+  command.add({one_of("--map", arguments->options.map, map_method_names(),
+                      "pcoa (the default), cailliez, sammon, kruskal, cca, diffusion,\nlaplacian, "
+                      "tsne, landmarks or bourgain")});
+  command.add(covariate_options(arguments->options.covariates));
+  add_metric(command, arguments->options.metric);
+  command.writes = report_files([]() -> std::vector<std::string> {
+    return {"trees.tsv",  "map.tsv",        "quality.tsv",  "clusterings.tsv",
+            "clades.tsv", "covariates.tsv", "consensus.nwk"};
+  });
+  return command;
+}
+
+}  // namespace treeatlas::commands
