@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(treeatlas VERSION 0.1.0 LANGUAGES CXX)
 
-option(TREEATLAS_TESTS "Build the tests and benchmarks" ON)
+option(TREEATLAS_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(TREEATLAS_BATCHES "Compile several sources at a time, for a quicker whole build" OFF)
 option(TREEATLAS_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
@@ -37,6 +37,7 @@ foreach(module base numeric tree space io bhv ranked metrics stats genealogy ana
   add_subdirectory(src/${module})
 endforeach()
 add_subdirectory(cli)
+include(cmake/Install.cmake)
 
 if(TREEATLAS_TESTS)
   enable_testing()

@@ -34,7 +34,8 @@ void time_distances(const std::vector<std::string>& args) {
   double sum = 0;
   while (std::reduce(seconds.begin(), seconds.end()) < (seconds.size() < 3 ? 5 : 0.5)) {
     const auto start = Clock::now();
-    const DistanceMatrix matrix = all_pairs(*distances_among(trees, metric, context), context);
+    DistanceMatrix matrix(trees.size());
+    condensed_distances(trees, metric, matrix.condensed(), context);
     seconds.push_back(std::chrono::duration<double>(Clock::now() - start).count());
     sum = std::reduce(matrix.condensed().begin(), matrix.condensed().end());
   }

@@ -1,28 +1,62 @@
 # Every library comes from the system; scripts/bootstrap installs them.
 
-find_package(Boost 1.81 REQUIRED)
-find_package(CLI11 REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-find_package(FastFloat REQUIRED)
-find_package(fmt 9 REQUIRED)
-find_package(hwy 1.0.3 REQUIRED)
-find_package(nlohmann_json 3.11 REQUIRED)
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
-find_package(Spectra 1.0 REQUIRED)
-find_package(TBB 2021 REQUIRED)
-find_package(utf8cpp REQUIRED)
-find_package(ZLIB REQUIRED)
+set(missing)
+
+macro(need_package name)
+  find_package(${name} ${ARGN} QUIET)
+  if(NOT ${name}_FOUND)
+    list(APPEND missing ${name})
+  endif()
+endmacro()
+
+need_package(Boost 1.81)
+need_package(CLI11)
+need_package(Eigen3 3.4 NO_MODULE)
+need_package(FastFloat)
+need_package(fmt 9)
+need_package(hwy 1.0.3)
+need_package(nlohmann_json 3.11)
+need_package(Python3 COMPONENTS Interpreter)
+need_package(Spectra 1.0)
+need_package(TBB 2021)
+need_package(utf8cpp)
+need_package(ZLIB)
+if(TREEATLAS_TESTS)
+  need_package(GTest)
+  need_package(rapidcheck)
+  set(with_tests tests)
+endif()
 
 # These ship no CMake package.
-find_path(LBFGSPP_INCLUDE_DIR LBFGS.h PATH_SUFFIXES LBFGSpp lbfgspp REQUIRED)
+find_path(LBFGSPP_INCLUDE_DIR LBFGS.h PATH_SUFFIXES LBFGSpp lbfgspp)
+if(NOT LBFGSPP_INCLUDE_DIR)
+  list(APPEND missing LBFGS++)
+endif()
 foreach(name csv utf8proc)
-  find_path(${name}_INCLUDE_DIR ${name}.h REQUIRED)
-  find_library(${name}_LIBRARY ${name} REQUIRED)
+  find_path(${name}_INCLUDE_DIR ${name}.h)
+  find_library(${name}_LIBRARY ${name})
+  if(NOT ${name}_INCLUDE_DIR OR NOT ${name}_LIBRARY)
+    list(APPEND missing lib${name})
+  endif()
   add_library(${name}::${name} UNKNOWN IMPORTED)
   set_target_properties(${name}::${name} PROPERTIES
     IMPORTED_LOCATION ${${name}_LIBRARY}
     INTERFACE_INCLUDE_DIRECTORIES ${${name}_INCLUDE_DIR})
 endforeach()
+find_file(TREEATLAS_PLOTLY_JS NAMES plotly.min.js plotly.js
+  HINTS /usr/share/python3-plotly ${Python3_SITELIB}/plotly/package_data
+  DOC "plotly.js 2.6 or later, from the Python package plotly")
+if(NOT TREEATLAS_PLOTLY_JS)
+  list(APPEND missing plotly.js)
+endif()
+
+if(missing)
+  list(JOIN missing ", " missing)
+  execute_process(COMMAND bash ${PROJECT_SOURCE_DIR}/scripts/bootstrap --print ${with_tests}
+    OUTPUT_VARIABLE remedy ERROR_VARIABLE remedy)
+  # An indented line is not wrapped, so it can be copied.
+  message(FATAL_ERROR "Building treeatlas needs ${missing}. To install all it needs:\n  ${remedy}")
+endif()
 
 # utf8cpp named its target differently before version 4.
 if(NOT TARGET utf8cpp::utf8cpp)

@@ -1,6 +1,3 @@
-find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
-
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_executable(treeatlas-tests ${sources})
 treeatlas_batch(treeatlas-tests ${sources})

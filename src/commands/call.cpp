@@ -11,7 +11,6 @@
 #include "treeatlas/io/write_table.hpp"
 
 namespace treeatlas::commands {
-namespace {
 
 bool is_content(const std::string& text) {
   const std::string_view start = trim(text);
@@ -20,8 +19,6 @@ bool is_content(const std::string& text) {
   return (start.starts_with('(') || start.starts_with('[') || start.ends_with(';')) &&
          !std::filesystem::exists(text, ignored);
 }
-
-}  // namespace
 
 const Option& Call::option(const std::string& key) const {
   const auto found = std::ranges::find(command_.options, key, &Option::key);

@@ -32,18 +32,17 @@ std::optional<double> parse_weight(std::string_view text) {
   return *top / *bottom;
 }
 
-/// Whether a label says what the node is, as "Root" and "Node1" do, and not who was sampled.
-bool names_root(std::string_view label) {
-  const std::string name = lower_case(unquote(label));
-  const std::string stem = name.substr(0, name.find_last_not_of("0123456789_ ") + 1);
-  return stem == "root" || stem == "origin" || stem == "mrca" || stem == "node";
-}
-
 bool is_blank(const NodeNote& note) {
   return note.label.empty() && note.node_comments.empty() && note.edge_comments.empty();
 }
 
 }  // namespace
+
+bool names_root(std::string_view label) {
+  const std::string name = lower_case(unquote(label));
+  const std::string stem = name.substr(0, name.find_last_not_of("0123456789_ ") + 1);
+  return stem == "root" || stem == "origin" || stem == "mrca" || stem == "node";
+}
 
 ParsedTree NewickParser::parse(std::string_view text, std::string_view comments) {
   begin_ = at_ = text.data();

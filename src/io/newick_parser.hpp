@@ -32,6 +32,9 @@ struct ParsedTree {
   std::string comments;
 };
 
+/// Whether a label says what the node is, as "Root" and "Node1" do, and not who was sampled.
+bool names_root(std::string_view label);
+
 /// Parses Newick trees one after another, and collects their leaf labels.
 class NewickParser {
  public:

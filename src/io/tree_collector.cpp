@@ -14,7 +14,8 @@ namespace {
 
 constexpr std::size_t kBytesPerChunk = std::size_t{48} << 10U;
 
-/// Why a name cannot be used, or nothing.
+}  // namespace
+
 std::optional<std::string> fault_in_name(std::string_view name) {
   if (name.size() > kMostLabelBytes) {
     return fmt::format("has the name {}, which is over the limit of {} bytes; shorten it",
@@ -27,7 +28,9 @@ std::optional<std::string> fault_in_name(std::string_view name) {
   return std::nullopt;
 }
 
-}  // namespace
+std::string repeated_label(std::string_view name) {
+  return fmt::format("repeats the label {}; give each leaf its own name", excerpt(name));
+}
 
 /// The records [begin, end), which one thread works on.
 struct TreeCollector::Chunk {
@@ -130,8 +133,7 @@ void TreeCollector::build(Chunk& chunk) const {
       node.taxon = chunk.taxon_of_label[node.taxon];
       if (repeated) {
         throw error(chunk.begin + i, records_[chunk.begin + i].line,
-                    fmt::format("repeats the label {}; give each leaf its own name",
-                                excerpt(taxa_->name(node.taxon))));
+                    repeated_label(taxa_->name(node.taxon)));
       }
     }
     const Tree tree(std::move(parsed.nodes), false, std::move(parsed.notes));

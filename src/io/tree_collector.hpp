@@ -31,6 +31,10 @@ struct TreeRecord {
   bool may_be_cut = false;
 };
 
+/// Why a name cannot be used, or nothing. Like the next, it follows a tree's description.
+std::optional<std::string> fault_in_name(std::string_view name);
+std::string repeated_label(std::string_view name);
+
 /// Tokens that stand for names, which are as written, quotes included.
 using Translation = std::unordered_map<std::string, std::string>;
 

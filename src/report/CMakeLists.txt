@@ -1,10 +1,6 @@
 treeatlas_module(report PUBLIC treeatlas::analysis PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
 target_compile_options(treeatlas_report PRIVATE ${TREEATLAS_LIGHT_OPTIMISATION})
 
-find_file(TREEATLAS_PLOTLY_JS NAMES plotly.min.js plotly.js REQUIRED
-  HINTS ${Python3_SITELIB}/plotly/package_data /usr/share/python3-plotly
-  DOC "plotly.js 2.6 or later, from the Python package plotly")
-
 set(web ${PROJECT_SOURCE_DIR}/web)
 set(embed ${PROJECT_SOURCE_DIR}/cmake/embed.py)
 

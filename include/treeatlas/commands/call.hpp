@@ -10,12 +10,15 @@
 
 namespace treeatlas::commands {
 
+/// Whether a text is what a file would hold, and not its path: it has several lines, or looks like
+/// a tree and names no file.
+bool is_content(const std::string& text);
+
 /// One run of a command by a program. Options go by their `Option::key`, take what the shell would
 /// give, and fail with the same words.
 class Call {
  public:
-  /// A text is a path, unless it names no file and starts as a tree does or has several lines. A
-  /// view must outlive the run.
+  /// A text is a path unless it `is_content`. A view must outlive the run.
   using Input = std::variant<std::string, TreeSet, Table, MatrixView>;
 
   explicit Call(const std::string& command) : command_(find_command(command)) {}

@@ -1,0 +1,100 @@
+#include "treeatlas/io/tree_assembler.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "newick_parser.hpp"
+#include "tree_collector.hpp"
+#include "treeatlas/tree/support.hpp"
+
+namespace treeatlas {
+
+Index TreeAssembler::label(std::string_view name) {
+  const auto [entry, is_new] =
+      label_numbers_.try_emplace(std::string(name), static_cast<Index>(labels_.size()));
+  if (is_new) {
+    labels_.emplace_back(entry->first);
+    taxon_of_label_.push_back(kNone);
+  }
+  return entry->second;
+}
+
+void TreeAssembler::fail(const Parts& parts, const std::string& complaint) const {
+  throw InputError({source_}, describe_tree(trees_.size() + 1, parts.name) + " " + complaint);
+}
+
+void TreeAssembler::check_nodes(const Parts& parts) {
+  const std::vector<Node>& nodes = parts.nodes;
+  child_counts_.assign(nodes.size(), 0);
+  std::size_t roots = 0;
+  for (const Node& node : nodes) {
+    if (std::isinf(node.length)) fail(parts, "has an infinite branch length; make it finite");
+    if (node.parent == kNone) {
+      ++roots;
+    } else if (node.parent >= nodes.size() || nodes[node.parent].is_leaf()) {
+      fail(parts, "has an edge from a leaf, or from a node that it lacks; rebuild it");
+    } else {
+      ++child_counts_[node.parent];
+    }
+  }
+  if (roots != 1) fail(parts, fmt::format("has {} roots, not one; rebuild it", roots));
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    if (child_counts_[i] > 0) continue;
+    if (nodes[i].taxon >= labels_.size() || labels_[nodes[i].taxon].empty())
+      fail(parts, "has a leaf without a name; name every leaf");
+  }
+  if (!(parts.weight >= 0) || std::isinf(parts.weight))
+    fail(parts, "has a weight that is not a finite number from 0 up; correct it");
+}
+
+/// A named node with one child is a sampled ancestor.
+void TreeAssembler::add_ancestors(Parts& parts) {
+  for (Index i = 0; i < child_counts_.size() && !parts.notes.empty(); ++i) {
+    std::string& name = parts.notes[i].label;
+    if (child_counts_[i] != 1 || name.empty() || support_in_label(name)) continue;
+    if (parts.nodes[i].parent == kNone && names_root(name)) continue;
+    parts.nodes.push_back({i, label(std::exchange(name, {})), 0});
+    parts.notes.emplace_back();
+  }
+}
+
+TaxonId TreeAssembler::taxon_of(Index label, const Parts& parts) {
+  TaxonId& taxon = taxon_of_label_[label];
+  if (taxon == kNone) {
+    if (const auto fault = fault_in_name(labels_[label])) fail(parts, *fault);
+    taxon = taxa_->intern(labels_[label]);
+    last_tree_.resize(taxa_->size(), SIZE_MAX);
+  }
+  if (std::exchange(last_tree_[taxon], trees_.size()) == trees_.size())
+    fail(parts, repeated_label(taxa_->name(taxon)));
+  return taxon;
+}
+
+void TreeAssembler::add(Parts parts) {
+  check_nodes(parts);
+  add_ancestors(parts);
+  const auto leaves = std::ranges::count_if(parts.nodes, &Node::is_leaf);
+  if (std::cmp_greater(leaves, kMostLeaves))
+    fail(parts, fmt::format("has over {} leaves, which is the limit", kMostLeaves));
+  const Tree labelled = tree_from_parents(parts.nodes, false, parts.notes);
+  if (std::cmp_not_equal(labelled.leaf_count(), leaves))
+    fail(parts, "has edges that make a loop; rebuild it");
+  std::vector<Node> nodes(labelled.nodes().begin(), labelled.nodes().end());
+  for (Node& node : nodes) {
+    if (node.is_leaf()) node.taxon = taxon_of(node.taxon, parts);
+  }
+  trees_.emplace_back(Tree(std::move(nodes), parts.rooted.value_or(labelled.root_degree() == 2),
+                           {labelled.notes().begin(), labelled.notes().end()}),
+                      TreeInfo{.name = std::move(parts.name), .weight = parts.weight});
+}
+
+TreeSet TreeAssembler::finish() && {
+  TreeSet set(taxa_, {Run{.trees_read = trees_.size()}});
+  for (auto& [tree, info] : trees_) set.add(std::move(tree), std::move(info));
+  return set;
+}
+
+}  // namespace treeatlas
