@@ -8,9 +8,18 @@
 #include <utility>
 
 #include "treeatlas/base/text.hpp"
+#include "treeatlas/io/read_trees.hpp"
 #include "treeatlas/io/write_table.hpp"
 
 namespace treeatlas::commands {
+namespace {
+
+/// A file of trees that is to go by another name.
+struct NamedFile {
+  std::string path;
+};
+
+}  // namespace
 
 bool is_content(const std::string& text) {
   const std::string_view start = trim(text);
@@ -41,19 +50,27 @@ void Call::set(const std::string& key, const std::vector<std::string>& values) {
   }
 }
 
-void Call::give(const std::string& key, Input input, std::string name) {
+void Call::give_content(const std::string& key, std::string text, const std::string& name) {
+  given_.push_back({&option(key), name.empty() ? key : name, std::move(text)});
+}
+
+void Call::give(const std::string& key, Input input, const std::string& name) {
   const Option& chosen = option(key);
-  if (const auto* const trees = std::get_if<TreeSet>(&input)) return hold(chosen, *trees, name);
-  if (name.empty()) name = key;
-  if (const auto* const table = std::get_if<Table>(&input)) {
-    if (table->columns().empty()) throw InputError({name}, "the table has no columns");
-    given_.push_back({&chosen, name, to_tsv(*table)});
+  if (const auto* const trees = std::get_if<TreeSet>(&input)) {
+    hold(chosen, *trees, name);
+  } else if (const auto* const table = std::get_if<Table>(&input)) {
+    if (table->columns().empty()) throw InputError({key}, "the table has no columns");
+    give_content(key, to_tsv(*table), name);
   } else if (auto* const view = std::get_if<MatrixView>(&input)) {
-    given_.push_back({&chosen, name, std::move(*view)});
+    given_.push_back({&chosen, name.empty() ? key : name, std::move(*view)});
   } else if (auto& text = std::get<std::string>(input); is_content(text)) {
-    given_.push_back({&chosen, name, std::move(text)});
-  } else {
+    give_content(key, std::move(text), name);
+  } else if (name.empty()) {
     given_.push_back({&chosen, std::move(text)});
+  } else {
+    // The errors in a file name it, and only its trees take the other name.
+    command_.invocation->files_read.push_back(text);
+    given_.push_back({&chosen, name, NamedFile{std::move(text)}});
   }
 }
 
@@ -97,6 +114,10 @@ std::shared_ptr<std::map<std::string, std::any>> Call::name_held_inputs() {
 Answer Call::run(const Context& context) && {
   Invocation& invocation = *command_.invocation;
   invocation.context = context;
+  for (Given& given : given_) {
+    if (const auto* const file = std::any_cast<NamedFile>(&given.held))
+      given.held = read_trees({&file->path, 1}, {.keep_notes = true}, context);
+  }
   invocation.context.held = name_held_inputs();
   invocation.wants_every_part = true;
   const std::vector<std::string_view> name = split(command_.name, " ");

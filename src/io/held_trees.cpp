@@ -6,16 +6,21 @@
 namespace treeatlas {
 namespace {
 
-/// For each taxon of the trees, its number in `taxa`.
+/// For each taxon of the trees, its number in `taxa`. New ones are numbered as they appear, since
+/// that order decides the rounding of sums.
 std::vector<TaxonId> intern_all(const TreeSet& trees, Taxa& taxa) {
-  const std::vector<std::size_t> counts = trees.taxon_counts();
-  std::vector<TaxonId> renamed(counts.size(), kNone);
-  for (TaxonId taxon = 0; taxon < counts.size(); ++taxon) {
-    if (counts[taxon] == 0) continue;
-    // An underscore that the set tells from a space was quoted.
-    std::string spaced = trees.taxa().name(taxon);
-    std::ranges::replace(spaced, '_', ' ');
-    renamed[taxon] = taxa.intern(trees.taxa().name(taxon), trees.taxa().find(spaced) != taxon);
+  std::vector<TaxonId> renamed(trees.taxa().size(), kNone);
+  std::size_t unseen = renamed.size();
+  for (std::size_t i = 0; i < trees.size() && unseen > 0; ++i) {
+    for (const Node& node : trees[i].nodes()) {
+      if (!node.is_leaf() || renamed[node.taxon] != kNone) continue;
+      const std::string& name = trees.taxa().name(node.taxon);
+      // An underscore that the set tells from a space was quoted.
+      std::string spaced = name;
+      std::ranges::replace(spaced, '_', ' ');
+      renamed[node.taxon] = taxa.intern(name, trees.taxa().find(spaced) != node.taxon);
+      --unseen;
+    }
   }
   return renamed;
 }

@@ -33,7 +33,9 @@ double customary_percent(std::string_view program) {
 std::string_view find_state(TreeInfo& info) {
   if (info.state) return kSamplers.back().program;
   // Pooled traces are named as in "run1.t:gen.100".
-  const std::string name = lower_case(info.name.substr(info.name.rfind(':') + 1));
+  std::string name = lower_case(info.name.substr(info.name.rfind(':') + 1));
+  // Other readers turn an unquoted underscore into a space.
+  std::ranges::replace(name, ' ', '_');
   for (const Sampler& sampler : kSamplers) {
     if (sampler.prefix.empty() || !name.starts_with(sampler.prefix)) continue;
     std::uint64_t state = 0;

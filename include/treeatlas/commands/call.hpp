@@ -27,8 +27,10 @@ class Call {
   const Option& option(const std::string& key) const;
   /// Several values repeat the option or make a list, as it takes them. A flag ignores them.
   void set(const std::string& key, const std::vector<std::string>& values);
-  /// Adds an input. One that is in memory goes by the `name` as a file would, if it is given one.
-  void give(const std::string& key, Input input, std::string name = {});
+  /// Adds an input, which goes by the `name` as a file would, if it is given one.
+  void give(const std::string& key, Input input, const std::string& name = {});
+  /// A text that is never a path.
+  void give_content(const std::string& key, std::string text, const std::string& name = {});
 
   /// The answer keeps a copy of the `context`, whose threads and memory the options may override.
   Answer run(const Context& context = {}) &&;

@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.22)
+project(treeatlas_python LANGUAGES CXX)
+
+include(../../cmake/Bundle.cmake)
+set(TREEATLAS_PREFIX "$ENV{TREEATLAS_PREFIX}" CACHE PATH "An installed treeatlas, to use as it is")
+if(TREEATLAS_PREFIX)
+  find_package(treeatlas REQUIRED PATHS ${TREEATLAS_PREFIX} NO_DEFAULT_PATH)
+else()
+  set(TREEATLAS_BATCHES ON CACHE BOOL "")
+  add_subdirectory(../.. treeatlas EXCLUDE_FROM_ALL)
+endif()
+
+find_package(Python 3.10 COMPONENTS Interpreter Development.Module)
+if(NOT Python_FOUND)
+  message(FATAL_ERROR "The package needs Python's headers:\n  sudo apt-get install python3-dev")
+endif()
+find_package(nanobind REQUIRED CONFIG)
+
+nanobind_add_module(_core NB_STATIC NB_SUPPRESS_WARNINGS src/calls.cpp src/module.cpp src/trees.cpp)
+target_link_libraries(_core PRIVATE treeatlas::treeatlas)
+target_compile_options(_core PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
+treeatlas_find_bundle(_core lib/treeatlas)
+
+set(generated ${PROJECT_BINARY_DIR}/generated)
+nanobind_add_stub(_core_stub MODULE _core OUTPUT ${generated}/_core.pyi
+  PYTHON_PATH $<TARGET_FILE_DIR:_core> DEPENDS _core)
+add_custom_target(functions ALL
+  COMMAND Python::Interpreter -B ${PROJECT_SOURCE_DIR}/../../cmake/generate/python_api.py
+    $<TARGET_FILE:treeatlas::program> ${generated}
+  VERBATIM)
+
+install(TARGETS _core DESTINATION treeatlas)
+install(DIRECTORY ${generated}/ DESTINATION treeatlas)
+if(TREEATLAS_PREFIX)
+  install(PROGRAMS $<TARGET_FILE:treeatlas::program> DESTINATION treeatlas/bin)
+else()
+  add_dependencies(functions treeatlas)
+  install(TARGETS treeatlas DESTINATION treeatlas/bin)
+endif()
+install(FILES treeatlas_command.py DESTINATION .)
+treeatlas_install_bundle(treeatlas::program treeatlas/lib/treeatlas)

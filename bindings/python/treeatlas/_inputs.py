@@ -1,0 +1,141 @@
+"""Hand the library trees, tables, matrices and alignments in the forms that Python has them."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import IO, Any, Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._distances import Distances
+from ._results import Result
+from ._table import columns_of
+from ._trees import Trees, assemble, is_foreign_tree
+
+
+class DendroPyTree(Protocol):
+    @property
+    def seed_node(self) -> Any: ...
+
+
+class BiopythonTree(Protocol):
+    @property
+    def root(self) -> Any: ...
+
+
+class Columns(Protocol):
+    """A data frame or a mapping."""
+
+    def items(self) -> Any: ...
+
+
+PathLike: TypeAlias = str | os.PathLike[str]
+#: A path, what a file would hold, or an open file.
+TextLike: TypeAlias = PathLike | IO[str] | IO[bytes]
+TreesLike: TypeAlias = TextLike | Trees | DendroPyTree | BiopythonTree | Columns | Iterable[Any]
+TableLike: TypeAlias = TextLike | Columns
+MatrixLike: TypeAlias = TextLike | Columns | NDArray[Any]
+DataLike: TypeAlias = MatrixLike | Iterable[Any]
+
+
+def _give_text(call: _core.Call, key: str, value: Any, name: str = "") -> bool:
+    """Whether it was a path, a text or an open file."""
+    if hasattr(value, "readline"):
+        call.give_content(key, os.fsencode(value.read()), name)
+    elif isinstance(value, os.PathLike | str | bytes):
+        call.give_text(key, os.fsencode(value), name)
+    else:
+        return False
+    return True
+
+
+def _is_one_line_of_trees(value: object) -> bool:
+    return isinstance(value, str) and "\n" not in value.strip() and _core.is_content(value)
+
+
+def _give_several(call: _core.Call, key: str, items: list[Any], name: str) -> None:
+    """Single trees make one set, and anything else stands for a file."""
+    if all(map(is_foreign_tree, items)):
+        call.give_trees(key, assemble(items, name or key), name)
+    elif all(map(_is_one_line_of_trees, items)):
+        lines = (item.strip().removesuffix(";") + ";\n" for item in items)
+        call.give_content(key, os.fsencode("".join(lines)), name)
+    elif name and len(items) > 1:
+        raise TypeError(f"{key}[{name!r}] must be one file or one set of trees")
+    else:
+        for item in items:
+            give_trees(call, key, item, name)
+
+
+def give_trees(call: _core.Call, key: str, value: Any, name: str = "") -> None:
+    if _give_text(call, key, value, name):
+        return
+    if isinstance(value, Result):
+        value = value.trees
+    if isinstance(value, Trees):
+        call.give_trees(key, value._held, name)
+    elif is_foreign_tree(value):
+        _give_several(call, key, [value], name)
+    elif hasattr(value, "columns"):
+        call.give_table(key, columns_of(value), name)
+    elif isinstance(value, Mapping):
+        for group, trees in value.items():
+            give_trees(call, key, trees, str(group))
+    elif isinstance(value, Iterable):
+        _give_several(call, key, list(value), name)
+    else:
+        raise TypeError(
+            f"{key} takes paths, Newick, Trees, or DendroPy's or Biopython's trees, "
+            f"not {type(value).__name__}"
+        )
+
+
+def give_table(call: _core.Call, key: str, value: Any) -> None:
+    if _give_text(call, key, value):
+        return
+    if hasattr(value, "items"):
+        call.give_table(key, columns_of(value), "")
+    elif isinstance(value, list | tuple):
+        for item in value:
+            give_table(call, key, item)
+    else:
+        raise TypeError(f"{key} takes a path, a data frame or a dict, not {type(value).__name__}")
+
+
+def give_matrix(call: _core.Call, key: str, value: Any) -> None:
+    if _give_text(call, key, value):
+        return
+    names = value.names if isinstance(value, Distances) else []
+    if hasattr(value, "columns"):
+        if not _is_square_frame(value):
+            give_table(call, key, value)
+            return
+        is_numbered = value.columns.tolist() == list(range(len(value)))
+        names = [] if is_numbered else [str(name) for name in value.columns]
+        value = value.loc[value.columns]
+    values = np.ascontiguousarray(value, dtype=np.float64)
+    if values.ndim > 2:
+        raise TypeError(f"{key} takes a square or a condensed matrix, not {values.ndim} dimensions")
+    call.give_matrix(key, values, names)
+
+
+def _is_square_frame(frame: Any) -> bool:
+    is_numeric = all(dtype.kind in "fiu" for dtype in frame.dtypes)
+    return is_numeric and len(frame) == len(frame.columns) and {*frame.index} == {*frame.columns}
+
+
+def give_data(call: _core.Call, key: str, value: Any) -> None:
+    """An alignment, a matrix or a table."""
+    if hasattr(value, "taxon_namespace"):
+        value = {taxon.label: str(sequence) for taxon, sequence in value.items()}
+    elif hasattr(value, "get_alignment_length") or (
+        isinstance(value, list) and all(hasattr(record, "seq") for record in value)
+    ):
+        value = "".join(f">{record.id}\n{record.seq}\n" for record in value)
+    if not isinstance(value, Mapping):
+        give_matrix(call, key, value)
+    elif all(isinstance(sequence, str) for sequence in value.values()):
+        give_table(call, key, "".join(f">{name}\n{text}\n" for name, text in value.items()))
+    else:
+        give_table(call, key, value)

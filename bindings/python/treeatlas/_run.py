@@ -1,0 +1,85 @@
+"""Run a command, and convert its answer."""
+
+import logging
+import os
+import warnings
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from . import _core
+from ._distances import distances_from
+from ._inputs import give_data, give_matrix, give_table, give_trees
+from ._results import Result
+from ._table import table_from
+from ._trees import Trees
+
+_GIVE: dict[str, Any] = {
+    "trees": give_trees,
+    "table": give_table,
+    "matrix": give_matrix,
+    "data": give_data,
+}
+
+
+class InputWarning(UserWarning):
+    """Something doubtful in the input, which did not stop the work."""
+
+
+def _word(value: object) -> bytes:
+    if isinstance(value, float | np.floating) and float(value).is_integer():
+        value = int(value)
+    return os.fsencode(value if isinstance(value, os.PathLike | bytes) else str(value))
+
+
+def _words(key: str, value: object) -> list[bytes]:
+    if key == "k" and isinstance(value, range) and value.step == 1:
+        return [_word(f"{value.start}-{value.stop - 1}")]
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
+        return [_word(item) for item in value]
+    return [_word(value)]
+
+
+def _call(command: str, kinds: dict[str, str], arguments: dict[str, Any]) -> _core.Call:
+    call = _core.Call(command)
+    for name, value in arguments.items():
+        if value is None or (value is False and kinds.get(name) == "flag"):
+            continue
+        key, kind = name.rstrip("_"), kinds.get(name)
+        is_numeric = isinstance(value, np.ndarray) and value.dtype.kind in "fiu"
+        if key == "trees" and is_numeric and kinds.get("matrix") == "matrix":
+            key = kind = "matrix"
+        if kind is None:
+            call.set(key, _words(key, value))
+        elif kind != "flag":
+            _GIVE[kind](call, key, value)
+        elif not isinstance(value, int | np.bool_):
+            raise TypeError(f"{name} takes True or False, not {value!r}")
+        elif value:
+            call.set(key, [])
+    return call
+
+
+def _convert(command: str, answer: _core.Answer) -> Any:
+    if not answer.is_bare:
+        return Result(command, answer)
+    if answer.matrix is not None:
+        return distances_from(answer.matrix)
+    if answer.trees is not None:
+        return Trees(answer.trees)
+    return next(map(table_from, answer.tables().values()), None)
+
+
+def run(command: str, arguments: dict[str, Any], kinds: dict[str, str]) -> Any:
+    """`kinds` says which of the arguments are flags, and what the inputs among them hold."""
+    notices: list[str] = []
+    try:
+        return _convert(command, _call(command, kinds, arguments).run(notices.append))
+    finally:
+        for notice in notices:
+            if notice.startswith("warning: "):
+                warnings.warn(notice.removeprefix("warning: "), InputWarning, stacklevel=3)
+            else:
+                # At this level it is seen by default, as an approximation or a burn-in must be.
+                logging.getLogger("treeatlas").warning("%s", notice)
