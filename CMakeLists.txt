@@ -3,6 +3,7 @@ project(treeatlas VERSION 0.1.0 LANGUAGES CXX)
 
 option(TREEATLAS_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(TREEATLAS_BATCHES "Compile several sources at a time, for a quicker whole build" OFF)
+option(TREEATLAS_MPI "Also build treeatlas-mpi, for mpirun and srun" OFF)
 option(TREEATLAS_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -9,6 +9,7 @@
 #include <malloc.h>
 #endif
 
+#include "launch.hpp"
 #include "terminal.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/commands/command.hpp"
@@ -21,9 +22,6 @@ using commands::Command;
 using commands::families;
 using commands::Family;
 using commands::Option;
-
-constexpr int kFailure = 1;
-constexpr int kBadInput = 2;
 
 void declare(const Option& option, CLI::App& app) {
   if (option.value_name.empty()) {
@@ -123,13 +121,15 @@ int execute_in_shell(const Command& command) {
   return answer.exit_status;
 }
 
-int run(const std::vector<std::string>& words) {
+/// A team's helpers print nothing, and write nothing.
+int run(const std::vector<std::string>& words, Team* team) {
   keep_freed_memory();
-  if (words == std::vector<std::string>{"--describe"}) {
+  const bool is_helper = team != nullptr && !team->leads();
+  if (!is_helper && words == std::vector<std::string>{"--describe"}) {
     print_to_stdout(commands::describe_commands());
     return 0;
   }
-  const Context context = terminal_context();
+  const Context context = is_helper ? Context() : terminal_context();
   const std::vector<Command> all = commands::all_commands();
   for (const Command& command : all) command.invocation->context = context;
   CLI::App app("Statistics of sets of phylogenetic trees.", "treeatlas");
@@ -137,6 +137,7 @@ int run(const std::vector<std::string>& words) {
   try {
     app.parse(words_to_parse(words, all));
   } catch (const CLI::ParseError& error) {
+    if (is_helper) return 0;
     if (error.get_exit_code() == 0) return app.exit(error);
     if (const std::string name = chosen_name(app); !name.empty()) {
       throw InputError(fmt::format("{}; see 'treeatlas {} --help'", error.what(), name));
@@ -147,7 +148,22 @@ int run(const std::vector<std::string>& words) {
   }
   const Command& chosen = *std::ranges::find(all, chosen_name(app), &Command::name);
   chosen.invocation->provenance.command = commands::command_line(words);
-  return execute_in_shell(chosen);
+  chosen.invocation->team = team;
+  if (!is_helper) return execute_in_shell(chosen);
+  commands::Outputs none;
+  return execute(chosen, none).exit_status;
+}
+
+Outcome outcome_of(const std::function<int()>& work) {
+  try {
+    return {work()};
+  } catch (const InputError& error) {
+    return {kBadInput, error.what()};
+  } catch (const std::bad_alloc&) {
+    return {kFailure, "out of memory; keep fewer trees with --thin, or use fewer --threads"};
+  } catch (const std::exception& error) {
+    return {kFailure, error.what()};
+  }
 }
 
 }  // namespace
@@ -155,15 +171,14 @@ int run(const std::vector<std::string>& words) {
 
 int main(int argc, char** argv) {
   using namespace treeatlas::cli;
-  try {
-    return run({argv + 1, argv + argc});
-  } catch (const treeatlas::InputError& error) {
-    print_message(std::string("error: ") + error.what());
-    return kBadInput;
-  } catch (const std::bad_alloc&) {
-    print_message("error: out of memory; keep fewer trees with --thin, or use fewer --threads");
-  } catch (const std::exception& error) {
-    print_message(std::string("error: ") + error.what());
-  }
-  return kFailure;
+  std::unique_ptr<Ranks> ranks;
+  const Outcome outcome = outcome_of([&] {
+    ranks = join_ranks(argv);
+    return run({argv + 1, argv + argc}, ranks.get());
+  });
+  // The leader reports a helper's error, and gives the job its exit status.
+  const bool speaks = !ranks || ranks->leads();
+  if (speaks && !outcome.error.empty()) print_message("error: " + outcome.error);
+  if (ranks) ranks->leave(outcome);
+  return speaks ? outcome.status : 0;
 }

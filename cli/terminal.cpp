@@ -81,6 +81,8 @@ Context terminal_context() {
     // One that is ignored, as under nohup, stays so.
     if (std::signal(signal, on_signal) == SIG_IGN) std::signal(signal, SIG_IGN);
   }
+  // A file that outgrows `ulimit -f` is then an error like a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
   Context context;
   context.on_notice = print_message;
   if (isatty(STDERR_FILENO) != 0) context.on_progress = ProgressBar();

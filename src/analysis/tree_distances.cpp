@@ -4,23 +4,12 @@
 #include <cmath>
 #include <utility>
 
+#include "treeatlas/analysis/write_distances.hpp"
 #include "treeatlas/space/drivers.hpp"
+#include "undefined_pairs.hpp"
 
 namespace treeatlas {
 namespace {
-
-/// The distinct values of a list in increasing order, and each entry's place among them.
-std::pair<std::vector<Index>, std::vector<Index>> without_repeats(std::span<const Index> list) {
-  std::vector<Index> distinct(list.begin(), list.end());
-  std::ranges::sort(distinct);
-  distinct.erase(std::ranges::unique(distinct).begin(), distinct.end());
-  std::vector<Index> places;
-  for (const Index value : list) {
-    places.push_back(
-        static_cast<Index>(std::ranges::lower_bound(distinct, value) - distinct.begin()));
-  }
-  return {std::move(distinct), std::move(places)};
-}
 
 std::unique_ptr<Distances> prepare(const MetricChoice& metric, const TreeSet& trees,
                                    const Topologies& distinct, const Context& context) {
@@ -30,7 +19,7 @@ std::unique_ptr<Distances> prepare(const MetricChoice& metric, const TreeSet& tr
 
 void warn_of_undefined(std::span<const double> distances, const Context& context) {
   if (std::ranges::any_of(distances, [](double value) { return std::isnan(value); })) {
-    context.warn("some pairs of trees share too few taxa to be compared; their distance is NA");
+    context.warn(std::string(kUndefinedPairs));
   }
 }
 
@@ -126,12 +115,11 @@ void condensed_distances(const TreeSet& trees, const MetricChoice& metric, std::
 
 Matrix distances_against(const TreeSet& trees, std::size_t rows, const MetricChoice& metric,
                          const Context& context) {
-  const Topologies distinct = distinct_under(metric, trees, context);
-  const auto [row_points, row_of] = without_repeats(std::span(distinct.of_tree).first(rows));
-  const auto [col_points, col_of] = without_repeats(std::span(distinct.of_tree).subspan(rows));
-  Matrix matrix = checked_matrix(row_of.size(), col_of.size());
-  const Matrix once =
-      cross_pairs(*prepare(metric, trees, distinct, context), row_points, col_points, context);
+  Matrix matrix = checked_matrix(rows, trees.size() - rows);
+  if (matrix.values().empty()) return matrix;
+  const auto [pairs, row_of, col_of] = prepare_pairs(trees, rows, metric, context);
+  const Matrix once = cross_pairs(*pairs.distances, pairs.tiling.rows().points(),
+                                  pairs.tiling.cols().points(), context);
   warn_of_undefined(once.values(), context);
   for (std::size_t row = 0; row < matrix.rows(); ++row) {
     for (std::size_t col = 0; col < matrix.cols(); ++col) {

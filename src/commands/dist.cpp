@@ -1,11 +1,15 @@
+#include <fmt/core.h>
+
 #include <memory>
 #include <optional>
 
 #include "endings.hpp"
+#include "ranks.hpp"
 #include "shared_options.hpp"
 #include "treeatlas/analysis/explain_distances.hpp"
 #include "treeatlas/analysis/tree_space.hpp"
-#include "treeatlas/io/write_matrix.hpp"
+#include "treeatlas/analysis/write_distances.hpp"
+#include "treeatlas/base/text.hpp"
 #include "treeatlas/tree/rooting.hpp"
 
 namespace treeatlas::commands {
@@ -25,6 +29,8 @@ struct Arguments {
   bool bounds = false;
   NetOptions net;
   std::optional<MatrixFormat> format;
+  std::optional<double> checkpoint_after;
+  bool no_checkpoint = false;
 
   bool wants_bounds() const { return bounds || net.points > 0; }
   /// How many of the options that write something other than a matrix are given.
@@ -51,6 +57,10 @@ void check_usage(const Arguments& arguments, const Destination& output) {
                 arguments.format.value_or(MatrixFormat::kLong) != MatrixFormat::kLong,
             "--relabel, --matching, --geodesic and --bounds have formats of their own; leave out "
             "--format");
+  refuse_if(arguments.checkpoint_after && arguments.no_checkpoint,
+            "give --checkpoint-after or --no-checkpoint, not both");
+  refuse_if(arguments.checkpoint_after && (output.path.empty() || output.path == "-"),
+            "--checkpoint-after needs -o FILE, beside which the checkpoint is kept");
   if (output.json || arguments.other_outputs() > 0) refuse_npy_name(output.path);
 }
 
@@ -70,32 +80,25 @@ Selection select_trees(const Arguments& arguments, const TreeInput& input, const
   return chosen;
 }
 
-void write_distances(const Arguments& arguments, const Selection& selection,
-                     const Invocation& invocation, OutputFile& out) {
-  const Context& context = invocation.context;
-  const Destination& output = invocation.output;
+void write_as_asked(const Arguments& arguments, const Selection& selection,
+                    const Invocation& invocation, OutputFile& out) {
   const MatrixFormat usual =
-      is_named_like_npy(output.path) ? MatrixFormat::kNpy : MatrixFormat::kSquare;
-  const MatrixFormat format = output.json ? MatrixFormat::kJson : arguments.format.value_or(usual);
-  const std::vector<std::string> names = selection.trees.names();
-  const auto rows = std::span(names).first(selection.rows);
-  const auto cols = std::span(names).subspan(arguments.against.empty() ? 0 : rows.size());
-  const std::string start =
-      output.json
-          ? open_matrix_json(arguments.metric, approximation_of(arguments.metric, selection.trees),
-                             rows, cols, invocation.provenance)
-          : "";
-  if (arguments.against.empty()) {
-    const auto distances = distances_among(selection.trees, arguments.metric, context);
-    out.write(start);
-    write_matrix(*distances, names, format, out.sink(), context);
-  } else {
-    const Matrix distances =
-        distances_against(selection.trees, rows.size(), arguments.metric, context);
-    out.write(start);
-    write_matrix(distances, rows, cols, format, out.sink(), context);
+      is_named_like_npy(invocation.output.path) ? MatrixFormat::kNpy : MatrixFormat::kSquare;
+  DistanceOutput output{.format = arguments.format.value_or(usual), .team = invocation.team};
+  if (arguments.checkpoint_after || arguments.no_checkpoint)
+    output.checkpoint_after = arguments.checkpoint_after;
+  if (invocation.output.json) {
+    const std::vector<std::string> names = selection.trees.names();
+    output.format = MatrixFormat::kJson;
+    output.before =
+        open_matrix_json(arguments.metric, approximation_of(arguments.metric, selection.trees),
+                         std::span(names).first(selection.rows),
+                         std::span(names).subspan(arguments.against.empty() ? 0 : selection.rows),
+                         invocation.provenance);
+    output.after = "\n}\n";
   }
-  if (output.json) out.write("\n}\n");
+  write_distances(selection.trees, selection.rows, arguments.metric, output, out,
+                  invocation.context);
 }
 
 LazyMatrix lazy_distances(const std::shared_ptr<const Selection>& selection,
@@ -136,12 +139,25 @@ std::string implied_metric(const Arguments& arguments) {
 
 Answer run(Arguments& arguments, const Invocation& invocation) {
   check_usage(arguments, invocation.output);
+  const bool is_helper = invocation.team != nullptr && !invocation.team->leads();
+  if (invocation.team != nullptr && arguments.other_outputs() > 0) {
+    if (is_helper) return {};
+    warn_of_idle_ranks(invocation);
+  } else if (invocation.team != nullptr) {
+    require_files_for_ranks(invocation);
+  }
   TreeInput input = arguments.input;
   input.paths.insert(input.paths.end(), arguments.against.begin(), arguments.against.end());
   const auto selection = share(select_trees(arguments, input, invocation.context));
   if (arguments.metric.name.empty()) arguments.metric.name = implied_metric(arguments);
   arguments.metric = settled(arguments.metric, selection->trees,
                              arguments.wants_bounds() ? Context() : invocation.context);
+  if (is_helper) {
+    const auto& [trees, rows] = *selection;
+    help_with_tiles(prepare_pairs(trees, rows, arguments.metric, invocation.context).pairs,
+                    *invocation.team, invocation.context);
+    return {};
+  }
   if (arguments.geodesic_steps > 0) {
     return trees_answer(
         with_outgroup_at_base(
@@ -155,7 +171,21 @@ Answer run(Arguments& arguments, const Invocation& invocation) {
       .main = Answer::Part::kMatrix,
       .is_bare = true,
       .matrix = lazy_distances(selection, arguments.metric, invocation.context),
-      .write = [=](OutputFile& out) { write_distances(arguments, *selection, invocation, out); }};
+      .write = [=](OutputFile& out) { write_as_asked(arguments, *selection, invocation, out); }};
+}
+
+std::vector<Option> checkpoint_options(Arguments& arguments) {
+  const auto set_seconds = [&arguments](const std::string& value) {
+    arguments.checkpoint_after = parse_number(value);
+    if (!(arguments.checkpoint_after >= 0.0))
+      throw InputError("--checkpoint-after takes seconds, from 0 up, not " + excerpt(value));
+  };
+  return {{"--checkpoint-after", "X",
+           fmt::format("With -o: after X seconds start saving the work, so that the same\ncommand "
+                       "resumes it if it is stopped (default: {})",
+                       kUsualCheckpointSeconds),
+           set_seconds},
+          flag("--no-checkpoint", arguments.no_checkpoint, "Neither save the work nor resume it")};
 }
 
 }  // namespace
@@ -165,6 +195,7 @@ Command dist_command() {
   Command command = make_command("dist", "How far apart are these trees?", arguments, run);
   const std::vector<std::string> formats{"square", "long", "phylip", "npy"};
   command.writes.npy = true;
+  command.uses_team = true;
   command.bare = Answer::Part::kMatrix;
   add_metric(command, arguments->metric);
   command.add({
@@ -194,6 +225,7 @@ Command dist_command() {
                     }},
                    formats),
   });
+  command.add(checkpoint_options(*arguments));
   return command;
 }
 

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "endings.hpp"
+#include "ranks.hpp"
 #include "treeatlas/commands/command.hpp"
 #include "treeatlas/io/write_table.hpp"
 #include "treeatlas/io/write_trees.hpp"
@@ -145,8 +146,13 @@ std::string for_terminal(std::span<const std::string> lines) {
 }
 
 Answer execute(const Command& command, Outputs& outputs) {
+  const Invocation& invocation = *command.invocation;
+  if (invocation.team != nullptr) {
+    if (!invocation.team->leads()) return command.uses_team ? command.run(invocation) : Answer();
+    if (!command.uses_team) warn_of_idle_ranks(invocation);
+  }
   Files files(command, outputs);
-  Answer answer = command.run(*command.invocation);
+  Answer answer = command.run(invocation);
   files.write(answer);
   outputs.commit();
   return answer;

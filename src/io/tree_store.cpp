@@ -1,42 +1,15 @@
 #include "tree_store.hpp"
 
-#include <fmt/core.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
 #include <cstdint>
-#include <cstdlib>
 #include <cstring>
-#include <system_error>
+#include <span>
 #include <utility>
 
 namespace treeatlas {
 namespace {
 
 constexpr std::size_t kBytesPerBatch = std::size_t{4} << 20U;
-
-std::string temporary_folder() {
-  const char* const named = std::getenv("TMPDIR");
-  return named != nullptr && *named != '\0' ? named : "/tmp";
-}
-
-[[noreturn]] void fail() {
-  throw std::system_error(errno, std::generic_category(),
-                          fmt::format("cannot keep the trees in a temporary file in {}; make room "
-                                      "there, or set TMPDIR to another folder",
-                                      temporary_folder()));
-}
-
-std::FILE* open_temporary() {
-  std::string path = temporary_folder() + "/treeatlas-XXXXXX";
-  const int descriptor = mkstemp(path.data());
-  if (descriptor < 0) fail();
-  unlink(path.c_str());
-  std::FILE* const file = fdopen(descriptor, "wb");
-  if (file == nullptr) fail();
-  return file;
-}
 
 std::size_t bytes_of(const TreeStore::Entry& entry) {
   // The tree's own record, and the allocator's.
@@ -127,7 +100,7 @@ void TreeStore::add(Entry entry) {
 }
 
 void TreeStore::spill() {
-  if (!file_) file_.reset(open_temporary());
+  if (!file_) file_ = BinaryFile::scratch({});
   trees_.clear();
   notes_.clear();
   const Packer trees{&trees_};
@@ -140,9 +113,9 @@ void TreeStore::spill() {
     move_notes(notes, own_notes);
   }
   for (const std::string* const part : {&trees_, &notes_}) {
-    if (std::fwrite(part->data(), 1, part->size(), file_.get()) != part->size()) fail();
+    file_->write(file_bytes_, std::as_bytes(std::span(*part)));
+    file_bytes_ += part->size();
   }
-  if (std::fflush(file_.get()) != 0) fail();
   blocks_.push_back({open_.size(), trees_.size(), notes_.size()});
 }
 
@@ -152,15 +125,13 @@ void TreeStore::for_each(const std::function<void(const Batch&)>& visit, TreeStr
   const bool with_notes = notes == TreeStream::Notes::kNeeded;
   std::string bytes;
   Batch batch;
-  off_t offset = 0;
+  std::size_t offset = 0;
   for (std::size_t done = 0; done < blocks_.size(); ++done) {
     const Block& block = blocks_[done];
     context.stop_if_asked();
     bytes.resize(block.tree_bytes + (with_notes ? block.note_bytes : 0));
-    if (std::cmp_not_equal(pread(fileno(file_.get()), bytes.data(), bytes.size(), offset),
-                           bytes.size()))
-      fail();
-    offset += static_cast<off_t>(block.tree_bytes + block.note_bytes);
+    if (!file_->read(offset, std::as_writable_bytes(std::span(bytes)))) file_->report_damage();
+    offset += block.tree_bytes + block.note_bytes;
     Unpacker trees{bytes.data()};
     Unpacker their_notes{bytes.data() + block.tree_bytes};
     batch.clear();

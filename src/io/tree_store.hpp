@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdio>
 #include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
+#include "binary_file.hpp"
 #include "treeatlas/base/context.hpp"
 #include "treeatlas/tree/tree_stream.hpp"
 
@@ -32,9 +32,6 @@ class TreeStore {
                 const Context& context) const;
 
  private:
-  struct Closer {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-  };
   /// A batch in the file: its trees, and then their notes.
   struct Block {
     std::size_t trees;
@@ -50,7 +47,8 @@ class TreeStore {
   std::vector<Block> blocks_;
   Batch open_;
   std::size_t open_bytes_ = 0;
-  std::unique_ptr<std::FILE, Closer> file_;
+  std::unique_ptr<BinaryFile> file_;
+  std::size_t file_bytes_ = 0;
   std::string trees_;
   std::string notes_;
 };

@@ -6,7 +6,9 @@
 #include <bit>
 #include <cassert>
 #include <cmath>
+#include <condition_variable>
 #include <functional>
+#include <mutex>
 #include <vector>
 
 #include "treeatlas/base/text.hpp"
@@ -15,8 +17,56 @@
 namespace treeatlas {
 namespace {
 
-/// Fills a buffer with whole rows, from the given one on.
-using RowSource = std::function<void(std::size_t first_row, std::span<double> out)>;
+/// Numbers the threads' blocks, and lets each go out after the one before.
+class Turns {
+ public:
+  /// Calls `make(turn)` and then, in turn, `send(turn)`. Once any has thrown, the rest give up.
+  void take(const std::function<void(std::size_t)>& make,
+            const std::function<void(std::size_t)>& send) {
+    std::unique_lock lock(mutex_);
+    if (has_failed_) return;
+    const std::size_t turn = taken_++;
+    lock.unlock();
+    try {
+      make(turn);
+      lock.lock();
+      changed_.wait(lock, [&] { return has_failed_ || sent_ == turn; });
+      if (has_failed_) return;
+      lock.unlock();
+      send(turn);
+    } catch (...) {
+      announce([&] { has_failed_ = true; });
+      throw;
+    }
+    announce([&] { ++sent_; });
+  }
+
+ private:
+  void announce(const std::function<void()>& change) {
+    const std::scoped_lock lock(mutex_);
+    change();
+    changed_.notify_all();
+  }
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::size_t taken_ = 0;
+  std::size_t sent_ = 0;
+  bool has_failed_ = false;
+};
+
+class HeldRows final : public MatrixRows {
+ public:
+  explicit HeldRows(const Matrix& matrix) : matrix_(matrix) {}
+
+  std::size_t load(std::size_t /*first*/) override { return matrix_.rows(); }
+  void copy(std::size_t first, std::span<double> out) const override {
+    std::copy_n(matrix_.row(first).data(), out.size(), out.begin());
+  }
+
+ private:
+  const Matrix& matrix_;
+};
 
 std::string phylip_name(std::string name) {
   std::ranges::replace_if(name, is_space, '_');
@@ -35,35 +85,39 @@ std::string npy_header(std::size_t rows, std::size_t cols) {
 
 class MatrixWriter {
  public:
-  MatrixWriter(std::span<const std::string> row_names, std::span<const std::string> col_names,
-               bool symmetric, MatrixFormat format)
-      : format_(format), symmetric_(symmetric) {
+  MatrixWriter(const MatrixNames& names, MatrixFormat format)
+      : format_(format), symmetric_(names.is_symmetric) {
     const auto spell = [&](const std::string& name) {
       return format == MatrixFormat::kPhylip ? phylip_name(name) : tsv_cell(name);
     };
-    std::ranges::transform(row_names, std::back_inserter(rows_), spell);
-    std::ranges::transform(col_names, std::back_inserter(cols_), spell);
+    std::ranges::transform(names.rows, std::back_inserter(rows_), spell);
+    std::ranges::transform(names.cols, std::back_inserter(cols_), spell);
   }
 
-  /// Blocks of rows are formatted in parallel and written in order.
-  void write(const RowSource& source, const TextSink& out, const Context& context) const {
-    constexpr std::size_t kCellsPerBlock = 1U << 15U;
-    constexpr std::size_t kFewestRows = 8;
-    const std::size_t height = std::max(kFewestRows, kCellsPerBlock / cols_.size());
-    std::vector<Block> blocks(2 * std::size_t{context.concurrency()});
+  /// Each thread formats a block of rows and writes it in its turn, while the others format theirs.
+  void write(MatrixRows& source, const TextSink& out, const Context& context) const {
+    const std::size_t height = block_height(context);
+    std::vector<Block> blocks(context.concurrency());
     out(header());
-    for (std::size_t first = 0; first < rows_.size(); first += height * blocks.size()) {
-      context.progress("writing", first, rows_.size());
-      const std::size_t count = std::min(height * blocks.size(), rows_.size() - first);
-      parallel_blocks(context, count, height, [&](std::size_t begin, std::size_t end) {
-        Block& block = blocks[begin / height];
-        block.values.resize((end - begin) * cols_.size());
-        source(first + begin, block.values);
-        format_block(first + begin, block);
-      });
-      for (std::size_t i = 0; i * height < count; ++i) out(blocks[i].text);
+    for (std::size_t first = 0, end = 0; first < rows_.size(); first = end) {
+      end = source.load(first);
+      const auto make = [&](std::size_t turn) {
+        const std::size_t top = first + turn * height;
+        Block& block = blocks[turn % blocks.size()];
+        block.values.resize(std::min(height, end - top) * cols_.size());
+        source.copy(top, block.values);
+        format_block(top, block);
+      };
+      const auto send = [&](std::size_t turn) { out(blocks[turn % blocks.size()].text); };
+      Context counting = context;
+      counting.on_progress = [&](std::string_view task, std::size_t done, std::size_t) {
+        context.progress(task, std::min(end, first + done * height), rows_.size());
+      };
+      Turns turns;
+      parallel_for(
+          counting, (end - first + height - 1) / height,
+          [&](std::size_t) { turns.take(make, send); }, "writing");
     }
-    context.progress("writing", rows_.size(), rows_.size());
     if (format_ == MatrixFormat::kJson) out("\n]");
   }
 
@@ -73,6 +127,19 @@ class MatrixWriter {
     std::vector<char> buffer;
     std::string_view text;
   };
+
+  /// Eight rows use all of a cache line when they are read down a tile's columns.
+  std::size_t block_height(const Context& context) const {
+    constexpr std::size_t kCellsPerBlock = 1U << 15U;
+    constexpr std::size_t kFewestRows = 8;
+    constexpr std::size_t kShareOfBudget = 8;
+    const std::size_t height = std::max(kFewestRows, kCellsPerBlock / cols_.size());
+    const std::size_t row_bytes =
+        2 * cols_.size() * sizeof(double) + (format_ == MatrixFormat::kNpy ? 0 : most_bytes(0));
+    const double most = context.memory_budget() /
+                        static_cast<double>(kShareOfBudget * context.concurrency() * row_bytes);
+    return static_cast<std::size_t>(std::clamp(most, 1.0, static_cast<double>(height)));
+  }
 
   std::string header() const {
     switch (format_) {
@@ -153,24 +220,17 @@ class MatrixWriter {
 
 }  // namespace
 
-void write_matrix(const Distances& distances, std::span<const std::string> names,
-                  MatrixFormat format, const TextSink& out, const Context& context) {
-  const std::vector<Index> points = all_indices(names.size());
-  const auto source = [&](std::size_t first_row, std::span<double> values) {
-    distances.fill(
-        {std::span(points).subspan(first_row, values.size() / points.size()), points, values});
-  };
-  MatrixWriter(names, names, true, format).write(source, out, context);
+void write_matrix(MatrixRows& distances, const MatrixNames& names, MatrixFormat format,
+                  const TextSink& out, const Context& context) {
+  assert(names.is_symmetric || format != MatrixFormat::kPhylip);
+  MatrixWriter(names, format).write(distances, out, context);
 }
 
 void write_matrix(const Matrix& distances, std::span<const std::string> row_names,
                   std::span<const std::string> col_names, MatrixFormat format, const TextSink& out,
                   const Context& context) {
-  assert(format != MatrixFormat::kPhylip);
-  const auto source = [&](std::size_t first_row, std::span<double> values) {
-    std::copy_n(distances.row(first_row).data(), values.size(), values.begin());
-  };
-  MatrixWriter(row_names, col_names, false, format).write(source, out, context);
+  HeldRows rows(distances);
+  write_matrix(rows, {row_names, col_names}, format, out, context);
 }
 
 }  // namespace treeatlas

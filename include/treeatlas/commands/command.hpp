@@ -15,6 +15,7 @@
 #include "treeatlas/base/context.hpp"
 #include "treeatlas/commands/answer.hpp"
 #include "treeatlas/commands/outputs.hpp"
+#include "treeatlas/space/team.hpp"
 
 namespace treeatlas::commands {
 
@@ -72,6 +73,8 @@ struct Invocation {
   std::vector<std::string> files_read;
   /// A program takes the answer, so every part is wanted, whatever is written.
   bool wants_every_part = false;
+  /// The processes that run it together, if there are several.
+  Team* team = nullptr;
 };
 
 struct Command {
@@ -99,6 +102,8 @@ struct Command {
   Writes writes;
   /// The part that a program usually gets by itself, if any.
   std::optional<Answer::Part> bare;
+  /// It has work for a team's helpers, who run it too.
+  bool uses_team = false;
   /// What the options that all commands share set.
   std::shared_ptr<Invocation> invocation = std::make_shared<Invocation>();
 
@@ -123,7 +128,7 @@ Command find_command(const std::string& name);
 std::string describe_commands();
 
 /// Opens the files that its options name, so that a bad path is found before the work is done, runs
-/// the command, and makes them appear.
+/// the command, and makes them appear. A team's helper only helps, and its answer is empty.
 Answer execute(const Command& command, Outputs& outputs);
 
 /// The words after "treeatlas", as they could be typed again.

@@ -16,7 +16,7 @@ using TextSink = std::function<void(std::string_view)>;
 /// are written directly.
 class OutputFile {
  public:
-  /// Throws `InputError` if the file cannot be created.
+  /// Throws `InputError` if the file cannot be created, or another run is writing it.
   explicit OutputFile(const std::string& path);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
@@ -26,8 +26,11 @@ class OutputFile {
   void write(std::string_view text);
   /// Ends the writing, so that a group of files can all be whole before any is committed.
   void close();
+  /// Closes it, and waits until it is on the disk.
+  void sync();
   void commit();
 
+  const std::string& path() const { return path_; }
   /// What is to be removed if the program dies; empty when writing directly, and once committed.
   const std::string& temporary_path() const { return temporary_; }
   TextSink sink() {
@@ -37,6 +40,8 @@ class OutputFile {
  private:
   std::string path_;
   std::string temporary_;
+  /// The temporary file, locked until it is renamed.
+  int held_ = -1;
   gzFile_s* file_ = nullptr;
 };
 

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "treeatlas/base/context.hpp"
+#include "treeatlas/base/matrix.hpp"
 #include "treeatlas/io/output_file.hpp"
-#include "treeatlas/space/distances.hpp"
 
 namespace treeatlas {
 
@@ -23,11 +23,32 @@ enum class MatrixFormat : std::uint8_t {
   kJson,
 };
 
-/// Writes stored distances among named trees, so that every number reads back exactly.
-void write_matrix(const Distances& distances, std::span<const std::string> names,
-                  MatrixFormat format, const TextSink& out, const Context& context = {});
+/// A matrix that is read once, from the top, and need not all be in memory.
+class MatrixRows {
+ public:
+  MatrixRows() = default;
+  MatrixRows(const MatrixRows&) = delete;
+  MatrixRows& operator=(const MatrixRows&) = delete;
+  virtual ~MatrixRows() = default;
 
-/// The same between two lists of trees. PHYLIP's format cannot hold that.
+  /// Makes ready some rows from `first` on, and returns their end, which is the next `first`.
+  virtual std::size_t load(std::size_t first) = 0;
+  /// Fills `out` with whole rows that are ready. Thread-safe.
+  virtual void copy(std::size_t first, std::span<double> out) const = 0;
+};
+
+struct MatrixNames {
+  std::span<const std::string> rows;
+  std::span<const std::string> cols;
+  /// The rows and columns are the same trees. PHYLIP's format holds nothing else.
+  bool is_symmetric = false;
+};
+
+/// Writes distances so that every number reads back exactly. Any one of the threads may call `out`.
+void write_matrix(MatrixRows& distances, const MatrixNames& names, MatrixFormat format,
+                  const TextSink& out, const Context& context = {});
+
+/// The same from memory, between two lists of trees.
 void write_matrix(const Matrix& distances, std::span<const std::string> row_names,
                   std::span<const std::string> col_names, MatrixFormat format, const TextSink& out,
                   const Context& context = {});
