@@ -36,13 +36,10 @@ std::vector<ranked::Genealogy> independent_shapes(const TreeSet& source,
   return kept;
 }
 
-template <typename Shape>
-double known_statistic(std::size_t trees, std::size_t leaves, const Shape& shape) {
-  std::vector<double> mean(ranked::entry(leaves - 1, 0));
-  for (std::size_t i = 0; i < trees; ++i)
-    std::ranges::transform(mean, ranked::f_matrix(shape(i)), mean.begin(), std::plus());
-  for (double& entry : mean) entry /= static_cast<double>(trees);
-  return ranked::kingman_statistic(mean, leaves, static_cast<double>(trees));
+double known_statistic(std::size_t trees, std::size_t leaves,
+                       const std::function<ranked::Code(std::size_t)>& code) {
+  return ranked::kingman_statistic(ranked::mean_f_matrix(leaves, trees, code), leaves,
+                                   static_cast<double>(trees));
 }
 
 void use_hotelling(RankedTest& result, std::span<const ranked::Genealogy> shapes) {
@@ -84,7 +81,7 @@ RankedTest ranked_test(const RankedSample& sample, const RankedTestOptions& opti
     return result;
   }
   result.statistic =
-      known_statistic(shapes.size(), leaves, [&](std::size_t i) { return shapes[i]; });
+      known_statistic(shapes.size(), leaves, [&](std::size_t i) { return shapes[i].code; });
   result.simulations = options.simulations;
   if (result.simulations == 0 && shapes.size() < kTreesPerLeaf * leaves)
     result.simulations = kSimulations;
@@ -97,9 +94,8 @@ RankedTest ranked_test(const RankedSample& sample, const RankedTestOptions& opti
   parallel_for(context, simulated.size(), [&](std::size_t replicate) {
     // Its streams are apart from those that `simulate` draws from with the same seed.
     RandomStream random(mix_bits(options.seed), replicate);
-    simulated[replicate] = known_statistic(shapes.size(), leaves, [&](std::size_t) {
-      return ranked::isochronous(ranked::sample_blum_francois(leaves, 0, random));
-    });
+    simulated[replicate] = known_statistic(
+        shapes.size(), leaves, [&](std::size_t) { return ranked::sample_kingman(leaves, random); });
   });
   const auto as_large = std::ranges::count_if(
       simulated, [&](double value) { return value >= result.statistic * (1 - 1e-12); });

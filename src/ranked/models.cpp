@@ -83,6 +83,17 @@ Code sample_blum_francois(std::size_t leaves, double beta, RandomStream& random)
   return code;
 }
 
+Code sample_kingman(std::size_t leaves, RandomStream& random) {
+  Code code(leaves - 1, 1);
+  // For each live branch, the label of the branching that it hangs from.
+  std::vector<Index> branches(leaves, 2);
+  for (Index k = 1; k < code.size(); ++k) {
+    code[k] = std::exchange(branches[random.below(k + 1)], k + 2);
+    branches[k + 1] = k + 2;
+  }
+  return code;
+}
+
 std::vector<double> sample_coalescent_times(std::size_t leaves, std::span<const Epoch> epochs,
                                             RandomStream& random) {
   // Time is first drawn in coalescent units, the integral of 1 / size, since the epoch's start.
@@ -121,17 +132,19 @@ double kingman_covariance(double i1, double j1, double i2, double j2) {
 
 double kingman_statistic(std::span<const double> mean, std::size_t leaves, double trees) {
   // The double differences of these ratios are uncorrelated, so no matrix need be inverted.
-  const auto ratio = [&](std::size_t i, std::size_t j) {
-    return static_cast<double>(i) * mean[entry(i - 1, j - 1)] / static_cast<double>(j * (j + 1));
-  };
+  std::vector<double> inverses(leaves + 1);
+  for (std::size_t j = 1; j <= leaves; ++j) inverses[j] = 1 / static_cast<double>(j);
   double sum = 0;
   for (std::size_t i = 3; i < leaves; ++i) {
+    const auto row = static_cast<double>(i);
+    const auto step = [&](std::size_t j) {
+      return (row * mean[entry(i - 1, j - 1)] - (row - 1) * mean[entry(i - 2, j - 1)]) *
+             inverses[j] * inverses[j + 1];
+    };
+    const double shared = inverses[i - 1] * inverses[i - 2];
     for (std::size_t j = 1; j + 2 <= i; ++j) {
-      const double z = ratio(i, j) - ratio(i - 1, j) - ratio(i, j + 1) + ratio(i - 1, j + 1);
-      const double variance =
-          2 * (1 / static_cast<double>(j) + 1 / static_cast<double>((i - 1) * (i - 2))) /
-          static_cast<double>((j + 1) * (j + 2));
-      sum += z * z / variance;
+      const double z = step(j) - step(j + 1);
+      sum += z * z / (2 * (inverses[j] + shared) * inverses[j + 1] * inverses[j + 2]);
     }
   }
   return trees * sum;

@@ -213,6 +213,29 @@ TEST(RankedModels, KingmanMomentsMatchEnumeration) {
   EXPECT_THAT(covariance.values(), Pointwise(DoubleNear(1e-12), exact));
 }
 
+TEST(RankedModels, KingmansSamplerHasTheModelsProbabilities) {
+  RandomStream random(1, 0);
+  std::map<ranked::Code, double> shares;
+  for (int i = 0; i < 20000; ++i) shares[ranked::sample_kingman(6, random)] += 1.0 / 20000;
+  EXPECT_EQ(shares.size(), 16U);
+  for (const auto& [code, share] : shares)
+    EXPECT_NEAR(share, ranked::blum_francois_probability(code, 0), 0.01);
+}
+
+TEST(RankedModels, MeanMatrixIsTheMeanOfTheMatrices) {
+  RandomStream random(2, 0);
+  for (const std::size_t leaves : {2, 3, 4, 17}) {
+    std::vector<ranked::Code> codes;
+    std::vector<double> expected(ranked::entry(leaves - 1, 0));
+    while (codes.size() < 8) {
+      codes.push_back(ranked::sample_kingman(leaves, random));
+      const std::vector<double> matrix = ranked::f_matrix(ranked::isochronous(codes.back()));
+      for (std::size_t i = 0; i < matrix.size(); ++i) expected[i] += matrix[i] / 8;
+    }
+    EXPECT_EQ(ranked::mean_f_matrix(leaves, 8, [&](std::size_t i) { return codes[i]; }), expected);
+  }
+}
+
 TEST(RankedModels, TheSamplerFollowsTheProbabilities) {
   RandomStream random(1, 0);
   for (const double beta : {-1.0, -0.5, 0.0, 3.0}) {

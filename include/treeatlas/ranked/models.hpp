@@ -14,6 +14,8 @@ namespace treeatlas::ranked {
 /// ladder) up. Kingman's model is 0, and higher values are more balanced.
 double blum_francois_probability(const Code& code, double beta);
 Code sample_blum_francois(std::size_t leaves, double beta, RandomStream& random);
+/// Kingman's model, in which every branch is as likely to be next, takes only O(leaves).
+Code sample_kingman(std::size_t leaves, RandomStream& random);
 
 /// The effective population size at each time before the present: from `start` on, and until the
 /// next epoch, it is `size` exp(-`growth` (time - `start`)). The first starts at 0, and the last
