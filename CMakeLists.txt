@@ -5,6 +5,7 @@ option(TREEATLAS_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(TREEATLAS_BATCHES "Compile several sources at a time, for a quicker whole build" OFF)
 option(TREEATLAS_MPI "Also build treeatlas-mpi, for mpirun and srun" OFF)
 option(TREEATLAS_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(TREEATLAS_FUZZ "Build the libFuzzer targets, with Clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -33,6 +34,11 @@ endif()
 
 include(cmake/Libraries.cmake)
 include(cmake/Modules.cmake)
+
+if(TREEATLAS_FUZZ)
+  add_subdirectory(tests/fuzz)
+  return()
+endif()
 
 foreach(module base numeric tree space io bhv ranked metrics stats genealogy analysis report commands)
   add_subdirectory(src/${module})

@@ -1,4 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+list(FILTER sources EXCLUDE REGEX "/tests/fuzz/[^/]*$")
+add_subdirectory(fuzz)
 add_executable(treeatlas-tests ${sources})
 treeatlas_batch(treeatlas-tests ${sources})
 target_include_directories(treeatlas-tests PRIVATE .)

@@ -6,6 +6,7 @@
 
 #include "treeatlas/analysis/build.hpp"
 #include "treeatlas/base/text.hpp"
+#include "treeatlas/io/read_trees.hpp"
 #include "treeatlas/io/sequences_or_matrix.hpp"
 
 namespace treeatlas {
@@ -35,6 +36,11 @@ void check_evidence(const Evidence& evidence) {
   for (std::size_t row = 0; row < matrix.names.size(); ++row) {
     const std::string& name = matrix.names[row];
     if (name.empty()) throw InputError(matrix.origin(row), "this row has no name; give it one");
+    if (name.size() > kMostLabelBytes) {
+      throw InputError(matrix.origin(row),
+                       fmt::format("the name {} is over the limit of {} bytes; shorten it",
+                                   excerpt(name), kMostLabelBytes));
+    }
     if (const TaxonId earlier = taxa.intern(name); earlier < row) {
       throw InputError(matrix.origin(row),
                        fmt::format("the name {} is on line {} too; give each leaf its own",

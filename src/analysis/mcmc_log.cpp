@@ -58,11 +58,19 @@ std::size_t file_of_log(const TreeSet& trees, const std::string& path) {
 }
 
 /// A chain that is still running may have written part of a line, and so part of a number.
-void drop_unfinished_row(Sheet& log) {
+void drop_unfinished_end(Sheet& log, const Context& context) {
   const std::size_t size = log.rows.size();
-  if (size > 1 && log.rows[size - 1].cells.back().empty() &&
-      !log.rows[size - 2].cells.back().empty())
-    log.rows.pop_back();
+  if (size < 2) return;
+  Sheet::Row& last = log.rows.back();
+  if (last.cells.back().empty()) {
+    if (!log.rows[size - 2].cells.back().empty()) log.rows.pop_back();
+  } else if (!log.ends_in_line_end) {
+    context.warn(at({log.file, last.line},
+                    fmt::format("the log stops at {} without a line end, as that of a running "
+                                "chain does, so that value is NA; if it is whole, end the line",
+                                excerpt(last.cells.back()))));
+    last.cells.back().clear();
+  }
 }
 
 /// The log's runs: told apart by replicate, or by starting again from the first state.
@@ -152,11 +160,12 @@ void warn_of_files_without_log(const TreeSet& trees, std::set<std::size_t> logge
 Table join_logs(const TreeSet& trees, std::span<const std::string> paths, const Context& context) {
   const std::vector<std::string> headings{"Gen", "state", "Sample", "Iteration"};
   std::vector<std::string> names;
+  std::map<std::string, std::size_t> place_of;
   std::vector<Table::Numbers> columns;
   std::set<std::size_t> logged;
   for (const std::string& path : paths) {
     Sheet log = read_sheet(path, headings, context);
-    drop_unfinished_row(log);
+    drop_unfinished_end(log, context);
     const auto state = find_any_column(log.columns, headings);
     if (!state)
       throw InputError(
@@ -169,13 +178,12 @@ Table join_logs(const TreeSet& trees, std::span<const std::string> paths, const 
         rows_of_trees(trees, log, file, state_column, context);
     for (std::size_t column = 0; column < log.columns.size(); ++column) {
       if (column == state_column) continue;
-      const auto place =
-          static_cast<std::size_t>(std::ranges::find(names, log.columns[column]) - names.begin());
-      if (place == names.size()) {
+      const auto [place, is_new] = place_of.try_emplace(log.columns[column], names.size());
+      if (is_new) {
         names.push_back(log.columns[column]);
         columns.emplace_back(trees.size(), kNA);
       }
-      copy_column(log, column, rows, columns[place]);
+      copy_column(log, column, rows, columns[place->second]);
     }
   }
   if (!paths.empty()) warn_of_files_without_log(trees, std::move(logged), context);

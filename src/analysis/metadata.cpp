@@ -169,9 +169,10 @@ std::optional<std::vector<std::string>> Metadata::cells_of(const std::string& co
 
 std::vector<std::string> Metadata::columns() const {
   std::vector<std::string> known;
+  std::unordered_set<std::string_view> seen;
   const auto add = [&](std::span<const std::string> names) {
     for (const std::string& name : names) {
-      if (!name.empty() && std::ranges::count(known, name) == 0) known.push_back(name);
+      if (!name.empty() && seen.insert(name).second) known.push_back(name);
     }
   };
   for (const Run& run : trees_->runs()) add(run.columns);

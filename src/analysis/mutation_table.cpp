@@ -1,11 +1,12 @@
 // Mutations by sample: a row for each that was seen (long), or a column for each sample (wide).
 
 #include <algorithm>
-
 #include <map>
+#include <set>
 
 #include "sheet_columns.hpp"
 #include "treeatlas/analysis/build.hpp"
+#include "treeatlas/base/memory.hpp"
 
 namespace treeatlas {
 namespace {
@@ -195,10 +196,11 @@ class MutationTable {
   std::vector<std::size_t> sample_columns(const Context& context) const {
     std::vector<std::size_t> found;
     std::vector<std::string> names;
+    std::set<std::string_view> seen;
+    const std::set<std::size_t> keys(keys_.begin(), keys_.end());
     for (std::size_t column = 0; column < sheet_.columns.size(); ++column) {
       const std::string& heading = sheet_.columns[column];
-      if (column == patient_ || std::ranges::count(keys_, column) > 0 || is_place(heading) ||
-          is_total(heading) ||
+      if (column == patient_ || keys.contains(column) || is_place(heading) || is_total(heading) ||
           is_among(heading, {"", "end", "end position", "id", "depth", "qual"})) {
         continue;
       }
@@ -206,7 +208,7 @@ class MutationTable {
       for (const Sheet::Row& row : sheet_.rows)
         lead += row.cells[column].empty() ? 0 : (call_in(row.cells[column]) == '\0' ? -1 : 1);
       if (lead <= 0) continue;
-      if (std::ranges::count(names, heading) > 0)
+      if (!seen.insert(heading).second)
         throw InputError({sheet_.file},
                          fmt::format("two columns are headed {}; give each sample its own name",
                                      excerpt(heading)));
@@ -240,6 +242,7 @@ class MutationTable {
     Levels samples;
     std::map<std::string, std::size_t> mutations;
     std::vector<std::string> calls;
+    double checked_bytes = 0;
     for (const Sheet::Row* const row : rows) {
       const Index sample = samples.of(sheet_, *row, *sample_);
       calls.resize(samples.names.size());
@@ -251,6 +254,13 @@ class MutationTable {
         continue;
       const std::size_t mutation =
           mutations.try_emplace(lower_case(key), mutations.size()).first->second;
+      // Each call is held three times over, and each pair of samples has a distance.
+      const auto count = static_cast<double>(calls.size());
+      if (const double bytes = count * (3 * static_cast<double>(mutations.size()) + 8 * count);
+          bytes > 2 * checked_bytes) {
+        require_memory(checked_bytes = bytes, "the table in " + sheet_.file,
+                       "name the column of patients with --patient, or give fewer samples");
+      }
       std::string& own = calls[sample];
       own.resize(std::max(own.size(), mutation + 1), ' ');
       const char call =

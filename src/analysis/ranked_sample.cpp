@@ -92,7 +92,7 @@ std::vector<ranked::Epoch> read_epochs(const std::string& path, const Context& c
   std::vector<ranked::Epoch> epochs;
   for (const Sheet::Row& row : sheet.rows) {
     const auto number = [&](std::size_t column) {
-      std::string cell = row.cells[column];
+      const std::string& cell = row.cells[column];
       if (cell.size() > 4 && cell[cell.size() - 4] == ',' && !cell.starts_with('0')) {
         throw InputError(
             {sheet.file, row.line},
@@ -100,8 +100,7 @@ std::vector<ranked::Epoch> read_epochs(const std::string& path, const Context& c
                 "the comma in {} may mark thousands or decimals; leave it out, or use a point",
                 excerpt(cell)));
       }
-      std::ranges::replace(cell, ',', '.');
-      return parse_number(cell).value_or(-1);
+      return parse_decimal(cell).value_or(-1);
     };
     const ranked::Epoch epoch{number(*time), number(*size)};
     const bool repeats = std::ranges::count(epochs, epoch.start, &ranked::Epoch::start) > 0;

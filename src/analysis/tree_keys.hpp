@@ -14,8 +14,8 @@ namespace treeatlas {
 /// The text as typed, but with a point for a number's decimal comma.
 inline std::string with_decimal_point(std::string_view text) {
   std::string pointed(text);
-  std::ranges::replace(pointed, ',', '.');
-  return parse_number(pointed) ? pointed : std::string(text);
+  if (parse_decimal(text)) std::ranges::replace(pointed, ',', '.');
+  return pointed;
 }
 
 /// `plain_form` for identifiers, among which 1.1 is not 1.10. Data frames still turn 1 into 1.0.

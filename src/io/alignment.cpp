@@ -7,8 +7,9 @@
 #include <map>
 
 #include "lexer.hpp"
+#include "limits.hpp"
+#include "lines.hpp"
 #include "matrix_formats.hpp"
-#include "treeatlas/io/read_trees.hpp"
 #include "treeatlas/io/sequences_or_matrix.hpp"
 
 namespace treeatlas {
@@ -20,7 +21,7 @@ class FastaReader {
 
   void read(std::string_view text, std::size_t line) {
     text = trim(text);
-    if (text.empty() || text.starts_with(';') || text.starts_with('#')) return;
+    if (text.starts_with(';') || text.starts_with('#')) return;
     if (text.starts_with('>')) return start_sequence(trim(text.substr(1)), line);
     // A title.
     if (alignment_.names.empty()) return;
@@ -39,6 +40,7 @@ class FastaReader {
   }
 
   Alignment finish() && {
+    refuse_repeated_names();
     const std::vector<std::string>& sequences = alignment_.sequences;
     std::map<std::size_t, std::size_t> uses;
     for (const std::string& sequence : sequences) ++uses[sequence.size()];
@@ -62,19 +64,27 @@ class FastaReader {
 
  private:
   void start_sequence(std::string_view name, std::size_t line) {
-    if (name.empty() || name.size() > kMostLabelBytes || !utf8::is_valid(name)) {
-      throw InputError(
-          {alignment_.file, line},
-          fmt::format("a name of 1 to {} bytes of UTF-8 must follow '>'", kMostLabelBytes));
-    }
-    if (const TaxonId earlier = taxa_.intern(name); earlier < alignment_.names.size()) {
+    if (name.empty()) throw InputError({alignment_.file, line}, "a name must follow '>'");
+    if (const auto fault = fault_in_name(name))
+      throw InputError({alignment_.file, line}, "this sequence " + *fault);
+    if (alignment_.names.size() == kMostLeaves) {
       throw InputError({alignment_.file, line},
-                       fmt::format("the name {} is on line {} too; give each sequence its own",
-                                   excerpt(name), alignment_.lines[earlier]));
+                       fmt::format("there are over {} sequences, the limit", kMostLeaves));
     }
     alignment_.names.emplace_back(name);
     alignment_.lines.push_back(line);
     alignment_.sequences.emplace_back();
+  }
+
+  void refuse_repeated_names() const {
+    Taxa taxa;
+    for (std::size_t i = 0; i < alignment_.names.size(); ++i) {
+      const TaxonId earlier = taxa.intern(alignment_.names[i]);
+      if (earlier == i) continue;
+      throw InputError({alignment_.file, alignment_.lines[i]},
+                       fmt::format("the name {} is on line {} too; give each sequence its own",
+                                   excerpt(alignment_.names[i]), alignment_.lines[earlier]));
+    }
   }
 
   [[noreturn]] void refuse(char c, std::size_t line) const {
@@ -89,20 +99,17 @@ class FastaReader {
   }
 
   Alignment alignment_;
-  Taxa taxa_;
   bool has_letters_ = false;
   bool has_digits_ = false;
 };
 
 Alignment read_fasta(TextSource& source) {
   FastaReader reader(source.name());
-  for (std::size_t line = 1;; source.extend(line)) {
-    std::string_view rest = source.window();
-    for (const std::string_view text : take_whole_lines(rest, source.exhausted()))
-      reader.read(text, line++);
-    source.consume(source.window().size() - rest.size());
-    if (source.exhausted()) return std::move(reader).finish();
+  LineReader lines(source);
+  for (auto batch = lines.next_batch(); !batch.empty(); batch = lines.next_batch()) {
+    for (const TextLine& line : batch) reader.read(line.text, line.number);
   }
+  return std::move(reader).finish();
 }
 
 }  // namespace
@@ -115,8 +122,10 @@ Alignment read_alignment(const std::string& path, const Context& context) {
 std::variant<Alignment, NamedMatrix> read_sequences_or_matrix(const std::string& path,
                                                               const Context& context) {
   if (context.find_held<MatrixView>(path) != nullptr) return read_matrix(path, context);
+  constexpr std::size_t kEarlyBytes = std::size_t{1} << 16U;
   TextSource source(path, context, TextSource::Content::kTextOrNpy);
-  for (std::string_view start = source.is_npy() ? "" : source.window(); !start.empty();) {
+  for (std::string_view start = source.is_npy() ? "" : source.window().substr(0, kEarlyBytes);
+       !start.empty();) {
     if (trim(take_line(start)).starts_with('>')) return read_fasta(source);
   }
   try {

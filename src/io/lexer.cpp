@@ -1,6 +1,7 @@
 #include "lexer.hpp"
 
 #include <algorithm>
+#include <cstdint>
 
 namespace treeatlas {
 
@@ -33,9 +34,20 @@ std::string unquote(std::string_view word) {
   return text;
 }
 
-std::size_t count_line_ends(std::string_view text) {
+std::size_t count_byte(std::string_view text, char byte) {
+  // Counts that fit in a byte are vectorised well.
+  constexpr std::size_t kStride = 240;
   std::size_t count = 0;
-  for (std::size_t at = 0; (at = text.find('\n', at)) != std::string_view::npos; ++at) ++count;
+  for (std::size_t at = 0; (at = text.find(byte, at)) != std::string_view::npos; at += kStride) {
+    std::uint8_t found = 0;
+    for (const char c : text.substr(at, kStride)) found += c == byte ? 1 : 0;
+    count += found;
+  }
+  return count;
+}
+
+std::size_t count_line_ends(std::string_view text) {
+  std::size_t count = count_byte(text, '\n');
   for (std::size_t at = 0; (at = text.find('\r', at)) != std::string_view::npos; ++at) {
     if (!text.substr(at + 1).starts_with('\n')) ++count;
   }
@@ -43,8 +55,17 @@ std::size_t count_line_ends(std::string_view text) {
 }
 
 std::string_view take_line(std::string_view& text) {
-  const auto is_line_end = [](char c) { return c == '\n' || c == '\r'; };
-  const std::string_view line(text.begin(), std::ranges::find_if(text, is_line_end));
+  // A search for one kind of line end must not run far past the other.
+  constexpr std::size_t kStride = 512;
+  std::size_t length = 0;
+  for (bool goes_on = !text.starts_with('\n'); goes_on;) {
+    std::string_view part = text.substr(length, kStride);
+    part = part.substr(0, part.find('\n'));
+    part = part.substr(0, part.find('\r'));
+    length += part.size();
+    goes_on = part.size() == kStride;
+  }
+  const std::string_view line = text.substr(0, length);
   text.remove_prefix(line.size());
   text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
   return line;
@@ -60,30 +81,18 @@ void Words::skip(std::string* comments) {
 }
 
 std::string_view Words::next() {
-  constexpr std::string_view kPunctuation = "(),=";
+  static constexpr ByteSet kEndsWord("(),=[ \t\r\n\v\f");
   skip();
   if (rest_.empty()) return {};
   std::size_t length = 1;
   if (is_quote(rest_.front())) {
     length = quoted_length(rest_);
-  } else if (kPunctuation.find(rest_.front()) == std::string_view::npos) {
-    length = rest_.find_first_of("(),=[ \t\r\n\v\f");
+  } else if (!kEndsWord.has(rest_.front())) {
+    length = kEndsWord.before(rest_).size();
   }
   const std::string_view word = rest_.substr(0, length);
   rest_.remove_prefix(word.size());
   return word;
-}
-
-std::vector<std::string_view> take_whole_lines(std::string_view& text, bool is_all) {
-  std::size_t end = is_all ? text.size() : text.find_last_of("\r\n") + 1;
-  // A line feed may be yet to come.
-  if (!is_all && end == text.size() && text.ends_with('\r'))
-    end = text.substr(0, end - 1).find_last_of("\r\n") + 1;
-  std::string_view whole = text.substr(0, end);
-  text.remove_prefix(end);
-  std::vector<std::string_view> lines;
-  while (!whole.empty()) lines.push_back(take_line(whole));
-  return lines;
 }
 
 }  // namespace treeatlas

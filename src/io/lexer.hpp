@@ -2,14 +2,33 @@
 
 // The spelling rules that Newick, NEXUS and TNT share.
 
+#include <array>
 #include <cstddef>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
+
+/// Searches for any of several bytes, far faster than `find_first_of`.
+class ByteSet {
+ public:
+  constexpr explicit ByteSet(std::string_view bytes) {
+    for (const unsigned char c : bytes) has_[c] = true;
+  }
+
+  constexpr bool has(char c) const { return has_[static_cast<unsigned char>(c)]; }
+  /// The start of `text` that has none of the bytes.
+  constexpr std::string_view before(std::string_view text) const {
+    std::size_t length = 0;
+    while (length < text.size() && !has(text[length])) ++length;
+    return {text.data(), length};
+  }
+
+ private:
+  std::array<bool, 256> has_{};
+};
 
 constexpr bool is_quote(char c) { return c == '\'' || c == '"'; }
 
@@ -29,13 +48,12 @@ std::size_t comment_length(std::string_view text);
 std::size_t quoted_length(std::string_view text);
 /// A word without its quotes, if it has any; a doubled quote stands for one.
 std::string unquote(std::string_view word);
+std::size_t count_byte(std::string_view text, char byte);
 /// Line ends are LF, CRLF or CR.
 std::size_t count_line_ends(std::string_view text);
 /// Removes the first line from `text` and returns it without its line end.
 std::string_view take_line(std::string_view& text);
-
-/// The same for every whole line; the last needs no line end if the text `is_all` there is.
-std::vector<std::string_view> take_whole_lines(std::string_view& text, bool is_all);
+inline std::string_view first_line(std::string_view text) { return take_line(text); }
 
 /// Reads the words of a NEXUS or TNT command.
 class Words {

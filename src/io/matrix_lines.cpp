@@ -6,8 +6,11 @@
 #include <cmath>
 
 #include "lexer.hpp"
+#include "limits.hpp"
+#include "lines.hpp"
 #include "rows.hpp"
 #include "treeatlas/base/matrix.hpp"
+#include "treeatlas/base/memory.hpp"
 #include "treeatlas/io/sheet.hpp"
 
 namespace treeatlas {
@@ -18,23 +21,26 @@ constexpr std::size_t kEarly = 8;
 
 /// Removes the next cell, without its quotes. `rest` has no data once the last is taken.
 std::string take_cell(std::string_view& rest, char separator) {
+  static constexpr ByteSet kBlanks(" \t");
   std::string cell;
   while (rest.starts_with(' ')) rest.remove_prefix(1);
   if (rest.starts_with('"') && quoted_length(rest) != std::string_view::npos) {
     cell = unquote(rest.substr(0, quoted_length(rest)));
     rest.remove_prefix(quoted_length(rest));
   }
-  const std::size_t end = separator == ' ' ? rest.find_first_of(" \t") : rest.find(separator);
+  const std::size_t end = separator == ' ' ? kBlanks.before(rest).size() : rest.find(separator);
   cell += trim(rest.substr(0, end));
-  rest = end == std::string_view::npos ? std::string_view() : rest.substr(end + 1);
+  rest = end >= rest.size() ? std::string_view() : rest.substr(end + 1);
   if (cell.starts_with('\'') && needs_formula_guard(cell)) cell.erase(0, 1);
   return cell;
 }
 
+/// Stops once there are more cells than the limit.
 MatrixLine cut_line(std::string_view rest, char separator, bool keeps_cells) {
   MatrixLine line;
   std::size_t filled = 0;
   while (!(separator == ' ' ? rest = trim(rest) : rest).empty()) {
+    if (line.size() > kMostColumns) return line;
     const bool is_kept = keeps_cells || line.size() < kEarly;
     std::string_view after = rest;
     if (const auto number = is_kept ? std::nullopt : take_number(after);
@@ -59,19 +65,16 @@ MatrixLine cut_line(std::string_view rest, char separator, bool keeps_cells) {
   return line;
 }
 
-char find_separator(TextSource& source) {
-  while (!source.exhausted() && count_line_ends(source.window()) <= 2 * kEarly) source.extend(1);
-  std::string_view text = source.window();
-  std::vector<std::string_view> lines = take_whole_lines(text, source.exhausted());
-  std::erase_if(lines, [](std::string_view line) { return trim(line).empty(); });
-  lines.resize(std::min(lines.size(), 2 * kEarly));
+char find_separator(std::span<const TextLine> lines) {
+  constexpr std::size_t kEnoughBytes = std::size_t{1} << 16U;
   // The best gives the most numbers. Decimal commas would double them, so earlier ones are
   // favoured.
   std::pair best{std::size_t{0}, ' '};
   for (const char separator : {'\t', ';', '|', ' ', ','}) {
     std::size_t numbers = 0;
-    for (const std::string_view line : lines) {
-      const std::vector<double> values = cut_line(line, separator, false).values;
+    for (const TextLine& line : lines.first(std::min(lines.size(), 2 * kEarly))) {
+      const std::vector<double> values =
+          cut_line(line.text.substr(0, kEnoughBytes), separator, false).values;
       numbers += static_cast<std::size_t>(
           std::count_if(values.begin() + (values.empty() ? 0 : 1), values.end(),
                         [](double value) { return !std::isnan(value); }));
@@ -81,37 +84,48 @@ char find_separator(TextSource& source) {
   return best.second;
 }
 
+MatrixLine checked_line(const TextLine& text, char separator, bool keeps_cells,
+                        const std::string& file) {
+  MatrixLine line = cut_line(text.text, separator, keeps_cells);
+  line.line = text.number;
+  check_width(line.size(), file, line.line);
+  if (text.text.starts_with('"') && quoted_length(text.text) == std::string_view::npos)
+    throw InputError({file, line.line}, "this quote is not closed; keep each name on one line");
+  if (!std::ranges::all_of(line.cells,
+                           [](const std::string& cell) { return utf8::is_valid(cell); }))
+    throw InputError({file, line.line}, "this is not UTF-8; save the file as \"CSV UTF-8\"");
+  return line;
+}
+
+/// With the spare room of a growing vector, and the allocator's records.
+std::size_t bytes_of(const MatrixLine& line) {
+  return 3 * sizeof(line) + line.size() * sizeof(double) +
+         line.cells.capacity() * sizeof(std::string);
+}
+
 }  // namespace
 
 MatrixLines read_matrix_lines(TextSource& source, const Context& context) {
-  MatrixLines result{.separator = find_separator(source)};
-  for (std::size_t line = 1;; source.extend(line)) {
-    std::string_view rest = source.window();
-    const std::vector<std::string_view> texts = take_whole_lines(rest, source.exhausted());
+  LineReader reader(source);
+  std::vector<TextLine> texts = reader.next_batch(2 * kEarly);
+  MatrixLines result{.separator = find_separator(texts)};
+  for (std::size_t bytes = 0; !texts.empty(); texts = reader.next_batch()) {
     std::vector<MatrixLine> batch(texts.size());
-    std::size_t early = 0;
-    for (std::size_t seen = result.lines.size(); early < texts.size() && seen < 2 * kEarly; ++early)
-      seen += trim(texts[early]).empty() ? 0 : 1;
     parallel_for(context, texts.size(), [&](std::size_t i) {
-      batch[i] = cut_line(texts[i], result.separator, i < early);
-      batch[i].line = line + i;
-      if (texts[i].starts_with('"') && quoted_length(texts[i]) == std::string_view::npos)
-        throw InputError({source.name(), line + i},
-                         "this quote is not closed; keep each name on one line");
-      if (!std::ranges::all_of(batch[i].cells,
-                               [](const std::string& cell) { return utf8::is_valid(cell); }))
-        throw InputError({source.name(), line + i},
-                         "this is not UTF-8; save the file as \"CSV UTF-8\"");
+      const bool is_early = result.lines.size() + i < 2 * kEarly;
+      batch[i] = checked_line(texts[i], result.separator, is_early, source.name());
     });
     for (MatrixLine& each : batch) {
       const bool is_comment =
           each.size() > 0 && each.cells[0].starts_with('#') && each.text_end == each.size();
-      if (each.size() > 0 && !is_comment) result.lines.push_back(std::move(each));
+      if (each.size() == 0 || is_comment) continue;
+      bytes += bytes_of(each);
+      result.lines.push_back(std::move(each));
     }
-    line += texts.size();
-    source.consume(source.window().size() - rest.size());
-    if (source.exhausted()) return result;
+    require_memory(static_cast<double>(bytes), "the start of the matrix in " + source.name(),
+                   "give a smaller one, or save it as npy");
   }
+  return result;
 }
 
 }  // namespace treeatlas

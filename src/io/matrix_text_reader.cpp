@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "limits.hpp"
 #include "matrix_formats.hpp"
 #include "matrix_lines.hpp"
 #include "treeatlas/base/text.hpp"
@@ -80,8 +81,22 @@ class MatrixLayouts {
   }
 
   void add_row(std::string name, const MatrixLine& line) {
+    if (const auto fault = fault_in_name(name)) fail(line, "this row " + *fault);
     matrix_.names.push_back(std::move(name));
     matrix_.lines.push_back(line.line);
+  }
+
+  /// Makes room for the matrix, unless a short text would so take much memory.
+  Matrix& allocate(std::size_t size, Lines lines) {
+    std::size_t cells = 0;
+    for (const MatrixLine& line : lines) cells += line.size();
+    if (size > kFreeMatrixRows && size * size > kMostSparsity * cells) {
+      fail(lines.front(),
+           fmt::format("there are {} names, but under 1 in {} of their distances, the limit; give "
+                       "the distances of all pairs",
+                       size, kMostSparsity));
+    }
+    return matrix_.distances = blank_matrix(size);
   }
 
   /// Moves the line's values from cell `from` on into the row, from column `col` on.
@@ -102,7 +117,7 @@ class MatrixLayouts {
                typed, counted(lines.size(), "line")));
     }
     const auto size = static_cast<std::size_t>(count.values.back());
-    matrix_.distances = blank_matrix(size);
+    allocate(size, lines);
     const auto words_of = [&](const MatrixLine& line) {
       return separator_ == ' ' ? std::max<std::size_t>(1, line.text_end) : 1;
     };
@@ -167,7 +182,7 @@ class MatrixLayouts {
         if (row_of.try_emplace(name, row_of.size()).second) add_row(name, line);
       }
     }
-    Matrix& distances = matrix_.distances = blank_matrix(row_of.size());
+    Matrix& distances = allocate(row_of.size(), lines);
     for (const MatrixLine& line : lines) {
       const std::size_t a = row_of[line.cells[0]];
       const std::size_t b = row_of[line.cells[1]];
@@ -242,7 +257,7 @@ class MatrixLayouts {
                       counted(row.size() - from, "distance"), counted(rows.size(), "row")));
       }
     }
-    matrix_.distances = blank_matrix(rows.size());
+    allocate(rows.size(), rows);
     const MatrixLine* const header =
         first > 0 && lines[first - 1].size() + 1 >= rows.size() ? &lines[first - 1] : nullptr;
     const bool is_named_above = header != nullptr && header->size() == rows.size();

@@ -3,24 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <iterator>
 #include <utility>
 
 #include "lexer.hpp"
-#include "treeatlas/io/read_trees.hpp"
+#include "limits.hpp"
 #include "treeatlas/tree/support.hpp"
 
 namespace treeatlas {
 namespace {
 
 /// Spaces do not end a label: people type "Homo sapiens" without quotes.
-constexpr std::array<bool, 256> kEndsLabel = [] {
-  std::array<bool, 256> ends{};
-  for (const unsigned char c : std::string_view("(),:;[]\t\r\n\v\f")) ends[c] = true;
-  return ends;
-}();
+constexpr ByteSet kEndsLabel("(),:;[]\t\r\n\v\f");
 
 /// "0.375" or "3/8".
 std::optional<double> parse_weight(std::string_view text) {
@@ -28,7 +23,8 @@ std::optional<double> parse_weight(std::string_view text) {
   const auto top = parse_number(trim(text.substr(0, slash)));
   const auto bottom =
       slash == std::string_view::npos ? 1 : parse_number(trim(text.substr(slash + 1)));
-  if (!top || !bottom || *top < 0 || *bottom <= 0) return std::nullopt;
+  if (!top || !bottom || *top < 0 || *bottom <= 0 || std::isinf(*top / *bottom))
+    return std::nullopt;
   return *top / *bottom;
 }
 
@@ -121,13 +117,17 @@ std::string_view NewickParser::read_label() {
       throw SyntaxError(at_, "has a quote that is never closed; add the missing quote", true);
     }
     at_ += length;
-    return {start, length};
+    return within_limit({start, length});
   }
-  const char* stop = start;
-  while (stop != end_ && !kEndsLabel[static_cast<unsigned char>(*stop)]) ++stop;
-  at_ = stop;
-  while (stop != start && stop[-1] == ' ') --stop;
-  return {start, stop};
+  std::string_view label = kEndsLabel.before({start, end_});
+  at_ += label.size();
+  while (label.ends_with(' ')) label.remove_suffix(1);
+  return within_limit(label);
+}
+
+void NewickParser::refuse_if_long(std::string_view label) const {
+  const std::string name = unquote(label.substr(0, 3 * kMostLabelBytes));
+  if (name.size() > kMostLabelBytes) fail(*fault_in_name(name));
 }
 
 Index NewickParser::label_number(std::string_view label) {
@@ -153,6 +153,7 @@ void NewickParser::read_leaf() {
                      excerpt({at_, end_})));
   }
   if (is_digit(label.front()) && (next_is(',') || next_is(')'))) refuse_decimal_comma(label);
+  if (nodes_.empty()) starts_with_number_ = is_whole_number(label);
   add_node(label_number(label));
   read_edge();
 }
@@ -169,7 +170,7 @@ void NewickParser::refuse_decimal_comma(std::string_view label) const {
   const bool is_support = before[mark] == ')' && whole == "0";
   if (!(is_length || is_support) || !parse_number(fmt::format("{}.{}", whole, label))) return;
   // Numbered leaves have no lengths in "((1,2):1,3,4)".
-  if (nodes_.back().taxon == kNone && is_whole_number(labels_[nodes_[0].taxon])) return;
+  if (nodes_.back().taxon == kNone && starts_with_number_) return;
   fail(
       fmt::format("has a decimal comma in {}; write numbers with a point, or put a leaf's name "
                   "in quotes if it is a number",
@@ -179,7 +180,7 @@ void NewickParser::refuse_decimal_comma(std::string_view label) const {
 bool NewickParser::names_ancestor(std::string_view label) const {
   if (label.empty()) return false;
   if (!support_in_label(label)) return true;
-  return digits_are_taxa_ || (is_whole_number(label) && is_whole_number(labels_[nodes_[0].taxon]));
+  return digits_are_taxa_ || (is_whole_number(label) && starts_with_number_);
 }
 
 void NewickParser::close_clade() {

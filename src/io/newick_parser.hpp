@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "limits.hpp"
 #include "treeatlas/tree/tree.hpp"
 
 namespace treeatlas {
@@ -56,6 +57,11 @@ class NewickParser {
   void close_clade();
   void read_edge();
   std::string_view read_label();
+  std::string_view within_limit(std::string_view label) const {
+    if (label.size() > kMostLabelBytes) refuse_if_long(label);
+    return label;
+  }
+  void refuse_if_long(std::string_view label) const;
   void skip(std::string* comments) {
     if (at_ != end_ && (*at_ == '[' || static_cast<unsigned char>(*at_) <= ' '))
       skip_some(comments);
@@ -80,6 +86,8 @@ class NewickParser {
   std::vector<Node> nodes_;
   std::vector<NodeNote> notes_;
   std::size_t leaves_ = 0;
+  /// Whether the first leaf is named by a number.
+  bool starts_with_number_ = false;
   /// Finished nodes that wait for their parent, and where each open clade's start among them.
   std::vector<Index> orphans_;
   std::vector<std::size_t> open_;

@@ -4,6 +4,7 @@
 
 #include "formats.hpp"
 #include "lexer.hpp"
+#include "limits.hpp"
 #include "statements.hpp"
 
 namespace treeatlas {
@@ -16,33 +17,36 @@ bool is_filler(std::string_view line) {
 }
 
 /// Whether `text` starts with a line of words, and no part of a tree, that has a tree below it.
-bool starts_with_title(std::string_view text) {
+/// The tree starts at or before `titles_end`, which is null where there are no titles.
+bool starts_with_title(std::string_view text, const char* titles_end) {
+  if (titles_end == nullptr) return false;
   const std::string_view line = trim(take_line(text));
   return !line.empty() && !line.starts_with('>') && !line.starts_with('(') &&
-         !line.ends_with(',') && text.find('(') != std::string_view::npos &&
-         open_parentheses(line) == 0 && !holds_tree(std::string(line) + ';');
+         !line.ends_with(',') && text.data() <= titles_end && open_parentheses(line) == 0 &&
+         !holds_tree(std::string(line) + ';');
 }
 
 /// The length of the first tree in `text`, where trees end with their line and not with a ';'.
-std::size_t first_tree_length(std::string_view text, bool titled) {
-  if (count_line_ends(text) == 0) return text.size();
+std::size_t first_tree_length(std::string_view text, const char* titles_end) {
   std::string_view rest = text;
   std::ptrdiff_t depth = 0;
-  while (!rest.empty()) {
-    depth += open_parentheses(take_line(rest));
+  for (std::string_view line = take_line(rest); !rest.empty(); line = take_line(rest)) {
+    depth += open_parentheses(line);
+    if (depth > static_cast<std::ptrdiff_t>(kMostNodes)) break;
     if (depth != 0) continue;
     Words below(rest);
     below.skip();
-    if (below.peek() == "(" || (titled && starts_with_title(below.rest()))) {
+    if (below.rest().starts_with('(') || starts_with_title(below.rest(), titles_end)) {
       return text.size() - rest.size();
     }
+    rest = below.rest();
   }
   return text.size();
 }
 
 /// Removes what comes before a tree's '(' from `text`: fillers, flags, and perhaps its name.
 TreeRecord take_heading(std::string_view& text, const Statement& statement, const std::string& file,
-                        bool titled) {
+                        const char* titles_end) {
   TreeRecord record;
   while (true) {
     Words words(text);
@@ -51,7 +55,7 @@ TreeRecord take_heading(std::string_view& text, const Statement& statement, cons
     if (text.empty() || text.starts_with('(')) return record;
     std::string_view rest = text;
     const std::string_view line = take_line(rest);
-    if (is_filler(line) || (titled && starts_with_title(text))) {
+    if (is_filler(line) || starts_with_title(text, titles_end)) {
       text = rest;
       continue;
     }
@@ -105,12 +109,14 @@ void read_newick(TextSource& source, const TextLayout& layout, TreeCollector& tr
   for (auto batch = reader.next_batch(); !batch.empty(); batch = reader.next_batch()) {
     for (Statement statement : batch) {
       std::string_view text = trim(statement.text);
+      const std::size_t last = titles.has_words ? text.rfind('(') : std::string_view::npos;
+      const char* const titles_end = last == std::string_view::npos ? nullptr : &text[last];
       while (true) {
-        TreeRecord record = take_heading(text, statement, source.name(), titles.has_words);
+        TreeRecord record = take_heading(text, statement, source.name(), titles_end);
         if (text.empty()) break;
         statement = {text, statement.line_of(text), statement.terminated};
         record.line = statement.line;
-        record.newick = text.substr(0, first_tree_length(text, titles.has_words));
+        record.newick = text.substr(0, first_tree_length(text, titles_end));
         text.remove_prefix(record.newick.size());
         record.may_be_cut = !statement.terminated && text.empty();
         trees.add(std::move(record));

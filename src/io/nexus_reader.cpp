@@ -33,7 +33,7 @@ class NexusReader {
     } else if (command == "end" || command == "endblock") {
       block_.clear();
     } else if (command == "taxlabels") {
-      read_taxon_labels(words);
+      read_taxon_labels(statement, words);
     } else if (in_trees && command == "translate") {
       if (statement.terminated) read_translation(statement, words);
     } else if (in_trees && (command == "tree" || command == "utree")) {
@@ -64,21 +64,24 @@ class NexusReader {
   }
 
   /// Without a translate table, a number that is not itself a name counts into the TAXA block.
-  void read_taxon_labels(Words& words) {
+  void read_taxon_labels(const Statement& statement, Words& words) {
     std::vector<std::string_view> labels;
-    for (auto word = words.next(); !word.empty(); word = words.next()) labels.push_back(word);
-    taxon_numbers_.clear();
+    for (auto word = words.next(); !word.empty(); word = words.next()) {
+      labels.push_back(word);
+      trees_->check_taxon_count(labels.size(), statement.line);
+    }
+    taxon_numbers_ = std::make_shared<Translation>();
     const auto is_number = [](std::string_view label) { return is_whole_number(unquote(label)); };
     if (std::ranges::any_of(labels, is_number)) return;
-    for (std::size_t i = 0; i < labels.size(); ++i) {
-      taxon_numbers_.emplace(std::to_string(i + 1), labels[i]);
-    }
+    for (std::size_t i = 0; i < labels.size(); ++i)
+      taxon_numbers_->add(std::to_string(i + 1), labels[i]);
   }
 
   void read_translation(const Statement& statement, Words& words) {
-    Translation translation;
+    static constexpr ByteSet kEndsName(",[\r\n");
+    std::vector<std::pair<std::string_view, std::string_view>> entries;
     for (auto key = words.next(); !key.empty(); key = words.next()) {
-      const std::string_view name = take_name(words, ",");
+      const std::string_view name = take_name(words, kEndsName);
       const std::string_view next = words.next();
       if (key == "," || unquote(name).empty() || (!next.empty() && next != ",")) {
         throw error(statement, key,
@@ -86,21 +89,25 @@ class NexusReader {
                                 "'KEY NAME,' and end the table with ';'",
                                 excerpt({key.data(), statement.text.end()})));
       }
-      if (!translation.emplace(unquote(key), name).second) {
-        throw error(statement, key,
-                    fmt::format("the translate table has the key {} twice; give each taxon its own",
-                                excerpt(key)));
-      }
+      entries.emplace_back(key, name);
+      trees_->check_taxon_count(entries.size(), statement.line);
     }
-    trees_->translate(std::move(translation));
+    const auto translation = std::make_shared<Translation>();
+    for (const auto& [key, name] : entries) {
+      if (translation->add(unquote(key), name)) continue;
+      throw error(statement, key,
+                  fmt::format("the translate table has the key {} twice; give each taxon its own",
+                              excerpt(key)));
+    }
+    trees_->translate(translation);
   }
 
-  /// A quoted name, or the text before a comment, the end of the line or the mark `stop`.
-  static std::string_view take_name(Words& words, std::string_view stop) {
+  /// A quoted name, or the text before any of the `stops`.
+  static std::string_view take_name(Words& words, const ByteSet& stops) {
     words.skip();
     const std::string_view rest = words.rest();
     if (!rest.empty() && is_quote(rest.front())) return words.next();
-    const std::string_view name = rest.substr(0, rest.find_first_of(fmt::format("{}[\r\n", stop)));
+    const std::string_view name = stops.before(rest);
     words = Words(rest.substr(name.size()));
     return trim(name);
   }
@@ -115,7 +122,8 @@ class NexusReader {
     }
     if (start.starts_with('*')) words = Words(start.substr(1));
     TreeRecord record;
-    record.name = unquote(take_name(words, "=("));
+    static constexpr ByteSet kEndsName("=([\r\n");
+    record.name = unquote(take_name(words, kEndsName));
     words.skip(&record.comments);
     if (words.rest().empty() && !statement.terminated) {
       trees_->report_cut(statement.line_of(start), trees_->describe_next(record.name));
@@ -135,7 +143,7 @@ class NexusReader {
   const std::string* file_;
   TreeCollector* trees_;
   std::string block_;
-  Translation taxon_numbers_;
+  std::shared_ptr<Translation> taxon_numbers_ = std::make_shared<Translation>();
 };
 
 }  // namespace

@@ -19,6 +19,12 @@ InputError cut_short(const TextSource& source) {
   return {{source.name()}, "the npy file is cut short; write it again"};
 }
 
+InputError not_numbers(const TextSource& source) {
+  return {{source.name()},
+          "this npy array is not a matrix or vector of plain numbers; save it with "
+          "numpy.save(file, matrix.astype(float))"};
+}
+
 std::string_view take_bytes(TextSource& source, std::size_t bytes) {
   while (source.window().size() < bytes && !source.exhausted()) source.extend(0);
   if (source.window().size() < bytes) throw cut_short(source);
@@ -41,6 +47,8 @@ void read_values(TextSource& source, std::size_t count, std::vector<double>& val
   while (values.size() < count) {
     const std::size_t batch = std::min(kBatch, count - values.size());
     const char* bytes = take_bytes(source, batch * sizeof(T)).data();
+    // Only now, since a header may promise what is not there.
+    values.reserve(count);
     values.resize(values.size() + batch);
     for (double& value : std::span(values).last(batch)) {
       T stored;
@@ -59,6 +67,7 @@ NamedMatrix read_npy(TextSource& source) {
   for (const char byte : take_bytes(source, has_long_header ? 4 : 2))
     header_bytes |= std::size_t{static_cast<unsigned char>(byte)}
                     << std::exchange(shift, shift + 8);
+  if (header_bytes > UINT16_MAX) throw not_numbers(source);
   const std::string header(take_bytes(source, header_bytes));
   std::vector<double> shape;
   for (const std::string_view side : split(field(header, "shape", '(', ')'), ",")) {
@@ -66,26 +75,27 @@ NamedMatrix read_npy(TextSource& source) {
   }
   const std::string_view type = field(header, "descr", '\'', '\'');
   using Reader = std::pair<std::string_view, decltype(&read_values<double>)>;
-  constexpr std::array<Reader, 7> kReaders{{{"f8", read_values<double>},
-                                            {"f4", read_values<float>},
-                                            {"i8", read_values<std::int64_t>},
-                                            {"i4", read_values<std::int32_t>},
-                                            {"u8", read_values<std::uint64_t>},
-                                            {"u4", read_values<std::uint32_t>},
-                                            {"u2", read_values<std::uint16_t>}}};
-  const bool is_native = type.starts_with(std::endian::native == std::endian::little ? '<' : '>');
+  constexpr std::array<Reader, 10> kReaders{{{"f8", read_values<double>},
+                                             {"f4", read_values<float>},
+                                             {"i8", read_values<std::int64_t>},
+                                             {"i4", read_values<std::int32_t>},
+                                             {"u8", read_values<std::uint64_t>},
+                                             {"u4", read_values<std::uint32_t>},
+                                             {"i2", read_values<std::int16_t>},
+                                             {"u2", read_values<std::uint16_t>},
+                                             {"i1", read_values<std::int8_t>},
+                                             {"u1", read_values<std::uint8_t>}}};
+  const bool is_native = type.starts_with('|') ||
+                         type.starts_with(std::endian::native == std::endian::little ? '<' : '>');
   const auto* const reader =
       std::ranges::find(kReaders, is_native ? type.substr(1) : "", &Reader::first);
   if (reader == kReaders.end() || shape.empty() || shape.size() > 2 ||
       std::ranges::min(shape) == 0) {
-    throw InputError({source.name()},
-                     "this npy array is not a matrix or vector of plain numbers; "
-                     "save it with numpy.save(file, matrix.astype(float))");
+    throw not_numbers(source);
   }
   const double cells = shape.size() == 1 ? shape[0] : shape[0] * shape[1];
   require_memory(cells * sizeof(double), "the matrix in " + source.name(), "give a smaller one");
   std::vector<double> values;
-  values.reserve(static_cast<std::size_t>(cells));
   reader->second(source, static_cast<std::size_t>(cells), values);
   if (shape.size() == 1) return {.distances = from_condensed(values, source.name())};
   return {.distances = Matrix(static_cast<std::size_t>(shape[0]),

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "matrix_formats.hpp"
 #include "treeatlas/base/memory.hpp"
@@ -127,7 +128,7 @@ void check_distances(NamedMatrix& matrix) {
                                    cell(i, j), cell(j, i)));
     }
     if (lower != upper || lower < 0)
-      distances(i, j) = distances(j, i) = std::max((lower + upper) / 2, 0.0);
+      distances(i, j) = distances(j, i) = std::max(std::midpoint(lower, upper), 0.0);
   });
 }
 

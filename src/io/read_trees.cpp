@@ -11,15 +11,28 @@
 
 #include "formats.hpp"
 #include "held_trees.hpp"
+#include "limits.hpp"
 #include "runs.hpp"
 #include "tree_store.hpp"
 
 namespace treeatlas {
 namespace {
 
-TreeFile read_file(TextSource source, Taxa& taxa, TreeSink sink, const ReadOptions& options,
+void check_expansion(std::size_t trees, const TextSource& source) {
+  if (trees <= std::max(kFreeTrees, kMostTreesPerByte * source.stored_bytes())) return;
+  throw InputError({source.name()},
+                   fmt::format("the gzip data expand to over {} trees, and over {} for each byte, "
+                               "the limit; if the file is sound, decompress it first",
+                               kFreeTrees, kMostTreesPerByte));
+}
+
+TreeFile read_file(TextSource source, Taxa& taxa, const TreeSink& sink, const ReadOptions& options,
                    const Context& context) {
-  TreeCollector trees(source.name(), taxa, std::move(sink), options, context);
+  const auto keep = [&](Tree tree, TreeInfo info, const std::string& replicate) {
+    check_expansion(info.position, source);
+    sink(std::move(tree), std::move(info), replicate);
+  };
+  TreeCollector trees(source.name(), taxa, keep, options, context);
   const std::optional<TextLayout> layout = recognise(source);
   if (!layout) return std::move(trees).finish("unknown");
   switch (layout->format) {

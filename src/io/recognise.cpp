@@ -1,8 +1,11 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <optional>
 
 #include "formats.hpp"
 #include "lexer.hpp"
+#include "limits.hpp"
 
 namespace treeatlas {
 namespace {
@@ -24,75 +27,104 @@ std::size_t end_of_parentheses(std::string_view text) {
 }
 
 /// Tells "(a,b,c);" and "((a,b),c)" from words in parentheses, as in "Trees (run 1, final)".
-bool starts_tree(std::string_view text, bool starts_cell) {
-  const std::size_t end = end_of_parentheses(text);
+bool starts_tree(std::string_view text, std::size_t end, bool starts_cell) {
   const std::string_view inside = text.substr(1, end - 1);
-  if (inside.find_first_of("(:") != kNowhere && inside.find(',') != kNowhere) return true;
+  const auto has = [&](char c) { return inside.find(c) != kNowhere; };
+  if ((has('(') || has(':')) && has(',')) return true;
   if (end == kNowhere) return starts_cell;
   const std::string_view after = trim(text.substr(end));
-  if (inside.find_first_of(",(") == kNowhere) return starts_cell && after == ";";
-  return starts_cell || (after.starts_with(';') && inside.find(' ') == kNowhere);
+  if (!has(',') && !has('(')) return starts_cell && after == ";";
+  return starts_cell || (after.starts_with(';') && !has(' '));
+}
+
+/// What comes before a tree, less its [&R] flags and a spreadsheet's quote.
+struct Lead {
+  explicit Lead(std::string_view before) : text(before) {
+    while (text.ends_with(' ') || text.ends_with('"') || text.ends_with(']')) {
+      quoted = quoted || text.ends_with('"');
+      const std::size_t length = text.ends_with(']') ? text.rfind('[') : text.size() - 1;
+      if (length == kNowhere) break;
+      text = text.substr(0, length);
+    }
+  }
+
+  std::string_view text;
+  bool quoted = false;
+};
+
+/// The layout of a line that starts with a tree: a table's if another cell comes `after` it.
+TextLayout layout_after_tree(std::string_view after, bool quoted) {
+  after.remove_prefix(std::min(after.size(), after.find_first_of(quoted ? "\"" : ";\t")));
+  const bool ends_at_tab = after.starts_with('\t');
+  if (after.starts_with('"') || after.starts_with(';')) after.remove_prefix(1);
+  const std::string_view next = Words(after).next();
+  if (!next.empty() && (next != "(" || ends_at_tab) && is_separator(after.front()))
+    return {Format::kTable, after.front()};
+  return {quoted ? Format::kTable : Format::kNewick};
 }
 
 /// The layout, if this line holds the first tree.
 std::optional<TextLayout> layout_at_tree(std::string_view line) {
+  line = trim(line).empty() ? "" : std::string_view(line.begin(), trim(line).end());
   for (std::size_t at = 0; at < line.size(); ++at) {
     if (line[at] == '[') at += std::min(comment_length(line.substr(at)), line.size()) - 1;
     if (at >= line.size() || line[at] != '(') continue;
-    // What comes before the tree, less its [&R] flags and a spreadsheet's quote.
-    std::string_view before = line.substr(0, at);
-    bool quoted = false;
-    while (before.ends_with(' ') || before.ends_with('"') || before.ends_with(']')) {
-      quoted = quoted || before.ends_with('"');
-      const std::size_t open = before.ends_with(']') ? before.rfind('[') : kNowhere;
-      before = before.substr(0, open == kNowhere ? before.size() - 1 : open);
+    const Lead lead(line.substr(0, at));
+    const bool first_cell = trim(lead.text).empty();
+    const bool later_cell = !first_cell && is_separator(lead.text.back());
+    const std::string_view tree = line.substr(at);
+    const std::size_t end = end_of_parentheses(tree);
+    if (starts_tree(tree, end, first_cell || later_cell)) {
+      if (first_cell)
+        return layout_after_tree(tree.substr(std::min(end, tree.size())), lead.quoted);
+      return later_cell ? TextLayout{Format::kTable, lead.text.back()} : TextLayout{};
     }
-    const bool first_cell = trim(before).empty();
-    if (!starts_tree(line.substr(at), first_cell || is_separator(before.back()))) continue;
-    if (!first_cell) {
-      if (!is_separator(before.back())) return TextLayout{};
-      return TextLayout{Format::kTable, before.back()};
-    }
-    // The tree comes first: it is a table's row if another cell follows.
-    const std::size_t end = end_of_parentheses(line.substr(at));
-    std::string_view after = end == kNowhere ? "" : line.substr(at + end);
-    after.remove_prefix(std::min(after.size(), after.find_first_of(quoted ? "\"" : ";\t")));
-    const bool ends_at_tab = after.starts_with('\t');
-    if (after.starts_with('"') || after.starts_with(';')) after.remove_prefix(1);
-    const std::string_view next = Words(after).next();
-    const bool more_cells =
-        !next.empty() && (next != "(" || ends_at_tab) && is_separator(after.front());
-    if (more_cells) return TextLayout{Format::kTable, after.front()};
-    return TextLayout{quoted ? Format::kTable : Format::kNewick};
+    if (end == kNowhere) break;
+    // The ')' stays, so that what follows is not the line's first cell.
+    line = tree.substr(end - 1);
+    at = 0;
   }
   return std::nullopt;
 }
 
 /// TNT separates children by spaces, so its trees have nested parentheses and no commas.
 bool is_bare_tnt(std::string_view text) {
-  const std::string_view tree = text.substr(0, text.find_first_of(";*"));
-  return tree.starts_with('(') && tree.find_first_of(",:") == kNowhere &&
+  static constexpr ByteSet kNotInTnt(",:;*");
+  const std::string_view tree = kNotInTnt.before(text);
+  const std::string_view after = text.substr(tree.size());
+  return tree.starts_with('(') && !after.starts_with(',') && !after.starts_with(':') &&
          tree.find(' ') != kNowhere && tree.find('(', 1) != kNowhere;
 }
 
 bool is_tnt_command(std::string_view line) {
   for (std::string_view rest = line; !rest.empty();) {
-    const std::string word = lower_case(Words(rest).next());
-    if (word == "tread" || word == "xread") return true;
-    rest.remove_prefix(std::min(rest.size() - 1, rest.find(';')) + 1);
+    const std::string_view command = rest.substr(0, rest.find(';'));
+    const std::string_view word = Words(command).next();
+    if (word.size() == 5 && (lower_case(word) == "tread" || lower_case(word) == "xread"))
+      return true;
+    rest.remove_prefix(std::min(rest.size(), command.size() + 1));
   }
   return false;
 }
 
-std::optional<TextLayout> layout_of(std::string_view text, bool is_whole) {
-  if (is_bare_tnt(trim(text))) return TextLayout{Format::kTnt};
-  for (std::string_view rest = text; !rest.empty();) {
+InputError too_many_titles(const std::string& file) {
+  return {{file},
+          fmt::format("no trees found in the first {} MB or {} lines, the limit for titles; give a "
+                      "file of trees, or delete what is above them",
+                      kMostTitleBytes >> 20U, kMostTitleLines)};
+}
+
+std::optional<TextLayout> layout_of(std::string_view text, bool is_whole, const std::string& file) {
+  std::size_t lines = 0;
+  for (std::string_view rest = text; !rest.empty(); ++lines) {
+    if (lines > kMostTitleLines) throw too_many_titles(file);
     Words words(rest);
     words.skip();
     const std::size_t start = text.size() - words.rest().size();
     rest = words.rest();
     const std::string_view line = take_line(rest);
     if (rest.empty() && !is_whole) break;
+    if (lines == 0 && is_bare_tnt(trim(text))) return TextLayout{Format::kTnt};
     const std::string first = lower_case(Words(line).next());
     const bool begins_block = first == "begin" && trim(line).ends_with(';');
     if (starts_with_nexus(line) || begins_block) return TextLayout{Format::kNexus};
@@ -120,12 +152,12 @@ std::ptrdiff_t open_parentheses(std::string_view text) {
 bool holds_tree(std::string_view line) { return layout_at_tree(line).has_value(); }
 
 std::optional<TextLayout> recognise(TextSource& source) {
-  constexpr std::size_t kLongestPreamble = std::size_t{16} << 20U;
-  while (true) {
-    const std::optional<TextLayout> layout = layout_of(source.window(), source.exhausted());
-    const std::size_t whole_lines = source.window().find_last_of("\r\n") + 1;
-    if (layout || source.exhausted() || whole_lines > kLongestPreamble) return layout;
-    source.extend(1);
+  for (;; source.extend(1)) {
+    const bool is_long = source.window().size() > kMostTitleBytes;
+    const auto layout = layout_of(source.window().substr(0, kMostTitleBytes),
+                                  is_long || source.exhausted(), source.name());
+    if (!layout && is_long) throw too_many_titles(source.name());
+    if (layout || source.exhausted()) return layout;
   }
 }
 

@@ -7,9 +7,15 @@
 #include <utility>
 
 #include "lexer.hpp"
-#include "treeatlas/io/read_trees.hpp"
+#include "limits.hpp"
 
 namespace treeatlas {
+namespace {
+
+/// How much is parsed between checks of the limits.
+constexpr std::size_t kSliceBytes = std::size_t{1} << 20U;
+
+}  // namespace
 
 bool needs_formula_guard(std::string_view cell) {
   const std::size_t first = cell.find_first_not_of('\'');
@@ -20,7 +26,7 @@ bool needs_formula_guard(std::string_view cell) {
 RowReader::RowReader(TextSource& source, char separator) : source_(&source) {
   csv_init(&parser_, CSV_REPALL_NL);
   csv_set_delim(&parser_, static_cast<unsigned char>(separator));
-  csv_set_blk_size(&parser_, std::size_t{1} << 20U);
+  csv_set_blk_size(&parser_, std::min(kSliceBytes, source.window().size() + 1));
 }
 
 RowReader::~RowReader() { csv_free(&parser_); }
@@ -46,25 +52,29 @@ void RowReader::end_row(int terminator, void* reader) {
   if (!std::ranges::all_of(row.cells, &std::string::empty)) self.rows_.push_back(std::move(row));
 }
 
+void RowReader::check_limits() const {
+  if (row_bytes_ > kMostRecordBytes) {
+    throw InputError(
+        {source_->name(), line_},
+        fmt::format("this row has not ended after {} MB, the limit; look for a missing quote",
+                    kMostRecordBytes >> 20U));
+  }
+  for (const Row& row : rows_) check_width(row.cells.size(), source_->name(), row.line);
+  check_width(row_.cells.size(), source_->name(), row_.line);
+}
+
 std::vector<Row> RowReader::next_batch() {
-  while (rows_.empty()) {
+  for (bool is_last = false; rows_.empty() && !is_last;) {
     if (source_->window().empty() && !source_->exhausted()) source_->extend(line_);
-    const std::string_view text = source_->window();
-    if (row_bytes_ > kMostRecordBytes) {
-      throw InputError({source_->name(), line_},
-                       fmt::format("this row has not ended after {} MB, the limit; look for a "
-                                   "missing quote",
-                                   kMostRecordBytes >> 20U));
-    }
+    const std::string_view text = source_->window().substr(0, kSliceBytes);
     row_bytes_ += text.size();
     if (csv_parse(&parser_, text.data(), text.size(), end_cell, end_row, this) != text.size()) {
       throw std::bad_alloc();
     }
     source_->consume(text.size());
-    if (source_->exhausted()) {
-      csv_fini(&parser_, end_cell, end_row, this);
-      break;
-    }
+    is_last = source_->exhausted() && source_->window().empty();
+    if (is_last) csv_fini(&parser_, end_cell, end_row, this);
+    check_limits();
   }
   return std::exchange(rows_, {});
 }

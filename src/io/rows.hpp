@@ -37,6 +37,7 @@ class RowReader {
  private:
   static void end_cell(void* text, std::size_t size, void* reader);
   static void end_row(int terminator, void* reader);
+  void check_limits() const;
 
   TextSource* source_;
   csv_parser parser_{};

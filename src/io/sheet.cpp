@@ -7,7 +7,9 @@
 #include <array>
 
 #include "lexer.hpp"
+#include "limits.hpp"
 #include "rows.hpp"
+#include "treeatlas/base/memory.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
@@ -28,18 +30,32 @@ std::string with_empty_cells_marked(std::string_view text) {
   return marked;
 }
 
+void check_size(const std::string& name, std::size_t rows, std::size_t cells) {
+  constexpr std::string_view kRemedy = "delete the columns or rows that are not needed";
+  if (cells > kMostCells) {
+    throw InputError({name}, fmt::format("the table has over {} cells, the limit, counting empty "
+                                         "ones; {}",
+                                         kMostCells, kRemedy));
+  }
+  // Vectors that grow have up to as much room again.
+  require_memory(2 * static_cast<double>(rows * sizeof(Row) + cells * sizeof(std::string)),
+                 "the table in " + name, kRemedy);
+}
+
 std::vector<Row> rows_of(const std::string& name, std::string_view text, char separator,
                          const Context& context) {
   const std::string marked = separator == ' ' ? with_empty_cells_marked(text) : "";
   TextSource source(name, separator == ' ' ? std::string_view(marked) : text, context);
-  std::vector<Row> rows = RowReader(source, separator).next_batch();
-  for (Row& row : rows) {
-    if (separator == ' ') std::erase(row.cells, "");
-    while (row.cells.back().empty()) row.cells.pop_back();
+  RowReader reader(source, separator);
+  std::vector<Row> rows;
+  for (auto batch = reader.next_batch(); !batch.empty(); batch = reader.next_batch()) {
+    for (Row& row : batch) {
+      if (separator == ' ') std::erase(row.cells, "");
+      while (row.cells.back().empty()) row.cells.pop_back();
+      if (row.cells.size() > 1 || !row.cells.front().starts_with('#'))
+        rows.push_back(std::move(row));
+    }
   }
-  std::erase_if(rows, [](const Row& row) {
-    return row.cells.size() == 1 && row.cells.front().starts_with('#');
-  });
   return rows;
 }
 
@@ -54,7 +70,10 @@ struct Grid {
 /// a name comes after the true separator in this order.
 Grid rows_by_best_separator(const std::string& name, std::string_view text,
                             const Context& context) {
+  const std::size_t lines = count_line_ends(text);
   for (const char separator : {'\t', ';', '|', ',', ' '}) {
+    if (text.find(separator) == std::string_view::npos) continue;
+    check_size(name, lines, lines + count_byte(text, separator));
     std::vector<Row> rows = rows_of(name, text, separator, context);
     const auto parted =
         std::ranges::count_if(rows, [](const Row& row) { return row.cells.size() > 1; });
@@ -117,6 +136,8 @@ Sheet read_sheet(const std::string& path, std::span<const std::string> expected,
   Sheet sheet{source.name(), rows[header].cells, {}};
   const std::span<Row> body = std::span(rows).subspan(header + 1);
   if (has_row_names(grid, header)) sheet.columns.insert(sheet.columns.begin(), "");
+  check_size(sheet.file, body.size(), body.size() * sheet.columns.size());
+  sheet.ends_in_line_end = rows.back().terminated;
   for (Row& row : body) {
     if (row.cells == sheet.columns) continue;
     if (row.cells.size() > sheet.columns.size()) {
@@ -135,9 +156,12 @@ Sheet read_sheet(const std::string& path, std::span<const std::string> expected,
 
 std::string plain_form(std::string_view text) {
   constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
-  std::string plain = lower_case(text);
-  for (std::size_t at = 0; (at = plain.find(kNoBreakSpace, at)) != std::string::npos;)
-    plain.replace(at, kNoBreakSpace.size(), " ");
+  std::string plain;
+  for (std::size_t at = 0; (at = text.find(kNoBreakSpace)) != std::string_view::npos;) {
+    plain.append(text.substr(0, at)) += ' ';
+    text.remove_prefix(at + kNoBreakSpace.size());
+  }
+  plain = lower_case(plain.append(text));
   std::ranges::replace(plain, '_', ' ');
   plain = trim(plain);
   // Whole numbers stay as typed: they are often identifiers, in which 007 is not 7.

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "lexer.hpp"
+#include "limits.hpp"
 
 namespace treeatlas {
 
@@ -26,7 +27,7 @@ std::size_t StatementReader::find_end(std::string_view text) const {
       length = comment_length(rest);
     } else if (rest.front() == '#') {
       const bool is_remark = (before == '\n' || before == '\r') && !starts_with_nexus(rest);
-      if (is_remark) length = std::min(rest.size(), rest.find_first_of("\r\n"));
+      if (is_remark) length = first_line(rest).size();
     } else if (starts_word_after(before)) {
       length = quoted_length(rest);
     }
@@ -47,9 +48,10 @@ void StatementReader::check_unterminated(const Statement& last, std::size_t open
 
 std::vector<Statement> StatementReader::next_batch() {
   std::vector<Statement> batch;
-  while (true) {
+  while (batch.size() < kRecordsPerBatch) {
     const std::string_view text = source_->window();
-    const std::size_t end = text.empty() ? std::string_view::npos : find_end(text);
+    const bool may_end = source_->exhausted() || text.find(';') != std::string_view::npos;
+    const std::size_t end = may_end && !text.empty() ? find_end(text) : std::string_view::npos;
     if (end != std::string_view::npos && text[end] == ';') {
       batch.push_back({text.substr(0, end), line_});
       line_ += count_line_ends(batch.back().text);
@@ -66,6 +68,7 @@ std::vector<Statement> StatementReader::next_batch() {
       return batch;
     }
   }
+  return batch;
 }
 
 }  // namespace treeatlas

@@ -1,33 +1,33 @@
 #include "text_source.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
-#include <zlib.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <filesystem>
 #include <system_error>
 #include <utility>
 
-#include "treeatlas/io/read_trees.hpp"
+#include "limits.hpp"
 
 namespace treeatlas {
 namespace {
 
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+// So that the window slides over short inputs too.
+constexpr std::size_t kFirstBlock = 16;
+#else
 constexpr std::size_t kFirstBlock = std::size_t{1} << 16U;
+#endif
 constexpr std::size_t kLargestBlock = std::size_t{4} << 20U;
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 }  // namespace
 
-void TextSource::Closer::operator()(gzFile_s* file) const { gzclose(file); }
-
 TextSource::TextSource(const std::string& path, const Context& context, Content content)
     : name_(path == "-" ? "standard input" : path), context_(&context), content_(content) {
   if (const auto* const text = context.find_held<std::string>(path)) {
-    buffer_ = *text;
-    check_text(0);
+    bytes_.emplace(*text, name_);
+    read_block(std::min(kFirstBlock, text->size() + 1));
     return;
   }
   if (context.held && context.held->contains(path)) {
@@ -36,16 +36,8 @@ TextSource::TextSource(const std::string& path, const Context& context, Content 
         fmt::format("this is {}, which this argument does not take",
                     context.find_held<TreeSet>(path) != nullptr ? "a set of trees" : "a matrix"));
   }
+  bytes_ = ByteSource::open(path, name_);
   std::error_code ignored;
-  if (std::filesystem::is_directory(path, ignored)) {
-    throw InputError({name_}, fmt::format("this is a folder; name its files, as in {}",
-                                          (std::filesystem::path(path) / "*").string()));
-  }
-  file_.reset(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"));
-  if (!file_) {
-    throw InputError({name_}, fmt::format("cannot be opened ({}); check the path",
-                                          std::generic_category().message(errno)));
-  }
   if (std::filesystem::is_regular_file(path, ignored)) {
     file_bytes_ = std::filesystem::file_size(path, ignored);
   }
@@ -53,44 +45,57 @@ TextSource::TextSource(const std::string& path, const Context& context, Content 
 }
 
 TextSource::TextSource(std::string name, std::string_view text, const Context& context)
-    : name_(std::move(name)), context_(&context), buffer_(text) {
+    : name_(std::move(name)), context_(&context), stored_bytes_(text.size()), buffer_(text) {
   check_text(0);
 }
 
 void TextSource::extend(std::size_t line) {
   if (window().size() > kMostRecordBytes) {
-    throw InputError({name_, line},
-                     fmt::format("what starts here has not ended after {} MB, the limit for one "
-                                 "tree or command; look for a missing ';', ']' or quote",
-                                 kMostRecordBytes >> 20U));
+    throw InputError(
+        {name_, line},
+        fmt::format("what starts here has not ended after {} MB, the limit for one "
+                    "tree, command, row or sheet; look for a missing ';', ']' or quote",
+                    kMostRecordBytes >> 20U));
   }
   buffer_.erase(0, std::exchange(consumed_, 0));
   // Blocks stay small while the file may be, since fresh memory costs more than reading does.
   const std::size_t block = std::clamp(bytes_read_ / 8, 8 * kFirstBlock, kLargestBlock);
-  const std::size_t doubling = std::min(buffer_.size(), kMostRecordBytes - buffer_.size());
-  read_block(std::max(block, doubling));
+  // A long record is searched anew each time, so the window grows fast, and at last to the limit.
+  std::size_t bytes = std::max(block, buffer_.size());
+  if (buffer_.size() > kMostRecordBytes / 8) {
+    buffer_.reserve(kMostRecordBytes + 2 * kLargestBlock);
+    bytes = std::min(bytes, kMostRecordBytes + block - buffer_.size());
+  }
+  read_block(bytes);
 }
 
 void TextSource::read_block(std::size_t bytes) {
+  append_block(bytes);
+  // Text that expands too much is not parsed until it proves to be within the limit. The header of
+  // an npy array bounds its size.
+  while (!is_npy() && bytes_read_ > kMostExpansion * stored_bytes_) {
+    if (bytes_read_ > kFreeExpansion) {
+      throw InputError({name_}, fmt::format("the gzip data expand over {}-fold to over {} MB, the "
+                                            "limit; if the file is sound, decompress it first",
+                                            kMostExpansion, kFreeExpansion >> 20U));
+    }
+    if (exhausted()) return;
+    append_block(kLargestBlock);
+  }
+}
+
+void TextSource::append_block(std::size_t bytes) {
   context_->stop_if_asked();
   const std::size_t kept = buffer_.size();
   buffer_.resize(kept + bytes);
-  const int read = gzread(file_.get(), buffer_.data() + kept, static_cast<unsigned>(bytes));
-  int status = Z_OK;
-  gzerror(file_.get(), &status);
-  if (status == Z_ERRNO) {
-    throw InputError({name_}, "cannot be read: " + std::generic_category().message(errno));
-  }
-  if (status != Z_OK) {
-    throw InputError({name_}, "the gzip data are damaged or cut short; copy the file again");
-  }
-  buffer_.resize(kept + static_cast<std::size_t>(read));
-  const bool ended = std::cmp_less(read, bytes);
+  const std::size_t read = bytes_->read(std::span(buffer_).subspan(kept));
+  buffer_.resize(kept + read);
+  stored_bytes_ = bytes_->stored_bytes();
+  if (read < bytes) bytes_.reset();
   if (file_bytes_ > 0) {
-    const auto offset = std::min(static_cast<std::size_t>(gzoffset(file_.get())), file_bytes_);
-    context_->progress("reading", ended ? file_bytes_ : offset, file_bytes_);
+    context_->progress("reading", exhausted() ? file_bytes_ : std::min(stored_bytes_, file_bytes_),
+                       file_bytes_);
   }
-  if (ended) file_.reset();
   check_text(kept);
 }
 

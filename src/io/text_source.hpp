@@ -2,14 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
+#include "byte_source.hpp"
 #include "treeatlas/base/context.hpp"
 #include "treeatlas/base/error.hpp"
-
-struct gzFile_s;
 
 namespace treeatlas {
 
@@ -29,25 +28,25 @@ class TextSource {
   std::string_view window() const { return std::string_view(buffer_).substr(consumed_); }
   void consume(std::size_t bytes) { consumed_ += bytes; }
   /// Whether the window reaches the end of the text.
-  bool exhausted() const { return !file_; }
+  bool exhausted() const { return !bytes_; }
+  /// How much of the file has been read, in bytes before any decompression.
+  std::size_t stored_bytes() const { return stored_bytes_; }
   /// Reads more into the window, which invalidates views of it. `line` is where the window
   /// starts, for the error when it outgrows the limit.
   void extend(std::size_t line);
 
  private:
-  struct Closer {
-    void operator()(gzFile_s* file) const;
-  };
-
   void read_block(std::size_t bytes);
+  void append_block(std::size_t bytes);
   void check_text(std::size_t from);
 
   std::string name_;
   const Context* context_;
   /// Becomes `kText` once the start shows that it is.
   Content content_ = Content::kText;
-  std::unique_ptr<gzFile_s, Closer> file_;
+  std::optional<ByteSource> bytes_;
   std::size_t file_bytes_ = 0;
+  std::size_t stored_bytes_ = 0;
   std::size_t bytes_read_ = 0;
   std::string buffer_;
   std::size_t consumed_ = 0;

@@ -4,8 +4,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <deque>
-#include <unordered_set>
 
 #include "formats.hpp"
 #include "lexer.hpp"
@@ -15,18 +15,21 @@ namespace treeatlas {
 namespace {
 
 /// The row numbers of an `xread 'title' CHARACTERS TAXA` matrix. A row's name starts its line.
-Translation read_matrix_names(const Statement& statement, Words words, const std::string& file) {
+std::shared_ptr<Translation> read_matrix_names(const Statement& statement, Words words,
+                                               const std::string& file,
+                                               const TreeCollector& trees) {
   if (is_quote(words.peek().empty() ? ' ' : words.peek().front())) words.next();
   words.next();
   const std::optional<double> expected = parse_number(words.next());
-  Translation rows;
-  std::unordered_set<std::string_view> seen;
+  std::vector<std::string_view> rows;
+  boost::unordered_flat_set<std::string_view> seen;
   for (std::string_view rest = words.rest(); !rest.empty();) {
     const std::string_view line = trim(take_line(rest));
     const std::string_view name = line.substr(0, line.find_first_of(" \t"));
     const bool has_states = name.size() < line.size();
     if (has_states && !name.starts_with('&') && seen.insert(name).second) {
-      rows.emplace(std::to_string(rows.size()), name);
+      rows.push_back(name);
+      trees.check_taxon_count(rows.size(), statement.line);
     }
   }
   if (expected != static_cast<double>(rows.size())) {
@@ -35,12 +38,16 @@ Translation read_matrix_names(const Statement& statement, Words words, const std
                                  "put each taxon's name and states on one line",
                                  counted(rows.size(), "named row")));
   }
-  return rows;
+  auto translation = std::make_shared<Translation>();
+  for (std::size_t i = 0; i < rows.size(); ++i) translation->add(std::to_string(i), rows[i]);
+  return translation;
 }
 
 /// The same tree in Newick, line for line. "=tag" after a group becomes its label.
 std::string as_newick(std::string_view tree) {
+  static constexpr ByteSet kEndsName("(),= \t\r\n");
   std::string newick;
+  std::size_t nodes = 0;
   bool after_child = false;
   for (std::size_t at = 0; at < tree.size();) {
     const char c = tree[at];
@@ -54,9 +61,11 @@ std::string as_newick(std::string_view tree) {
       length = std::min(tree.find_first_of("() \t\r\n", at), tree.size()) - at;
       if (newick.ends_with(')')) newick += tree.substr(at + 1, length - 1);
     } else {
-      if (c != '(') length = std::min(tree.find_first_of("(),= \t\r\n", at), tree.size()) - at;
+      if (c != '(') length = kEndsName.before(tree.substr(at)).size();
       if (after_child) newick += ',';
       newick += tree.substr(at, length);
+      // The parser will refuse so many nodes, and need not see more.
+      if (++nodes > kMostNodes + 1) break;
       after_child = c != '(';
     }
     at += length;
@@ -89,7 +98,8 @@ void read_tnt(TextSource& source, TreeCollector& trees) {
       Words words(statement.text);
       const std::string command = lower_case(words.peek());
       if (command != "(") words.next();
-      if (command == "xread") trees.translate(read_matrix_names(statement, words, source.name()));
+      if (command == "xread")
+        trees.translate(read_matrix_names(statement, words, source.name(), trees));
       if (command == "tread" || command == "(") read_tree_list(statement, words, trees);
     }
   }

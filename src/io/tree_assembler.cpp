@@ -1,4 +1,5 @@
 #include "treeatlas/io/tree_assembler.hpp"
+#include "limits.hpp"
 
 #include <fmt/core.h>
 

@@ -4,9 +4,11 @@
 #include <utf8.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "lexer.hpp"
+#include "limits.hpp"
 #include "newick_parser.hpp"
 
 namespace treeatlas {
@@ -14,22 +16,18 @@ namespace {
 
 constexpr std::size_t kBytesPerChunk = std::size_t{48} << 10U;
 
-}  // namespace
+bool is_endless(const Node& node) { return std::isinf(node.length); }
 
-std::optional<std::string> fault_in_name(std::string_view name) {
-  if (name.size() > kMostLabelBytes) {
-    return fmt::format("has the name {}, which is over the limit of {} bytes; shorten it",
-                       excerpt(name), kMostLabelBytes);
-  }
-  if (!utf8::is_valid(name)) {
-    return fmt::format("has the name {}, which is not UTF-8; save the file as UTF-8",
-                       excerpt(name));
-  }
-  return std::nullopt;
-}
+}  // namespace
 
 std::string repeated_label(std::string_view name) {
   return fmt::format("repeats the label {}; give each leaf its own name", excerpt(name));
+}
+
+bool Translation::add(std::string key, std::string_view written) {
+  if (std::string name = unquote(written); is_whole_number(name))
+    numeric_names.insert(std::move(name));
+  return names.emplace(std::move(key), written).second;
 }
 
 /// The records [begin, end), which one thread works on.
@@ -61,20 +59,26 @@ InputError TreeCollector::error(std::size_t record, std::size_t line,
           fmt::format("{} {}", describe_tree(file_.trees + record + 1, name), complaint)};
 }
 
-void TreeCollector::translate(Translation translation) {
+void TreeCollector::add(TreeRecord record) {
+  if (records_.size() == kRecordsPerBatch) flush();
+  records_.push_back(std::move(record));
+}
+
+void TreeCollector::translate(std::shared_ptr<const Translation> translation) {
   flush();
   translation_ = std::move(translation);
-  resolved_.clear();
-  numeric_names_.clear();
-  for (const auto& [key, written] : translation_) {
-    if (std::string name = unquote(written); is_whole_number(name)) {
-      numeric_names_.insert(std::move(name));
-    }
-  }
+  // `clear` would keep the buckets, and wipe them all again for each later table.
+  resolved_ = decltype(resolved_)();
+}
+
+void TreeCollector::check_taxon_count(std::size_t taxa, std::size_t line) const {
+  if (taxa <= kMostLeaves) return;
+  throw InputError({file_.path, line},
+                   fmt::format("this lists over {} taxa, the limit", kMostLeaves));
 }
 
 void TreeCollector::parse(Chunk& chunk) const {
-  NewickParser parser(options_->keep_notes, !translation_.empty());
+  NewickParser parser(options_->keep_notes, !translation_->names.empty());
   for (std::size_t i = chunk.begin; i < chunk.end; ++i) {
     const TreeRecord& record = records_[i];
     if (const auto fault = fault_in_name(record.name)) throw error(i, record.line, *fault);
@@ -96,11 +100,11 @@ void TreeCollector::resolve_labels(Chunk& chunk) {
       const std::string_view label = chunk.labels[chunk.taxon_of_label.size()];
       const auto [entry, is_new] = resolved_.try_emplace(std::string(label));
       if (is_new) {
-        const auto found = translation_.find(unquote(label));
-        const std::string_view written = found == translation_.end() ? label : found->second;
+        const auto found = translation_->names.find(unquote(label));
+        const std::string_view written = found == translation_->names.end() ? label : found->second;
         const std::string name = unquote(written);
-        if (!translation_.empty() && found == translation_.end() && is_whole_number(label) &&
-            !numeric_names_.contains(name)) {
+        if (!translation_->names.empty() && found == translation_->names.end() &&
+            is_whole_number(label) && !translation_->numeric_names.contains(name)) {
           throw error(chunk.begin + tree, records_[chunk.begin + tree].line,
                       fmt::format("has the leaf number {}, which is not in the file's translate "
                                   "table or list of taxa; add it there, or correct the number",
@@ -136,7 +140,12 @@ void TreeCollector::build(Chunk& chunk) const {
                     repeated_label(taxa_->name(node.taxon)));
       }
     }
+    const std::size_t written_nodes = parsed.nodes.size();
     const Tree tree(std::move(parsed.nodes), false, std::move(parsed.notes));
+    if (tree.nodes().size() < written_nodes && std::ranges::any_of(tree.nodes(), is_endless)) {
+      throw error(chunk.begin + i, records_[chunk.begin + i].line,
+                  "has branch lengths whose sum is not finite; use a larger unit");
+    }
     chunk.trees.push_back(tree.with_rooting(parsed.rooted.value_or(tree.root_degree() == 2)));
   }
 }

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -31,12 +32,19 @@ struct TreeRecord {
   bool may_be_cut = false;
 };
 
-/// Why a name cannot be used, or nothing. Like the next, it follows a tree's description.
-std::optional<std::string> fault_in_name(std::string_view name);
+/// The complaint that follows a tree's description.
 std::string repeated_label(std::string_view name);
 
-/// Tokens that stand for names, which are as written, quotes included.
-using Translation = std::unordered_map<std::string, std::string>;
+/// Tokens that stand for names.
+struct Translation {
+  /// As written, quotes included.
+  std::unordered_map<std::string, std::string> names;
+  /// The names that are whole numbers, without quotes.
+  std::unordered_set<std::string> numeric_names;
+
+  /// False if the key has a name already.
+  bool add(std::string key, std::string_view written);
+};
 
 struct TreeFile {
   std::string path;
@@ -59,10 +67,13 @@ class TreeCollector {
   /// "tree 3 (name)" for the record that would be added next.
   std::string describe_next(std::string_view name) const;
 
-  void add(TreeRecord record) { records_.push_back(std::move(record)); }
+  /// May `flush`.
+  void add(TreeRecord record);
   void set_columns(std::vector<std::string> names) { file_.columns = std::move(names); }
   /// Applies to the records added from now on.
-  void translate(Translation translation);
+  void translate(std::shared_ptr<const Translation> translation);
+  /// Throws `InputError` if a list of taxa on this line has too many.
+  void check_taxon_count(std::size_t taxa, std::size_t line) const;
   /// Parses the records added so far.
   void flush();
   /// Reports that the file ends in the middle of `what`: a notice, or an error if no tree is whole.
@@ -83,9 +94,7 @@ class TreeCollector {
   const Context* context_;
   TreeFile file_;
   std::vector<TreeRecord> records_;
-  Translation translation_;
-  /// The names in it that are whole numbers.
-  std::unordered_set<std::string> numeric_names_;
+  std::shared_ptr<const Translation> translation_ = std::make_shared<Translation>();
   /// The labels already resolved under this translation.
   std::unordered_map<std::string, TaxonId> resolved_;
 };

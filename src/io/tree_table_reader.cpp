@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <utility>
 
 #include "formats.hpp"
 #include "lexer.hpp"
+#include "limits.hpp"
 #include "rows.hpp"
 #include "treeatlas/io/sheet.hpp"
 
@@ -61,7 +63,7 @@ class TreeTableReader {
     if (tree_column_ == kNoColumn) {
       if ((row.line < first_line_ || lacks_headed_tree(row)) &&
           std::ranges::none_of(row.cells, is_whole_tree)) {
-        if (!row.cells.front().starts_with('#')) above_.push_back(row);
+        if (!row.cells.front().starts_with('#')) add_above(row);
         return;
       }
       find_header(row);
@@ -128,13 +130,17 @@ class TreeTableReader {
                      "or if this is a table, give it a header with a column 'tree'");
   }
 
+  void add_above(const Row& row) {
+    above_.push_back(row);
+    const auto heading = std::ranges::find_if(row.cells, is_tree_heading);
+    if (heading != row.cells.end())
+      headed_column_[row.cells.size()] = static_cast<std::size_t>(heading - row.cells.begin());
+  }
+
   /// Whether the row has no value under the heading "tree", whatever its other cells look like.
   bool lacks_headed_tree(const Row& row) const {
-    return std::ranges::any_of(above_, [&](const Row& header) {
-      const auto heading = std::ranges::find_if(header.cells, is_tree_heading);
-      return heading != header.cells.end() && header.cells.size() == row.cells.size() &&
-             is_missing(cell(row, static_cast<std::size_t>(heading - header.cells.begin())));
-    });
+    const auto found = headed_column_.find(row.cells.size());
+    return found != headed_column_.end() && is_missing(row.cells[found->second]);
   }
 
   /// The columns that may hold the trees. "(0.1, 0.5)" reads as Newick too, so it gives way to a
@@ -170,8 +176,12 @@ class TreeTableReader {
   /// Titles are narrower than the header, and a row of units comes after it.
   void find_header(const Row& first_tree) {
     if (above_.empty()) return;
-    const auto width = [&](const Row& row) { return std::min(row.filled(), first_tree.filled()); };
-    auto header = std::ranges::max_element(above_, {}, width);
+    const auto width = [most = first_tree.filled()](const Row& row) {
+      return std::min(row.filled(), most);
+    };
+    std::vector<std::size_t> widths(above_.size());
+    std::ranges::transform(above_, widths.begin(), width);
+    auto header = above_.begin() + (std::ranges::max_element(widths) - widths.begin());
     if (width(*header) == 1) header = above_.end() - 1;
     header_ = *header;
     if (++header != above_.end()) {
@@ -217,6 +227,13 @@ class TreeTableReader {
   }
 
   void add_tree(const Row& row) {
+    lacking_cells_ += header_.cells.size() - std::min(header_.cells.size(), row.cells.size());
+    if (lacking_cells_ > kMostLackingCells) {
+      throw InputError({*file_, row.line},
+                       fmt::format("the rows so far are over {} cells shorter than the header, the "
+                                   "limit; delete the headings of empty columns",
+                                   kMostLackingCells));
+    }
     TreeRecord record;
     record.newick = cell(row, tree_column_);
     const bool ended = record.newick.ends_with(';');
@@ -241,7 +258,11 @@ class TreeTableReader {
   TreeCollector* trees_;
   /// The rows above the first tree.
   std::vector<Row> above_;
+  /// For each width, the column that the last such row heads "tree".
+  std::map<std::size_t, std::size_t> headed_column_;
   Row header_;
+  /// How many cells the rows so far lack beside the header.
+  std::size_t lacking_cells_ = 0;
   /// Commas without a header may be those of damaged Newick.
   bool may_be_newick_ = false;
   std::size_t tree_column_ = kNoColumn;

@@ -55,7 +55,13 @@ void append_tree(std::string& out, const Tree& tree, const LeafWord& leaf_word) 
   for (Index i = 0; i < nodes.size(); ++i) {
     const NodeNote& note = tree.notes().empty() ? no_note : tree.notes()[i];
     if (nodes[i].is_leaf()) {
-      out.append(i > 0 ? 1 : 0, ',').append(openings[i], '(').append(leaf_word(nodes[i].taxon));
+      const auto& leaf = leaf_word(nodes[i].taxon);
+      // Without a space, "A:1,2" would look like a decimal comma.
+      const bool follows_number = i > 0 && openings[i] == 0 && is_digit(out.back()) &&
+                                  !(nodes[i - 1].is_leaf() && std::isnan(nodes[i - 1].length));
+      const bool needs_space = follows_number && std::isnan(nodes[i].length) && is_digit(leaf[0]);
+      out.append(i > 0 ? 1 : 0, ',').append(needs_space ? 1 : 0, ' ');
+      out.append(openings[i], '(').append(leaf);
     } else {
       out.append(")").append(word(note.label, kNewickMarks));
     }

@@ -118,9 +118,9 @@ std::string to_text(std::span<const Index> code) { return fmt::format("{}", fmt:
 
 Code parse_code(std::string_view text) {
   Code code;
+  const bool has_commas = text.find(',') != std::string_view::npos;
   for (std::string_view rest = text; !rest.empty();) {
-    const std::size_t length =
-        text.find(',') == std::string_view::npos ? 1 : std::min(rest.size(), rest.find(','));
+    const std::size_t length = has_commas ? std::min(rest.size(), rest.find(',')) : 1;
     const std::string_view label = trim(rest.substr(0, length));
     code.push_back(
         is_whole_number(label) && label.size() < 9 ? static_cast<Index>(*parse_number(label)) : 0);

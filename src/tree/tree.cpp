@@ -27,8 +27,8 @@ void remove_non_branching(std::vector<Node>& nodes, std::vector<NodeNote>& notes
     nodes[i].parent = nodes[parent].parent;
     // A one-child node written without a length is a redundant pair of brackets.
     if (!std::isnan(nodes[parent].length)) nodes[i].length += nodes[parent].length;
-    if (!notes.empty() && !nodes[i].is_leaf() && notes[i].label.empty()) {
-      notes[i].label = notes[parent].label;
+    if (!notes.empty() && children[i] > 0 && notes[i].label.empty()) {
+      notes[i].label = std::move(notes[parent].label);
     }
   }
   std::vector<Index> moved_to(nodes.size());

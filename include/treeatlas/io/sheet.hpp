@@ -22,6 +22,8 @@ struct Sheet {
   std::string file;
   std::vector<std::string> columns;
   std::vector<Row> rows;
+  /// If not, the last cell may have been cut short.
+  bool ends_in_line_end = true;
 };
 
 /// Reads cells between tabs, semicolons, bars, commas or spaces, gzipped or not, skipping titles

@@ -1,0 +1,45 @@
+file(GLOB targets CONFIGURE_DEPENDS *.cpp)
+
+if(NOT TREEATLAS_FUZZ)
+  # So that lint sees them.
+  add_library(treeatlas-fuzz-sources OBJECT EXCLUDE_FROM_ALL ${targets})
+  target_link_libraries(treeatlas-fuzz-sources PRIVATE treeatlas::analysis)
+  target_include_directories(treeatlas-fuzz-sources PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  treeatlas_batch(treeatlas-fuzz-sources ${targets})
+  return()
+endif()
+
+# Whole modules take minutes to build with sanitizers, so these are the parsers and what they call.
+# The linker drops the other functions in their files, and with them the need for the rest.
+set(src ${PROJECT_SOURCE_DIR}/src)
+file(GLOB sources CONFIGURE_DEPENDS ${src}/base/*.cpp ${src}/io/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/(random|output_file|write_matrix|write_table)\\.cpp$")
+foreach(name
+    tree/annotations tree/support tree/taxa tree/tree tree/tree_set tree/tree_stream ranked/codes
+    space/drivers genealogy/characters genealogy/words analysis/evidence analysis/input
+    analysis/mcmc_log analysis/metadata analysis/mutation_table analysis/sheet_join
+    analysis/spelling analysis/tip_map analysis/word_list)
+  list(APPEND sources ${src}/${name}.cpp)
+endforeach()
+
+add_compile_options(-fsanitize=fuzzer-no-link -ffunction-sections -fdata-sections)
+add_compile_definitions(FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION HWY_COMPILE_ONLY_STATIC
+  TREEATLAS_VERSION="${PROJECT_VERSION}")
+add_link_options(-fsanitize=fuzzer LINKER:--gc-sections LINKER:-z,start-stop-gc)
+
+add_library(treeatlas_parsers STATIC ${sources} ${src}/numeric/bits.cpp)
+treeatlas_batch(treeatlas_parsers ${sources})
+target_include_directories(treeatlas_parsers
+  PUBLIC ${PROJECT_SOURCE_DIR}/include ${src} PRIVATE ${src}/numeric)
+target_link_libraries(treeatlas_parsers PUBLIC Boost::headers csv::csv FastFloat::fast_float
+  fmt::fmt hwy::hwy TBB::tbb utf8cpp::utf8cpp utf8proc::utf8proc ZLIB::ZLIB)
+target_precompile_headers(treeatlas_parsers PRIVATE ${TREEATLAS_COMMON_HEADERS})
+
+add_custom_target(fuzzers)
+foreach(source ${targets})
+  cmake_path(GET source STEM name)
+  add_executable(fuzz-${name} ${source})
+  target_link_libraries(fuzz-${name} PRIVATE treeatlas_parsers)
+  target_precompile_headers(fuzz-${name} REUSE_FROM treeatlas_parsers)
+  add_dependencies(fuzzers fuzz-${name})
+endforeach()

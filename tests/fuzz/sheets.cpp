@@ -1,0 +1,43 @@
+// Sheets, and the tables that are read from them: metadata, roles of tips, MCMC logs, mutations
+// and word lists.
+
+#include "analysis/mcmc_log.hpp"
+#include "fuzz.hpp"
+#include "treeatlas/analysis/build.hpp"
+#include "treeatlas/analysis/metadata.hpp"
+#include "treeatlas/io/read_trees.hpp"
+
+namespace treeatlas::fuzz {
+namespace {
+
+void read_as_metadata(const TreeSet& trees, const Context& context) {
+  const Metadata metadata(trees, std::vector<std::string>{kPath}, {}, context);
+  for (const std::string& column : metadata.columns()) {
+    const Factor factor = metadata.factor(column, Metadata::Values::kCategories, context);
+    require(factor.of_tree.size() == trees.size(), "each tree has a level");
+  }
+}
+
+void read_as_each_table(const Context& context) {
+  static const TreeSet trees =
+      parse_trees("gen.0 (a,b,c);\ngen.10 (a,c,b);\ngen.20 (b,a,c);", {}, {.threads = 1});
+  const auto sheet = unless_refused([&] { return read_sheet(kPath, {}, context); });
+  if (sheet) {
+    for (const Sheet::Row& row : sheet->rows)
+      require(row.cells.size() == sheet->columns.size(), "a row has a cell for each column");
+  }
+  unless_refused([&] { return read_as_metadata(trees, context), true; });
+  unless_refused([&] { return rename_tips(trees, kPath, context).collect(); });
+  unless_refused([&] { return join_logs(trees, std::vector<std::string>{kPath}, context); });
+  for (const auto kind : {BuildInput::Kind::kMutations, BuildInput::Kind::kWords})
+    unless_refused([&] { return load_evidence({.path = kPath, .kind = kind}, context); });
+}
+
+}  // namespace
+}  // namespace treeatlas::fuzz
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace treeatlas::fuzz;
+  read_as_each_table(holding(text_of(data, size)));
+  return 0;
+}
