@@ -57,7 +57,7 @@ class Columns {
       if (std::isnan(numbers.back())) texts.push_back(static_cast<Index>(numbers.size() - 1));
     }
     if (texts.empty()) return add(name, std::move(numbers));
-    if (2 * texts.size() < filled) {
+    if (2 * texts.size() < filled || resembles_number(cells[texts[0]])) {
       context.warn(
           fmt::format("{} is not taken as numbers, since tree {} has {}; correct that, or write NA",
                       excerpt(name), trees_->info(texts[0]).name, excerpt(cells[texts[0]])));

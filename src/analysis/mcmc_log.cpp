@@ -146,6 +146,26 @@ void copy_column(const Sheet& log, std::size_t column, std::span<const Sheet::Ro
   }
 }
 
+/// Logs may have columns of words. Others would lose a number such as "1,234.5" unnoticed.
+void warn_of_unread_numbers(const Sheet& log, std::size_t column, const Context& context) {
+  const Sheet::Row* unread = nullptr;
+  bool is_numeric = false;
+  for (const Sheet::Row& row : log.rows) {
+    const std::string& cell = row.cells[column];
+    if (parse_decimal(cell)) {
+      is_numeric = true;
+    } else if (!is_missing(cell)) {
+      is_numeric = is_numeric || resembles_number(cell);
+      if (unread == nullptr) unread = &row;
+    }
+  }
+  if (unread == nullptr || !is_numeric) return;
+  context.warn(
+      at({log.file, unread->line},
+         fmt::format("{} under {} is not a plain finite number, so it and any like it are NA",
+                     excerpt(unread->cells[column]), excerpt(log.columns[column]))));
+}
+
 void warn_of_files_without_log(const TreeSet& trees, std::set<std::size_t> logged,
                                const Context& context) {
   for (const Run& run : trees.runs()) {
@@ -183,6 +203,7 @@ Table join_logs(const TreeSet& trees, std::span<const std::string> paths, const 
         names.push_back(log.columns[column]);
         columns.emplace_back(trees.size(), kNA);
       }
+      warn_of_unread_numbers(log, column, context);
       copy_column(log, column, rows, columns[place->second]);
     }
   }

@@ -240,7 +240,7 @@ class MutationTable {
 
   Calls read_long(std::span<const Sheet::Row* const> rows) const {
     Levels samples;
-    std::map<std::string, std::size_t> mutations;
+    std::map<std::u32string, std::size_t> mutations;
     std::vector<std::string> calls;
     double checked_bytes = 0;
     for (const Sheet::Row* const row : rows) {
@@ -253,7 +253,7 @@ class MutationTable {
                               [&](std::size_t column) { return is_unknown(row->cells[column]); }))
         continue;
       const std::size_t mutation =
-          mutations.try_emplace(lower_case(key), mutations.size()).first->second;
+          mutations.try_emplace(letters_of(key), mutations.size()).first->second;
       // Each call is held three times over, and each pair of samples has a distance.
       const auto count = static_cast<double>(calls.size());
       if (const double bytes = count * (3 * static_cast<double>(mutations.size()) + 8 * count);

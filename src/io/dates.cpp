@@ -83,7 +83,8 @@ Readings readings_of(std::string_view written) {
     return only(date_of(text.substr(0, 4), text.substr(4, 2), text.substr(6)));
   Parts parts = parts_of(text, "-/._, ");
   if (parts.empty() || parts.size() > 3 || text.starts_with('-')) return {};
-  if (const auto years = parse_decimal(text); years && parts.size() == 2 && year_in(parts[0]))
+  if (const auto years = parse_decimal(text);
+      years && parts.size() == 2 && year_in(parts[0]) && is_whole_number(parts[1]))
     return only(Date{*years, *years});
   if (year_in(parts[0])) {
     parts.resize(3);

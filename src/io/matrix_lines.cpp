@@ -16,9 +16,6 @@
 namespace treeatlas {
 namespace {
 
-/// A name may have so many words, and a header so many lines above it.
-constexpr std::size_t kEarly = 8;
-
 /// Removes the next cell, without its quotes. `rest` has no data once the last is taken.
 std::string take_cell(std::string_view& rest, char separator) {
   static constexpr ByteSet kBlanks(" \t");
@@ -41,7 +38,7 @@ MatrixLine cut_line(std::string_view rest, char separator, bool keeps_cells) {
   std::size_t filled = 0;
   while (!(separator == ' ' ? rest = trim(rest) : rest).empty()) {
     if (line.size() > kMostColumns) return line;
-    const bool is_kept = keeps_cells || line.size() < kEarly;
+    const bool is_kept = keeps_cells || line.size() < kEarlyCells;
     std::string_view after = rest;
     if (const auto number = is_kept ? std::nullopt : take_number(after);
         number && (after.empty() || after.front() == separator)) {
@@ -54,7 +51,7 @@ MatrixLine cut_line(std::string_view rest, char separator, bool keeps_cells) {
     const std::optional<double> number = parse_decimal(cell);
     line.values.push_back(number.value_or(kNA));
     if (!cell.empty()) filled = line.size();
-    const bool is_text = !number && !is_missing(cell) && cell != "-";
+    const bool is_text = !number && is_word(cell);
     if (is_text) line.text_end = line.size();
     if (!is_kept && !is_text) continue;
     line.cells.resize(line.size());
@@ -72,9 +69,12 @@ char find_separator(std::span<const TextLine> lines) {
   std::pair best{std::size_t{0}, ' '};
   for (const char separator : {'\t', ';', '|', ' ', ','}) {
     std::size_t numbers = 0;
-    for (const TextLine& line : lines.first(std::min(lines.size(), 2 * kEarly))) {
-      const std::vector<double> values =
-          cut_line(line.text.substr(0, kEnoughBytes), separator, false).values;
+    for (const TextLine& line : lines.first(std::min(lines.size(), kMostHeaderLines))) {
+      const MatrixLine cut = cut_line(line.text.substr(0, kEnoughBytes), separator, false);
+      const std::vector<double>& values = cut.values;
+      // In "a, b, 1" the blanks only follow the separator.
+      const auto ends_in_comma = [](const std::string& cell) { return cell.ends_with(','); };
+      if (separator == ' ' && std::ranges::any_of(cut.cells, ends_in_comma)) continue;
       numbers += static_cast<std::size_t>(
           std::count_if(values.begin() + (values.empty() ? 0 : 1), values.end(),
                         [](double value) { return !std::isnan(value); }));
@@ -105,14 +105,16 @@ std::size_t bytes_of(const MatrixLine& line) {
 
 }  // namespace
 
+bool is_word(std::string_view cell) { return !is_missing(cell) && cell != "-"; }
+
 MatrixLines read_matrix_lines(TextSource& source, const Context& context) {
   LineReader reader(source);
-  std::vector<TextLine> texts = reader.next_batch(2 * kEarly);
+  std::vector<TextLine> texts = reader.next_batch(kMostHeaderLines);
   MatrixLines result{.separator = find_separator(texts)};
   for (std::size_t bytes = 0; !texts.empty(); texts = reader.next_batch()) {
     std::vector<MatrixLine> batch(texts.size());
     parallel_for(context, texts.size(), [&](std::size_t i) {
-      const bool is_early = result.lines.size() + i < 2 * kEarly;
+      const bool is_early = result.lines.size() + i < kMostHeaderLines;
       batch[i] = checked_line(texts[i], result.separator, is_early, source.name());
     });
     for (MatrixLine& each : batch) {

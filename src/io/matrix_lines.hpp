@@ -10,6 +10,14 @@
 
 namespace treeatlas {
 
+/// So many cells of each line are kept as typed, and so a name may have so many words.
+inline constexpr std::size_t kEarlyCells = 8;
+/// The lines among which a header must be.
+inline constexpr std::size_t kMostHeaderLines = 16;
+
+/// Whether a cell that is no number is text, and not a missing value.
+bool is_word(std::string_view cell);
+
 /// A line of a matrix: mostly numbers, which are kept as such.
 struct MatrixLine {
   std::size_t line = 0;

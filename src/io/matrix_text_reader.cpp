@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-
 #include <set>
 #include <unordered_map>
 #include <utility>
@@ -19,6 +19,8 @@ namespace treeatlas {
 namespace {
 
 using Lines = std::span<MatrixLine>;
+/// Those of a long table that hold the two names and the distance.
+using PairColumns = std::array<std::size_t, 3>;
 
 bool ends_in_number(const MatrixLine& line) { return line.text_end < line.size(); }
 
@@ -38,24 +40,44 @@ bool is_count(const MatrixLine& line) {
   return line.values[0] == line.values.back() || line.cells[0].empty();
 }
 
+/// Whether the rows are an upper triangle pushed to the left, down to a bare name or a lone 0.
+/// Their distances start at cell `from`.
+bool is_ragged_upper(Lines rows, std::size_t from) {
+  const MatrixLine& last = rows.back();
+  const auto breaks_step = [](const MatrixLine& above, const MatrixLine& below) {
+    return above.size() != below.size() + 1;
+  };
+  return rows.size() > 1 && std::ranges::adjacent_find(rows, breaks_step) == rows.end() &&
+         (last.size() == from || (last.size() == from + 1 && last.values.back() == 0));
+}
+
 class MatrixLayouts {
  public:
   MatrixLayouts(std::string file, char separator) : file_(std::move(file)), separator_(separator) {}
 
   NamedMatrix read(Lines lines) && {
     lines = without_notes(lines);
+    for (std::size_t top = 0; top < std::min(lines.size(), kMostHeaderLines); ++top) {
+      if (is_printed_dist(lines.subspan(top))) return read_printed_dist(lines.subspan(top), file_);
+      if (const auto columns = headed_columns(lines.subspan(top))) {
+        read_long(lines.subspan(top + 1), *columns, lines[top].size());
+        return std::move(matrix_);
+      }
+      // No header comes after a row of distances.
+      if (ends_in_number(lines[top])) break;
+    }
     // Titles come before the first line that ends in a number, and so does a header.
     const auto first =
         static_cast<std::size_t>(std::ranges::find_if(lines, ends_in_number) - lines.begin());
     if (first == lines.size()) {
       throw InputError({file_},
                        "no distances found; give a table of numbers with any names in its first "
-                       "column, PHYLIP or npy");
+                       "column and no other text, PHYLIP or npy");
     }
     if (is_count(lines[first])) {
       read_phylip(lines[first], lines.subspan(first + 1));
     } else if (first > 0 ? is_long_header(lines[first - 1]) : std::ranges::all_of(lines, is_pair)) {
-      read_long(lines.subspan(first));
+      read_long(lines.subspan(first), {0, 1, 2}, 3);
     } else {
       read_table(lines, first);
     }
@@ -67,10 +89,13 @@ class MatrixLayouts {
     throw InputError({file_, line.line}, message);
   }
 
-  void require_numbers(const MatrixLine& line, std::size_t from) const {
-    if (line.text_end <= from) return;
+  [[noreturn]] void refuse_word(const MatrixLine& line, std::size_t column) const {
     fail(line, fmt::format("{} in column {} is not a number; correct it, or write NA",
-                           excerpt(line.cells[line.text_end - 1]), line.text_end));
+                           excerpt(line.cells[column]), column + 1));
+  }
+
+  void require_numbers(const MatrixLine& line, std::size_t from) const {
+    if (line.text_end > from) refuse_word(line, line.text_end - 1);
   }
 
   static std::string name_in(const MatrixLine& line, std::size_t words) {
@@ -81,7 +106,6 @@ class MatrixLayouts {
   }
 
   void add_row(std::string name, const MatrixLine& line) {
-    if (const auto fault = fault_in_name(name)) fail(line, "this row " + *fault);
     matrix_.names.push_back(std::move(name));
     matrix_.lines.push_back(line.line);
   }
@@ -123,21 +147,23 @@ class MatrixLayouts {
     };
     const std::size_t given = lines[0].size() - words_of(lines[0]);
     const bool is_lower = given == 0 || (given == 1 && lines[0].values.back() == 0);
-    const bool is_upper = !is_lower && given + 1 == size && lines.size() == size &&
-                          lines.back().size() == words_of(lines.back());
+    const std::size_t last = lines.back().size() - words_of(lines.back());
+    const bool is_upper =
+        !is_lower && lines.size() == size && last <= 1 && given + 1 == size + last;
     std::size_t next = 0;
     for (std::size_t row = 0; row < size; ++row) {
       if (next == lines.size())
         fail(count,
              fmt::format("the count is {}, but there are only {}", size, counted(row, "row")));
       const std::size_t end = is_lower ? row + given : size;
-      std::size_t col = is_upper ? row + 1 : 0;
+      const std::size_t start = is_upper ? row + 1 - last : 0;
+      std::size_t col = start;
       MatrixLine* line = &lines[next++];
       // A name may end in a number, as in "Taxon 1", if the diagonal then falls on 0.
       std::size_t from = words_of(*line);
       if (separator_ == ' ' && line->text_end > 0 && line->size() == from + 1 + end - col &&
           from < line->cells.size() && is_whole_number(line->cells[from]) &&
-          (row >= end || col > row || line->values[from + 1 + row] == 0)) {
+          (row >= end || col > row || line->values[from + 1 + row - col] == 0)) {
         ++from;
       }
       if (from > 1 && line->size() == 1 + end - col) from = 1;
@@ -150,8 +176,7 @@ class MatrixLayouts {
           fail(*line, fmt::format("the row of {} has {} where {} are expected; the matrix must be "
                                   "square or a triangle",
                                   excerpt(matrix_.names.back()),
-                                  counted(reached - (is_upper ? row + 1 : 0), "distance"),
-                                  end - (is_upper ? row + 1 : 0)));
+                                  counted(reached - start, "distance"), end - start));
         }
         fill(row, std::exchange(col, reached), *line, from);
         if (col == end) break;
@@ -173,24 +198,51 @@ class MatrixLayouts {
 
   static bool is_pair(const MatrixLine& line) { return line.size() == 3 && line.text_end == 2; }
 
-  void read_long(Lines lines) {
+  /// Those of a long table under `lines[0]`, if it has its distances in any column, or columns
+  /// after its three, or R's unheaded row numbers. Blanks would make a header of any title.
+  std::optional<PairColumns> headed_columns(Lines lines) const {
+    const MatrixLine& header = lines[0];
+    if (separator_ == ' ' || lines.size() < 2 || header.size() > kEarlyCells) return std::nullopt;
+    std::vector<std::size_t> others;
+    std::optional<std::size_t> distance;
+    for (std::size_t column = 0; column < header.size(); ++column) {
+      const std::string heading = plain_form(header.cells[column]);
+      if (!distance && (heading == "distance" || heading == "dist" || heading == "value")) {
+        distance = column;
+      } else if (!heading.empty()) {
+        others.push_back(column);
+      }
+    }
+    if (!distance || others.size() < 2) return std::nullopt;
+    if (others.size() > 2 && (*distance < others[1] || *distance > others[2])) return std::nullopt;
+    // A square table may have such a word for its corner or for a taxon.
+    if (rows_named(header, lines.subspan(1)) + 1 >= header.size()) return std::nullopt;
+    return PairColumns{others[0], others[1], *distance};
+  }
+
+  void read_long(Lines lines, const PairColumns& columns, std::size_t width) {
+    const auto [one, other, distance] = columns;
     std::unordered_map<std::string, std::size_t> row_of;
     for (const MatrixLine& line : lines) {
-      if (line.size() != 3) fail(line, "this row should have two names and a distance");
-      require_numbers(line, 2);
-      for (const std::string& name : std::span(line.cells).first(2)) {
+      if (line.size() <= std::ranges::max(columns) || line.size() > width ||
+          line.cells[one].empty() || line.cells[other].empty())
+        fail(line, "this row should have two names and a distance");
+      if (std::isnan(line.values[distance]) && is_word(line.cells[distance]))
+        refuse_word(line, distance);
+      for (const std::size_t column : {one, other}) {
+        const std::string& name = line.cells[column];
         if (row_of.try_emplace(name, row_of.size()).second) add_row(name, line);
       }
     }
     Matrix& distances = allocate(row_of.size(), lines);
     for (const MatrixLine& line : lines) {
-      const std::size_t a = row_of[line.cells[0]];
-      const std::size_t b = row_of[line.cells[1]];
-      if (!std::isnan(distances(a, b)) && distances(a, b) != line.values[2]) {
+      const std::size_t a = row_of[line.cells[one]];
+      const std::size_t b = row_of[line.cells[other]];
+      if (!std::isnan(distances(a, b)) && distances(a, b) != line.values[distance]) {
         fail(line, fmt::format("{} and {} have another distance above; keep one",
-                               excerpt(line.cells[0]), excerpt(line.cells[1])));
+                               excerpt(line.cells[one]), excerpt(line.cells[other])));
       }
-      distances(a, b) = distances(b, a) = line.values[2];
+      distances(a, b) = distances(b, a) = line.values[distance];
     }
   }
 
@@ -248,8 +300,9 @@ class MatrixLayouts {
       require_numbers(row, from);
       widest = std::max(widest, row.size() - from);
     }
+    const bool is_upper = is_ragged_upper(rows, from);
     const bool is_triangle =
-        rows.back().size() > rows.front().size() && rows.front().size() <= 1 + from;
+        is_upper || (rows.back().size() > rows.front().size() && rows.front().size() <= 1 + from);
     for (const MatrixLine& row : rows) {
       if (row.size() - from > rows.size() || widest + (is_triangle ? 1 : 0) < rows.size()) {
         fail(row, fmt::format(
@@ -266,7 +319,8 @@ class MatrixLayouts {
                         : (is_named_above ? header->cells[i] : std::to_string(i + 1)),
               rows[i]);
     if (header != nullptr && has_names && rows_named(*header, rows) > 0) check_header(*header);
-    for (std::size_t i = 0; i < rows.size(); ++i) fill(i, 0, rows[i], from);
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      fill(i, is_upper ? rows.size() + from - rows[i].size() : 0, rows[i], from);
   }
 
   void check_header(const MatrixLine& header) const {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "limits.hpp"
 #include "matrix_formats.hpp"
 #include "treeatlas/base/memory.hpp"
 #include "treeatlas/base/text.hpp"
@@ -139,8 +140,14 @@ NamedMatrix read_matrix(const std::string& path, const Context& context) {
 }
 
 NamedMatrix read_matrix(TextSource& source, const Context& context) {
-  NamedMatrix matrix = source.is_npy() ? read_npy(source) : read_matrix_text(source, context);
+  NamedMatrix matrix = source.is_npy()   ? read_npy(source)
+                       : is_mega(source) ? read_mega(source)
+                                         : read_matrix_text(source, context);
   matrix.file = source.name();
+  for (std::size_t row = 0; row < matrix.names.size(); ++row) {
+    if (const auto fault = fault_in_name(matrix.names[row]))
+      throw InputError(matrix.origin(row), "this row " + *fault);
+  }
   check_distances(matrix);
   return matrix;
 }

@@ -194,4 +194,12 @@ bool is_missing(std::string_view cell) {
   return std::ranges::find(kSpellings, plain_form(cell)) != kSpellings.end();
 }
 
+bool resembles_number(std::string_view cell) {
+  if (cell.starts_with('-')) cell.remove_prefix(1);
+  // The bytes above ASCII are those of a minus sign, and of no-break and thin spaces.
+  constexpr std::string_view kMarks = "0123456789.,' \xE2\x88\x92\xC2\xA0\x80\xAF\x89";
+  return cell.find_first_not_of(kMarks) == std::string_view::npos &&
+         std::ranges::any_of(cell, is_digit);
+}
+
 }  // namespace treeatlas

@@ -51,6 +51,9 @@ void append_tree(std::string& out, const Tree& tree, const LeafWord& leaf_word) 
       first_leaf[nodes[i].parent] = std::min(first_leaf[nodes[i].parent], first_leaf[i]);
     }
   }
+  // A bare name would not be taken for a tree.
+  const bool is_alone = nodes.size() == 1;
+  if (is_alone) openings[0] = 1;
   const NodeNote no_note;
   for (Index i = 0; i < nodes.size(); ++i) {
     const NodeNote& note = tree.notes().empty() ? no_note : tree.notes()[i];
@@ -75,7 +78,7 @@ void append_tree(std::string& out, const Tree& tree, const LeafWord& leaf_word) 
     }
     if (!leading || std::isnan(nodes[i].length)) out += note.edge_comments;
   }
-  out += ';';
+  out += is_alone ? ");" : ";";
 }
 
 std::string_view rooting_flag(const Tree& tree) { return tree.is_rooted() ? "[&R] " : "[&U] "; }

@@ -90,6 +90,14 @@ class Build(ProgramTest):
             found = self.matrix(table, "--from", "mutations", "--min-value", 0)
             self.assertEqual(found, [[0, 2, 2], [2, 0, 2], [2, 2, 0]], table)
 
+    def test_a_mutation_is_one_however_its_accents_are_encoded(self):
+        table = "sample,mutation\nr1,d\u00e9l\nr2,{}\nr2,m\n"
+        found = [
+            self.matrix(table.format(name), "--from", "mutations")
+            for name in ("d\u00e9l", "de\u0301l")
+        ]
+        self.assertEqual(found[0], found[1])
+
     def test_mutations_that_would_be_misread_are_refused(self):
         for table, words, message in (
             ("sample,chr,begin\nA,1,5\nB,1,6\n", ("--from", "mutations"), "choose with --mutation"),

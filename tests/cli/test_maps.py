@@ -200,6 +200,17 @@ class Covariates(ProgramTest):
         self.assertEqual(found[0][:4], ["tree", "Prior", "x", "y"])
         self.assertEqual([row[2] for row in found[1:]], ["10", "20", "NA"])
 
+    def test_numbers_that_are_cut_or_unread_are_not_lost_in_silence(self):
+        self.write("r.t", "gen.0 ((a,b),(c,d));\ngen.1 ((a,c),(b,d));\ngen.2 ((a,d),(b,c));\n")
+        self.write("r.p", "Gen\tLnL\tTL\n0\t-1,234.5\t1.5\n1\t-2\t2.5\n2\t-3\t3.")
+        self.write("m.tsv", "tree\tdose\ngen.0\t1 000\ngen.1\t2 000\ngen.2\t3 000\n")
+        said = self.call("explore", "r.t", "--log", "r.p", "--meta", "m.tsv").stderr
+        self.assertIn("line 4: the log stops at '3.'", said)
+        self.assertIn("line 2: '-1,234.5' under 'LnL' is not a plain", said)
+        self.assertIn("'dose' is not taken as numbers", said)
+        found = rows(self.read("treeatlas.covariates.tsv"))
+        self.assertEqual([row[found[0].index("TL")] for row in found[1:]], ["1.5", "2.5", "NA"])
+
 
 if __name__ == "__main__":
     unittest.main()

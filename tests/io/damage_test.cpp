@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "support/trees.hpp"
+#include "treeatlas/io/dates.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
 namespace treeatlas::test {
@@ -51,6 +52,18 @@ TEST(Damage, DecimalCommasAreNotTaxa) {
   for (const std::string_view text : {"(1:1,2:1,3:1,4:1);", "((1,2):1,3,4);", "(A:1,'2',C,D);"}) {
     EXPECT_EQ(parse_trees(text).taxa().size(), 4U) << text;
   }
+}
+
+TEST(Damage, WhatWeWriteIsNotTakenForIt) {
+  for (const std::string_view text : {"(A:1, 2,C);\n", "((A,B):1, 2,3);\n", "(1,2,3);\n", "(A);\n"})
+    EXPECT_EQ(newick_in(text), text);
+}
+
+TEST(Damage, NumbersDoNotOverflow) {
+  EXPECT_THAT(refusal_of("((a:1e308):1e308,b,c);"), HasSubstr("sum is not finite"));
+  EXPECT_THAT(refusal_of("[&W 1e308/1e-9] (a,b,c);"), HasSubstr("has the weight"));
+  EXPECT_THAT(error_of([] { parse_dates(std::vector<WrittenDate>{{"2009.32e31"}}); }),
+              HasSubstr("cannot be read"));
 }
 
 TEST(Damage, ANumberThatIsNotTranslatedIsNotATaxon) {

@@ -46,4 +46,7 @@ std::optional<std::size_t> find_any_column(std::span<const std::string> columns,
 /// Whether a cell is empty, or NA in one of its usual spellings.
 bool is_missing(std::string_view cell);
 
+/// Whether a cell is digits with no more than the marks of print, as "1,234.5" and "1 234" are.
+bool resembles_number(std::string_view cell);
+
 }  // namespace treeatlas
