@@ -75,9 +75,11 @@ char find_separator(std::span<const TextLine> lines) {
       // In "a, b, 1" the blanks only follow the separator.
       const auto ends_in_comma = [](const std::string& cell) { return cell.ends_with(','); };
       if (separator == ' ' && std::ranges::any_of(cut.cells, ends_in_comma)) continue;
-      numbers += static_cast<std::size_t>(
-          std::count_if(values.begin() + (values.empty() ? 0 : 1), values.end(),
-                        [](double value) { return !std::isnan(value); }));
+      // The first cell may be a name, unless it is the only number in a long table's row.
+      const auto is_known = [](double value) { return !std::isnan(value); };
+      const auto known = static_cast<std::size_t>(std::ranges::count_if(values, is_known));
+      const bool may_be_name = known > 0 && is_known(values[0]) && (known > 1 || values.size() < 3);
+      numbers += known - (may_be_name ? 1 : 0);
     }
     if (numbers > 2 * best.first) best = {numbers, separator};
   }
