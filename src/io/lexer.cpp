@@ -6,6 +6,9 @@
 namespace treeatlas {
 
 std::size_t comment_length(std::string_view text) {
+  for (std::size_t at = 1; at < std::min(text.size(), kNearBytes) && text[at] != '['; ++at) {
+    if (text[at] == ']') return at + 1;
+  }
   std::size_t open = 0;
   std::size_t close = 0;
   // Each '[' found before a candidate ']' claims that one.

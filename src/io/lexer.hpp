@@ -11,6 +11,9 @@
 
 namespace treeatlas {
 
+/// So many bytes are looked at sooner than a library's search is called.
+inline constexpr std::size_t kNearBytes = 4;
+
 /// Searches for any of several bytes, far faster than `find_first_of`.
 class ByteSet {
  public:

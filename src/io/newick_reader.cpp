@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "formats.hpp"
 #include "lexer.hpp"
@@ -30,9 +31,11 @@ bool starts_with_title(std::string_view text, const char* titles_end) {
 std::size_t first_tree_length(std::string_view text, const char* titles_end) {
   std::string_view rest = text;
   std::ptrdiff_t depth = 0;
+  std::size_t lines = 0;
   for (std::string_view line = take_line(rest); !rest.empty(); line = take_line(rest)) {
     depth += open_parentheses(line);
-    if (depth > static_cast<std::ptrdiff_t>(kMostNodes)) break;
+    // The parser can say at once what is wrong with so large a tree.
+    if (std::cmp_greater(depth, kMostNodes) || ++lines > 2 * kMostNodes) break;
     if (depth != 0) continue;
     Words below(rest);
     below.skip();

@@ -13,12 +13,21 @@ std::size_t Statement::line_of(std::string_view part) const {
   return line + count_line_ends({text.data(), part.data()});
 }
 
-std::size_t StatementReader::find_end(std::string_view text) const {
-  const char* const marks = brackets_ == Brackets::kAreComments ? ";'\"#[" : ";'\"";
-  for (std::size_t at = 0;;) {
-    // The window ends in a NUL, and strcspn is the fastest search for any of several bytes.
-    at += std::strcspn(&text[0] + at, marks);
+std::size_t StatementReader::next_mark(std::string_view text, std::size_t at) const {
+  static constexpr ByteSet kMarks(";'\"#[");
+  const bool has_comments = brackets_ == Brackets::kAreComments;
+  const std::string_view near = text.substr(at, kNearBytes);
+  if (const std::size_t gap = kMarks.before(near).size(); has_comments && gap < near.size())
+    return at + gap;
+  // The window ends in a NUL, and strcspn is the fastest search for any of several bytes.
+  return at + std::strcspn(text.data() + at, has_comments ? ";'\"#[" : ";'\"");
+}
+
+std::size_t StatementReader::find_end(std::string_view text) {
+  for (std::size_t at = searched_;;) {
+    at = next_mark(text, at);
     if (at >= text.size()) return std::string_view::npos;
+    searched_ = at;
     const std::string_view rest = text.substr(at);
     const char before = at == 0 ? '\n' : text[at - 1];
     std::size_t length = 1;
@@ -56,6 +65,7 @@ std::vector<Statement> StatementReader::next_batch() {
       batch.push_back({text.substr(0, end), line_});
       line_ += count_line_ends(batch.back().text);
       source_->consume(end + 1);
+      searched_ = 0;
     } else if (!batch.empty()) {
       return batch;
     } else if (!source_->exhausted()) {

@@ -34,12 +34,15 @@ class StatementReader {
 
  private:
   /// The first semicolon of `text`, or else the comment or quote that stays open, or `npos`.
-  std::size_t find_end(std::string_view text) const;
+  std::size_t find_end(std::string_view text);
+  std::size_t next_mark(std::string_view text, std::size_t at) const;
   void check_unterminated(const Statement& last, std::size_t open) const;
 
   TextSource* source_;
   Brackets brackets_;
   std::size_t line_;
+  /// Where in the window the search goes on once there is more text: at the last mark seen.
+  std::size_t searched_ = 0;
 };
 
 }  // namespace treeatlas

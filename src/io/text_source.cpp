@@ -60,11 +60,11 @@ void TextSource::extend(std::size_t line) {
   buffer_.erase(0, std::exchange(consumed_, 0));
   // Blocks stay small while the file may be, since fresh memory costs more than reading does.
   const std::size_t block = std::clamp(bytes_read_ / 8, 8 * kFirstBlock, kLargestBlock);
-  // A long record is searched anew each time, so the window grows fast, and at last to the limit.
+  // A long record doubles the window, up to the limit. Doubling the memory there would waste half.
   std::size_t bytes = std::max(block, buffer_.size());
   if (buffer_.size() > kMostRecordBytes / 8) {
     buffer_.reserve(kMostRecordBytes + 2 * kLargestBlock);
-    bytes = std::min(bytes, kMostRecordBytes + block - buffer_.size());
+    bytes = std::min(bytes, kMostRecordBytes + 1 - buffer_.size());
   }
   read_block(bytes);
 }

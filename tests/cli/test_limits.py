@@ -89,7 +89,7 @@ class Limits(ProgramTest):
 
     def test_records(self):
         for what, command, start, piece in [
-            ("comments", TREES, b"(a,b);\n(", b"[a]"),
+            ("comments", TREES, b"(a,b);\n(", b"[;]"),
             ("row of trees", TREES, b'id\ttree\nx\t(a,b);\ny\t"', b"a"),
             ("line of a matrix", MATRIX, b"", b"0 "),
             ("line of FASTA", FASTA, b">a\n", b"A"),
