@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "formats.hpp"
 #include "lexer.hpp"
@@ -29,20 +28,30 @@ bool starts_with_title(std::string_view text, const char* titles_end) {
 
 /// The length of the first tree in `text`, where trees end with their line and not with a ';'.
 std::size_t first_tree_length(std::string_view text, const char* titles_end) {
-  std::string_view rest = text;
+  // Beyond this, the parser can say at once what is wrong.
+  constexpr std::size_t kMostWords = 4 * kMostNodes;
+  if (first_line(text).size() == text.size()) return text.size();
   std::ptrdiff_t depth = 0;
-  std::size_t lines = 0;
-  for (std::string_view line = take_line(rest); !rest.empty(); line = take_line(rest)) {
-    depth += open_parentheses(line);
-    // The parser can say at once what is wrong with so large a tree.
-    if (std::cmp_greater(depth, kMostNodes) || ++lines > 2 * kMostNodes) break;
-    if (depth != 0) continue;
-    Words below(rest);
-    below.skip();
-    if (below.rest().starts_with('(') || starts_with_title(below.rest(), titles_end)) {
-      return text.size() - rest.size();
+  std::size_t count = 0;
+  for (std::string_view rest = text; !rest.empty() && count < kMostWords;) {
+    Words words(rest);
+    if (depth == 0 && (rest.front() == '\n' || rest.front() == '\r')) {
+      words.skip();
+      if (words.rest().starts_with('(') || starts_with_title(words.rest(), titles_end)) {
+        take_line(rest);
+        return text.size() - rest.size();
+      }
+      rest = words.rest();
+    } else if (rest.front() == '[') {
+      rest.remove_prefix(std::min(comment_length(rest), rest.size()));
+    } else if (is_space(rest.front())) {
+      rest.remove_prefix(1);
+    } else {
+      const std::string_view word = words.next();
+      depth += (word == "(" ? 1 : 0) - (word == ")" ? 1 : 0);
+      rest = words.rest();
+      ++count;
     }
-    rest = below.rest();
   }
   return text.size();
 }

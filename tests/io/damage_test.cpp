@@ -59,6 +59,11 @@ TEST(Damage, WhatWeWriteIsNotTakenForIt) {
     EXPECT_EQ(newick_in(text), text);
 }
 
+TEST(Damage, ALineEndInACommentOrQuoteEndsNoTree) {
+  EXPECT_EQ(newick_in("(a,b,c)[was\n(a,c,b)]\n(b,a,c)'x\n(y)'\n(c,a,b);"),
+            "(a,b,c);\n(b,a,c);\n(c,a,b);\n");
+}
+
 TEST(Damage, NumbersDoNotOverflow) {
   EXPECT_THAT(refusal_of("((a:1e308):1e308,b,c);"), HasSubstr("sum is not finite"));
   EXPECT_THAT(refusal_of("[&W 1e308/1e-9] (a,b,c);"), HasSubstr("has the weight"));
