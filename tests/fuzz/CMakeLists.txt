@@ -11,12 +11,13 @@ endif()
 
 # Whole modules take minutes to build with sanitizers, so these are the parsers and what they call.
 # The linker drops the other functions in their files, and with them the need for the rest.
+# If it misses a symbol, add that symbol's file here.
 set(src ${PROJECT_SOURCE_DIR}/src)
 file(GLOB sources CONFIGURE_DEPENDS ${src}/base/*.cpp ${src}/io/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/(random|output_file|write_matrix|write_table)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(digest|random|output_file|stored_rows|tile_[a-z]+|write_matrix|write_table)\\.cpp$")
 foreach(name
     tree/annotations tree/support tree/taxa tree/tree tree/tree_set tree/tree_stream ranked/codes
-    space/drivers genealogy/characters genealogy/words analysis/evidence analysis/input
+    space/drivers space/tiling genealogy/characters genealogy/words analysis/evidence analysis/input
     analysis/mcmc_log analysis/metadata analysis/mutation_table analysis/sheet_join
     analysis/spelling analysis/tip_map analysis/word_list)
   list(APPEND sources ${src}/${name}.cpp)
