@@ -3,6 +3,7 @@
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -63,6 +64,9 @@ void Context::stop_if_asked() const {
 
 unsigned Context::concurrency() const {
   if (threads == 1) return 1;
+  // oneTBB's workers do not survive a fork, and may leave its locks held in the child.
+  static const pid_t kOwnerOfThreads = getpid();
+  if (getpid() != kOwnerOfThreads) return 1;
   const auto cores = static_cast<unsigned>(tbb::info::default_concurrency());
   return threads == 0 ? cores : std::min(threads, cores);
 }

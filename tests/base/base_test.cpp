@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <cmath>
@@ -26,6 +28,15 @@ TEST(ParallelFor, RunsEveryIndexOnceAndCallsBackOnTheCallingThread) {
   EXPECT_EQ(visits, std::vector(5000, 1));
   EXPECT_EQ(last_done, 5000U);
   EXPECT_FALSE(strayed);
+}
+
+TEST(ParallelFor, KeepsToOneThreadInTheChildOfAProcessThatUsedThem) {
+  parallel_for({}, 100, [](std::size_t) {});
+  const pid_t child = fork();
+  if (child == 0) _exit(static_cast<int>(Context{.threads = 2}.concurrency()));
+  int status = 0;
+  ASSERT_EQ(waitpid(child, &status, 0), child);
+  EXPECT_EQ(WEXITSTATUS(status), 1);
 }
 
 TEST(ParallelFor, RethrowsTheFirstError) {
