@@ -1,0 +1,68 @@
+# Times the R package against the C++ library and against its peers, from ape's trees in memory to a
+# dist, conversion included.
+#
+#   Rscript bench/bindings.R [THREADS] [PATH_OF_TIME_DISTANCES]
+#
+# On the large set a peer gets the first 400 trees, and its time is scaled by the number of pairs.
+
+library(treeatlas)
+
+args <- commandArgs(trailingOnly = TRUE)
+threads <- if (length(args) > 0) as.integer(args[1]) else 1L
+time_distances <- if (length(args) > 1) args[2] else "build/time-distances"
+options(treeatlas.threads = threads, mc.cores = threads)
+most_for_peer <- 400
+
+peers <- list(
+  cid = c("TreeDist", "ClusteringInfoDistance"),
+  rf = c("TreeDist", "RobinsonFoulds"),
+  rf = c("phangorn", "RF.dist"),
+  kf = c("phangorn", "KF.dist"),
+  path = c("TreeDist", "PathDist")
+)
+
+# The least of as many repeats as time-distances makes.
+least_seconds <- function(work) {
+  seconds <- numeric()
+  while (sum(seconds) < if (length(seconds) < 3) 5 else 0.5) {
+    start <- Sys.time()
+    work()
+    seconds <- c(seconds, as.double(Sys.time()) - as.double(start))
+  }
+  min(seconds)
+}
+
+peer_seconds <- function(peer, trees, metric) {
+  if (!suppressMessages(requireNamespace(peer[1], quietly = TRUE))) return(NA)
+  distances <- getExportedValue(peer[1], peer[2])
+  some <- utils::head(trees, most_for_peer)
+  stopifnot(all.equal(sum(distances(some)), sum(atlas_dist(some, metric))))
+  least_seconds(function() distances(some)) * choose(length(trees), 2) / choose(length(some), 2)
+}
+
+time_set <- function(count, leaves) {
+  file <- tempfile()
+  trees <- atlas_simulate("spr-walk", leaves = leaves, count = count)
+  set.seed(1)
+  ape::write.tree(ape::unroot(do.call(c, lapply(trees, ape::compute.brlen, stats::runif))), file)
+  trees <- ape::read.tree(file)
+  for (metric in unique(names(peers))) {
+    cpp <- scan(text = system2(time_distances, c(file, metric, threads), stdout = TRUE), quiet = TRUE)
+    total <- NULL
+    ours <- least_seconds(function() total <<- atlas_dist(trees, metric))
+    stopifnot(all.equal(sum(total), cpp[3]))
+    for (peer in peers[names(peers) == metric]) {
+      theirs <- peer_seconds(peer, trees, metric)
+      cat(sprintf(
+        "| %d x %d | %s | %.2f | %.2f | %+.0f%% | %s | %.1f | %.1fx |\n",
+        count, leaves, metric, 1e3 * cpp[1], 1e3 * ours, 100 * (ours / cpp[1] - 1),
+        paste(peer, collapse = "::"), 1e3 * theirs, theirs / ours
+      ))
+    }
+  }
+}
+
+cat("| Trees x leaves | Metric | C++, ms | R, ms | Extra | Peer | Peer, ms | Speed-up |\n")
+cat("|---|---|---|---|---|---|---|---|\n")
+time_set(20, 12)
+time_set(5000, 50)
