@@ -40,11 +40,20 @@ peer_seconds <- function(peer, trees, metric) {
   least_seconds(function() distances(some)) * choose(length(trees), 2) / choose(length(some), 2)
 }
 
+# Each is up to five moves from one centre, and has lengths of its own.
+write_set <- function(count, leaves, file) {
+  set.seed(1)
+  centre <- ape::rtree(leaves, rooted = FALSE)
+  walks <- lapply(seq_len(count / 5), function(seed) {
+    atlas_simulate("spr-walk", centre = centre, count = 6, seed = seed)[-1]
+  })
+  trees <- lapply(unlist(walks, recursive = FALSE), ape::compute.brlen, stats::runif)
+  ape::write.tree(structure(unname(trees), class = "multiPhylo"), file)
+}
+
 time_set <- function(count, leaves) {
   file <- tempfile()
-  trees <- atlas_simulate("spr-walk", leaves = leaves, count = count)
-  set.seed(1)
-  ape::write.tree(ape::unroot(do.call(c, lapply(trees, ape::compute.brlen, stats::runif))), file)
+  write_set(count, leaves, file)
   trees <- ape::read.tree(file)
   for (metric in unique(names(peers))) {
     cpp <- scan(text = system2(time_distances, c(file, metric, threads), stdout = TRUE), quiet = TRUE)

@@ -67,7 +67,7 @@ atlas_simulate("coalescent", leaves = 10, count = 3)
 
 ## atlas_reliability
 atlas_reliability(mu = 10, leaves = 3, replicates = 200)$p_wrong
-genetic <- atlas_simulate("wright-fisher", leaves = 8, mu = 50, distances = TRUE)
+genetic <- atlas_simulate("wright-fisher", leaves = 8, population = 200, mu = 50, distances = TRUE)
 atlas_reliability(genetic, replicates = 200)
 
 ## atlas_audit

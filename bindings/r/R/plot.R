@@ -23,9 +23,9 @@ print.atlas_figure <- function(x, ...) {
   invisible(x)
 }
 
-plot.atlas_figure <- function(x, legend = "topright", ...) {
+plot.atlas_figure <- function(x, legend = "auto", ...) {
   extent <- function(axis) {
-    values <- unlist(lapply(x$series, `[[`, axis))
+    values <- coordinates_of(x, axis)
     if (!any(is.finite(values))) values <- 0:1
     grDevices::extendrange(r = range(values, finite = TRUE), f = if (nrow(x$notes) > 0) 0.12 else 0)
   }
@@ -40,12 +40,25 @@ plot.atlas_figure <- function(x, legend = "topright", ...) {
   }
   named <- Filter(function(series) nzchar(series$name), x$series)
   if (length(named) > 0 && !is.null(legend)) {
+    if (identical(legend, "auto")) legend <- emptiest_corner(x)
     graphics::legend(
       legend, legend = vapply(named, `[[`, "", "name"), pch = vapply(named, symbol_of, 0),
       col = vapply(named, function(series) colours_of(series)[1], ""), bty = "n", cex = 0.8
     )
   }
   invisible(x)
+}
+
+coordinates_of <- function(figure, axis) unlist(lapply(figure$series, `[[`, axis))
+
+emptiest_corner <- function(figure) {
+  x <- graphics::grconvertX(coordinates_of(figure, "x"), to = "npc")
+  y <- graphics::grconvertY(coordinates_of(figure, "y"), to = "npc")
+  near <- cbind(
+    topright = x > 0.7 & y > 0.8, topleft = x < 0.3 & y > 0.8,
+    bottomright = x > 0.7 & y < 0.2, bottomleft = x < 0.3 & y < 0.2
+  )
+  names(which.min(colSums(near, na.rm = TRUE)))
 }
 
 colours_of <- function(series) {

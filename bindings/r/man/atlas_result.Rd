@@ -23,7 +23,7 @@ command's JSON, with \code{NA} for null; and whichever of these the command make
 \usage{
 \method{print}{atlas_result}(x, ...)
 \method{plot}{atlas_result}(x, figure = 1, ...)
-\method{plot}{atlas_figure}(x, legend = "topright", ...)
+\method{plot}{atlas_figure}(x, legend = "auto", ...)
 \method{as.data.frame}{atlas_result}(x, ...)
 \method{as.phylo}{atlas_result}(x, ...)
 atlas_page(result, file = tempfile(fileext = ".html"), open = interactive())
@@ -31,7 +31,8 @@ atlas_page(result, file = tempfile(fileext = ".html"), open = interactive())
 \arguments{
 \item{x, result}{A result, or for \code{plot} one of its figures.}
 \item{figure}{The name or number of a figure.}
-\item{legend}{Its place, as for \code{\link{legend}}, or \code{NULL} for none.}
+\item{legend}{Its place, as for \code{\link{legend}}, or \code{NULL} for none. By default,
+the emptiest corner.}
 \item{...}{For the \code{plot} or \code{print} method beneath.}
 \item{file}{Where to write the page.}
 \item{open}{Whether to open it in a browser.}
