@@ -65,7 +65,7 @@ void Call::give(const std::string& key, Input input, const std::string& name) {
     given_.push_back({&chosen, name.empty() ? key : name, std::move(*view)});
   } else if (auto& text = std::get<std::string>(input); is_content(text)) {
     give_content(key, std::move(text), name);
-  } else if (name.empty()) {
+  } else if (name.empty() || chosen.reads != Option::Reads::kTrees) {
     given_.push_back({&chosen, std::move(text)});
   } else {
     // The errors in a file name it, and only its trees take the other name.
