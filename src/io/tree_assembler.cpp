@@ -62,13 +62,29 @@ void TreeAssembler::add_ancestors(Parts& parts) {
   }
 }
 
-TaxonId TreeAssembler::taxon_of(Index label, const Parts& parts) {
+TaxonId TreeAssembler::intern(Index label, const Parts& parts) {
   TaxonId& taxon = taxon_of_label_[label];
-  if (taxon == kNone) {
-    if (const auto fault = fault_in_name(labels_[label])) fail(parts, *fault);
-    taxon = taxa_->intern(labels_[label]);
-    last_tree_.resize(taxa_->size(), SIZE_MAX);
+  if (taxon != kNone) return taxon;
+  if (const auto fault = fault_in_name(labels_[label])) fail(parts, *fault);
+  taxon = taxa_->intern(labels_[label]);
+  last_tree_.resize(taxa_->size(), SIZE_MAX);
+  return taxon;
+}
+
+/// In postorder, which most trees of a set need not be put in twice.
+void TreeAssembler::intern_new_labels(const Parts& parts) {
+  const auto is_new = [&](const Node& node) {
+    return node.is_leaf() && taxon_of_label_[node.taxon] == kNone;
+  };
+  if (std::ranges::none_of(parts.nodes, is_new)) return;
+  const Tree ordered = tree_from_parents(parts.nodes, false);
+  for (const Node& node : ordered.nodes()) {
+    if (node.is_leaf()) intern(node.taxon, parts);
   }
+}
+
+TaxonId TreeAssembler::taxon_of(Index label, const Parts& parts) {
+  const TaxonId taxon = intern(label, parts);
   if (std::exchange(last_tree_[taxon], trees_.size()) == trees_.size())
     fail(parts, repeated_label(taxa_->name(taxon)));
   return taxon;
@@ -80,15 +96,14 @@ void TreeAssembler::add(Parts parts) {
   const auto leaves = std::ranges::count_if(parts.nodes, &Node::is_leaf);
   if (std::cmp_greater(leaves, kMostLeaves))
     fail(parts, fmt::format("has over {} leaves, which is the limit", kMostLeaves));
-  const Tree labelled = tree_from_parents(parts.nodes, false, parts.notes);
-  if (std::cmp_not_equal(labelled.leaf_count(), leaves))
-    fail(parts, "has edges that make a loop; rebuild it");
-  std::vector<Node> nodes(labelled.nodes().begin(), labelled.nodes().end());
-  for (Node& node : nodes) {
+  intern_new_labels(parts);
+  for (Node& node : parts.nodes) {
     if (node.is_leaf()) node.taxon = taxon_of(node.taxon, parts);
   }
-  trees_.emplace_back(Tree(std::move(nodes), parts.rooted.value_or(labelled.root_degree() == 2),
-                           {labelled.notes().begin(), labelled.notes().end()}),
+  const Tree tree = tree_from_parents(parts.nodes, false, parts.notes);
+  if (std::cmp_not_equal(tree.leaf_count(), leaves))
+    fail(parts, "has edges that make a loop; rebuild it");
+  trees_.emplace_back(tree.with_rooting(parts.rooted.value_or(tree.root_degree() == 2)),
                       TreeInfo{.name = std::move(parts.name), .weight = parts.weight});
 }
 

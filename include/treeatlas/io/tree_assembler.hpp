@@ -38,6 +38,8 @@ class TreeAssembler {
  private:
   void check_nodes(const Parts& parts);
   void add_ancestors(Parts& parts);
+  TaxonId intern(Index label, const Parts& parts);
+  void intern_new_labels(const Parts& parts);
   TaxonId taxon_of(Index label, const Parts& parts);
   [[noreturn]] void fail(const Parts& parts, const std::string& complaint) const;
 
