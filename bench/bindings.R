@@ -5,8 +5,6 @@
 #
 # On the large set a peer gets the first 400 trees, and its time is scaled by the number of pairs.
 
-library(treeatlas)
-
 args <- commandArgs(trailingOnly = TRUE)
 threads <- if (length(args) > 0) as.integer(args[1]) else 1L
 time_distances <- if (length(args) > 1) args[2] else "build/time-distances"
@@ -36,7 +34,7 @@ peer_seconds <- function(peer, trees, metric) {
   if (!suppressMessages(requireNamespace(peer[1], quietly = TRUE))) return(NA)
   distances <- getExportedValue(peer[1], peer[2])
   some <- utils::head(trees, most_for_peer)
-  stopifnot(all.equal(sum(distances(some)), sum(atlas_dist(some, metric))))
+  stopifnot(all.equal(sum(distances(some)), sum(treeatlas::atlas_dist(some, metric))))
   least_seconds(function() distances(some)) * choose(length(trees), 2) / choose(length(some), 2)
 }
 
@@ -45,7 +43,7 @@ write_set <- function(count, leaves, file) {
   set.seed(1)
   centre <- ape::rtree(leaves, rooted = FALSE)
   walks <- lapply(seq_len(count / 5), function(seed) {
-    atlas_simulate("spr-walk", centre = centre, count = 6, seed = seed)[-1]
+    treeatlas::atlas_simulate("spr-walk", centre = centre, count = 6, seed = seed)[-1]
   })
   trees <- lapply(unlist(walks, recursive = FALSE), ape::compute.brlen, stats::runif)
   ape::write.tree(structure(unname(trees), class = "multiPhylo"), file)
@@ -56,10 +54,10 @@ time_set <- function(count, leaves) {
   write_set(count, leaves, file)
   trees <- ape::read.tree(file)
   for (metric in unique(names(peers))) {
-    cpp <- scan(text = system2(time_distances, c(file, metric, threads), stdout = TRUE), quiet = TRUE)
-    total <- NULL
-    ours <- least_seconds(function() total <<- atlas_dist(trees, metric))
-    stopifnot(all.equal(sum(total), cpp[3]))
+    printed <- system2(time_distances, c(file, metric, threads), stdout = TRUE)
+    cpp <- scan(text = printed, quiet = TRUE)
+    stopifnot(all.equal(sum(treeatlas::atlas_dist(trees, metric)), cpp[3]))
+    ours <- least_seconds(function() treeatlas::atlas_dist(trees, metric))
     for (peer in peers[names(peers) == metric]) {
       theirs <- peer_seconds(peer, trees, metric)
       cat(sprintf(

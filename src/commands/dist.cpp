@@ -113,7 +113,8 @@ LazyMatrix lazy_distances(const std::shared_ptr<const Selection>& selection,
             if (rows == trees.size()) return condensed_distances(trees, metric, out, context);
             std::ranges::copy(distances_against(trees, rows, metric, context).values(),
                               out.begin());
-          }};
+          },
+          metric.options.shared_taxa};
 }
 
 NamedTable explain(const Arguments& arguments, const Selection& selection,

@@ -30,8 +30,8 @@ as_input <- function(value, key) {
 }
 
 is_list_of_trees <- function(value) {
-  is.list(value) &&
-    (inherits(value, "multiPhylo") || !is.object(value) && all(vapply(value, inherits, NA, "phylo")))
+  if (!is.list(value)) return(FALSE)
+  inherits(value, "multiPhylo") || !is.object(value) && all(vapply(value, inherits, NA, "phylo"))
 }
 
 part_names <- function(parts, name) {
@@ -73,6 +73,7 @@ matrix_input <- function(values, rows, labels) {
 
 # Columns are matched to rows by name.
 square_input <- function(values, key) {
+  if (length(values) == 0) refuse(key, " is empty; give a square matrix of distances")
   labels <- unique(Filter(length, dimnames(values)))
   if (length(labels) > 1 && setequal(labels[[1]], labels[[2]])) {
     values <- values[, match(labels[[1]], labels[[2]]), drop = FALSE]

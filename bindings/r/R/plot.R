@@ -13,7 +13,8 @@ plot.atlas_result <- function(x, figure = 1, ...) {
   } else if (!is.null(x[["phylo"]])) {
     plot(x$phylo, ...)
   } else {
-    refuse("this result has no figure, map or tree to plot")
+    hint <- if (!is.null(x[["page"]])) "; atlas_page shows its page"
+    refuse("this result has no figure, map or tree to plot", hint)
   }
   invisible(x)
 }
@@ -82,7 +83,8 @@ draw_series <- function(series) {
   if (length(series$sizes) > 0) {
     graphics::points(
       series$x, series$y,
-      pch = symbol_of(series), col = faded(colours_of(series)), cex = series$sizes / pixels_in_symbol
+      pch = symbol_of(series), col = faded(colours_of(series)),
+      cex = series$sizes / pixels_in_symbol
     )
   }
 }

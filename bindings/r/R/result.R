@@ -60,7 +60,8 @@ atlas_annotations <- function(tree) {
   if (!is.null(comments) && !identical(comments$edge, tree$edge)) {
     refuse("the tree's edges have changed since it was annotated; take its annotations first")
   }
-  found <- .Call("cpp_annotations", paste0(comments$of_node, comments$of_edge), PACKAGE = "treeatlas")
+  of_each <- paste0(comments$of_node, comments$of_edge)
+  found <- .Call("cpp_annotations", of_each, PACKAGE = "treeatlas")
   nodes <- data.frame(node = seq_len(length(tree$tip.label) + tree$Nnode))
   for (key in setdiff(found$key, "node")) {
     rows <- found[found$key == key, ]

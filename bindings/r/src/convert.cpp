@@ -127,7 +127,7 @@ SEXP to_r(const commands::LazyMatrix& matrix) {
       Rcpp::unwindProtect([=] { return Rf_allocVector(REALSXP, static_cast<R_xlen_t>(size)); });
   const std::span<double> out(REAL(values), size);
   matrix.fill(out);
-  mark_na(out);
+  if (matrix.may_hold_na) mark_na(out);
   const auto rows = static_cast<int>(matrix.rows.size());
   const Rcpp::RObject labels = to_r(matrix.rows);
   if (!matrix.cols.empty()) {

@@ -3,9 +3,9 @@
 // edges that they were numbered for; and "origin", the tree's place in its file and run.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
-#include <unordered_map>
 
 #include "convert.h"
 #include "treeatlas/base/text.hpp"
@@ -74,9 +74,9 @@ class PhyloReader {
     }
     labels_.clear();
     for (SEXP label : std::span(STRING_PTR_RO(labels), static_cast<std::size_t>(XLENGTH(labels)))) {
-      const auto [entry, is_new] = number_of_string_.try_emplace(label);
-      if (is_new) entry->second = assembler_.label(text_of(label));
-      labels_.push_back(entry->second);
+      auto& [string, number] = known_[reinterpret_cast<std::uintptr_t>(label) % known_.size()];
+      if (std::exchange(string, label) != label) number = assembler_.label(text_of(label));
+      labels_.push_back(number);
     }
   }
 
@@ -123,7 +123,8 @@ class PhyloReader {
   std::string source_;
   TreeAssembler assembler_;
   std::size_t position_ = 0;
-  std::unordered_map<SEXP, Index> number_of_string_;
+  /// A cache of the labels' numbers, of a prime size.
+  std::array<std::pair<SEXP, Index>, 2039> known_{};
   /// Labels that were not strings, kept so that no address is used twice.
   std::vector<Rcpp::CharacterVector> converted_;
   SEXP last_labels_ = nullptr;

@@ -23,6 +23,7 @@ struct LazyMatrix {
   std::string metric;
   /// Fills `size()` values, row by row.
   std::function<void(std::span<double>)> fill;
+  bool may_hold_na = true;
 
   /// Throws `InputError` if so many values cannot fit in memory.
   std::size_t size() const;

@@ -90,13 +90,18 @@ expect_same(atlas_dist(both, "kc", lambda = 1 / 4), "dist a b -m kc --lambda 0.2
 expect_same(atlas_dist(list(a = a), against = list(b = b)), "dist a --against b")
 expect_same(atlas_dist(a[1:2], matching = TRUE), "dist a --trees 1,2 --matching")
 expect_same(atlas_dist(a[1:2], geodesic = 3), "dist a --trees 1,2 --geodesic 3")
-expect_same(atlas_cluster(a, c("kmedoids", "ward"), k = 2:4), "cluster a --method kmedoids,ward -k 2-4")
+expect_same(
+  atlas_cluster(a, c("kmedoids", "ward"), k = 2:4), "cluster a --method kmedoids,ward -k 2-4"
+)
 expect_same(atlas_map(matrix = atlas_dist(a, "bhv")), "map --matrix matrix")
 expect_same(
   atlas_classify(a, meta = meta, by = "side"), "classify a --meta meta --by side --html page"
 )
+expect_same(atlas_map(matrix = c(named = "matrix")), "map --matrix matrix")
 expect_same(atlas_clades(both), "clades a b")
-expect_same(atlas_build(list(seasons.fasta = seasons), support = 5), "build seasons.fasta --support 5")
+expect_same(
+  atlas_build(list(seasons.fasta = seasons), support = 5), "build seasons.fasta --support 5"
+)
 expect_same(
   atlas_build(
     read.delim("romance.tsv"),

@@ -16,8 +16,9 @@ expect_false(ape::is.rooted(atlas_read_trees("(a:1,b:1,c:1):0;")))
 # The distances are ape's, in the same kind of object.
 rf <- atlas_dist(trees, "rf")
 expect_equal(as.matrix(rf), as.matrix(ape::dist.topo(trees)), check.attributes = FALSE)
-expect_identical(attributes(rf)[c("Size", "method", "class")], list(Size = 6L, method = "rf", class = "dist"))
-expect_identical(unname(atlas_dist(trees[1:2], "rf", against = trees)), unname(as.matrix(rf)[1:2, ]))
+expect_identical(list(class(rf), attr(rf, "Size"), attr(rf, "method")), list("dist", 6L, "rf"))
+top_rows <- unname(as.matrix(rf)[1:2, ])
+expect_identical(unname(atlas_dist(trees[1:2], "rf", against = trees)), top_rows)
 expect_identical(values(trees[[1]]), numeric())
 
 # No form or order of the same trees changes a distance.
@@ -54,6 +55,7 @@ expect_true(identical(apart, NA_real_))
 
 # Trees that were read remember their runs, burn-in, columns, weights and comments.
 wasps <- atlas_example("wasps")
+expect_identical(atlas_check(setNames(wasps, c("x", "y")))$runs$name, c("x", "y"))
 kept <- atlas_read_trees(wasps, burnin = "25%", thin = 20)
 expect_silent(again <- atlas_converge(unserialize(serialize(kept, NULL))))
 expect_message(first <- atlas_converge(wasps, thin = 20), "burn-in", class = "atlas_message")
@@ -62,7 +64,7 @@ expect_identical(again$runs[c("name", "frechet_ess")], first$runs[c("name", "fre
 cohort <- atlas_read_trees(data.frame(id = letters[1:6], arm = c("x", "y"), tree = text))
 expect_identical(names(cohort), letters[1:6])
 expect_identical(atlas_compare(cohort[-1], by = "arm", replicates = 10)$groups$name, c("y", "x"))
-newick <- "[&U] [&W 0.5] ((a[&rate=2]:1,b:1)[&posterior=0.4,range={1,2},host=\"bat\"]:1,(c:1,d:1):1);"
+newick <- "[&U] [&W 0.5] ((a[&rate=2]:1,b:1)[&p=0.4,range={1,2},host=\"bat\"]:1,(c:1,d:1):1);"
 tree <- atlas_read_trees(newick)
 file <- tempfile()
 atlas_read_trees(tree, output = file)

@@ -18,6 +18,7 @@ for (form in list(square, square[, 20:1], unname(square), as.data.frame(square))
 }
 refused(coordinates(replace(square, cbind(2, 5), -1)), "from '2' to '5'")
 refused(coordinates(unname(square[, -1])), "square")
+refused(coordinates(square[0, 0]), "empty")
 refused(coordinates(square[1:3, 4:6]), "other names")
 
 # Sequences give ape's distances.
