@@ -114,9 +114,13 @@ std::shared_ptr<std::map<std::string, std::any>> Call::name_held_inputs() {
 Answer Call::run(const Context& context) && {
   Invocation& invocation = *command_.invocation;
   invocation.context = context;
+  ReadOptions reading{.keep_notes = true};
+  for (const Given& given : given_) {
+    if (given.option->names == "--tree-column") reading.tree_column = given.word;
+  }
   for (Given& given : given_) {
     if (const auto* const file = std::any_cast<NamedFile>(&given.held))
-      given.held = read_trees({&file->path, 1}, {.keep_notes = true}, context);
+      given.held = read_trees({&file->path, 1}, reading, context);
   }
   invocation.context.held = name_held_inputs();
   invocation.wants_every_part = true;

@@ -1,5 +1,4 @@
 #include "treeatlas/io/tree_assembler.hpp"
-#include "limits.hpp"
 
 #include <fmt/core.h>
 
@@ -7,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "limits.hpp"
 #include "newick_parser.hpp"
 #include "tree_collector.hpp"
 #include "treeatlas/tree/support.hpp"
