@@ -87,12 +87,13 @@ std::optional<TextLayout> layout_at_tree(std::string_view line) {
   return std::nullopt;
 }
 
-/// TNT separates children by spaces, so its trees have nested parentheses and no commas.
+/// TNT separates children by spaces, so its trees have nested parentheses and no commas, lengths,
+/// comments or quotes.
 bool is_bare_tnt(std::string_view text) {
-  static constexpr ByteSet kNotInTnt(",:;*");
+  static constexpr ByteSet kNotInTnt(",:;*['\"");
   const std::string_view tree = kNotInTnt.before(text);
   const std::string_view after = text.substr(tree.size());
-  return tree.starts_with('(') && !after.starts_with(',') && !after.starts_with(':') &&
+  return tree.starts_with('(') && (after.empty() || after[0] == ';' || after[0] == '*') &&
          tree.find(' ') != kNowhere && tree.find('(', 1) != kNowhere;
 }
 

@@ -19,8 +19,8 @@ constexpr double kLine = 18;
 constexpr double kLetter = 7;
 
 struct Range {
-  double low = INFINITY;
-  double high = -INFINITY;
+  double low = HUGE_VAL;
+  double high = -HUGE_VAL;
 
   void include(double value) { *this = {std::fmin(low, value), std::fmax(high, value)}; }
   double width() const { return high - low; }

@@ -25,8 +25,8 @@ TEST(ReadMatrix, EveryLayoutGivesTheSameDistances) {
            "a,0,1,2,3\nb,0,4,5\nc,0,6\nd,0\n",
            "a b c d\n0 1 2 3\n0 4 5\n0 6\n0\n",
            "4\na 0 1 2 3\nb 0 4 5\nc 0 6\nd 0\n",
-           "#mega\n!Title: x;\n!Format DataType=Distance\n DataFormat=LowerLeft;\n[ 1] #a\n[ 2] "
-           "#b\n[ 3] #c\n[ 4] #d\n[  1 2 3 4 ]\n[ 1]\n[ 2] 1\n[ 3] 2 4\n[ 4] 3 5 6\n",
+           ("#mega\n!Title: x;\n!Format DataType=Distance\n DataFormat=LowerLeft;\n[ 1] #a\n[ 2] "
+            "#b\n[ 3] #c\n[ 4] #d\n[  1 2 3 4 ]\n[ 1]\n[ 2] 1\n[ 3] 2 4\n[ 4] 3 5 6\n"),
            "#MEGA\n!Format DataFormat=UpperRight;\n#a\n#b\n#c\n#d\n1 2 3\n4 5\n6\n",
            // Long tables.
            "a, b, 1\na, c, 2\na, d, 3\nb, c, 4\nb, d, 5\nc, d, 6\n",

@@ -205,6 +205,11 @@ TEST(Read, InputPastALimitIsRefused) {
               HasSubstr("nested over"));
 }
 
+TEST(Recognise, SpacesInCommentsAndQuotesDoNotMakeTnt) {
+  EXPECT_EQ(parse_trees("((a[x y;],b),c,d);").taxa().name(0), "a");
+  EXPECT_EQ(parse_trees("(('a b*',b),c,d);").taxa().name(0), "a b*");
+}
+
 TEST(Read, EveryPublicSetReads) {
   const auto folder = public_data("sets");
   if (!folder) GTEST_SKIP() << "the public data are not here";

@@ -75,8 +75,11 @@ double squared_legs(const Bundle& a, const Bundle& b) {
     room(a.size() + j, source + 1) = std::pow(b[j].second / norm(b), 2);
   double flow = 0;
   std::vector<bool> reached;
-  for (double pushed = 1; pushed > 0; flow += pushed)
+  double pushed = 1;
+  while (pushed > 0) {
     pushed = push(room, source, 1, reached = std::vector<bool>(source + 2));
+    flow += pushed;
+  }
   if (a.empty() || b.empty() || flow > 1 - 1e-12) return std::pow(norm(a) + norm(b), 2);
   std::array<Bundle, 2> as;
   std::array<Bundle, 2> bs;

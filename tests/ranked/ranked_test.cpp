@@ -23,10 +23,10 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::Pointwise;
 
-const std::string kABC =
+constexpr const char* kABC =
     "((((a:1,b:1):1,c:2):1,d:3):1,e:4); (((a:0.5,b:0.5):2.5,c:3):2,(d:2,e:2):3);"
     "(((a:1,b:1):1.5,(c:2,d:2):0.5):3.5,e:6);";
-const std::string kHIJ =
+constexpr const char* kHIJ =
     "(((a:1,b:0.5):1,c:2):2,d:1); ((a:3,b:1.5):2,(c:1,d:1):4); (((a:2,b:1):2,c:1.5):2,d:2.75);";
 
 /// From the definition: the branches of the tree that span each run of its `events`.
