@@ -1,7 +1,8 @@
 // A row pays a column's cost plus its price, and always holds a column that is cheapest for it;
 // once every row holds one, the assignment is optimal. A few rounds of auction, in which the rows
 // bid at once and so keep the processor busy, place most rows. Dijkstra's search, in which every
-// step waits for the one before, places the rest.
+// step waits for the one before, places the rest. Earlier searches leave many columns equally
+// near, so a step closes all of those at once.
 //
 // Prices start at most `kLargestCost` and rise only while a free column keeps its own, so they
 // stay below twice that, and path lengths below five times.
@@ -29,6 +30,8 @@ using Vector = hn::Vec<Tag>;
 /// equals a free column (0) then wins, and a closed one never does.
 constexpr Cost kTaken = 1;
 constexpr Cost kClosed = ~Cost{0};
+/// The columns whose bits are taken together.
+constexpr std::size_t kWord = 64;
 
 /// With `kVectors` above 0, the columns fill that many vectors, and the loops over them unroll.
 template <std::size_t kVectors>
@@ -47,7 +50,7 @@ class Solver {
         waiting_(via_ + padded<Cost>(size_)) {}
 
   HWY_INLINE void run() {
-    constexpr int kAuctionRounds = 3;
+    constexpr int kAuctionRounds = 4;
     const Tag d;
     for (std::size_t j = 0; j < width(); j += hn::Lanes(d)) {
       hn::Store(hn::Set(d, kNone), d, row_of_ + j);
@@ -66,8 +69,7 @@ class Solver {
  private:
   struct Cheapest {
     Index column;
-    Cost key;
-    /// The next cheapest key, if asked for.
+    /// The next cheapest key.
     Cost second;
   };
 
@@ -76,7 +78,7 @@ class Solver {
   }
 
   /// The least of `keys(j)` over the vectors of columns.
-  template <bool kWithSecond, typename Keys>
+  template <typename Keys>
   HWY_INLINE Cheapest cheapest(const Keys& keys) const {
     const Tag d;
     Vector best = keys(0);
@@ -87,22 +89,20 @@ class Solver {
       columns = hn::Add(columns, hn::Set(d, static_cast<Cost>(hn::Lanes(d))));
       const Vector key = keys(j);
       const Vector lower = hn::Min(best, key);
-      if constexpr (kWithSecond) second = hn::Min(second, hn::Max(best, key));
+      second = hn::Min(second, hn::Max(best, key));
       where = hn::IfThenElse(hn::Eq(lower, best), where, columns);
       best = lower;
     }
     const Vector least = hn::MinOfLanes(d, best);
     const auto lane = static_cast<Index>(hn::FindKnownFirstTrue(d, hn::Eq(best, least)));
-    Cheapest found{lane, hn::GetLane(least), 0};
+    Cheapest found{lane, 0};
     if constexpr (kVectors != 1) {
       HWY_ALIGN std::array<Index, kLanes<Cost>> lanes;
       hn::Store(where, d, lanes.data());
       found.column = lanes[lane];
     }
-    if constexpr (kWithSecond) {
-      const auto is_best = hn::Eq(hn::Iota(d, 0), hn::Set(d, lane));
-      found.second = hn::GetLane(hn::MinOfLanes(d, hn::IfThenElse(is_best, second, best)));
-    }
+    const auto is_best = hn::Eq(hn::Iota(d, 0), hn::Set(d, lane));
+    found.second = hn::GetLane(hn::MinOfLanes(d, hn::IfThenElse(is_best, second, best)));
     return found;
   }
 
@@ -122,7 +122,7 @@ class Solver {
     Cost* const bids = distances_;
     for (std::size_t i = 0; i < waiting; ++i) {
       const Cost* const costs = rows_[waiting_[i]];
-      const Cheapest found = cheapest<true>([&](std::size_t j) HWY_ATTR {
+      const Cheapest found = cheapest([&](std::size_t j) HWY_ATTR {
         return hn::Or(hn::Add(hn::Load(d, costs + j), hn::Load(d, prices_ + j)),
                       hn::Load(d, flags_ + j));
       });
@@ -146,46 +146,81 @@ class Solver {
     return outbid;
   }
 
+  /// The least key of an open column, in every lane.
+  HWY_INLINE Vector least_key() const {
+    const Tag d;
+    Vector least = key_at(0);
+    for (std::size_t j = hn::Lanes(d); j < width(); j += hn::Lanes(d))
+      least = hn::Min(least, key_at(j));
+    return hn::MinOfLanes(d, least);
+  }
+
+  HWY_INLINE Vector key_at(std::size_t j) const {
+    return hn::Or(hn::Load(Tag(), distances_ + j), hn::Load(Tag(), search_flags_ + j));
+  }
+
+  /// Closes those of the `kWord` columns from `first` whose key is the `least`, and returns their
+  /// bits.
+  HWY_INLINE std::uint64_t close_least(std::size_t first, Vector least) {
+    const Tag d;
+    std::uint64_t closed = 0;
+    for (std::size_t j = first; j < std::min(first + kWord, width()); j += hn::Lanes(d)) {
+      const auto is_least = hn::Eq(key_at(j), least);
+      std::uint64_t bits = 0;
+      hn::StoreMaskBits(d, is_least, reinterpret_cast<std::uint8_t*>(&bits));
+      closed |= bits << (j - first);
+      hn::Store(hn::IfThenElse(is_least, hn::Set(d, kClosed), hn::Load(d, search_flags_ + j)), d,
+                search_flags_ + j);
+    }
+    return closed;
+  }
+
+  /// Shortens the paths through the row that holds this column, which is at the `distance`.
+  HWY_INLINE void relax(std::size_t column, Vector distance) {
+    const Tag d;
+    const Index row = row_of_[column];
+    const Cost* const costs = rows_[row];
+    const Vector offset =
+        hn::Sub(hn::Sub(distance, hn::Set(d, prices_[column])), hn::Set(d, costs[column]));
+    const Vector from = hn::Set(d, row);
+    for (std::size_t j = 0; j < width(); j += hn::Lanes(d)) {
+      const Vector old = hn::Load(d, distances_ + j);
+      const Vector through =
+          hn::Add(hn::Add(hn::Load(d, costs + j), hn::Load(d, prices_ + j)), offset);
+      const Vector shorter = hn::Min(old, through);
+      hn::Store(shorter, d, distances_ + j);
+      hn::Store(hn::IfThenElse(hn::Eq(shorter, old), hn::Load(d, via_ + j), from), d, via_ + j);
+    }
+  }
+
   /// Places a row along the shortest alternating path to a free column.
   HWY_INLINE void augment(Index start) {
     const Tag d;
-    const Cost* costs = rows_[start];
-    const auto paid = [&](std::size_t j) HWY_ATTR {
-      return hn::Add(hn::Load(d, costs + j), hn::Load(d, prices_ + j));
-    };
-    Cheapest next = cheapest<false>([&](std::size_t j) HWY_ATTR {
-      const Vector distance = paid(j);
-      const Vector flags = hn::Load(d, flags_ + j);
-      hn::Store(distance, d, distances_ + j);
-      hn::Store(hn::Set(d, start), d, via_ + j);
-      hn::Store(flags, d, search_flags_ + j);
-      return hn::Or(distance, flags);
-    });
-    while ((next.key & kTaken) != 0) {
-      set_lane(search_flags_, next.column, kClosed);
-      const Index row = row_of_[next.column];
-      costs = rows_[row];
-      const Vector offset =
-          hn::Set(d, next.key - kTaken - costs[next.column] - prices_[next.column]);
-      next = cheapest<false>([&](std::size_t j) HWY_ATTR {
-        const Vector old = hn::Load(d, distances_ + j);
-        const Vector distance = hn::Min(old, hn::Add(paid(j), offset));
-        hn::Store(distance, d, distances_ + j);
-        hn::Store(hn::IfThenElse(hn::Eq(distance, old), hn::Load(d, via_ + j), hn::Set(d, row)), d,
-                  via_ + j);
-        return hn::Or(distance, hn::Load(d, search_flags_ + j));
-      });
-    }
-    const Vector length = hn::Set(d, next.key);
     for (std::size_t j = 0; j < width(); j += hn::Lanes(d)) {
-      const Vector rise = hn::Sub(length, hn::Min(length, hn::Load(d, distances_ + j)));
+      hn::Store(hn::Add(hn::Load(d, rows_[start] + j), hn::Load(d, prices_ + j)), d,
+                distances_ + j);
+      hn::Store(hn::Set(d, start), d, via_ + j);
+      hn::Store(hn::Load(d, flags_ + j), d, search_flags_ + j);
+    }
+    Vector least = least_key();
+    for (; (hn::GetLane(least) & kTaken) != 0; least = least_key()) {
+      const Vector distance = hn::Sub(least, hn::Set(d, kTaken));
+      for (std::size_t first = 0; first < width(); first += kWord) {
+        for (std::uint64_t tied = close_least(first, least); tied != 0; tied &= tied - 1)
+          relax(first + hwy::Num0BitsBelowLS1Bit_Nonzero64(tied), distance);
+      }
+    }
+    std::size_t first = 0;
+    std::uint64_t free = close_least(0, least);
+    while (free == 0) free = close_least(first += kWord, least);
+    auto column = static_cast<Index>(first + hwy::Num0BitsBelowLS1Bit_Nonzero64(free));
+    for (std::size_t j = 0; j < width(); j += hn::Lanes(d)) {
+      const Vector rise = hn::Sub(least, hn::Min(least, hn::Load(d, distances_ + j)));
       hn::Store(hn::Add(hn::Load(d, prices_ + j), rise), d, prices_ + j);
     }
-    set_lane(flags_, next.column, kTaken);
-    Index row = kNone;
-    for (Index column = next.column; row != start; std::swap(column, col_of_[row])) {
+    set_lane(flags_, column, kTaken);
+    for (Index row = kNone; row != start; std::swap(column, col_of_[row]))
       row = row_of_[column] = via_[column];
-    }
   }
 
   const Cost* const* rows_;
@@ -201,19 +236,19 @@ class Solver {
   Index* waiting_;
 };
 
+template <std::size_t kVectors>
+void solve_unrolled(std::span<const Cost* const> rows, Cost* prices, Index* scratch) {
+  Solver<kVectors>(rows, prices, scratch).run();
+}
+
 }  // namespace
 
 void solve_assignment(std::span<const Cost* const> rows, Cost* prices, Index* scratch) {
-  switch ((rows.size() + hn::Lanes(Tag()) - 1) / hn::Lanes(Tag())) {
-    case 1:
-      Solver<1>(rows, prices, scratch).run();
-      break;
-    case 2:
-      Solver<2>(rows, prices, scratch).run();
-      break;
-    default:
-      Solver<0>(rows, prices, scratch).run();
-  }
+  static constexpr std::array kSolvers{solve_unrolled<0>, solve_unrolled<1>, solve_unrolled<2>,
+                                       solve_unrolled<3>, solve_unrolled<4>, solve_unrolled<5>,
+                                       solve_unrolled<6>};
+  const std::size_t vectors = (rows.size() + hn::Lanes(Tag()) - 1) / hn::Lanes(Tag());
+  kSolvers[vectors < kSolvers.size() ? vectors : 0](rows, prices, scratch);
 }
 
 void select_columns(std::span<const Cost* const> rows, std::span<const Index> columns, Cost* out,

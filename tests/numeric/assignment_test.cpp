@@ -54,7 +54,7 @@ TEST(Assignment, TheOracleAgreesWithTryingEveryPermutation) {
 TEST(Assignment, IsOptimalFromAnyPricesWithAndWithoutTies) {
   RandomStream random(2, 0);
   for (const std::size_t levels : {2, 5, 1 << 28}) {
-    for (std::size_t size = 1; size <= 50; size += 1 + size / 18) {
+    for (std::size_t size = 1; size <= 140; size += 1 + size / 8) {
       const Matrix costs = random_costs(size, levels, random);
       const double least = naive::least_assignment(costs);
       for_each_simd_target([&](std::string_view target) {
