@@ -52,8 +52,11 @@ void add_movements(CladeContrast& contrast, const TreeSet& trees,
   });
 }
 
-TreeGroups clusters_of(const TreeSet& trees, const CladesOptions& options, const Context& context) {
-  const Exploration found = explore(trees, {options.metric, options.seed}, context);
+TreeGroups clusters_of(const TreeSet& trees, const CladesOptions& options, std::string& caveat, const Context& context) {
+  const Exploration found = explore(trees, {.metric = options.metric, .seed = options.seed, .sample = options.sample}, context);
+  if (found.sampling) {
+    caveat = fmt::format("the clusters are estimated from {} of the {} distinct trees, and the others placed by them; 'explore' says how well", found.compared(), found.sampling->population);
+  }
   if (found.clusters.size() > 1) return cluster_groups(found);
   context.notice(
       "no clusters were found, so the trees are one group; name others with --by, or give a file "
@@ -102,7 +105,9 @@ CladeContrast find_clades(const TreeSet& trees, const CladesOptions& options,
   CladeContrast contrast;
   if (options.clusters ||
       (options.cohort.by.empty() && options.cohort.meta.empty() && trees.runs().size() == 1)) {
-    contrast = contrast_clades(trees, clusters_of(trees, options, context), settings, context);
+    std::string caveat;
+    contrast = contrast_clades(trees, clusters_of(trees, options, caveat, context), settings, context);
+    if (!caveat.empty()) contrast.caveats.push_back(caveat);
   } else {
     const Cohort cohort = make_cohort(trees, options.cohort, context);
     contrast =

@@ -10,6 +10,11 @@
 
 namespace treeatlas {
 
+bool Cohort::has_traces() const {
+  return std::ranges::any_of(all_indices(trees.runs().size()),
+                             [&](Index run) { return is_trace(run); });
+}
+
 Cohort make_cohort(const TreeSet& trees, const CohortOptions& options, const Context& context) {
   constexpr std::size_t kMostGroups = 50;
   std::vector<std::string> wanted{options.by, options.unit};
@@ -66,8 +71,7 @@ Dependence find_dependence(const Cohort& cohort, const Matrix& distances) {
   const std::vector<std::vector<Index>> of_run = trees.trees_by_run();
   for (std::size_t run = 0; run < of_run.size(); ++run) {
     const std::vector<Index>& chain = of_run[run];
-    const bool is_trace =
-        cohort.options.unit.empty() && !trees.runs()[run].sampler.empty() && !chain.empty();
+    const bool is_trace = cohort.is_trace(run) && !chain.empty();
     const std::size_t lag = is_trace ? independence_lag(distances, chain) : 1;
     if (is_trace) found.chains.push_back({trees.runs()[run].name, chain.size(), lag});
     for (std::size_t i = 0; i < chain.size(); i += lag) found.independent.push_back(chain[i]);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cohort_sample.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/stats/centres.hpp"
 #include "treeatlas/stats/descriptive.hpp"
@@ -44,10 +45,30 @@ void require_units(const Cohort& cohort, const Grouping& grouping, std::size_t s
   }
 }
 
-void find_centres(Comparison& result, const Measured& measured, const Context& context) {
-  const Grouping grouping(result.cohort.groups, result.dependence.units);
+/// Of the mean squared distance from the centre to a group's trees, with units as independent.
+double variance_error(const Centre& centre, const Labels& groups, Index group,
+                      const Labels& units) {
+  std::vector<Index> members = all_indices(groups.size());
+  std::erase_if(members, [&](Index tree) { return groups[tree] != group; });
+  std::vector<double> squares(members.size());
+  centre.distances_to(members, squares);
+  for (double& value : squares) value *= value;
+  return standard_error(squares, in_order_of_appearance(pick(units, members)));
+}
+
+void find_centres(Comparison& result, const CohortSample& sample, const Context& context) {
+  const Measured& measured = sample.measured();
+  const Grouping grouping(sample.cohort().groups, sample.dependence().units);
+  const Grouping whole(result.cohort.groups, result.dependence.units);
   const CompareOptions& options = result.options;
-  require_units(result.cohort, grouping, options.bootstrap.subsample);
+  const std::size_t subsample = options.bootstrap.subsample;
+  require_units(result.cohort, whole, subsample);
+  if (const std::size_t fewest = std::ranges::min(grouping.unit_counts()); subsample >= fewest) {
+    throw InputError(
+        fmt::format("--subsample {} is too many, since a group has only {} in the sample that is "
+                    "compared; choose fewer, or a larger --sample",
+                    subsample, fewest));
+  }
   const TreeMeans means = measured.centres(context);
   if (!means.caveat.empty()) result.caveats.push_back(means.caveat);
   std::vector<std::unique_ptr<Centre>> centres(grouping.group_count());
@@ -57,10 +78,15 @@ void find_centres(Comparison& result, const Measured& measured, const Context& c
   parallel_for(context, centres.size(), find, "centres");
   result.bootstrap = bootstrap_centres(means.find, centres, grouping, options.bootstrap, context);
   for (Index group = 0; group < centres.size(); ++group) {
-    result.groups.push_back({cluster_sizes(grouping.groups())[group], grouping.unit_counts()[group],
+    result.groups.push_back({cluster_sizes(whole.groups())[group], whole.unit_counts()[group],
                              measured.tree_of(*centres[group]),
                              centres[group]->variance(members_of(grouping.groups(), group)),
                              percentiles(result.bootstrap.within.row(group), options.level)});
+    if (sample.sampling()) {
+      result.groups.back().sampled = static_cast<double>(cluster_sizes(grouping.groups())[group]);
+      result.groups.back().variance_error =
+          variance_error(*centres[group], grouping.groups(), group, sample.dependence().units);
+    }
     for (Index other = group + 1; other < centres.size(); ++other) {
       result.pairs.push_back(
           {group, other, centres[group]->distance_to(*centres[other]),
@@ -69,9 +95,10 @@ void find_centres(Comparison& result, const Measured& measured, const Context& c
   }
 }
 
-void run_tests(Comparison& result, const Matrix& all, const Context& context) {
-  const std::vector<Index>& used = result.dependence.independent;
-  const Grouping grouping(pick(result.cohort.groups, used), pick(result.cohort.units, used));
+void run_tests(Comparison& result, const CohortSample& sample, const Context& context) {
+  const Matrix& all = sample.measured().distances();
+  const std::vector<Index>& used = sample.dependence().independent;
+  const Grouping grouping(pick(sample.cohort().groups, used), pick(sample.cohort().units, used));
   if (grouping.group_count() < result.groups.size() || std::ranges::min(grouping.unit_counts()) < 2)
     return;
   const Matrix thinned = used.size() < all.rows() ? all.among(used) : Matrix();
@@ -95,23 +122,26 @@ const GroupPair& Comparison::farthest_pair() const {
 Comparison compare(const TreeSet& trees, const CompareOptions& options, const Context& context) {
   Comparison result{.options = options, .cohort = make_cohort(trees, options.cohort, context)};
   // How many blocks a trace has to draw from is known only from its distances.
-  const bool has_traces =
-      std::ranges::any_of(trees.runs(), [](const Run& run) { return !run.sampler.empty(); });
   require_units(result.cohort, Grouping(result.cohort.groups, result.cohort.units),
-                has_traces ? 0 : options.bootstrap.subsample);
-  const Measured measured(result.cohort.trees, options.metric, context);
+                result.cohort.has_traces() ? 0 : options.bootstrap.subsample);
+  CohortSample sample(
+      result.cohort, options.metric,
+      plan_sample(workload_of(result.cohort, options.metric, context), options.sample, context),
+      options.bootstrap.seed, context);
+  const Measured& measured = sample.measured();
   result.options.metric = measured.metric();
   result.has_means = measured.has_means();
   result.caveats = measured.caveats();
-  result.dependence = find_dependence(result.cohort, measured.distances());
-  find_centres(result, measured, context);
-  run_tests(result, measured.distances(), context);
+  result.dependence = sample.whole_dependence();
+  find_centres(result, sample, context);
+  run_tests(result, sample, context);
   std::vector<Tree> centres;
   for (const GroupSummary& group : result.groups) centres.push_back(group.centre);
-  result.view = draw(measured, centres, context);
+  result.view = sample.draw(centres, context);
+  result.sampling = sample.sampling();
   if (!find_metric(measured.metric().name).unlabelled) {
     result.clades =
-        contrast_clades(measured.trees(), {result.cohort.group_names, result.cohort.groups},
+        contrast_clades(result.cohort.trees, {result.cohort.group_names, result.cohort.groups},
                         {.rooted = measured.metric().options.rooted}, context);
   }
   return result;

@@ -22,6 +22,10 @@ Table group_table(const Comparison& result) {
   add("centre", [&](const GroupSummary& group) {
     return to_newick(group.centre, result.cohort.trees.taxa());
   });
+  if (result.sampling) {
+    add("sampled", &GroupSummary::sampled);
+    add("variance_error", &GroupSummary::variance_error);
+  }
   return table;
 }
 
@@ -74,6 +78,7 @@ Table tree_table(const Comparison& result) {
   table.add("group", pick(result.cohort.group_names, result.cohort.groups));
   table.add_each("unit", result.dependence.units, [](Index unit) { return unit + 1; });
   add_places(table, result.view.trees);
+  if (result.sampling) table.add("sampled", result.sampling->membership(table.rows()));
   return table;
 }
 

@@ -116,6 +116,19 @@ std::string on_chains(const Comparison& result) {
       listed(thinned, kMostNamed));
 }
 
+std::string on_sample(const Comparison& result) {
+  if (!result.sampling) return {};
+  std::vector<std::string> variances;
+  for (const GroupSummary& group : result.groups)
+    variances.push_back(fmt::format("{:.3g} ± {:.2g}", group.variance, group.variance_error));
+  return fmt::format(
+      "{} the tests, centres and intervals are of {} of the {} trees. The p-values hold, but all "
+      "the trees could show a smaller difference. Variances, with standard errors: {}. The clades "
+      "are counted in every tree.",
+      why_sampled(*result.sampling), result.sampling->points.size(), result.sampling->population,
+      listed(variances, kMostNamed));
+}
+
 std::string next_step(const Comparison& result) {
   const GroupTests& tests = result.tests;
   if (std::isnan(tests.r_squared)) return {};
@@ -134,7 +147,7 @@ std::string next_step(const Comparison& result) {
 std::vector<std::string> verdict(const Comparison& result) {
   std::vector<std::string> lines{on_groups(result),  on_location(result), on_clades(result.clades),
                                  on_centres(result), on_spread(result),   on_distributions(result),
-                                 on_chains(result)};
+                                 on_chains(result), on_sample(result), result.sampling ? on_placing(*result.sampling, false) : ""};
   for (const std::string& caveat : result.caveats) lines.push_back(as_sentence(caveat));
   lines.push_back(next_step(result));
   std::erase(lines, "");

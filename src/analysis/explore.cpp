@@ -4,15 +4,17 @@
 
 #include <algorithm>
 #include <functional>
+#include <limits>
 #include <utility>
 
 #include "missing_taxa.hpp"
+#include "point_sample.hpp"
+#include "sample_plan.hpp"
 #include "treeatlas/analysis/measured.hpp"
-#include "treeatlas/base/memory.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/space/drivers.hpp"
 #include "treeatlas/stats/centres.hpp"
-
+#include "treeatlas/stats/descriptive.hpp"
 #include "treeatlas/stats/undefined.hpp"
 #include "treeatlas/tree/consensus.hpp"
 
@@ -20,8 +22,8 @@ namespace treeatlas {
 namespace {
 
 void weigh_points(Exploration& result) {
-  result.counts.resize(result.points.first_tree.size());
-  result.shares.resize(result.counts.size());
+  result.counts.assign(result.points.first_tree.size(), 0);
+  result.shares.assign(result.counts.size(), 0);
   const std::vector<double> weights = weights_of(result.trees);
   double total = 0;
   for (std::size_t tree = 0; tree < weights.size(); ++tree) {
@@ -34,36 +36,42 @@ void weigh_points(Exploration& result) {
   for (double& share : result.shares) share /= total;
 }
 
-Matrix distances_of(const Exploration& result, std::span<const Index> points,
-                    const MetricChoice& metric, const Context& context) {
-  const TreeSet trees = result.trees.subset(pick(result.points.first_tree, points));
-  return square_matrix(*measure(trees, metric.name, metric.options, context), context,
-                       metric.name + " distances");
+PointSample every_point(const Exploration& result) {
+  return {all_indices(result.counts.size()), result.counts, result.shares};
 }
 
-/// Sets the metric and the points, and returns their distances, none of which is NA.
-Matrix measure_points(Exploration& result, const Context& context) {
-  // The distances, and half as much again for minimax linkage.
-  constexpr double kBytesPerPair = 1.5 * sizeof(double);
+/// Sets the metric and the points, and decides how many of them to compare.
+SamplePlan find_points(Exploration& result, const Context& context) {
+  // A map that is fitted afresh in each dimension passes over the pairs thousands of times.
+  constexpr double kFittedMapSeconds = 10e-6;
   const MetricChoice& metric = result.options.metric =
       settled_for_analysis(result.options.metric, result.trees, context);
   result.points = distinct_under(metric, result.trees, context);
   result.unique_topologies =
       distinct_topologies(result.trees, metric.options.rooted, context).first_tree.size();
-  const std::vector<Index> points = all_indices(result.points.first_tree.size());
-  const auto size = static_cast<double>(points.size());
-  require_memory(size * size * kBytesPerPair, fmt::format("exploring {} distinct trees", size),
-                 "keep fewer with --thin");
-  Matrix distances = distances_of(result, points, metric, context);
   if (taxa_differ(metric, result.trees))
-    result.missing = settle_missing_taxa(result, distances, context);
-  return distances;
+    result.missing = describe_missing_taxa(result.trees, metric, context);
+  weigh_points(result);
+  Workload workload = workload_of(result.trees.subset(result.points.first_tree), metric, context);
+  if (!is_nested(result.options.map)) workload.statistics_seconds += kFittedMapSeconds;
+  return plan_sample(workload, result.options.sample, context);
 }
 
-ScoredMap principal_map(const Matrix& distances, const Context& context) {
-  ScoredMap map = draw_map(distances, {.dimensions = kMostDimensions}, true, context);
-  score_views(map, distances, context);
-  return map;
+/// Drops from the sample what cannot be compared with most of it, and estimates any other NA.
+void settle_undefined(Exploration& result, PointSample& sample, Matrix& distances) {
+  const std::vector<Index> kept = comparable_points(distances);
+  if (sample.points.size() == result.counts.size()) {
+    keep_only(result, kept);
+    weigh_points(result);
+    sample = every_point(result);
+  } else if (2 * kept.size() <= sample.points.size()) {
+    refuse_unrelated(result,
+                     result.points.first_tree[sample.points[first_incomparable(distances)]]);
+  } else {
+    sample = sample.part(kept);
+  }
+  distances.keep_points(kept);
+  result.missing->estimated_pairs = estimate_undefined(distances);
 }
 
 void map_points(Exploration& result, const Matrix& distances, const Context& context) {
@@ -75,49 +83,143 @@ void map_points(Exploration& result, const Matrix& distances, const Context& con
   measure_distortion(result.map, distances, PairSample::kMostPairs, context);
   score_views(result.map, distances, context);
   if (method != MapMethod::kPcoa) result.principal_map = principal_map(distances, context);
-  explain_covariates(result.map, result.covariates, result.points.of_tree);
 }
 
-/// `distances` are among the `inliers` alone.
-void describe_clusters(Exploration& result, std::span<const Index> inliers, const Matrix& distances,
-                       const Context& context) {
-  const ClusterSearch& search = result.search;
-  const std::vector<double> shares = pick(result.shares, inliers);
-  std::vector<std::pair<double, std::vector<Index>>> groups(
-      search.finds_clusters() ? search.best_k() : 1);
-  for (Index i = 0; i < inliers.size(); ++i) {
-    auto& [share, members] = groups[groups.size() > 1 ? search.trials[*search.best].labels[i] : 0];
-    share += shares[i];
-    members.push_back(i);
+/// The clusters of the sample, in no order yet.
+struct SampleClusters {
+  /// For each point; `kNone` for an outlier.
+  Labels labels;
+  /// For each cluster, a position in the sample.
+  std::vector<Index> medoids;
+  PointSample inliers;
+  /// For each of those, if there is a best clustering.
+  std::vector<double> silhouettes;
+};
+
+SampleClusters find_clusters(Exploration& result, const PointSample& sample, Matrix distances,
+                             const Context& context) {
+  result.outliers = find_outliers(distances, sample.counts, context);
+  std::vector<Index> inliers = all_indices(distances.rows());
+  std::erase_if(inliers, [&](Index point) { return result.outliers.is_outlier[point]; });
+  distances.keep_points(inliers);
+  SampleClusters found{.labels = Labels(sample.points.size(), kNone),
+                       .inliers = sample.part(inliers)};
+  const ClusterSearch& search = result.search =
+      search_clusters(distances, found.inliers.counts, result.options.seed, context);
+  compare_clusterings(result.map, distances, inliers, found.inliers.counts, &search, context);
+  if (search.best) {
+    const Matrix own = silhouettes(distances, {&search.trials[*search.best].labels, 1}, context);
+    found.silhouettes.assign(own.values().begin(), own.values().end());
   }
-  std::ranges::stable_sort(groups, std::greater(), [](const auto& group) { return group.first; });
+
+  const Labels labels =
+      search.finds_clusters() ? search.trials[*search.best].labels : Labels(inliers.size());
+  for (std::size_t i = 0; i < inliers.size(); ++i) found.labels[inliers[i]] = labels[i];
+  for (Index label = 0; label <= std::ranges::max(labels); ++label) {
+    const std::vector<double> members = members_of(labels, label);
+    std::vector<double> weights(members.size());
+    std::ranges::transform(members, found.inliers.shares, weights.begin(), std::multiplies());
+    found.medoids.push_back(
+        inliers[medoid(distances, std::ranges::max(weights) > 0 ? weights : members)]);
+  }
+  return found;
+}
+
+/// Gives the points outside the sample their labels and places, and leaves out those with none.
+void place_others(Exploration& result, SamplePlan plan, PointSample& sample, Matrix distances,
+                  SampleClusters& found, const Population& population, const Context& context) {
+  KnownSample known{sample.points,
+                    std::move(distances),
+                    (result.principal_map ? *result.principal_map : result.map).in(2).axes,
+                    found.labels,
+                    result.outliers.fence,
+                    result.outliers.isolation,
+                    sample.counts};
+  std::vector<Place> places =
+      place_all(plan, std::move(known), found.medoids, result.map, population, context);
+  if (result.missing) {
+    std::vector<Index> kept = all_indices(places.size());
+    std::erase_if(kept, [&](Index point) { return places[point].principal.empty(); });
+    const Labels moved_to = keep_only(result, kept);
+    weigh_points(result);
+    places = pick(places, kept);
+    sample.points = pick(moved_to, sample.points);
+    found.inliers.points = pick(moved_to, found.inliers.points);
+  }
+  extend_map(result.map, places, sample.points);
+  if (result.principal_map) extend_map(*result.principal_map, places, sample.points);
+  found.labels.clear();
+  result.outliers = {.fence = result.outliers.fence};
+  for (const Place& place : places) {
+    found.labels.push_back(place.label);
+    result.outliers.isolation.push_back(place.isolation);
+    result.outliers.is_outlier.push_back(place.label == kNone);
+  }
+  result.sampling = std::move(plan.sampling);
+  result.sampling->points = sample.points;
+  result.silhouette_error = standard_error(found.silhouettes);
+}
+
+/// `found` has a label for every point.
+void describe_clusters(Exploration& result, const PointSample& sample, const SampleClusters& found,
+                       const Context& context) {
+  std::vector<double> shares(found.medoids.size());
+  for (std::size_t point = 0; point < found.labels.size(); ++point) {
+    if (found.labels[point] != kNone) shares[found.labels[point]] += result.shares[point];
+  }
+  std::vector<Index> order = all_indices(shares.size());
+  std::ranges::stable_sort(order, std::greater(), [&](Index own) { return shares[own]; });
 
   result.labels.resize(result.counts.size());
-  if (groups.size() > 1) {
-    const Matrix own = silhouettes(distances, {&search.trials[*search.best].labels, 1}, context);
+  if (order.size() > 1) {
     result.silhouettes.assign(result.counts.size(), kNA);
-    for (std::size_t i = 0; i < inliers.size(); ++i) result.silhouettes[inliers[i]] = own(0, i);
+    for (std::size_t i = 0; i < found.silhouettes.size(); ++i)
+      result.silhouettes[found.inliers.points[i]] = found.silhouettes[i];
   }
-  for (const auto& [share, members] : groups) {
+  for (const Index own : order) {
     const auto label = static_cast<Index>(result.clusters.size() + 1);
-    for (const Index member : members) result.labels[inliers[member]] = label;
+    for (std::size_t point = 0; point < found.labels.size(); ++point) {
+      if (found.labels[point] == own) result.labels[point] = label;
+    }
     std::vector<Index> trees = all_indices(result.trees.size());
     std::erase_if(trees, [&](Index tree) { return result.label_of_tree(tree) != label; });
-    std::vector<double> weights(inliers.size());
-    for (const Index member : members) weights[member] = share > 0 ? shares[member] : 1;
-    const Index centre = result.points.first_tree[inliers[medoid(distances, weights)]];
+    const Index centre = result.points.first_tree[sample.points[found.medoids[own]]];
     // Under an unlabelled metric, trees with different taxa have no consensus.
-    const TreeSet own = result.trees.subset(trees);
-    Tree majority = !result.missing && !own.all_have_same_taxa()
-                        ? result.trees[centre]
-                        : consensus(own, {.rooted = result.options.metric.options.rooted}, context);
-    result.clusters.push_back(
-        {std::move(trees), members.size(), share, centre, std::move(majority)});
+    const TreeSet members = result.trees.subset(trees);
+    Tree majority =
+        !result.missing && !members.all_have_same_taxa()
+            ? result.trees[centre]
+            : consensus(members, {.rooted = result.options.metric.options.rooted}, context);
+    result.clusters.push_back({std::move(trees),
+                               static_cast<std::size_t>(std::ranges::count(found.labels, own)),
+                               shares[own], centre, std::move(majority)});
   }
 }
 
-CrossCheck cross_check(const Exploration& result, std::span<const Index> inliers,
+/// The map, the outliers and the clusters. Returns the points that were clustered.
+PointSample find_structure(Exploration& result, const Context& context) {
+  const SamplePlan plan = find_points(result, context);
+  const MetricChoice& metric = result.options.metric;
+  const TreeSet trees = result.trees.subset(result.points.first_tree);
+  const Population population{trees, metric, prepare_on_demand(trees, metric, context)};
+  PointSample sample = draw_points(every_point(result), plan.size, {result.options.seed, 1});
+  Matrix distances =
+      square_matrix(*population.prepare(sample.points), context, metric.name + " distances");
+  if (result.missing) settle_undefined(result, sample, distances);
+  map_points(result, distances, context);
+  Matrix kept = plan.sampling ? distances : Matrix();
+  SampleClusters found = find_clusters(result, sample, std::move(distances), context);
+  if (plan.sampling)
+    place_others(result, plan, sample, std::move(kept), found, population, context);
+  describe_clusters(result, sample, found, context);
+  return found.inliers;
+}
+
+CrossCheck cross_check(const Exploration& result, const PointSample& inliers,
                        const Context& context) {
+  // It is only a second opinion, and so has less time.
+  const SampleOptions effort{.exact = result.options.sample.exact,
+                             .most_seconds = result.options.sample.most_seconds / 4};
   const std::string& name = result.options.metric.name;
   CrossCheck check{.metric = name == "quartet" ? "cid" : "quartet"};
   if (find_metric(name).unlabelled) check.metric = name == "ranked" ? "genealogy" : "ranked";
@@ -126,13 +228,24 @@ CrossCheck cross_check(const Exploration& result, std::span<const Index> inliers
                               .normalize = main.normalize,
                               .shared_taxa = main.shared_taxa,
                               .reading = main.reading};
-  Matrix distances = distances_of(result, inliers, {check.metric, options}, context);
+  const auto trees_of = [&](const PointSample& points) {
+    return result.trees.subset(pick(result.points.first_tree, points.points));
+  };
+  // The points have already been found room for.
+  const Context roomy{.threads = context.threads, .memory = std::numeric_limits<double>::max()};
+  const SamplePlan plan =
+      plan_sample(workload_of(trees_of(inliers), {check.metric, options}, context), effort, roomy);
+  const PointSample sample = draw_points(inliers, plan.size, {result.options.seed, 2});
+  check.points = sample.points;
+  check.is_sample = plan.sampling.has_value();
+
+  Matrix distances = square_matrix(*measure(trees_of(sample), check.metric, options, context),
+                                   context, check.metric + " distances");
   if (result.missing) estimate_undefined(distances);
   check.map = principal_map(distances, context);
-  check.search =
-      search_clusters(distances, pick(result.counts, inliers), result.options.seed, context);
+  check.search = search_clusters(distances, sample.counts, result.options.seed, context);
   if (result.search.finds_clusters()) {
-    const Labels& labels = result.search.trials[*result.search.best].labels;
+    const Labels labels = in_order_of_appearance(pick(result.labels, check.points));
     check.silhouette_of_clusters = mean_silhouettes(distances, {&labels, 1}, context).front();
     if (check.search.finds_clusters()) {
       check.variation_of_information =
@@ -164,21 +277,9 @@ Exploration explore(const TreeSet& trees, const ExploreOptions& options, const C
   Exploration result{.trees = trees,
                      .options = options,
                      .covariates = covariates_of(trees, options.covariates, context)};
-  std::vector<Index> inliers;
-  {
-    Matrix distances = measure_points(result, context);
-    weigh_points(result);
-    map_points(result, distances, context);
-    if (result.missing) result.missing->axes = find_missingness_axes(result);
-    inliers = all_indices(distances.rows());
-    result.outliers = find_outliers(distances, result.counts, context);
-    std::erase_if(inliers, [&](Index point) { return result.outliers.is_outlier[point]; });
-    distances.keep_points(inliers);
-    result.search = search_clusters(distances, pick(result.counts, inliers), options.seed, context);
-    describe_clusters(result, inliers, distances, context);
-    compare_clusterings(result.map, distances, inliers, pick(result.counts, inliers),
-                        &result.search, context);
-  }
+  const PointSample inliers = find_structure(result, context);
+  explain_covariates(result.map, result.covariates, result.points.of_tree);
+  if (result.missing) result.missing->axes = find_missingness_axes(result);
   const MetricChoice& metric = result.options.metric;
   if (result.clusters.size() > 1 && !find_metric(metric.name).unlabelled)
     result.clades =

@@ -19,6 +19,7 @@ void add_point_columns(Table& table, const Exploration& result, const PointOf& p
   const Matrix& axes = result.map.in(2).axes;
   for (std::size_t axis = 0; axis < axes.rows(); ++axis)
     add(fmt::format("axis{}", axis + 1), axes.row(axis));
+  if (result.sampling) add("sampled", result.sampling->membership(result.counts.size()));
 }
 
 double from_one(Index index) { return index == kNone ? kNA : index + 1; }

@@ -58,15 +58,17 @@ std::string on_small_overlaps(const Exploration& result) {
                                 listed(pick(result.trees.names(), missing.left_out), kMostNamed)));
   }
   if (missing.estimated_pairs > 0) {
-    const auto points = static_cast<double>(result.counts.size());
+    const auto points = static_cast<double>(result.compared());
     parts.push_back(fmt::format(
-        "For {} ({}) with under {} shared taxa, the distance is an estimate: the two trees' mean "
+        "For {} ({}{}) with under {} shared taxa, the distance is an estimate: the two trees' mean "
         "distance to the rest.",
         counted(missing.estimated_pairs, "pair"),
         percent(static_cast<double>(missing.estimated_pairs) / (points * (points - 1) / 2)),
-        missing.fewest_shared));
+        result.sampling ? " of the sample's" : "", missing.fewest_shared));
   }
-  if (parts.empty()) return "Every pair shares enough taxa to be compared.";
+  if (parts.empty())
+    return fmt::format("Every {}pair shares enough taxa to be compared.",
+                       result.sampling ? "sampled " : "");
   return parts.size() == 1 ? parts.front() : parts.front() + " " + parts.back();
 }
 
@@ -209,8 +211,7 @@ std::string on_runs(const Exploration& result) {
   return line.empty() ? on_unequal_runs(result.trees, parts, kShortRun, kWholeDifference) : line;
 }
 
-std::string on_cross_check(const Exploration& result) {
-  if (!result.cross_check) return {};
+std::string second_opinion(const Exploration& result) {
   const CrossCheck& check = *result.cross_check;
   const std::string own = fmt::format("{} clusters (silhouette {:.2f})", check.search.best_k(),
                                       check.search.silhouette());
@@ -232,13 +233,65 @@ std::string on_cross_check(const Exploration& result) {
       check.search.finds_clusters() ? ", and finds its own " + own : "");
 }
 
+std::string on_cross_check(const Exploration& result) {
+  if (!result.cross_check) return {};
+  std::string line = second_opinion(result);
+  if (result.cross_check->is_sample)
+    line += fmt::format(" That is from a sample of {} trees.", result.cross_check->points.size());
+  return line;
+}
+
+std::string on_sample(const Exploration& result) {
+  if (!result.sampling) return {};
+  const MapQuality& flat = result.map.score_in(2);
+  return fmt::format(
+      "{} clusters, outliers and the map are estimated from {} of the {} distinct trees. Standard "
+      "errors: {}trustworthiness {:.4f}, continuity {:.4f}.",
+      why_sampled(*result.sampling), result.compared(), result.sampling->population,
+      result.search.best ? fmt::format("silhouette {:.4f}, ", result.silhouette_error) : "",
+      flat.trustworthiness_error, flat.continuity_error);
+}
+
+/// In a sample, a group can have too few members to be each other's neighbours.
+std::string on_rare_groups(const Exploration& result) {
+  if (!result.sampling) return {};
+  const std::size_t fewest =
+      std::min(kIsolationNeighbours,
+               SmallestCluster(std::vector<std::size_t>(result.compared(), 1)).points());
+  return fmt::format(" A group of under about {} distinct trees counts as outliers too.",
+                     fewest * result.counts.size() / result.compared());
+}
+
+/// A group that is too large for outliers and too small for a cluster can be thousands of trees.
+std::string on_small_group(const Exploration& result) {
+  if (result.search.trials.empty()) return {};
+  const ClusterTrial& top = *std::ranges::max_element(
+      result.search.trials, {},
+      [](const ClusterTrial& trial) { return std::fmax(trial.silhouette, -1); });
+  if (top.admissible || structure_of(top.silhouette) < Structure::kReasonable) return {};
+  const std::vector<std::size_t> sizes = cluster_sizes(top.labels);
+  const auto smallest = std::ranges::min_element(sizes);
+  if (*smallest < kIsolationNeighbours) return {};
+  std::vector<Index> clustered =
+      result.sampling ? result.sampling->points : all_indices(result.labels.size());
+  std::erase_if(clustered, [&](Index point) { return result.labels[point] == 0; });
+  const Index point = clustered[static_cast<std::size_t>(
+      std::ranges::find(top.labels, smallest - sizes.begin()) - top.labels.begin())];
+  return fmt::format(
+      "{}{} distinct trees like tree {} stand apart (silhouette {:.2f} with them as a group), "
+      "but are too few to count as a cluster.",
+      result.sampling ? "About " : "", *smallest * result.counts.size() / result.compared(),
+      result.trees.info(result.points.first_tree[point]).name, top.silhouette);
+}
+
 std::string on_outliers(const Exploration& result) {
   if (std::isnan(result.outliers.fence)) return {};
   std::vector<std::string> names;
   for (const Index tree : result.outlying_trees()) names.push_back(result.trees.info(tree).name);
   if (names.empty()) return "No outliers.";
-  return fmt::format("{}, far from the other trees and left out of the clustering: {}.",
-                     counted(names.size(), "outlier"), listed(names, kMostNamed));
+  return fmt::format("{}, far from the other trees and left out of the clustering: {}.{}",
+                     counted(names.size(), "outlier"), listed(names, kMostNamed),
+                     on_rare_groups(result));
 }
 
 std::string on_map(const Exploration& result) {
@@ -271,14 +324,17 @@ std::string next_step(const Exploration& result) {
 }  // namespace
 
 std::vector<std::string> verdict(const Exploration& result) {
-  std::vector<std::string> lines{
-      on_trees(result),       on_clusters(result), on_roots(result),
-      on_frequencies(result), on_runs(result),     on_clades(result.clades),
-      on_cross_check(result), on_outliers(result), on_map(result)};
+  std::vector<std::string> lines{on_trees(result),       on_clusters(result),
+                                 on_roots(result),       on_frequencies(result),
+                                 on_runs(result),        on_clades(result.clades),
+                                 on_cross_check(result), on_outliers(result),
+                                 on_small_group(result), on_map(result)};
   std::ranges::move(cautions(result.map), std::back_inserter(lines));
   lines.insert(
       lines.end(),
-      {on_missing_taxa(result), on_small_overlaps(result), on_missingness_axes(result),
+      {on_sample(result),
+       result.sampling ? on_placing(*result.sampling, result.clusters.size() > 1) : "",
+       on_missing_taxa(result), on_small_overlaps(result), on_missingness_axes(result),
        as_sentence(approximation_of(result.options.metric, result.trees)), next_step(result)});
   std::erase(lines, "");
   return lines;

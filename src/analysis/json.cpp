@@ -51,6 +51,7 @@ Json json_of_cross_check(const CrossCheck& check) {
   json.update(json_of_search(check.search));
   json["silhouette_of_clusters"] = check.silhouette_of_clusters;
   json["variation_of_information"] = check.variation_of_information;
+  json["sample"] = or_null(check.is_sample, check.points.size());
   return json;
 }
 
@@ -102,6 +103,11 @@ std::string to_json(const Exploration& result, const Provenance& provenance) {
   json["cross_check"] = result.cross_check ? json_of_cross_check(*result.cross_check) : Json();
   json["map"] = json_of_map(result.map);
   json["missing"] = result.missing ? json_of_missing(*result.missing, result.trees.taxa()) : Json();
+  json["sample"] = json_of_sampling(result.sampling, &result.map);
+  if (result.sampling) {
+    json["sample"]["mislabelled"] = result.sampling->placing.mislabelled;
+    json["sample"]["silhouette_error"] = result.silhouette_error;
+  }
   return text_of(json);
 }
 

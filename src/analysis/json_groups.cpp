@@ -1,6 +1,7 @@
 // The JSON of the analyses of groups and centres.
 
 #include "json_parts.hpp"
+#include "json_steps.hpp"
 #include "treeatlas/analysis/classify.hpp"
 #include "treeatlas/analysis/compare.hpp"
 #include "treeatlas/analysis/summarize.hpp"
@@ -22,6 +23,8 @@ Json json_of_view(const View& view) {
   json["continuity"] = view.map ? view.map->score_in(2).continuity : kNA;
   return json;
 }
+
+const ScoredMap* map_of(const View& view) { return view.map ? &*view.map : nullptr; }
 
 Json json_of_rows(const Matrix& matrix) {
   return array_of(all_indices(matrix.rows()),
@@ -53,6 +56,7 @@ std::string to_json(const Comparison& result, const Provenance& provenance) {
                 {"trees", group.trees},
                 {"units", group.units},
                 {"variance", group.variance},
+                {"variance_error", group.variance_error},
                 {"within_interval", group.within},
                 {"newick", to_newick(group.centre, result.cohort.trees.taxa())}};
   });
@@ -65,6 +69,7 @@ std::string to_json(const Comparison& result, const Provenance& provenance) {
     return Json{{"run", chain.run}, {"trees", chain.trees}, {"lag", chain.lag}};
   });
   json["view"] = json_of_view(result.view);
+  json["sample"] = json_of_sampling(result.sampling, map_of(result.view));
   return text_of(json);
 }
 
@@ -83,6 +88,13 @@ std::string to_json(const Classification& result, const Provenance& provenance) 
   const std::vector<NamedTable> all = tables(result);
   json["held_out"] = json_of_table(all[1].table);
   json["predictions"] = json_of_table(all[2].table);
+  json["sample"] = json_of_sampling(result.sampling, map_of(result.view));
+  if (result.sampling) {
+    json["sample"]["voters"] = result.voters;
+    json["sample"]["shortlist"] = or_null(result.shortlist > 0, result.shortlist);
+    json["sample"]["shortlist_by"] = or_null(result.shortlist > 0, result.guide);
+    json["sample"]["accuracy_error"] = result.accuracy_error;
+  }
   if (result.options.draw) {
     json["view"] = json_of_view(result.view);
     json["view"]["regions"] = json_of_rows(result.regions);

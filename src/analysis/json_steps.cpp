@@ -26,6 +26,24 @@ void add_map_findings(Json& json, const ScoredMap& map) {
   json["estimates"] = or_null(!estimates_in(map).empty(), estimates_in(map));
 }
 
+Json json_of_sampling(const std::optional<Sampling>& sampling, const ScoredMap* map) {
+  constexpr std::array kReasons{"memory", "work", "asked"};
+  if (!sampling) return {};
+  const PlacingError& placing = sampling->placing;
+  return {{"reason", kReasons.at(static_cast<std::size_t>(sampling->reason))},
+          {"exact_bytes", json_of_number(std::round(sampling->exact_bytes))},
+          {"exact_seconds", json_of_number(std::round(sampling->exact_seconds))},
+          {"size", sampling->points.size()},
+          {"population", sampling->population},
+          {"landmarks", sampling->landmarks},
+          {"guide", or_null(!sampling->guide.empty(), sampling->guide)},
+          {"held_out", placing.held_out},
+          {"map_shift", placing.shift},
+          {"map_shift_error", placing.shift_error},
+          {"trustworthiness_error", map != nullptr ? map->score_in(2).trustworthiness_error : kNA},
+          {"continuity_error", map != nullptr ? map->score_in(2).continuity_error : kNA}};
+}
+
 std::string to_json(const Clustering& result, const Provenance& provenance) {
   const ClusterTrial& best = result.search.trials[result.best];
   Json json = measured_document(provenance, result.metric, result.caveats);

@@ -17,15 +17,19 @@ Measured::Measured(TreeSet trees, const MetricChoice& choice, const Context& con
     : trees_(std::move(trees)), metric_(settled_for_analysis(choice, trees_, context)) {
   Context quiet = context;
   quiet.on_notice = nullptr;
-  Matrix distances = square_matrix(*distances_among(trees_, metric_, quiet), context);
-  if (taxa_differ(metric_, trees_)) {
-    if (const Index apart = first_incomparable(distances); apart != kNone) {
-      throw trees_.error(
-          apart, with_spelling_questions(
-                     "shares too few taxa with most other trees; leave it out, or give the same "
-                     "sample the same name in every tree, as --tip-map does",
-                     trees_));
-    }
+  settle(square_matrix(*distances_among(trees_, metric_, quiet), context), trees_, context);
+}
+
+Measured::Measured(const TreeSet& all, std::span<const Index> sample, const MetricChoice& choice,
+                   const Distances& distances, const Context& context)
+    : trees_(all.subset(sample)), metric_(settled_for_analysis(choice, all, context)) {
+  settle(square_matrix(distances, context), all, context);
+}
+
+void Measured::settle(Matrix distances, const TreeSet& all, const Context& context) {
+  if (taxa_differ(metric_, all)) {
+    if (const Index apart = first_incomparable(distances); apart != kNone)
+      throw incomparable(trees_, apart);
     caveats_.emplace_back(
         "the trees' taxa differ, so each pair is compared on those it shares, with normalised "
         "distances");
@@ -37,9 +41,17 @@ Measured::Measured(TreeSet trees, const MetricChoice& choice, const Context& con
     }
     for (const std::string& caveat : caveats_) context.notice(caveat);
   }
-  if (std::string caveat = approximation_of(metric_, trees_); !caveat.empty())
+  if (std::string caveat = approximation_of(metric_, all); !caveat.empty())
     caveats_.push_back(std::move(caveat));
   distances_ = std::make_shared<const Matrix>(std::move(distances));
+}
+
+InputError incomparable(const TreeSet& trees, std::size_t tree) {
+  return trees.error(
+      tree, with_spelling_questions(
+                "shares too few taxa with most other trees; leave it out, or give the same "
+                "sample the same name in every tree, as --tip-map does",
+                trees));
 }
 
 bool has_means(const MetricChoice& metric) {

@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "treeatlas/stats/descriptive.hpp"
-#include "treeatlas/stats/undefined.hpp"
 
 namespace treeatlas {
 namespace {
@@ -51,31 +50,34 @@ MissingnessAxis closest_taxon(const Exploration& result, std::size_t axis) {
 
 }  // namespace
 
-MissingTaxa settle_missing_taxa(Exploration& result, Matrix& distances, const Context& context) {
-  const MetricChoice& metric = result.options.metric;
-  MissingTaxa missing{take_inventory(result.trees, context),
-                      fewest_shared_taxa(metric.options.rooted,
-                                         find_metric(metric.name).uses_lengths(metric.options))};
-  const std::vector<Index> kept = comparable_points(distances);
-  std::vector<Index> moved_to(distances.rows(), kNone);
-  for (Index point = 0; point < kept.size(); ++point) moved_to[kept[point]] = point;
+MissingTaxa describe_missing_taxa(const TreeSet& trees, const MetricChoice& metric,
+                                  const Context& context) {
+  return {take_inventory(trees, context),
+          fewest_shared_taxa(metric.options.rooted,
+                             find_metric(metric.name).uses_lengths(metric.options))};
+}
+
+void refuse_unrelated(const Exploration& result, Index tree) {
+  std::string message = fmt::format(
+      "shares under {} taxa with most other trees, and so do at least half of them; give the "
+      "same taxon the same name in every tree, or explore sets of related trees apart.",
+      result.missing->fewest_shared);
+  for (const auto& [one, other] : result.missing->inventory.alike_names)
+    message += " " + ask_about_spelling(one, other);
+  throw result.trees.error(tree, message);
+}
+
+Labels keep_only(Exploration& result, std::span<const Index> kept) {
   Topologies& points = result.points;
+  Labels moved_to(points.first_tree.size(), kNone);
+  for (Index point = 0; point < kept.size(); ++point) moved_to[kept[point]] = point;
   points = {pick(points.first_tree, kept), pick(moved_to, points.of_tree)};
+  std::vector<Index>& left_out = result.missing->left_out;
   for (Index tree = 0; tree < points.of_tree.size(); ++tree) {
-    if (points.of_tree[tree] == kNone) missing.left_out.push_back(tree);
+    if (points.of_tree[tree] == kNone) left_out.push_back(tree);
   }
-  if (2 * missing.left_out.size() >= result.trees.size()) {
-    std::string message = fmt::format(
-        "shares under {} taxa with most other trees, and so do at least half of them; give the "
-        "same taxon the same name in every tree, or explore sets of related trees apart.",
-        missing.fewest_shared);
-    for (const auto& [one, other] : missing.inventory.alike_names)
-      message += " " + ask_about_spelling(one, other);
-    throw result.trees.error(missing.left_out.front(), message);
-  }
-  distances.keep_points(kept);
-  missing.estimated_pairs = estimate_undefined(distances);
-  return missing;
+  if (2 * left_out.size() >= result.trees.size()) refuse_unrelated(result, left_out.front());
+  return moved_to;
 }
 
 std::vector<MissingnessAxis> find_missingness_axes(const Exploration& result) {

@@ -8,9 +8,15 @@
 
 namespace treeatlas {
 
-/// Removes the points that cannot be compared with most others from `result` and `distances`, and
-/// estimates the distances that are still NA.
-MissingTaxa settle_missing_taxa(Exploration& result, Matrix& distances, const Context& context);
+/// With no tree left out, and no pair estimated, yet.
+MissingTaxa describe_missing_taxa(const TreeSet& trees, const MetricChoice& metric,
+                                  const Context& context);
+
+/// Throws the `InputError` for a set of which half, such as this tree, cannot be compared.
+[[noreturn]] void refuse_unrelated(const Exploration& result, Index tree);
+
+/// Leaves out the trees of all the other points. Returns each point's new number, or `kNone`.
+Labels keep_only(Exploration& result, std::span<const Index> kept);
 
 /// The axes, among those that the picture shows or needs, that go with missing taxa.
 std::vector<MissingnessAxis> find_missingness_axes(const Exploration& result);

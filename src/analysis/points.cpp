@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sample_plan.hpp"
 #include "treeatlas/analysis/measured.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/stats/clustering.hpp"
@@ -58,8 +59,11 @@ void require_usual_scale(const NamedMatrix& matrix) {
 std::vector<std::size_t> Points::counts() const { return cluster_sizes(distinct.of_tree); }
 
 Points points_of(const TreeSet& trees, const MetricChoice& metric, const Context& context) {
-  Topologies distinct = distinct_under(settled_for_analysis(metric, trees), trees, context);
-  const Measured measured(trees.subset(distinct.first_tree), metric, context);
+  const MetricChoice settled = settled_for_analysis(metric, trees);
+  Topologies distinct = distinct_under(settled, trees, context);
+  TreeSet own = trees.subset(distinct.first_tree);
+  require_affordable(workload_of(own, settled, context), context);
+  const Measured measured(std::move(own), metric, context);
   return {trees, measured.metric(), std::move(distinct), measured.shared_distances(),
           measured.caveats()};
 }

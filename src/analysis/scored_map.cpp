@@ -127,6 +127,12 @@ void score_views(ScoredMap& map, const Matrix& distances, const Context& context
   });
 }
 
+ScoredMap principal_map(const Matrix& distances, const Context& context) {
+  ScoredMap map = draw_map(distances, {.dimensions = kMostDimensions}, true, context);
+  score_views(map, distances, context);
+  return map;
+}
+
 void compare_clusterings(ScoredMap& map, const Matrix& distances, std::span<const Index> points,
                          const std::vector<std::size_t>& counts, const ClusterSearch* search,
                          const Context& context) {

@@ -8,7 +8,6 @@
 #include <numeric>
 
 #include "treeatlas/base/text.hpp"
-
 #include "treeatlas/tree/clades.hpp"
 
 namespace treeatlas {
@@ -64,16 +63,6 @@ View::Place on_spokes(const Clades& tree, std::span<const Index> order, bool as_
   return {length * kSpokes[partner - 1][0], length * kSpokes[partner - 1][1]};
 }
 
-View on_map(const Matrix& distances, std::size_t extras, const Context& context) {
-  View view{.extras = std::vector(extras, View::Place{kNA, kNA}),
-            .map = draw_map(distances, {.dimensions = kMostDimensions}, true, context)};
-  score_views(*view.map, distances, context);
-  const Matrix& axes = view.map->in(2).axes;
-  for (std::size_t i = 0; i < distances.rows(); ++i)
-    view.trees.push_back({axes(0, i), axes.rows() > 1 ? axes(1, i) : 0});
-  return view;
-}
-
 }  // namespace
 
 std::string_view name_of(View::Kind kind) {
@@ -88,13 +77,20 @@ void add_places(Table& table, std::span<const View::Place> places) {
 
 bool fit_triangle(const TreeSet& trees, bool rooted) { return !rooted && all_have(trees, 3); }
 
-View draw(const Measured& measured, std::span<const Tree> extras, const Context& context) {
-  const TreeSet& trees = measured.trees();
-  const MetricChoice& metric = measured.metric();
+View view_of(ScoredMap map, std::size_t extras) {
+  View view{.extras = std::vector(extras, View::Place{kNA, kNA}), .map = std::move(map)};
+  const Matrix& axes = view.map->in(2).axes;
+  for (std::size_t i = 0; i < axes.cols(); ++i)
+    view.trees.push_back({axes(0, i), axes.rows() > 1 ? axes(1, i) : 0});
+  return view;
+}
+
+std::optional<View> draw_tiny(const TreeSet& trees, const MetricChoice& metric,
+                              std::span<const Tree> extras, const Context& context) {
   const bool rooted = metric.options.rooted;
   const bool is_triangle = fit_triangle(trees, rooted);
   if (!is_triangle && !all_have(trees, rooted ? 3 : 4))
-    return on_map(measured.distances(), extras.size(), context);
+    return std::nullopt;
 
   const std::vector<std::string> names = leaf_names(trees, rooted);
   const std::vector<Index> order = in_role_order(names);

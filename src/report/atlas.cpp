@@ -24,11 +24,33 @@ Atlas start(const Result& result, const TreeSet& trees, const std::vector<Index>
           .figures = figures(result)};
 }
 
+/// Of a large sample, the sampled points and the first outliers are among them.
+std::vector<Index> shown_trees(const Exploration& result) {
+  constexpr std::size_t kMostOutliers = 500;
+  std::vector<Index> shown = all_indices(result.trees.size());
+  if (result.sampling) {
+    shown = result.outlying_trees();
+    shown.resize(std::min(shown.size(), kMostOutliers));
+    for (const Index point : result.sampling->points)
+      shown.push_back(result.points.first_tree[point]);
+    shown = trees_to_show(result.trees, std::move(shown));
+  }
+  std::erase_if(shown, [&](Index tree) { return result.points.of_tree[tree] == kNone; });
+  return shown;
+}
+
+std::string on_shown(const Atlas& atlas, const TreeSet& all, bool is_sampled) {
+  if (!is_sampled) return {};
+  return fmt::format(
+      " The map and the trees beside it show {} of the {} trees; the table of trees has them all. "
+      "The spanning tree and the map's quality are of the sample that was analysed.",
+      atlas.trees.size(), all.size());
+}
+
 }  // namespace
 
 Atlas atlas_of(const Exploration& result) {
-  std::vector<Index> shown = all_indices(result.trees.size());
-  std::erase_if(shown, [&](Index tree) { return result.points.of_tree[tree] == kNone; });
+  const std::vector<Index> shown = shown_trees(result);
   Atlas atlas = start(result, result.trees, shown);
   atlas.point_of_tree = pick(result.points.of_tree, shown);
   atlas.grouping = "cluster";
@@ -53,12 +75,10 @@ Atlas atlas_of(const Exploration& result) {
   atlas.maps.push_back({result.options.metric.name, &result.map});
   if (result.principal_map)
     atlas.maps.push_back({result.options.metric.name, &*result.principal_map});
-  if (const auto& check = result.cross_check) {
-    std::vector<Index> inliers = all_indices(result.labels.size());
-    std::erase_if(inliers, [&](Index point) { return result.labels[point] == 0; });
-    atlas.maps.push_back({check->metric, &check->map, std::move(inliers)});
-  }
-  atlas.remark = "Clusters come from the true distances, and not from this picture.";
+  if (const auto& check = result.cross_check)
+    atlas.maps.push_back({check->metric, &check->map, check->points});
+  atlas.remark = "Clusters come from the true distances, and not from this picture." +
+                 on_shown(atlas, result.trees, result.sampling.has_value());
   return atlas;
 }
 
@@ -98,15 +118,16 @@ Atlas atlas_of(const Convergence& result) {
 
 Atlas atlas_of(const Comparison& result) {
   const Cohort& cohort = result.cohort;
-  Atlas atlas = start(result, cohort.trees, all_indices(cohort.trees.size()));
-  atlas.point_of_tree = atlas.positions;
+  const std::vector<Index> shown = result.sampling ? trees_to_show(cohort.trees, result.sampling->points) : all_indices(cohort.trees.size());
+  Atlas atlas = start(result, cohort.trees, shown);
+  atlas.point_of_tree = shown;
   atlas.grouping = cohort.options.by.empty() ? "group" : cohort.options.by;
-  atlas.groups = {cohort.group_names, cohort.groups};
+  atlas.groups = {cohort.group_names, pick(cohort.groups, shown)};
   for (std::size_t group = 0; group < result.groups.size(); ++group)
     atlas.centres.emplace_back(
         (result.has_means ? "mean of " : "medoid of ") + cohort.group_names[group],
         result.groups[group].centre);
-  atlas.positions = cohort.positions;
+  atlas.positions = pick(cohort.positions, shown);
   atlas.covariates = cohort.covariates;
   if (result.view.map) {
     atlas.maps.push_back({result.options.metric.name, &*result.view.map});
@@ -115,9 +136,10 @@ Atlas atlas_of(const Comparison& result) {
     atlas.backdrop = atlas.figures.front();
     std::erase_if(atlas.backdrop->series,
                   [](const Series& series) { return series.kind == Kind::kPoints; });
-    atlas.places = places_in(result.view, cohort.groups, cohort.group_names.size());
+    atlas.places = pick(places_in(result.view, cohort.groups, cohort.group_names.size()), shown);
     atlas.remark = atlas.backdrop->caption;
   }
+  atlas.remark += on_shown(atlas, cohort.trees, result.sampling.has_value());
   Table groups;
   groups.add("Group", cohort.group_names);
   groups.add_each("Trees", result.groups, &GroupSummary::trees);

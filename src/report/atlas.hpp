@@ -20,7 +20,7 @@ struct AtlasMap {
 };
 
 struct Atlas {
-  /// Those that have a point.
+  /// Those that are shown, each of which has a point.
   TreeSet trees;
   /// Their rows of `covariates`.
   std::vector<Index> positions;

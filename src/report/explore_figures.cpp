@@ -53,12 +53,12 @@ Figure silhouette_figure(const Exploration& result) {
   Figure figure{"silhouettes", "How well each tree fits its cluster",
                 "Distinct trees, best first. Near 1, a tree is far closer to its own cluster than "
                 "to the next; below 0 it is not.",
-                "Distinct trees", "Silhouette"};
+                result.sampling ? "Sampled trees" : "Distinct trees", "Silhouette"};
   double start = 0;
   for (Index label = 1; label <= result.clusters.size(); ++label) {
     std::vector<double> own;
     for (std::size_t point = 0; point < result.labels.size(); ++point) {
-      if (result.labels[point] == label) own.push_back(result.silhouettes[point]);
+      if (result.labels[point] == label && !std::isnan(result.silhouettes[point])) own.push_back(result.silhouettes[point]);
     }
     std::ranges::sort(own, std::greater());
     Series area{

@@ -32,6 +32,17 @@ void give_sizes(Series& series, std::size_t crowd) {
   series.opacity = crowd > kCrowd ? 0.5 : 0.8;
 }
 
+std::vector<Index> trees_to_show(const TreeSet& trees, std::vector<Index> wanted) {
+  constexpr std::size_t kMostTrees = 5000;
+  constexpr std::size_t kMostLeaves = 1'000'000;
+  const std::size_t count = std::min(kMostTrees, kMostLeaves / most_leaves(trees));
+  for (const Index tree : RandomStream(kDefaultSeed, 0).sample(trees.size(), count))
+    wanted.push_back(tree);
+  std::ranges::sort(wanted);
+  wanted.erase(std::ranges::unique(wanted).begin(), wanted.end());
+  return wanted;
+}
+
 void add_point(Series& series, const ScoredMap& map, Index point) {
   const Matrix& axes = map.in(2).axes;
   series.add(axes(0, point), axes.rows() > 1 ? axes(1, point) : 0);
@@ -40,6 +51,7 @@ void add_point(Series& series, const ScoredMap& map, Index point) {
 Figure empty_map(const ScoredMap& map, std::string name, std::string title) {
   Series tree{.kind = Kind::kLine, .colour = Series::kGrey, .opacity = 0.4};
   for (Index point = 1; point < map.spanning_tree.size(); ++point) {
+    if (map.spanning_tree[point] == kNone) continue;
     add_point(tree, map, point);
     add_point(tree, map, map.spanning_tree[point]);
     tree.add(kNA, kNA);

@@ -17,6 +17,10 @@ Series dashes(double from_x, double from_y, double to_x, double to_y);
 /// Points of one size, which is smaller if there are many.
 void give_sizes(Series& series, std::size_t crowd);
 
+/// The trees that a page shows of a large sample: the `wanted` ones, and as many random others as
+/// keep it light. In increasing order.
+std::vector<Index> trees_to_show(const TreeSet& trees, std::vector<Index> wanted);
+
 /// The first two axes, with the spanning tree and no points yet.
 Figure empty_map(const ScoredMap& map, std::string name, std::string title);
 void add_point(Series& series, const ScoredMap& map, Index point);

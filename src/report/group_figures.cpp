@@ -9,19 +9,21 @@
 namespace treeatlas {
 namespace {
 
-Figure group_map(const View& view, const Cohort& cohort) {
+Figure group_map(const View& view, const Cohort& cohort, std::span<const Index> shown) {
   Figure figure = empty_view(view);
   const std::vector<View::Place> places = places_in(view, cohort.groups, cohort.group_names.size());
   for (Index group = 0; group < cohort.group_names.size(); ++group) {
     Series series{cohort.group_names[group], Kind::kPoints, static_cast<int>(group + 1)};
-    for (std::size_t tree = 0; tree < cohort.groups.size(); ++tree) {
+    for (const Index tree : shown) {
       if (cohort.groups[tree] != group) continue;
       series.add(places[tree][0], places[tree][1]);
       series.labels.push_back(cohort.trees.info(tree).name);
     }
-    give_sizes(series, places.size());
+    give_sizes(series, shown.size());
     figure.series.push_back(std::move(series));
   }
+  if (shown.size() < places.size())
+    figure.caption += fmt::format(" It shows {} of the {} trees.", shown.size(), places.size());
   return figure;
 }
 
@@ -71,7 +73,7 @@ Figure bootstrap_figure(const Comparison& result) {
 }  // namespace
 
 std::vector<Figure> figures(const Comparison& result) {
-  std::vector<Figure> all{group_map(result.view, result.cohort), bootstrap_figure(result)};
+  std::vector<Figure> all{group_map(result.view, result.cohort, all_indices(result.cohort.trees.size())), bootstrap_figure(result)};
   for (std::size_t group = 0; group < result.groups.size() && !result.view.map; ++group) {
     const auto [x, y] = result.view.extras[group];
     all[0].series.push_back({"",
@@ -102,7 +104,8 @@ std::vector<Figure> figures(const Comparison& result) {
 }
 
 std::vector<Figure> figures(const Classification& result) {
-  Figure figure = group_map(result.view, result.cohort);
+  const TreeSet& trees = result.cohort.trees;
+  Figure figure = group_map(result.view, result.cohort, result.sampling ? trees_to_show(trees, result.sampling->points) : all_indices(trees.size()));
   const Table predictions = tables(result)[2].table;
   const auto column = [&](std::string_view name) {
     return std::ranges::find(predictions.columns(), name, &Table::Column::name);

@@ -53,6 +53,18 @@ std::string on_map(const ScoredMap& map) {
       map.score_in(2).continuity);
 }
 
+std::string on_sample(const std::optional<Sampling>& sampling, std::string_view what) {
+  if (!sampling) return {};
+  std::string text = fmt::format(" {} a sample of {} of the {}.", what, sampling->points.size(),
+                                 sampling->population);
+  if (sampling->landmarks == 0) return text;
+  return text + fmt::format(
+                    " The others were placed by regression of the sample's principal coordinates "
+                    "on the squared {}distances to {} landmark trees.",
+                    sampling->guide.empty() ? "" : cited(sampling->guide) + " ",
+                    sampling->landmarks);
+}
+
 }  // namespace
 
 std::string methods_paragraph(const Exploration& result, const Provenance& provenance) {
@@ -70,8 +82,11 @@ std::string methods_paragraph(const Exploration& result, const Provenance& prove
         counted(static_cast<std::size_t>(std::ranges::count(result.labels, 0)), "outlier"),
         result.search.trials.back().k);
   }
-  if (result.cross_check)
-    text += fmt::format(" The search was repeated under {}.", cited(result.cross_check->metric));
+  text += on_sample(result.sampling, "Of the distinct trees, all pairs were compared only in");
+  if (const auto& check = result.cross_check) {
+    text += fmt::format(" The search was repeated under {}{}.", cited(check->metric),
+                        check->is_sample ? fmt::format(", on {} trees", check->points.size()) : "");
+  }
   return text + on_map(result.map);
 }
 
@@ -110,6 +125,7 @@ std::string methods_paragraph(const Comparison& result, const Provenance& proven
                         options.cohort.unit);
   if (!result.dependence.chains.empty())
     text += " MCMC traces were thinned to independence for the tests, and resampled in blocks.";
+  text += on_sample(result.sampling, "Tests, centres and intervals used");
   return result.view.map ? text + on_map(*result.view.map) : text;
 }
 

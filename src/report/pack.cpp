@@ -110,7 +110,6 @@ void add_trees(Json& json, const Atlas& atlas) {
   for (const auto& [name, tree] : atlas.centres)
     json["centres"].push_back({{"name", name}, {"newick", numbered_newick(tree, numbers, -1)}});
   json["names"] = trees.names();
-  json["pointOf"] = atlas.point_of_tree;
   json["rooted"] = atlas.rooted;
   json["candidates"] = nullptr;
   if (trees.all_have_same_taxa()) return;
@@ -155,9 +154,19 @@ Json colourings(const Atlas& atlas) {
   return all;
 }
 
-Json json_of(const AtlasMap& shown, std::size_t points) {
+/// For each point up to the last that a tree has, its number among those, or `kNone`.
+Labels slots_of(const Labels& point_of_tree) {
+  Labels slots(std::ranges::max(point_of_tree) + 1, kNone);
+  for (const Index point : point_of_tree) slots[point] = 0;
+  Index next = 0;
+  for (Index& slot : slots) slot = slot == kNone ? kNone : next++;
+  return slots;
+}
+
+Json json_of(const AtlasMap& shown, const Labels& slots) {
   const ScoredMap& map = *shown.map;
-  const std::vector<Index> own = shown.points.empty() ? all_indices(points) : shown.points;
+  const std::size_t points = slots.back() + 1;
+  const Labels own = shown.points.empty() ? slots : pick(slots, shown.points);
   const auto axes_of = [&](const Matrix& axes) {
     // Five digits of the longest axis are finer than any screen.
     const double longest =
@@ -166,8 +175,9 @@ Json json_of(const AtlasMap& shown, std::size_t points) {
     Json rows = Json::array();
     for (std::size_t axis = 0; axis < std::min(axes.rows(), kMostDimensions); ++axis) {
       std::vector<double> row(points, kNA);
-      for (std::size_t i = 0; i < own.size(); ++i)
-        row[own[i]] = std::round(axes(axis, i) * scale) / scale;
+      for (std::size_t i = 0; i < own.size(); ++i) {
+        if (own[i] != kNone) row[own[i]] = std::round(axes(axis, i) * scale) / scale;
+      }
       rows.push_back(row);
     }
     return rows;
@@ -178,8 +188,9 @@ Json json_of(const AtlasMap& shown, std::size_t points) {
             {"links", Json::array()},
             {"estimated", map.views_are_estimates},
             {"quality", Json::object()}};
-  for (std::size_t i = 1; i < map.spanning_tree.size(); ++i)
-    json["links"].push_back({own[i], own[map.spanning_tree[i]]});
+  for (std::size_t i = 1; i < map.spanning_tree.size(); ++i) {
+    if (map.spanning_tree[i] != kNone) json["links"].push_back({own[i], own[map.spanning_tree[i]]});
+  }
   const auto add_quality = [&](const std::string& key, const MapQuality& quality) {
     json["quality"][key] = {quality.trustworthiness, quality.continuity};
   };
@@ -214,8 +225,9 @@ std::string packed(const Atlas& atlas) {
             {"clades", Json::array()},
             {"cladeGroups", atlas.clades->groups}};
   add_trees(json, atlas);
-  for (const AtlasMap& map : atlas.maps)
-    json["maps"].push_back(json_of(map, std::ranges::max(atlas.point_of_tree) + 1));
+  const Labels slots = slots_of(atlas.point_of_tree);
+  json["pointOf"] = pick(slots, atlas.point_of_tree);
+  for (const AtlasMap& map : atlas.maps) json["maps"].push_back(json_of(map, slots));
   if (atlas.backdrop) {
     Json axes{Json::array(), Json::array()};
     for (const auto& [x, y] : atlas.places) {

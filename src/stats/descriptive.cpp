@@ -17,6 +17,21 @@ double mean_of(std::span<const double> values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
+double standard_error(std::span<const double> values) {
+  if (values.size() < 2) return kNA;
+  const double mean = mean_of(values);
+  double squares = 0;
+  for (const double value : values) squares += (value - mean) * (value - mean);
+  return std::sqrt(squares / static_cast<double>(values.size() * (values.size() - 1)));
+}
+
+double standard_error(std::span<const double> values, std::span<const Index> units) {
+  const double mean = mean_of(values);
+  std::vector<double> sums(std::ranges::max(units) + 1);
+  for (std::size_t i = 0; i < values.size(); ++i) sums[units[i]] += values[i] - mean;
+  return standard_error(sums) * static_cast<double>(sums.size()) / static_cast<double>(values.size());
+}
+
 void subtract_mean(std::span<double> values) {
   const double mean = mean_of(values);
   for (double& value : values) value -= mean;

@@ -18,6 +18,8 @@ constexpr float kFarthest = std::numeric_limits<float>::infinity();
 struct Totals {
   std::size_t intrusion = 0;
   std::size_t extrusion = 0;
+  double intrusion_squares = 0;
+  double extrusion_squares = 0;
   MappedSums mapped;
   double d = 0;
   double dd = 0;
@@ -25,6 +27,8 @@ struct Totals {
   void operator+=(const Totals& other) {
     intrusion += other.intrusion;
     extrusion += other.extrusion;
+    intrusion_squares += other.intrusion_squares;
+    extrusion_squares += other.extrusion_squares;
     mapped = {mapped.e + other.mapped.e, mapped.ee + other.mapped.ee, mapped.ed + other.mapped.ed};
     d += other.d;
     dd += other.dd;
@@ -81,6 +85,8 @@ class PointScorer {
       find_nearest<float>(mapped_, near_on_map);
       own.intrusion = excess_rank(original_, near, near_on_map);
       own.extrusion = excess_rank(mapped_, near_on_map, near);
+      own.intrusion_squares = std::pow(static_cast<double>(own.intrusion), 2);
+      own.extrusion_squares = std::pow(static_cast<double>(own.extrusion), 2);
       totals[axis] += own;
     }
   }
@@ -103,6 +109,12 @@ MapQuality quality_of(const Totals& sum, double scored, double points, double k)
   const double worst = scored * k * (2 * points - 3 * k - 1) / 2;
   quality.trustworthiness = 1 - static_cast<double>(sum.intrusion) / worst;
   quality.continuity = 1 - static_cast<double>(sum.extrusion) / worst;
+  const auto error_of = [&](std::size_t total, double squares) {
+    const double spread = squares - std::pow(static_cast<double>(total), 2) / scored;
+    return std::sqrt(std::max(0.0, spread) * scored / (scored - 1)) / worst;
+  };
+  quality.trustworthiness_error = error_of(sum.intrusion, sum.intrusion_squares);
+  quality.continuity_error = error_of(sum.extrusion, sum.extrusion_squares);
   const double pairs = scored * (points - 1);
   const double spread_d = sum.dd - sum.d * sum.d / pairs;
   const double spread_e = sum.mapped.ee - sum.mapped.e * sum.mapped.e / pairs;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "treeatlas/stats/cluster_search.hpp"
 #include "treeatlas/stats/descriptive.hpp"
@@ -10,7 +11,6 @@ namespace treeatlas {
 namespace {
 
 constexpr std::size_t kFewestPoints = 8;
-constexpr std::size_t kNeighbours = 10;
 constexpr double kRanges = 3;
 constexpr double kMedians = 1.75;
 
@@ -19,11 +19,16 @@ bool has_company(std::span<const double> row, std::span<const std::size_t> count
   std::size_t points = 0;
   std::size_t trees = 0;
   for (std::size_t i = 0; i < row.size(); ++i) {
-    if (row[i] > radius) continue;
+    if (!(row[i] <= radius)) continue;
     ++points;
     trees += counts[i];
   }
   return smallest.admits(points, trees);
+}
+
+bool lies_out(std::span<const double> row, std::span<const std::size_t> counts, double isolation,
+              double fence, const SmallestCluster& smallest) {
+  return isolation > fence && !has_company(row, counts, std::max(fence, isolation / 2), smallest);
 }
 
 }  // namespace
@@ -35,7 +40,7 @@ Outliers find_outliers(const Matrix& distances, std::span<const std::size_t> cou
   Outliers outliers{.isolation = std::vector(size, kNA), .is_outlier = std::vector(size, false)};
   if (size < kFewestPoints) return outliers;
 
-  const std::size_t neighbours = std::min(kNeighbours, (size - 1) / 3);
+  const std::size_t neighbours = std::min(kIsolationNeighbours, (size - 1) / 3);
   parallel_blocks(context, size, kBlock, [&](std::size_t begin, std::size_t end) {
     std::vector<double> nearest(neighbours + 1);  // with the point itself
     for (std::size_t i = begin; i < end; ++i) {
@@ -50,11 +55,22 @@ Outliers find_outliers(const Matrix& distances, std::span<const std::size_t> cou
                             kMedians * quantile(sorted, 0.5));
   const SmallestCluster smallest(counts);
   for (std::size_t i = 0; i < size; ++i) {
-    const double radius = std::max(outliers.fence, outliers.isolation[i] / 2);
-    outliers.is_outlier[i] = outliers.isolation[i] > outliers.fence &&
-                             !has_company(distances.row(i), counts, radius, smallest);
+    outliers.is_outlier[i] =
+        lies_out(distances.row(i), counts, outliers.isolation[i], outliers.fence, smallest);
   }
   return outliers;
+}
+
+double isolation_among(std::span<const double> row) {
+  std::vector<double> known(kIsolationNeighbours, std::numeric_limits<double>::infinity());
+  std::ranges::copy_if(row, std::back_inserter(known), [](double d) { return !std::isnan(d); });
+  std::ranges::nth_element(known, known.begin() + kIsolationNeighbours - 1);
+  return known[kIsolationNeighbours - 1];
+}
+
+bool is_outlier_among(std::span<const double> row, std::span<const std::size_t> counts,
+                      double fence) {
+  return lies_out(row, counts, isolation_among(row), fence, SmallestCluster(counts));
 }
 
 }  // namespace treeatlas

@@ -93,17 +93,32 @@ TEST(Level, HoldsForUnitsOfSeveralTreesOnlyIfTheyAreNamed) {
   EXPECT_GT(rejection_rates(simulate, {.cohort = {.by = "arm"}}).at("permanova"), 0.3);
 }
 
+/// Two runs of one posterior, whose steps keep so much `memory`.
+std::string two_runs(std::array<double, 2> memory, RandomStream& random) {
+  std::string text = "#NEXUS\nbegin trees;\n";
+  for (const double own : memory) {
+    Draw state = Draw().next(0, random);
+    for (int i = 0; i < 150; ++i)
+      text += fmt::format("tree gen.{} = {}\n", i, (state = state.next(own, random)).newick());
+  }
+  return text;
+}
+
 TEST(Level, HoldsForTwoAutocorrelatedRunsOfOnePosterior) {
-  const auto simulate = [](RandomStream& random) {
-    std::string text = "#NEXUS\nbegin trees;\n";
-    for (const double memory : {0.8, 0.6}) {
-      Draw state = Draw().next(0, random);
-      for (int i = 0; i < 150; ++i)
-        text += fmt::format("tree gen.{} = {}\n", i, (state = state.next(memory, random)).newick());
-    }
-    return text;
-  };
-  expect_level_held(rejection_rates(simulate, {}));
+  expect_level_held(
+      rejection_rates([](RandomStream& random) { return two_runs({0.8, 0.6}, random); }, {}));
+}
+
+TEST(Level, HoldsForASampleOfThoseRuns) {
+  expect_level_held(
+      rejection_rates([](RandomStream& random) { return two_runs({0.8, 0.6}, random); },
+                      {.sample = {.size = 100}}));
+}
+
+TEST(Level, HoldsForASampleOfUnits) {
+  expect_level_held(
+      rejection_rates([](RandomStream& random) { return patients(15, random); },
+                      {.cohort = {.by = "arm", .unit = "patient"}, .sample = {.size = 50}}));
 }
 
 TEST(Compare, FindsAPlantedDifferenceUnderAMetricWithoutMeans) {

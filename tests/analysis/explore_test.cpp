@@ -20,14 +20,6 @@ using ::testing::Each;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
-TreeSet joined(const std::vector<TreeSet>& parts) {
-  TreeSet trees = parts.front().empty_copy();
-  for (const TreeSet& part : parts) {
-    for (const Tree& tree : part.trees()) trees.add(tree);
-  }
-  return trees;
-}
-
 TEST(Explore, FindsPlantedGroupsOutliersAndTheirTrees) {
   const TreeSet trees =
       joined({similar_trees(60, 60, 1, 1), similar_trees(120, 60, 1, 2), random_trees(2, 60, 3)});

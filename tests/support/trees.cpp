@@ -107,6 +107,14 @@ TreeSet similar_trees(std::size_t count, std::size_t leaves, std::size_t swaps, 
   return trees;
 }
 
+TreeSet joined(const std::vector<TreeSet>& parts) {
+  TreeSet trees = parts.front().empty_copy();
+  for (const TreeSet& part : parts) {
+    for (const Tree& tree : part.trees()) trees.add(tree);
+  }
+  return trees;
+}
+
 TreeSet transformed(const TreeSet& trees, const std::function<Tree(const Tree&)>& change) {
   TreeSet changed = trees.empty_copy();
   for (const Tree& tree : trees.trees()) changed.add(change(tree));

@@ -38,6 +38,8 @@ TreeSet random_trees(std::size_t count, std::size_t leaves, std::uint64_t seed, 
 TreeSet similar_trees(std::size_t count, std::size_t leaves, std::size_t swaps, std::uint64_t seed,
                       Shape shape = {});
 
+/// The trees of each part in turn, on the taxa of the first.
+TreeSet joined(const std::vector<TreeSet>& parts);
 /// The set with `change` applied to every tree.
 TreeSet transformed(const TreeSet& trees, const std::function<Tree(const Tree&)>& change);
 Tree with_children_shuffled(const Tree& tree, RandomStream& random);

@@ -210,6 +210,18 @@ class Reports(ProgramTest):
         self.assertEqual(self.expect_the_programs_consensus(), 12)
         self.expect_every_figure_saves()
 
+    def test_a_large_sample_shows_some_trees_and_lists_all(self):
+        for name, trees in (("a.nwk", slice(3000)), ("b.nwk", slice(3000, None))):
+            self.write(name, "".join(random_trees(6000, 12).splitlines(keepends=True)[trees]))
+        for command in ("explore", "compare"):
+            page = self.open(command, "a.nwk", "b.nwk", "--memory", "1M", "--redo")
+            shown = re.search(r"show (\d+) of the 6000 trees", page.inner_text("#map-caption"))
+            self.assertIn(f"all trees: {shown[1]} trees", page.inner_text("#tree-status"))
+            self.assertLess(int(shown[1]), 6000)
+            page.check("#spanning")
+            places = [row for row in rows(self.read("treeatlas.trees.tsv"))[1:] if row[-2] != "NA"]
+            self.assertEqual(len(places), 6000)
+
     def test_the_other_pages_open(self):
         self.write("t.tsv", TUMOURS)
         self.open("classify", "t.tsv", "--by", "arm", "--html", "treeatlas.html")

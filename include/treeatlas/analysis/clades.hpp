@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "treeatlas/analysis/cohort.hpp"
+#include "treeatlas/analysis/sampling.hpp"
 #include "treeatlas/analysis/json.hpp"
 #include "treeatlas/base/table.hpp"
 #include "treeatlas/tree/group_splits.hpp"
@@ -57,6 +58,8 @@ struct CladesOptions {
   bool clusters = false;
   std::size_t top = SIZE_MAX;
   std::uint64_t seed = kDefaultSeed;
+  /// For finding clusters.
+  SampleOptions sample;
 };
 
 CladeContrast find_clades(const TreeSet& trees, const CladesOptions& options,

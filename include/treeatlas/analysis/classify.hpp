@@ -2,10 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "treeatlas/analysis/cohort.hpp"
+#include "treeatlas/analysis/sampling.hpp"
 #include "treeatlas/analysis/view.hpp"
 #include "treeatlas/base/random.hpp"
 #include "treeatlas/base/table.hpp"
@@ -22,6 +24,7 @@ struct ClassifyOptions {
   std::uint64_t seed = kDefaultSeed;
   /// Also work out a picture.
   bool draw = false;
+  SampleOptions sample;
 };
 
 struct Classification {
@@ -30,11 +33,21 @@ struct Classification {
   Cohort cohort;
   std::vector<std::string> caveats;
   std::size_t folds = 0;
+  /// If the trees were too many for a matrix of all their pairs. The sample serves the picture and
+  /// the blocks of traces, and each tree's distances to the `voters` are streamed.
+  std::optional<Sampling> sampling;
+  /// How many of the cohort's trees may be a tree's neighbours.
+  std::size_t voters = 0;
+  /// If not empty, a cheaper metric that first narrows those to a `shortlist` for each tree.
+  std::string guide;
+  std::size_t shortlist = 0;
   /// For each tree of the cohort, while its fold was held out.
   std::vector<Vote> held_out;
   /// True groups in rows, and predicted ones in columns.
   Matrix confusion;
   double accuracy = 0;
+  /// Its standard error, with units as independent.
+  double accuracy_error = kNA;
   /// The mean of each group's accuracy.
   double balanced_accuracy = 0;
   /// The accuracy of always naming the largest group.

@@ -32,6 +32,12 @@ struct Cohort {
   /// The trees' places among those given, each of which has a row of `covariates`.
   std::vector<Index> positions;
   Table covariates;
+
+  /// Whether the order of this run's trees stands in for units.
+  bool is_trace(std::size_t run) const {
+    return options.unit.empty() && !trees.runs()[run].sampler.empty();
+  }
+  bool has_traces() const;
 };
 
 Cohort make_cohort(const TreeSet& trees, const CohortOptions& options, const Context& context = {});

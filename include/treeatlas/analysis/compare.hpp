@@ -8,6 +8,7 @@
 
 #include "treeatlas/analysis/clades.hpp"
 #include "treeatlas/analysis/cohort.hpp"
+#include "treeatlas/analysis/sampling.hpp"
 #include "treeatlas/analysis/view.hpp"
 #include "treeatlas/base/table.hpp"
 #include "treeatlas/stats/centre_bootstrap.hpp"
@@ -24,6 +25,7 @@ struct CompareOptions {
   std::size_t permutations = 999;
   /// Also compare the distributions of distances within the groups.
   bool distributions = false;
+  SampleOptions sample;
 };
 
 using Interval = std::array<double, 2>;
@@ -36,6 +38,9 @@ struct GroupSummary {
   double variance = 0;
   /// Of the distance between the centres of two resamples of this group.
   Interval within{};
+  /// Under sampling: its trees in the sample, and the standard error of the variance.
+  double sampled = kNA;
+  double variance_error = kNA;
 };
 
 struct GroupPair {
@@ -51,6 +56,9 @@ struct Comparison {
   CompareOptions options;
   Cohort cohort;
   Dependence dependence;
+  /// If the trees were too many for all their pairs. The centres, the intervals and the tests are
+  /// then of the sample; the picture and the clades are of every tree.
+  std::optional<Sampling> sampling;
   /// Otherwise the centres are medoids.
   bool has_means = false;
   std::vector<std::string> caveats;

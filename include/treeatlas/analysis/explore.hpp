@@ -9,6 +9,7 @@
 #include "treeatlas/analysis/clades.hpp"
 #include "treeatlas/analysis/covariates.hpp"
 #include "treeatlas/analysis/inventory.hpp"
+#include "treeatlas/analysis/sampling.hpp"
 #include "treeatlas/analysis/scored_map.hpp"
 #include "treeatlas/analysis/tree_distances.hpp"
 #include "treeatlas/base/random.hpp"
@@ -23,6 +24,7 @@ struct ExploreOptions {
   std::uint64_t seed = kDefaultSeed;
   MapMethod map = MapMethod::kPcoa;
   CovariateSources covariates;
+  SampleOptions sample;
 };
 
 struct Cluster {
@@ -44,7 +46,10 @@ struct CrossCheck {
   double silhouette_of_clusters = kNA;
   /// Between the two metrics' clusters, if both find some.
   double variation_of_information = kNA;
-  /// The principal coordinates of the points that are not outliers.
+  /// Those that were clustered, or a sample of them if `is_sample`.
+  std::vector<Index> points;
+  bool is_sample = false;
+  /// Their principal coordinates.
   ScoredMap map;
 };
 
@@ -79,6 +84,9 @@ struct Exploration {
   std::size_t unique_topologies = 0;
   Topologies points;
   std::optional<MissingTaxa> missing;
+  /// If the points were too many for all their pairs. The search, the silhouettes, the medoids and
+  /// the maps' measures are then of the sample, and the other points are placed by it.
+  std::optional<Sampling> sampling;
 
   /// For each point, its number of trees and their share of the weight.
   std::vector<std::size_t> counts;
@@ -86,8 +94,10 @@ struct Exploration {
   Outliers outliers;
   /// For each point, its cluster from 1, or 0 for an outlier.
   std::vector<Index> labels;
-  /// For each point, if there are clusters; NA for an outlier.
+  /// For each point, if there are clusters; NA for an outlier, and outside a sample.
   std::vector<double> silhouettes;
+  /// The standard error of a sample's best mean silhouette.
+  double silhouette_error = kNA;
 
   /// Among the points that are not outliers, on the original distances.
   ClusterSearch search;
@@ -107,6 +117,8 @@ struct Exploration {
   Index label_of_tree(std::size_t tree) const {
     return points.of_tree[tree] == kNone ? kNone : labels[points.of_tree[tree]];
   }
+  /// The number of points that were compared in all their pairs.
+  std::size_t compared() const { return sampling ? sampling->points.size() : counts.size(); }
   /// The trees whose points are outliers.
   std::vector<Index> outlying_trees() const;
 };

@@ -15,6 +15,9 @@ bool has_means(const MetricChoice& metric);
 class Measured {
  public:
   Measured(TreeSet trees, const MetricChoice& choice, const Context& context = {});
+  /// A `sample` of `all` the trees, which have a say in the metric. The `distances` are the sample's.
+  Measured(const TreeSet& all, std::span<const Index> sample, const MetricChoice& choice,
+           const Distances& distances, const Context& context = {});
 
   const TreeSet& trees() const { return trees_; }
   const MetricChoice& metric() const { return metric_; }
@@ -29,11 +32,16 @@ class Measured {
   Tree tree_of(const Centre& centre) const;
 
  private:
+  void settle(Matrix distances, const TreeSet& all, const Context& context);
+
   TreeSet trees_;
   MetricChoice metric_;
   std::shared_ptr<const Matrix> distances_;
   std::vector<std::string> caveats_;
 };
+
+/// The error for a tree that shares too few taxa with most others.
+InputError incomparable(const TreeSet& trees, std::size_t tree);
 
 /// Each tree's weight. Throws `InputError` if all are 0.
 std::vector<double> weights_of(const TreeSet& trees);

@@ -56,7 +56,7 @@ struct ScoredMap {
   /// By increasing dimensions.
   std::vector<MapScore> scores;
 
-  /// Of the original distances: for each point, its neighbour.
+  /// Of the original distances: for each point, its neighbour, or `kNone`.
   std::vector<Index> spanning_tree;
   CorrelationDimension correlation_dimension;
   /// If above 0, Kendall's tau and the correlation dimension are estimates from so many pairs.
@@ -93,6 +93,9 @@ void measure_distortion(ScoredMap& map, const Matrix& distances, std::size_t mos
 
 /// What a page needs to show any two axes: their quality, the spanning tree and the Shepard plot.
 void score_views(ScoredMap& map, const Matrix& distances, const Context& context = {});
+
+/// Principal coordinates in up to `kMostDimensions`, with those views.
+ScoredMap principal_map(const Matrix& distances, const Context& context = {});
 
 /// How mapping changes the clustering. `distances` and `counts` are of the map's `points`, and
 /// `search`, if given, is what `search_clusters` found among them.

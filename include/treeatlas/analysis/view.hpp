@@ -41,7 +41,12 @@ void add_places(Table& table, std::span<const View::Place> places);
 /// Whether the trees can be drawn on the triangle.
 bool fit_triangle(const TreeSet& trees, bool rooted);
 
-/// `extras`, such as centres, are on the same taxa as the trees.
-View draw(const Measured& measured, std::span<const Tree> extras, const Context& context = {});
+/// The triangle or the spokes, if the trees fit either. `extras`, such as centres, are on the same
+/// taxa as the trees.
+std::optional<View> draw_tiny(const TreeSet& trees, const MetricChoice& metric,
+                              std::span<const Tree> extras, const Context& context = {});
+
+/// The first two axes of a map with a point for each tree.
+View view_of(ScoredMap map, std::size_t extras);
 
 }  // namespace treeatlas

@@ -8,6 +8,10 @@
 namespace treeatlas {
 
 double mean_of(std::span<const double> values);
+/// Of the mean of independent values; NA for under two.
+double standard_error(std::span<const double> values);
+/// The same where only whole `units`, numbered from 0 with none missed, are independent.
+double standard_error(std::span<const double> values, std::span<const Index> units);
 void subtract_mean(std::span<double> values);
 
 /// The quantile of R's `quantile` and NumPy's default.

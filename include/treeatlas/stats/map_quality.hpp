@@ -18,6 +18,9 @@ struct MapQuality {
   double continuity = 1;
   /// Pearson's r between original and mapped distances; NA if either are all equal.
   double correlation = kNA;
+  /// The standard errors of the first two, if the points are a random sample.
+  double trustworthiness_error = kNA;
+  double continuity_error = kNA;
 
   bool is_trustworthy() const {
     return trustworthiness > kTrustworthy && continuity > kTrustworthy;
