@@ -2,7 +2,7 @@
 
 Each input has three planted groups, with 50%, 30% and 20% of the trees, and one random tree in
 every 2,000. A group has a random tree of its own, in each copy of which a tenth of the leaves
-change places with their neighbours, so that the copies are distinct.
+change places with their neighbours. No topology is repeated.
 """
 
 import argparse
@@ -16,6 +16,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterable
+from itertools import accumulate
 from pathlib import Path
 
 from run import BUILD
@@ -23,28 +24,46 @@ from run import BUILD
 Row = dict[str, str]
 
 
-def shape(leaves: int, draw: random.Random) -> str:
-    if leaves == 1:
-        return "t%d"
-    left = draw.randrange(1, leaves)
-    return f"({shape(left, draw)},{shape(leaves - left, draw)})"
+class Group:
+    """A random tree, as a pattern for its Newick, its clades' spans and its order of leaves."""
+
+    def __init__(self, leaves: int, draw: random.Random) -> None:
+        self.spans: list[tuple[int, int]] = []
+        self.newick = self.shape(0, leaves, draw)
+        self.order = draw.sample(range(leaves), leaves)
+
+    def shape(self, first: int, leaves: int, draw: random.Random) -> str:
+        if leaves == 1:
+            return "t%d"
+        self.spans.append((first, first + leaves))
+        left = draw.randrange(1, leaves)
+        return f"({self.shape(first, left, draw)},{self.shape(first + left, leaves - left, draw)})"
+
+    def copy(self, draw: random.Random) -> tuple[str, int]:
+        """With some neighbours exchanged, and a hash of its unrooted topology."""
+        order = list(self.order)
+        for _ in range(max(6, len(order) // 10)):
+            i = draw.randrange(len(order) - 1)
+            order[i], order[i + 1] = order[i + 1], order[i]
+        before = [0, *accumulate(1 << leaf for leaf in order)]
+        clades = (before[end] - before[first] for first, end in self.spans)
+        sides = (min(clade, before[-1] - clade) for clade in clades)
+        splits = frozenset(f"{side:x}" for side in sides if 1 < side.bit_count() < len(order) - 1)
+        return self.newick % tuple(order), hash(splits)
 
 
 def write_trees(path: Path, trees: int, leaves: int) -> None:
     draw = random.Random(1)
-
-    def fresh() -> tuple[str, list[int]]:
-        return shape(leaves, draw), draw.sample(range(leaves), leaves)
-
-    groups = [fresh() for _ in range(3)]
+    groups = [Group(leaves, draw) for _ in range(3)]
+    seen: set[int] = set()
     with path.open("w") as file:
-        for tree in range(trees):
-            newick, own = fresh() if tree % 2000 == 999 else draw.choices(groups, (5, 3, 2))[0]
-            order = list(own)
-            for _ in range(max(6, leaves // 10)):
-                i = draw.randrange(leaves - 1)
-                order[i], order[i + 1] = order[i + 1], order[i]
-            file.write(newick % tuple(order) + ";\n")
+        while len(seen) < trees:
+            is_stray = len(seen) % 2000 == 999
+            group = Group(leaves, draw) if is_stray else draw.choices(groups, (5, 3, 2))[0]
+            newick, topology = group.copy(draw)
+            if topology not in seen:
+                seen.add(topology)
+                file.write(newick + ";\n")
 
 
 def explore(path: Path, name: str, *options: str) -> list[Row]:

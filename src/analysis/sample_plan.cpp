@@ -58,7 +58,9 @@ double matrix_bytes(std::size_t points, double per_cell) {
 
 std::size_t affordable_size(const SamplePlan& plan, const Context& context) {
   const Workload& workload = plan.workload;
-  const double room = std::max(0.0, context.memory_budget() - workload.tree_bytes);
+  // The program itself, a batch of distances to landmarks, and the page.
+  constexpr double kOtherBytes = 32e6;
+  const double room = std::max(0.0, context.memory_budget() - workload.tree_bytes - kOtherBytes);
   const double by_memory = std::sqrt(room / kBytesPerSampledCell);
   const double by_work = std::sqrt(2 * kSamplePart * plan.most_seconds /
                                    (workload.distance_seconds + workload.statistics_seconds));

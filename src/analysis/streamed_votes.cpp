@@ -10,14 +10,26 @@
 namespace treeatlas {
 namespace {
 
-/// All the `known` trees if that is within the limit of work, and otherwise as many as take a
-/// quarter of it.
-std::size_t affordable_voters(std::size_t known, std::size_t voted_on, double distance_seconds,
-                              const SampleOptions& options) {
+/// How many trees are voted on at a time.
+std::size_t rows_at_once(std::size_t voters, std::size_t most) {
+  constexpr std::size_t kMostCells = std::size_t{1} << 23U;
+  constexpr std::size_t kFewestRows = 64;
+  return std::max(kFewestRows, std::min(kMostCells / voters, most));
+}
+
+/// All the cohort if that is within the limit of work, and otherwise as many as take a quarter of
+/// it.
+std::size_t affordable_voters(const Classification& result, const Workload& workload,
+                              std::size_t voted_on, double distance_seconds) {
   constexpr double kTallySeconds = 20e-9;
-  const double most =
-      options.most_seconds / (static_cast<double>(voted_on) * (distance_seconds + kTallySeconds));
-  return static_cast<double>(known) <= most ? known : static_cast<std::size_t>(most / 4);
+  // The voters are prepared again for each batch.
+  constexpr double kSecondsPerLeaf = 200e-9;
+  const double preparing = kSecondsPerLeaf * most_leaves(result.cohort.trees) /
+                           static_cast<double>(rows_at_once(workload.points, workload.batch));
+  const double most = result.options.sample.most_seconds / static_cast<double>(voted_on) /
+                      (distance_seconds + kTallySeconds + preparing);
+  return static_cast<double>(workload.points) <= most ? workload.points
+                                                      : static_cast<std::size_t>(most / 4);
 }
 
 /// Replaces a guide's distances from `point` by the true ones to its `count` nearest, and by NA.
@@ -49,15 +61,14 @@ Electorate choose_electorate(const Classification& result, const Workload& workl
   Electorate chosen{.batch = workload.batch};
   std::size_t size = options.sample.exact ? workload.points : options.sample.size;
   if (size == 0) {
-    size = affordable_voters(workload.points, voted_on, workload.distance_seconds, options.sample);
+    size = affordable_voters(result, workload, voted_on, workload.distance_seconds);
     const std::vector<MetricChoice> guides = guides_for(cohort.trees, options.metric, context);
     if (size < kFewestWithoutGuide && !guides.empty()) {
       chosen.guide = guides.front();
       chosen.shortlist = std::max(fewest, size);
       size = affordable_voters(
-          workload.points, voted_on,
-          seconds_per_pair(cohort.trees, chosen.guide.name, chosen.guide.options, context),
-          options.sample);
+          result, workload, voted_on,
+          seconds_per_pair(cohort.trees, chosen.guide.name, chosen.guide.options, context));
     }
     size = std::max(size, fewest * cohort.group_names.size());
   }
@@ -68,11 +79,9 @@ Electorate choose_electorate(const Classification& result, const Workload& workl
 std::vector<Vote> stream_votes(const Classification& result, const TreeSet& trees,
                                const Electorate& electorate, const Labels& folds,
                                const Context& context) {
-  constexpr std::size_t kMostCells = std::size_t{1} << 23U;
-  constexpr std::size_t kFewestRows = 64;
   const auto& [voters, most_rows, shortlist, guide] = electorate;
   const MetricChoice& metric = result.options.metric;
-  const std::size_t batch = std::max(kFewestRows, std::min(kMostCells / voters.size(), most_rows));
+  const std::size_t batch = rows_at_once(voters.size(), most_rows);
   const Labels labels = pick(result.cohort.groups, voters);
   const Labels voters_folds = folds.empty() ? Labels() : pick(folds, voters);
   const std::vector<Index> all = all_indices(trees.size());

@@ -40,10 +40,12 @@ std::vector<double> reaches_of(const KnownSample& sample, std::span<const Index>
   if (std::isnan(sample.fence)) return std::vector(landmarks.size(), kInfinity);
   std::vector<double> sorted = sample.isolation;
   std::ranges::sort(sorted);
+  // Where all points are nearly as isolated as each other, all count as dense.
+  const double dense = 1.05 * quantile(sorted, 0.5);
   std::vector<double> reaches;
   for (const double own : pick(sample.isolation, landmarks)) {
-    reaches.push_back(std::max(sample.fence - own,
-                               own <= quantile(sorted, 0.5) ? kShareOfFence * sample.fence : 0));
+    reaches.push_back(
+        std::max(sample.fence - own, own <= dense ? kShareOfFence * sample.fence : 0));
   }
   return reaches;
 }
