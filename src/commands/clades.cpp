@@ -37,6 +37,7 @@ Command clades_command() {
                     "The groups are the clusters of explore (the default for one run)"),
                flag("--taxa", arguments->taxa, "Write the unstable taxa, and not the clades"),
                count("--top", options.top, 1, UINT32_MAX, "Only the first N clades")});
+  command.add(sample_options(options.sample));
   add_metric(command, options.metric);
   return command;
 }

@@ -37,6 +37,7 @@ Command classify_command() {
       "classify", "Do the trees tell these groups apart, and where do new ones belong?", arguments,
       run);
   command.add(cohort_options(options.cohort));
+  command.add(sample_options(options.sample));
   add_metric(command, options.metric);
   command.add({
       count("-k", options.voting.neighbours, 1, UINT32_MAX,

@@ -28,6 +28,7 @@ Command compare_command() {
   CompareOptions& options = arguments->options;
   Command command = make_command("compare", "Do these groups of trees differ?", arguments, run);
   command.add(cohort_options(options.cohort));
+  command.add(sample_options(options.sample));
   add_metric(command, options.metric);
   command.add({
       between("--level", options.level, 0, 1, "Of the bootstrap intervals (default: 0.95)"),

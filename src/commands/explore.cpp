@@ -31,6 +31,7 @@ Command explore_command() {
                       "pcoa (the default), cailliez, sammon, kruskal, cca, diffusion,\nlaplacian, "
                       "tsne, landmarks or bourgain")});
   command.add(covariate_options(arguments->options.covariates));
+  command.add(sample_options(arguments->options.sample));
   add_metric(command, arguments->options.metric);
   command.writes = report_files([]() -> std::vector<std::string> {
     return {"trees.tsv",  "map.tsv",        "quality.tsv",  "clusterings.tsv",

@@ -108,6 +108,13 @@ std::vector<Option> cohort_options(CohortOptions& cohort) {
                       "A table with more columns, joined by tree or file name; may be repeated")};
 }
 
+std::vector<Option> sample_options(SampleOptions& sample) {
+  return {count("--sample", sample.size, SampleOptions::kSmallest, UINT32_MAX,
+                "Analyse N trees in full and place the rest\n(default: only if memory or time "
+                "requires it)"),
+          flag("--exact", sample.exact, "Compare all pairs, however long that takes")};
+}
+
 std::vector<Option> covariate_options(CovariateSources& sources) {
   return {
       input_files("--meta", Reads::kTable, sources.meta,

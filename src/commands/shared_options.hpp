@@ -13,6 +13,7 @@
 #include "treeatlas/analysis/input.hpp"
 #include "treeatlas/analysis/points.hpp"
 #include "treeatlas/analysis/ranked.hpp"
+#include "treeatlas/analysis/sampling.hpp"
 #include "treeatlas/analysis/tree_distances.hpp"
 
 namespace treeatlas::commands {
@@ -28,6 +29,7 @@ void add_metric(Command& command, MetricChoice& metric);
 void add_reading(Command& command, ranked::Reading& reading);
 std::vector<Option> model_options(ShapeModel& model);
 std::vector<Option> cohort_options(CohortOptions& cohort);
+std::vector<Option> sample_options(SampleOptions& sample);
 Option positions_option(std::optional<std::string>& positions);
 /// -m, for any metric of the registry.
 Option metric_option(MetricChoice& metric, std::string help);

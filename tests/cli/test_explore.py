@@ -61,6 +61,20 @@ class Explore(ProgramTest):
         self.assertEqual(atlas["names"], [label, "=1"])
         self.assertEqual(rows(self.read("treeatlas.trees.tsv"))[2][0], "'=1")
 
+    def test_a_small_budget_samples_and_still_places_every_tree(self):
+        self.call("explore", *WASPS, "--memory", "2M", "--prefix", "w")
+        result = json.loads(self.read("w.json"))
+        self.assertEqual(result["sample"]["reason"], "memory")
+        self.assertEqual(len(result["clusters"]["labels"]), 1502)
+        self.assertNotIn(None, result["clusters"]["labels"])
+        self.call("explore", *WASPS, "--sample", 60, "--prefix", "w", "--redo")
+        self.assertEqual(json.loads(self.read("w.json"))["sample"]["size"], 60)
+        self.assertIn(
+            "--memory allows", self.refusal("explore", *WASPS, "--memory", "1M", "--exact")
+        )
+        for amount in ("4", "G", "-1G", "4X"):
+            self.assertIn("such as 500M", self.refusal("explore", *WASPS, f"--memory={amount}"))
+
 
 if __name__ == "__main__":
     unittest.main()
