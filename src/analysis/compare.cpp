@@ -107,6 +107,10 @@ void run_tests(Comparison& result, const CohortSample& sample, const Context& co
   result.arrangements = grouping.arrangements();
   result.tests =
       test_groups(distances, grouping, options.permutations, options.bootstrap.seed, context);
+  if (sample.sampling()) {
+    result.tests.r_squared =
+        estimate_r_squared(all, sample.cohort().groups, cluster_sizes(result.cohort.groups));
+  }
   if (options.distributions) {
     result.distributions = compare_distributions(distances, grouping, options.permutations,
                                                  options.bootstrap.seed, context);

@@ -43,9 +43,10 @@ std::string on_location(const Comparison& result) {
       return fmt::format("No difference: all the trees are the same under {}.", metric.name);
     return fmt::format("Unrooted, all the trees are the same under {}. {}", metric.name, roots);
   }
-  const std::string figures = fmt::format(
-      "PERMANOVA {}, with {} of the variance between groups; energy test {}",
-      p_text(tests.location), percent(std::max(0.0, tests.r_squared)), p_text(tests.energy));
+  const std::string figures =
+      fmt::format("PERMANOVA {}, with {}{} of the variance between groups; energy test {}",
+                  p_text(tests.location), result.sampling ? "an estimated " : "",
+                  percent(std::max(0.0, tests.r_squared)), p_text(tests.energy));
   if (tests.location.p_value <= kSignificant)
     return fmt::format("The groups differ ({}).", figures);
   if (tests.energy.p_value <= kSignificant)
@@ -123,7 +124,8 @@ std::string on_sample(const Comparison& result) {
     variances.push_back(fmt::format("{:.3g} ± {:.2g}", group.variance, group.variance_error));
   return fmt::format(
       "{} the tests, centres and intervals are of {} of the {} trees. The p-values hold, but all "
-      "the trees could show a smaller difference. Variances, with standard errors: {}. The clades "
+      "the trees could reveal a difference too small for them. Variances, with standard errors: "
+      "{}. The clades "
       "are counted in every tree.",
       why_sampled(*result.sampling), result.sampling->points.size(), result.sampling->population,
       listed(variances, kMostNamed));
@@ -145,9 +147,15 @@ std::string next_step(const Comparison& result) {
 }  // namespace
 
 std::vector<std::string> verdict(const Comparison& result) {
-  std::vector<std::string> lines{on_groups(result),  on_location(result), on_clades(result.clades),
-                                 on_centres(result), on_spread(result),   on_distributions(result),
-                                 on_chains(result), on_sample(result), result.sampling ? on_placing(*result.sampling, false) : ""};
+  std::vector<std::string> lines{on_groups(result),
+                                 on_location(result),
+                                 on_clades(result.clades),
+                                 on_centres(result),
+                                 on_spread(result),
+                                 on_distributions(result),
+                                 on_chains(result),
+                                 on_sample(result),
+                                 result.sampling ? on_placing(*result.sampling, false) : ""};
   for (const std::string& caveat : result.caveats) lines.push_back(as_sentence(caveat));
   lines.push_back(next_step(result));
   std::erase(lines, "");

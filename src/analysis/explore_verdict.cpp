@@ -246,7 +246,8 @@ std::string on_sample(const Exploration& result) {
   const MapQuality& flat = result.map.score_in(2);
   return fmt::format(
       "{} clusters, outliers and the map are estimated from {} of the {} distinct trees. Standard "
-      "errors: {}trustworthiness {:.4f}, continuity {:.4f}.",
+      "errors: {}trustworthiness {:.4f}, continuity {:.4f}. They hold for this division and map: "
+      "without clear structure, another --seed can find other clusters and outliers.",
       why_sampled(*result.sampling), result.compared(), result.sampling->population,
       result.search.best ? fmt::format("silhouette {:.4f}, ", result.silhouette_error) : "",
       flat.trustworthiness_error, flat.continuity_error);
@@ -288,7 +289,10 @@ std::string on_outliers(const Exploration& result) {
   if (std::isnan(result.outliers.fence)) return {};
   std::vector<std::string> names;
   for (const Index tree : result.outlying_trees()) names.push_back(result.trees.info(tree).name);
-  if (names.empty()) return "No outliers.";
+  if (names.empty())
+    return result.sampling ? "No outliers, by a fence set in the sample, which is often wider than "
+                             "that of all the trees."
+                           : "No outliers.";
   return fmt::format("{}, far from the other trees and left out of the clustering: {}.{}",
                      counted(names.size(), "outlier"), listed(names, kMostNamed),
                      on_rare_groups(result));

@@ -62,7 +62,10 @@ void Call::give(const std::string& key, Input input, const std::string& name) {
     if (table->columns().empty()) throw InputError({key}, "the table has no columns");
     give_content(key, to_tsv(*table), name);
   } else if (auto* const view = std::get_if<MatrixView>(&input)) {
-    given_.push_back({&chosen, name.empty() ? key : name, std::move(*view)});
+    // A matrix in the place of the trees is meant for the option that takes one instead.
+    const auto other = std::ranges::find(command_.options, Option::Reads::kMatrix, &Option::reads);
+    const Option& taker = key == "trees" && other != command_.options.end() ? *other : chosen;
+    given_.push_back({&taker, name.empty() ? taker.key() : name, std::move(*view)});
   } else if (auto& text = std::get<std::string>(input); is_content(text)) {
     give_content(key, std::move(text), name);
   } else if (name.empty() || chosen.reads != Option::Reads::kTrees) {

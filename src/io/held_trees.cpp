@@ -34,10 +34,16 @@ std::string own_name(const TreeInfo& info, const Run& run) {
 
 }  // namespace
 
-bool is_cut(const TreeSet& trees) {
+bool lacks_start(const TreeSet& trees) {
+  for (std::size_t i = 0; i < trees.size(); ++i) {
+    if (trees.info(i).position == 1) return false;
+  }
+  // A later replicate of a file starts further on.
   const std::vector<std::vector<Index>> members = trees.trees_by_run();
-  for (std::size_t run = 0; run < members.size(); ++run) {
-    if (!members[run].empty() && members[run].size() < trees.runs()[run].trees_read) return true;
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    const Run& run = trees.runs()[i];
+    if (!members[i].empty() && (run.name == run.file_name || members[i].size() < run.trees_read))
+      return true;
   }
   return false;
 }

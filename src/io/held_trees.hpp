@@ -8,9 +8,8 @@
 
 namespace treeatlas {
 
-/// Whether some trees of the runs that these come from are gone, so that what is left has no
-/// customary burn-in.
-bool is_cut(const TreeSet& trees);
+/// Whether the start of their file is gone, so that what is left has no customary burn-in.
+bool lacks_start(const TreeSet& trees);
 
 /// Gives the `sink` the trees, on the `taxa`, as a file of this name would.
 TreeFile read_held(const std::string& name, const TreeSet& trees, Taxa& taxa, const TreeSink& sink);

@@ -81,7 +81,8 @@ class Reader {
 
   /// Takes trees in memory as a file of this name.
   void read(const std::string& name, const TreeSet& trees) {
-    const bool spares_start = options_.burnin.unit == Burnin::Unit::kCustomary && is_cut(trees);
+    const bool spares_start =
+        options_.burnin.unit == Burnin::Unit::kCustomary && lacks_start(trees);
     const TreeSink keep = start_file(spares_start ? Burnin() : options_.burnin);
     files_.push_back(read_held(name, trees, *taxa_, keep));
   }

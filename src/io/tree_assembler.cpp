@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "lexer.hpp"
 #include "limits.hpp"
 #include "newick_parser.hpp"
 #include "tree_collector.hpp"
@@ -66,7 +67,10 @@ TaxonId TreeAssembler::intern(Index label, const Parts& parts) {
   TaxonId& taxon = taxon_of_label_[label];
   if (taxon != kNone) return taxon;
   if (const auto fault = fault_in_name(labels_[label])) fail(parts, *fault);
-  taxon = taxa_->intern(labels_[label]);
+  // ape leaves a name in its Newick quotes.
+  const std::string_view name = labels_[label];
+  const bool is_quoted = name.size() > 2 && name.starts_with('\'') && name.ends_with('\'');
+  taxon = taxa_->intern(is_quoted ? unquote(name) : std::string(name), is_quoted);
   last_tree_.resize(taxa_->size(), SIZE_MAX);
   return taxon;
 }

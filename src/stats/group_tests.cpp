@@ -74,6 +74,28 @@ Within within_groups(const WithinSums& within, std::size_t labelling, const Labe
 
 }  // namespace
 
+double estimate_r_squared(const Matrix& distances, const Labels& groups,
+                          const std::vector<std::size_t>& sizes) {
+  const std::vector<std::size_t> sampled = cluster_sizes(groups);
+  // How many points a sampled one stands for, when so many of its group are taken already.
+  const auto scale = [&](Index group, std::size_t taken) {
+    return static_cast<double>(sizes[group] - taken) / static_cast<double>(sampled[group] - taken);
+  };
+  const auto points = static_cast<double>(std::reduce(sizes.begin(), sizes.end()));
+  double total = 0;
+  double within = 0;
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      const bool is_within = groups[i] == groups[j];
+      const double squares = distances(i, j) * distances(i, j) * scale(groups[i], 0) *
+                             scale(groups[j], is_within ? 1 : 0);
+      total += squares / points;
+      if (is_within) within += squares / static_cast<double>(sizes[groups[i]]);
+    }
+  }
+  return total > 0 ? std::max(0.0, 1 - within / total) : kNA;
+}
+
 GroupTests test_groups(const Matrix& distances, const Grouping& grouping, std::size_t permutations,
                        std::uint64_t seed, const Context& context) {
   const auto points = static_cast<double>(distances.rows());

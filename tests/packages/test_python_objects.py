@@ -67,6 +67,25 @@ class Inputs(ProgramTest):
             ours = ta.read_trees(form, collapse_support=70)
             self.assertEqual(ta.dist(ours, against=expected, metric="kf").tolist(), [[0]])
 
+    def test_biopythons_supports_and_absent_lengths_are_a_files(self):
+        text = "((A,B)90,(C,D)60,E);"
+        ours = ta.read_trees(Phylo.read(io.StringIO(text), "newick"), collapse_support=70)
+        self.assertEqual(list(ours), list(ta.read_trees(text, collapse_support=70)))
+        nexus = "#NEXUS\nbegin trees;\ntree a=((A,B),(C,D),E);\ntree b=((A,C),(B,D),E);\nend;\n"
+        equal(ta.dist(Phylo.parse(io.StringIO(nexus), "nexus")), ta.dist(nexus))
+        annotated = ta.read_trees(DATA / "nested_comments.nex")
+        equal(ta.dist(annotated.to_biopython()), ta.dist(annotated))
+
+    def test_an_index_names_trees_and_rows(self):
+        names = list("wxyz")
+        for form in (pd.Series(NEWICK[:4], names), pd.DataFrame({"tree": NEWICK[:4]}, names)):
+            self.assertEqual(ta.read_trees(form).names, names)
+        sides = pd.Series(list("aabb"), names[::-1], name="side")
+        table = ta.compare(form, meta=sides, by="side", replicates=20).tables["trees"]
+        self.assertEqual(table["group"], list("bbaa"))
+        distances = ta.dist(form)
+        self.assertEqual(ta.cluster(distances.to_pandas()).tables["labels"]["tree"], names)
+
     def test_foreign_trees_are_checked(self):
         for text, message in (("(a,b,a);", "repeats the label 'a'"), ("(a,b,);", "without a name")):
             with self.assertRaisesRegex(ta.InputError, f"tree 1 .*{message}"):
@@ -77,6 +96,8 @@ class Inputs(ProgramTest):
         self.assertEqual(ta.summarize(whole)["trees"], 751)
         self.assertEqual(ta.summarize(ta.read_trees(whole, burnin="10%"))["trees"], 901)
         self.assertEqual(ta.summarize(whole[901:])["trees"], 100)
+        self.assertEqual(ta.summarize(ta.read_trees(whole[901:]))["trees"], 100)
+        self.assertEqual(ta.summarize(whole[::5])["trees"], 151)
         text = "".join(f"tree STATE_{i} = {line}\n" for i, line in enumerate(NEWICK))
         theirs = dendropy.TreeList.get(data=f"#NEXUS\nbegin trees;\n{text}end;", schema="nexus")
         self.assertEqual(ta.summarize(theirs)["trees"], 11)
@@ -170,7 +191,8 @@ class Outputs(ProgramTest):
     def test_weights_survive_conversion(self):
         trees = ta.read_trees(DATA / "tree_weights.trprobs")
         self.assertGreater(len(set(trees.weights)), 1)
-        equal(ta.read_trees(trees.to_dendropy()).weights, trees.weights)
+        for form in (list(trees), trees.to_dendropy(), trees.to_biopython()):
+            equal(ta.read_trees(form).weights, trees.weights)
 
     def test_the_manuals_examples_run(self):
         (self.folder / "examples").symlink_to(ROOT / "examples")

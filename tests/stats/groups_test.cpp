@@ -120,6 +120,29 @@ TEST(KMeans, WithMedoidsFindsPlainGroups) {
   EXPECT_EQ(found.cost, 4);
 }
 
+TEST(GroupTests, ASampleEstimatesTheShareOfVarianceInAllThePoints) {
+  RandomStream random(4, 0);
+  std::vector<double> places;
+  Labels groups;
+  for (Index i = 0; i < 630; ++i) {
+    groups.push_back(i < 600 ? i % 10 : 10);
+    places.push_back(random.uniform() + (i < 600 ? 0 : 1));
+  }
+  Matrix distances(places.size(), places.size());
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    for (std::size_t j = 0; j < places.size(); ++j)
+      distances(i, j) = std::abs(places[i] - places[j]);
+  }
+  const double exact = test_groups(distances, {groups, all_indices(630)}, 1, 1).r_squared;
+  EXPECT_NEAR(estimate_r_squared(distances, groups, cluster_sizes(groups)), exact, 1e-12);
+  // The small group, which alone differs, is a quarter of this sample.
+  std::vector<Index> sample = all_indices(630);
+  std::erase_if(sample, [](Index i) { return i >= 90 && i < 600; });
+  EXPECT_NEAR(
+      estimate_r_squared(distances.among(sample), pick(groups, sample), cluster_sizes(groups)),
+      exact, 0.1);
+}
+
 TEST(Embeddings, BourgainsNeverExpandsAndAnEndOfALineIsExact) {
   RandomStream random(3, 0);
   Matrix cloud(6, 100);

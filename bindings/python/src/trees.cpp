@@ -4,6 +4,7 @@
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <utility>
 
@@ -29,7 +30,8 @@ void add_tree(TreeAssembler& assembler, nb::object root, const nb::object& parts
     tree.nodes.resize(queue.size(), {.parent = i});
     if (!parts[2].is_none()) tree.nodes[i].length = nb::cast<double>(parts[2]);
     if (parts[1].is_none()) continue;
-    const nb::str text(parts[1]);
+    const nb::handle given = parts[1];
+    const nb::str text(given);
     const auto label = nb::cast<std::string_view>(text);
     if (queue.size() == before) {
       tree.nodes[i].taxon = assembler.label(label);
@@ -56,6 +58,25 @@ Index checked(const TreeSet& trees, Index tree) {
   return tree;
 }
 
+/// With its weight, as in a file.
+nb::str newick_of(const TreeSet& trees, Index tree) {
+  std::string line;
+  write_newick(trees.subset(std::array{checked(trees, tree)}),
+               [&](std::string_view piece) { line += piece; });
+  line.pop_back();
+  return to_str(line);
+}
+
+/// With no comment or flag.
+nb::str plain_newick_of(const TreeSet& trees, Index index) {
+  const Tree& tree = trees[checked(trees, index)];
+  std::vector<NodeNote> labels;
+  for (const NodeNote& note : tree.notes()) labels.push_back({note.label});
+  return to_str(to_newick(
+      {{tree.nodes().begin(), tree.nodes().end()}, tree.root_degree() == 2, std::move(labels)},
+      trees.taxa()));
+}
+
 }  // namespace
 
 void bind_trees(nb::module_& module) {
@@ -68,10 +89,8 @@ void bind_trees(nb::module_& module) {
            [](const TreeSet& trees, Index tree) { return trees.info(checked(trees, tree)).weight; })
       .def("is_rooted",
            [](const TreeSet& trees, Index tree) { return trees[checked(trees, tree)].is_rooted(); })
-      .def("newick",
-           [](const TreeSet& trees, Index tree) {
-             return to_str(to_newick(trees[checked(trees, tree)], trees.taxa()));
-           })
+      .def("newick", newick_of)
+      .def("plain_newick", plain_newick_of)
       .def("subset", [](const TreeSet& trees, const std::vector<Index>& chosen) {
         for (const Index tree : chosen) checked(trees, tree);
         return trees.subset(chosen);

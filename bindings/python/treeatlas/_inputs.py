@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from . import _core
 from ._distances import Distances
 from ._results import Result
-from ._table import columns_of
+from ._table import columns_of, names_its_rows
 from ._trees import Trees, assemble, is_foreign_tree
 
 
@@ -77,7 +77,9 @@ def give_trees(call: _core.Call, key: str, value: Any, name: str = "") -> None:
         call.give_trees(key, value._held, name)
     elif is_foreign_tree(value):
         _give_several(call, key, [value], name)
-    elif hasattr(value, "columns"):
+    elif _is_matrix(value):
+        give_matrix(call, key, value)
+    elif hasattr(value, "columns") or (hasattr(value, "to_frame") and names_its_rows(value)):
         call.give_table(key, columns_of(value), name)
     elif isinstance(value, Mapping):
         for group, trees in value.items():
@@ -123,6 +125,12 @@ def give_matrix(call: _core.Call, key: str, value: Any) -> None:
 def _is_square_frame(frame: Any) -> bool:
     is_numeric = all(dtype.kind in "fiu" for dtype in frame.dtypes)
     return is_numeric and len(frame) == len(frame.columns) and {*frame.index} == {*frame.columns}
+
+
+def _is_matrix(value: Any) -> bool:
+    if isinstance(value, np.ndarray):
+        return value.dtype.kind in "fiu"
+    return hasattr(value, "columns") and _is_square_frame(value)
 
 
 def give_data(call: _core.Call, key: str, value: Any) -> None:

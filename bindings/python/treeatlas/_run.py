@@ -47,9 +47,6 @@ def _call(command: str, kinds: dict[str, str], arguments: dict[str, Any]) -> _co
         if value is None or (value is False and kinds.get(name) == "flag"):
             continue
         key, kind = name.rstrip("_"), kinds.get(name)
-        is_numeric = isinstance(value, np.ndarray) and value.dtype.kind in "fiu"
-        if key == "trees" and is_numeric and kinds.get("matrix") == "matrix":
-            key = kind = "matrix"
         if kind is None:
             call.set(key, _words(key, value))
         elif kind != "flag":

@@ -64,11 +64,17 @@ def _cells_of(column: Iterable[Any]) -> list[float] | list[str]:
     return ["NA" if not isinstance(x, str) and str(x) in absent else str(x) for x in cells]
 
 
+def names_its_rows(frame: Any) -> bool:
+    """Whole numbers in an index without a name are only what filtering left of a count."""
+    return bool(frame.index.name or frame.index.dtype.kind == "O")
+
+
 def columns_of(table: Any) -> list[tuple[str, list[float] | list[str]]]:
-    """Of a mapping or a data frame, with its index if that names the rows."""
-    if hasattr(table, "reset_index") and (table.index.name or table.index.dtype.kind == "O"):
-        name = table.index.name or "tree"
-        table = table if name in table.columns else table.rename_axis(name).reset_index()
+    """Of a mapping, a series or a data frame, with its index if that names the rows."""
+    if hasattr(table, "to_frame") and not hasattr(table, "columns"):
+        table = table.to_frame()
+    if hasattr(table, "columns") and names_its_rows(table) and table.index.name not in table:
+        table = table.rename_axis(table.index.name or "row_name").reset_index()
     columns = [(str(name), _cells_of(column)) for name, column in table.items()]
     if len({len(cells) for _, cells in columns}) > 1:
         raise ValueError("the table's columns differ in length; give each a cell for every row")

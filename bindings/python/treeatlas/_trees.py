@@ -70,8 +70,9 @@ class Trees(Sequence[str]):
         return trees
 
     def to_biopython(self) -> list[Any]:
-        """As a list of `Bio.Phylo` trees."""
-        trees = list(import_module("Bio.Phylo").parse(io.StringIO("\n".join(self)), "newick"))
+        """As a list of `Bio.Phylo` trees, without the nodes' annotations."""
+        text = "\n".join(map(self._held.plain_newick, range(len(self))))
+        trees = list(import_module("Bio.Phylo").parse(io.StringIO(text), "newick"))
         self._describe(trees, "name", "rooted")
         return trees
 
@@ -89,6 +90,10 @@ def _biopython_parts(clade: Any) -> tuple[Any, Any, Any]:
     return clade.clades, clade.name or clade.confidence, clade.branch_length
 
 
+def _biopython_shape(clade: Any) -> tuple[Any, Any, None]:
+    return *_biopython_parts(clade)[:2], None
+
+
 def assemble(trees: Iterable[Any], source: str) -> _core.TreeSet:
     """Of DendroPy's or Biopython's trees."""
     assembler = _core.TreeAssembler(source)
@@ -100,5 +105,8 @@ def assemble(trees: Iterable[Any], source: str) -> _core.TreeSet:
         else:
             # Biopython calls every tree unrooted unless it is told otherwise.
             rooted = getattr(tree, "rooted", None) or None
-            assembler.add(tree.root, _biopython_parts, rooted, tree.name or "", weight)
+            # And its NEXUS reader gives lengths of 0 to a tree that has none.
+            has_lengths = any(clade.branch_length for clade in tree.find_clades())
+            parts = _biopython_parts if has_lengths else _biopython_shape
+            assembler.add(tree.root, parts, rooted, tree.name or "", weight)
     return assembler.finish()

@@ -28,4 +28,9 @@ struct GroupTests {
 GroupTests test_groups(const Matrix& distances, const Grouping& grouping, std::size_t permutations,
                        std::uint64_t seed, const Context& context = {});
 
+/// From a sample that has two points of each group at least, estimates the `r_squared` of all the
+/// points, whose groups have these `sizes`. The sample's own is too high, and follows its sizes.
+double estimate_r_squared(const Matrix& distances, const Labels& groups,
+                          const std::vector<std::size_t>& sizes);
+
 }  // namespace treeatlas
