@@ -54,7 +54,14 @@ struct Lead {
 
 /// The layout of a line that starts with a tree: a table's if another cell comes `after` it.
 TextLayout layout_after_tree(std::string_view after, bool quoted) {
-  after.remove_prefix(std::min(after.size(), after.find_first_of(quoted ? "\"" : ";\t")));
+  // The root's label and comments may hold any of the bytes that end a cell.
+  if (after.starts_with('\'') && quoted_length(after) != kNowhere)
+    after.remove_prefix(quoted_length(after));
+  for (;;) {
+    after.remove_prefix(std::min(after.size(), after.find_first_of(quoted ? "\"" : "[;\t")));
+    if (!after.starts_with('[')) break;
+    after.remove_prefix(std::min(after.size(), comment_length(after)));
+  }
   const bool ends_at_tab = after.starts_with('\t');
   if (after.starts_with('"') || after.starts_with(';')) after.remove_prefix(1);
   const std::string_view next = Words(after).next();

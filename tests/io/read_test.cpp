@@ -205,6 +205,11 @@ TEST(Read, InputPastALimitIsRefused) {
               HasSubstr("nested over"));
 }
 
+TEST(Recognise, TabsInTheRootsLabelOrCommentsDoNotMakeATable) {
+  for (const char* text : {"(a,b,c)[x\ty\t(z,];", "(a,b,c)'x\ty':1[;,z];"})
+    EXPECT_EQ(parse_trees(text).runs()[0].format, "Newick") << text;
+}
+
 TEST(Recognise, SpacesInCommentsAndQuotesDoNotMakeTnt) {
   EXPECT_EQ(parse_trees("((a[x y;],b),c,d);").taxa().name(0), "a");
   EXPECT_EQ(parse_trees("(('a b*',b),c,d);").taxa().name(0), "a b*");
