@@ -52,10 +52,15 @@ void add_movements(CladeContrast& contrast, const TreeSet& trees,
   });
 }
 
-TreeGroups clusters_of(const TreeSet& trees, const CladesOptions& options, std::string& caveat, const Context& context) {
-  const Exploration found = explore(trees, {.metric = options.metric, .seed = options.seed, .sample = options.sample}, context);
+TreeGroups clusters_of(const TreeSet& trees, const CladesOptions& options, std::string& caveat,
+                       const Context& context) {
+  const Exploration found = explore(
+      trees, {.metric = options.metric, .seed = options.seed, .sample = options.sample}, context);
   if (found.sampling) {
-    caveat = fmt::format("the clusters are estimated from {} of the {} distinct trees, and the others placed by them; 'explore' says how well", found.compared(), found.sampling->population);
+    caveat = fmt::format(
+        "the clusters are estimated from {} of the {} distinct trees, and the others placed by "
+        "them; 'explore' says how well",
+        found.compared(), found.sampling->population);
   }
   if (found.clusters.size() > 1) return cluster_groups(found);
   context.notice(
@@ -106,7 +111,8 @@ CladeContrast find_clades(const TreeSet& trees, const CladesOptions& options,
   if (options.clusters ||
       (options.cohort.by.empty() && options.cohort.meta.empty() && trees.runs().size() == 1)) {
     std::string caveat;
-    contrast = contrast_clades(trees, clusters_of(trees, options, caveat, context), settings, context);
+    contrast =
+        contrast_clades(trees, clusters_of(trees, options, caveat, context), settings, context);
     if (!caveat.empty()) contrast.caveats.push_back(caveat);
   } else {
     const Cohort cohort = make_cohort(trees, options.cohort, context);

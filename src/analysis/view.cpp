@@ -89,8 +89,7 @@ std::optional<View> draw_tiny(const TreeSet& trees, const MetricChoice& metric,
                               std::span<const Tree> extras, const Context& context) {
   const bool rooted = metric.options.rooted;
   const bool is_triangle = fit_triangle(trees, rooted);
-  if (!is_triangle && !all_have(trees, rooted ? 3 : 4))
-    return std::nullopt;
+  if (!is_triangle && !all_have(trees, rooted ? 3 : 4)) return std::nullopt;
 
   const std::vector<std::string> names = leaf_names(trees, rooted);
   const std::vector<Index> order = in_role_order(names);

@@ -118,7 +118,9 @@ Atlas atlas_of(const Convergence& result) {
 
 Atlas atlas_of(const Comparison& result) {
   const Cohort& cohort = result.cohort;
-  const std::vector<Index> shown = result.sampling ? trees_to_show(cohort.trees, result.sampling->points) : all_indices(cohort.trees.size());
+  const std::vector<Index> shown = result.sampling
+                                       ? trees_to_show(cohort.trees, result.sampling->points)
+                                       : all_indices(cohort.trees.size());
   Atlas atlas = start(result, cohort.trees, shown);
   atlas.point_of_tree = shown;
   atlas.grouping = cohort.options.by.empty() ? "group" : cohort.options.by;

@@ -58,7 +58,8 @@ Figure silhouette_figure(const Exploration& result) {
   for (Index label = 1; label <= result.clusters.size(); ++label) {
     std::vector<double> own;
     for (std::size_t point = 0; point < result.labels.size(); ++point) {
-      if (result.labels[point] == label && !std::isnan(result.silhouettes[point])) own.push_back(result.silhouettes[point]);
+      if (result.labels[point] == label && !std::isnan(result.silhouettes[point]))
+        own.push_back(result.silhouettes[point]);
     }
     std::ranges::sort(own, std::greater());
     Series area{

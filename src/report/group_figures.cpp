@@ -73,7 +73,9 @@ Figure bootstrap_figure(const Comparison& result) {
 }  // namespace
 
 std::vector<Figure> figures(const Comparison& result) {
-  std::vector<Figure> all{group_map(result.view, result.cohort, all_indices(result.cohort.trees.size())), bootstrap_figure(result)};
+  std::vector<Figure> all{
+      group_map(result.view, result.cohort, all_indices(result.cohort.trees.size())),
+      bootstrap_figure(result)};
   for (std::size_t group = 0; group < result.groups.size() && !result.view.map; ++group) {
     const auto [x, y] = result.view.extras[group];
     all[0].series.push_back({"",
@@ -105,7 +107,9 @@ std::vector<Figure> figures(const Comparison& result) {
 
 std::vector<Figure> figures(const Classification& result) {
   const TreeSet& trees = result.cohort.trees;
-  Figure figure = group_map(result.view, result.cohort, result.sampling ? trees_to_show(trees, result.sampling->points) : all_indices(trees.size()));
+  Figure figure = group_map(
+      result.view, result.cohort,
+      result.sampling ? trees_to_show(trees, result.sampling->points) : all_indices(trees.size()));
   const Table predictions = tables(result)[2].table;
   const auto column = [&](std::string_view name) {
     return std::ranges::find(predictions.columns(), name, &Table::Column::name);

@@ -29,7 +29,8 @@ double standard_error(std::span<const double> values, std::span<const Index> uni
   const double mean = mean_of(values);
   std::vector<double> sums(std::ranges::max(units) + 1);
   for (std::size_t i = 0; i < values.size(); ++i) sums[units[i]] += values[i] - mean;
-  return standard_error(sums) * static_cast<double>(sums.size()) / static_cast<double>(values.size());
+  return standard_error(sums) * static_cast<double>(sums.size()) /
+         static_cast<double>(values.size());
 }
 
 void subtract_mean(std::span<double> values) {

@@ -103,7 +103,8 @@ Place Placer::place(std::span<const double> to_landmarks) const {
   std::vector<double> squares(distances.size());
   for (std::size_t l = 0; l < distances.size(); ++l) {
     if (std::isnan(distances[l]))
-      distances[l] = std::isnan(own_mean) ? mean_distances_[l] : (own_mean + mean_distances_[l]) / 2;
+      distances[l] =
+          std::isnan(own_mean) ? mean_distances_[l] : (own_mean + mean_distances_[l]) / 2;
     squares[l] = distances[l] * distances[l] - mean_squares_[l];
   }
   Place place{centre_};

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "treeatlas/analysis/cohort.hpp"
-#include "treeatlas/analysis/sampling.hpp"
 #include "treeatlas/analysis/json.hpp"
+#include "treeatlas/analysis/sampling.hpp"
 #include "treeatlas/base/table.hpp"
 #include "treeatlas/tree/group_splits.hpp"
 

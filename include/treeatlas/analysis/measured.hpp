@@ -15,7 +15,8 @@ bool has_means(const MetricChoice& metric);
 class Measured {
  public:
   Measured(TreeSet trees, const MetricChoice& choice, const Context& context = {});
-  /// A `sample` of `all` the trees, which have a say in the metric. The `distances` are the sample's.
+  /// A `sample` of `all` the trees, which have a say in the metric. The `distances` are the
+  /// sample's.
   Measured(const TreeSet& all, std::span<const Index> sample, const MetricChoice& choice,
            const Distances& distances, const Context& context = {});
 
