@@ -45,10 +45,10 @@ Context python_context(const nb::handle notify) {
   return context;
 }
 
-void give_table(Call& call, const std::string& key, Columns columns, std::string name) {
+void give_table(Call& call, const std::string& key, Columns columns, const std::string& name) {
   Table table;
   for (auto& [heading, cells] : columns) table.add(std::move(heading), std::move(cells));
-  call.give(key, std::move(table), std::move(name));
+  call.give(key, std::move(table), name);
 }
 
 void give_matrix(Call& call, const std::string& key, const Array<const double>& values,
