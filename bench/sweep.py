@@ -75,7 +75,8 @@ def command_for(job: str, args: argparse.Namespace) -> list[str]:
     if args.through == "python":
         call = f"treeatlas.{'.'.join(name)}(['a.nwk', 'b.nwk'], {options})"
         return [sys.executable, "-c", f"import treeatlas; {call}"]
-    call = f"treeatlas::atlas_{'_'.join(name)}(c('a.nwk', 'b.nwk'), {options})"
+    function = "_".join(name).replace("extract", "read_trees")
+    call = f"treeatlas::atlas_{function}(c('a.nwk', 'b.nwk'), {options})"
     return [args.rscript, "-e", f"invisible({call})"]
 
 

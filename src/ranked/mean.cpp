@@ -121,23 +121,36 @@ struct Average {
   Average(std::span<const Genealogy> trees, std::span<const double> weights,
           const Alignment& alignment, bool with_times) {
     const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-    const auto for_each_matrix = [&](const auto& visit) {
-      for (Index i = 0; i < trees.size(); ++i) {
-        if (weights[i] > 0)
-          visit(i, weights[i] / total, matrix_of(Events(trees[i], alignment), with_times));
-      }
-    };
-    for_each_matrix([&](Index, double share, const std::vector<double>& own) {
-      matrix.resize(own.size());
-      for (std::size_t j = 0; j < own.size(); ++j) matrix[j] += share * own[j];
-    });
-    for_each_matrix([&](Index tree, double share, const std::vector<double>& own) {
-      const double energy = squared_distance(own, matrix);
-      scatter += share * energy;
-      if (energy >= medoid_energy * (1 - kRounding)) return;
+    for (Index tree = 0; tree < trees.size(); ++tree) {
+      if (weights[tree] == 0) continue;
+      for_each_row(Events(trees[tree], alignment), with_times, [&](auto own, auto average) {
+        for (std::size_t j = 0; j < own.size(); ++j) average[j] += weights[tree] * own[j];
+      });
+    }
+    for (double& value : matrix) value /= total;
+    for (Index tree = 0; tree < trees.size(); ++tree) {
+      if (weights[tree] == 0) continue;
+      double energy = 0;
+      for_each_row(Events(trees[tree], alignment), with_times,
+                   [&](auto own, auto average) { energy += squared_distance(own, average); });
+      scatter += weights[tree] / total * energy;
+      if (energy >= medoid_energy * (1 - kRounding)) continue;
       medoid_energy = energy;
       medoid = tree;
-    });
+    }
+  }
+
+  /// Pairs each row of a tree's matrix with the average's. A whole matrix would miss the cache.
+  template <typename Visit>
+  void for_each_row(const Events& events, bool with_times, const Visit& visit) {
+    matrix.resize(entry(events.size() - 1, 0));
+    MatrixRows<double> rows;
+    rows.start(events, with_times);
+    std::vector<double> own(events.size());
+    for (std::size_t i = 0; i + 1 < events.size(); ++i) {
+      rows.write(own.data());
+      visit(std::span(own).first(i + 1), std::span(matrix).subspan(entry(i, 0), i + 1));
+    }
   }
 
   std::vector<double> matrix;
