@@ -9,6 +9,11 @@ target_link_libraries(treeatlas-tests PRIVATE
 target_compile_definitions(treeatlas-tests PRIVATE TREEATLAS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # The tests take longer to optimise than to run, and assertions in them should hold.
 target_compile_options(treeatlas-tests PRIVATE ${TREEATLAS_LIGHT_OPTIMISATION} -UNDEBUG)
+if(TREEATLAS_SANITIZE)
+  # The oracles are the exception there, since nothing would be inlined into their loops.
+  file(GLOB oracles naive/*.cpp)
+  set_source_files_properties(${oracles} PROPERTIES COMPILE_OPTIONS -O1)
+endif()
 target_precompile_headers(treeatlas-tests PRIVATE
   ${TREEATLAS_COMMON_HEADERS} <gmock/gmock.h> <gtest/gtest.h>)
 

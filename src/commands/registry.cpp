@@ -51,6 +51,16 @@ double parse_bytes(const std::string& value) {
   return amount * std::pow(1024.0, static_cast<double>(power + 1));
 }
 
+/// An empty name, as from a shell variable that is not set, does not stand for the default.
+Option place(const std::string& names, std::string value_name, std::string& target,
+             std::string help) {
+  return {names, std::move(value_name), std::move(help),
+          [names, &target](const std::string& value) {
+            if (value.empty()) throw InputError(names + " needs a name, but was given none");
+            target = value;
+          }};
+}
+
 void add_output_options(Command& command) {
   const Command::Writes& writes = command.writes;
   Destination& output = command.invocation->output;
@@ -59,9 +69,9 @@ void add_output_options(Command& command) {
                       "Also write a page, with the groups' regions for trees of three leaves")});
   }
   if (writes.endings) {
-    command.add({text("--prefix", "P", output.prefix,
-                      writes.main ? "Write the plots to P.html, with P.json and the tables"
-                                  : "Write P.html, P.json and the rest (default: treeatlas)"),
+    command.add({place("--prefix", "P", output.prefix,
+                       writes.main ? "Write the plots to P.html, with P.json and the tables"
+                                   : "Write P.html, P.json and the rest (default: treeatlas)"),
                  flag("--redo", output.redo, "Replace those files if they exist")});
   }
   if (writes.figures) {
@@ -69,8 +79,8 @@ void add_output_options(Command& command) {
         {text("--figures", "DIR", output.figures, "Also write the figures as SVG in this folder")});
   }
   if (!writes.main) return;
-  command.add({text("-o,--output", "FILE", output.path,
-                    "Write here and not to standard output; gzipped if it ends in .gz"),
+  command.add({place("-o,--output", "FILE", output.path,
+                     "Write here and not to standard output; gzipped if it ends in .gz"),
                flag("--json", output.json, "Write JSON")});
   // A matrix that goes to a file is not also returned.
   command.options[command.options.size() - 2].changes_answer =

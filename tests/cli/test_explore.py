@@ -75,6 +75,10 @@ class Explore(ProgramTest):
         for amount in ("4", "G", "-1G", "4X"):
             self.assertIn("such as 500M", self.refusal("explore", *WASPS, f"--memory={amount}"))
 
+    def test_an_empty_name_is_not_the_default(self):
+        self.assertIn("--prefix needs a name", self.refusal("explore", *WASPS, "--prefix", ""))
+        self.assertIn("--output needs a name", self.refusal("check", *WASPS, "-o", ""))
+
 
 if __name__ == "__main__":
     unittest.main()
