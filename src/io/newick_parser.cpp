@@ -34,6 +34,10 @@ bool is_blank(const NodeNote& note) {
 
 }  // namespace
 
+std::optional<double> phylip_weight(std::string_view comments) {
+  return comments.empty() ? std::nullopt : parse_weight(comments.substr(1, comments.size() - 2));
+}
+
 bool names_root(std::string_view label) {
   const std::string name = lower_case(unquote(label));
   const std::string stem = name.substr(0, name.find_last_not_of("0123456789_ ") + 1);
@@ -200,9 +204,8 @@ void NewickParser::close_clade() {
   }
   orphans_.resize(first);
   add_node(kNone);
-  if (open_.empty() && label.empty() && !comments.empty() && at_ == end_) {
-    // PHYLIP writes a tree's weight here, as in "(a,b,c)[0.5];".
-    if (const auto weight = parse_weight(comments.substr(1, comments.size() - 2))) {
+  if (open_.empty() && label.empty() && at_ == end_) {
+    if (const auto weight = phylip_weight(comments)) {
       tree_.weight = *weight;
       comments.clear();
     }

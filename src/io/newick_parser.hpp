@@ -33,6 +33,9 @@ struct ParsedTree {
   std::string comments;
 };
 
+/// PHYLIP writes a tree's weight as the comment on a bare root, as in "(a,b,c)[0.5];".
+std::optional<double> phylip_weight(std::string_view comments);
+
 /// Whether a label says what the node is, as "Root" and "Node1" do, and not who was sampled.
 bool names_root(std::string_view label);
 

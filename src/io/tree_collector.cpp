@@ -110,6 +110,12 @@ void TreeCollector::resolve_labels(Chunk& chunk) {
                                   "table or list of taxa; add it there, or correct the number",
                                   excerpt(label)));
         }
+        if (name.empty()) {
+          throw error(
+              chunk.begin + tree, records_[chunk.begin + tree].line,
+              fmt::format("has the leaf {}, whose name in the list of taxa is empty; name it there",
+                          excerpt(label)));
+        }
         if (const auto fault = fault_in_name(name)) {
           throw error(chunk.begin + tree, records_[chunk.begin + tree].line, *fault);
         }

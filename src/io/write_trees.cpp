@@ -6,6 +6,7 @@
 #include <cmath>
 #include <vector>
 
+#include "newick_parser.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
@@ -67,6 +68,10 @@ void append_tree(std::string& out, const Tree& tree, const LeafWord& leaf_word) 
       out.append(openings[i], '(').append(leaf);
     } else {
       out.append(")").append(word(note.label, kNewickMarks));
+      // An empty label keeps such a comment from being read as the weight.
+      if (i == tree.root() && note.label.empty() && std::isnan(nodes[i].length) &&
+          phylip_weight(note.node_comments + note.edge_comments))
+        out += "''";
     }
     out += note.node_comments;
     // Annotations go between the colon and the length, as BEAST has them; NHX and RAxML's after.

@@ -205,6 +205,12 @@ TEST(Read, InputPastALimitIsRefused) {
               HasSubstr("nested over"));
 }
 
+TEST(Read, AnEmptyNameInAListOfTaxaIsAnError) {
+  EXPECT_THAT(
+      error_in("#NEXUS\nbegin taxa; taxlabels a b ''; end;\nbegin trees; tree t = (1,2,3); end;"),
+      HasSubstr("list of taxa is empty"));
+}
+
 TEST(Recognise, TabsInTheRootsLabelOrCommentsDoNotMakeATable) {
   for (const char* text : {"(a,b,c)[x\ty\t(z,];", "(a,b,c)'x\ty':1[;,z];"})
     EXPECT_EQ(parse_trees(text).runs()[0].format, "Newick") << text;

@@ -62,5 +62,13 @@ TEST(Write, TableCellsAreGuardedAndReadBack) {
   EXPECT_EQ(parse_trees(text).names(), names);
 }
 
+TEST(Write, ARootsCommentDoesNotBecomeAWeight) {
+  for (const char* text : {"(a,b,c)[5]'';", "(a,b,c)[5]:NA;"}) {
+    const std::string once = written(parse_trees(text, {.keep_notes = true}), write_newick);
+    EXPECT_EQ(once, "(a,b,c)''[5];\n");
+    EXPECT_EQ(parse_trees(once).info(0).weight, 1);
+  }
+}
+
 }  // namespace
 }  // namespace treeatlas::test
