@@ -28,8 +28,10 @@ Answer run(const Arguments& arguments, const Invocation& invocation) {
   if (!arguments.names.empty()) trees = trees_named(trees, arguments.names);
   if (!arguments.positions && arguments.names.empty() && !output.json && !output.path.empty())
     warn_of_burnin_in_copy(trees, arguments.input.read, nexus, invocation.context);
-  Answer answer = trees_answer(trees, invocation);
-  answer.write = [trees = std::move(trees), nexus](OutputFile& out) {
+  Answer answer = trees_answer(std::move(trees), invocation);
+  // Without --format, the output's name decides, as for any trees.
+  if (!arguments.nexus) return answer;
+  answer.write = [trees = *answer.trees, nexus](OutputFile& out) {
     nexus ? write_nexus(trees, out.sink()) : write_newick(trees, out.sink());
   };
   return answer;

@@ -79,12 +79,11 @@ void add_output_options(Command& command) {
         {text("--figures", "DIR", output.figures, "Also write the figures as SVG in this folder")});
   }
   if (!writes.main) return;
-  command.add({place("-o,--output", "FILE", output.path,
-                     "Write here and not to standard output; gzipped if it ends in .gz"),
-               flag("--json", output.json, "Write JSON")});
+  Option path = place("-o,--output", "FILE", output.path,
+                      "Write here and not to standard output; gzipped if it ends in .gz");
   // A matrix that goes to a file is not also returned.
-  command.options[command.options.size() - 2].changes_answer =
-      command.bare == Answer::Part::kMatrix;
+  path.changes_answer = command.bare == Answer::Part::kMatrix;
+  command.add({path, flag("--json", output.json, "Write JSON")});
 }
 
 void add_shared_options(Command& command) {

@@ -105,8 +105,9 @@ std::string newick_label(const Taxa& taxa, TaxonId taxon) {
   return taxon_word(taxa, taxon, kNewickMarks);
 }
 
-std::string to_newick(const Tree& tree, const Taxa& taxa) {
+std::string to_newick(const Tree& tree, const Taxa& taxa, double weight) {
   std::string text(flag_if_needed(tree));
+  append_weight(text, weight);
   append_tree(text, tree, [&](TaxonId taxon) { return newick_label(taxa, taxon); });
   return text;
 }

@@ -4,7 +4,6 @@
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
-#include <array>
 #include <optional>
 #include <utility>
 
@@ -60,11 +59,7 @@ Index checked(const TreeSet& trees, Index tree) {
 
 /// With its weight, as in a file.
 nb::str newick_of(const TreeSet& trees, Index tree) {
-  std::string line;
-  write_newick(trees.subset(std::array{checked(trees, tree)}),
-               [&](std::string_view piece) { line += piece; });
-  line.pop_back();
-  return to_str(line);
+  return to_str(to_newick(trees[checked(trees, tree)], trees.taxa(), trees.info(tree).weight));
 }
 
 /// With no comment or flag.

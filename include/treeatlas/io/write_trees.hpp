@@ -11,8 +11,8 @@ namespace treeatlas {
 std::string newick_label(const Taxa& taxa, TaxonId taxon);
 
 /// One tree with its semicolon, lengths exactly and any notes. It starts with [&R] or [&U] only
-/// if its shape would suggest the other.
-std::string to_newick(const Tree& tree, const Taxa& taxa);
+/// if its shape would suggest the other, and with [&W] if the `weight` is not 1.
+std::string to_newick(const Tree& tree, const Taxa& taxa, double weight = 1);
 
 /// A tree to a line, with [&W] before those whose weight is not 1. Newick has no tree names.
 void write_newick(const TreeSet& trees, const TextSink& out);
