@@ -8,6 +8,7 @@
 #include <set>
 
 #include "mcmc_log.hpp"
+#include "number_sheets.hpp"
 #include "treeatlas/analysis/metadata.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/tree/annotations.hpp"
@@ -42,7 +43,8 @@ class Columns {
   }
 
   /// As numbers if all the cells are, and otherwise as groups if they are few enough.
-  void add_typed(const std::string& name, Table::Texts cells, const Context& context) {
+  void add_typed(const std::string& name, Table::Texts cells, bool doubts_commas,
+                 const Context& context) {
     constexpr std::size_t kMostGroups = 50;
     Table::Numbers numbers;
     std::set<std::string_view> levels;
@@ -50,7 +52,8 @@ class Columns {
     std::size_t filled = 0;
     for (std::string& cell : cells) {
       if (is_missing(cell)) cell.clear();
-      numbers.push_back(parse_decimal(cell).value_or(kNA));
+      const bool is_in_doubt = doubts_commas && comma_in(cell) == Comma::kInDoubt;
+      numbers.push_back(is_in_doubt ? kNA : parse_decimal(cell).value_or(kNA));
       if (cell.empty()) continue;
       ++filled;
       levels.insert(cell);
@@ -82,11 +85,12 @@ void add_metadata(Columns& columns, const TreeSet& trees, const Metadata& metada
                   const Context& context) {
   const std::vector<std::string> names = trees.names();
   std::set<std::string> seen{"iteration", "replicate id"};
+  const bool doubts_commas = metadata.has_commas_in_doubt();
   for (const std::string& name : metadata.columns()) {
     if (!seen.insert(plain_form(name)).second) continue;
     try {
       Table::Texts cells = *metadata.cells_of(name);
-      if (cells != names) columns.add_typed(name, std::move(cells), context);
+      if (cells != names) columns.add_typed(name, std::move(cells), doubts_commas, context);
     } catch (const InputError& error) {
       context.warn(std::string(error.what()) + "; until then it is not a covariate");
     }
@@ -101,49 +105,8 @@ void add_annotations(Columns& columns, const TreeSet& trees, const Context& cont
     for (const auto& [key, value] : found)
       by_key.try_emplace(key, trees.size()).first->second[tree] = value;
   }
-  for (auto& [key, cells] : by_key) columns.add_typed(std::string(key), std::move(cells), context);
-}
-
-/// For each taxon, its age.
-std::vector<double> read_first_appearances(const TreeSet& trees, const std::string& path,
-                                           const Context& context) {
-  const std::vector<std::string> of_taxa{"taxon", "taxa", "tip", "name", "species"};
-  const std::vector<std::string> of_ages{"first appearance", "fad", "age",
-                                         "max age",          "max", "max ma"};
-  const Sheet sheet = read_sheet(path, of_ages, context);
-  const auto taxon = find_any_column(sheet.columns, of_taxa).value_or(0);
-  const auto age = find_any_column(sheet.columns, of_ages);
-  if (!age || *age == taxon)
-    throw InputError({sheet.file},
-                     "head the columns 'taxon' and 'age', which counts back from the present");
-  std::vector<double> ages(trees.taxa().size(), kNA);
-  for (const Sheet::Row& row : sheet.rows) {
-    const std::optional<double> value = parse_decimal(row.cells[*age]);
-    const std::optional<TaxonId> found = trees.taxa().find(row.cells[taxon]);
-    if (!found) continue;
-    if (!value || (!std::isnan(ages[*found]) && ages[*found] != *value)) {
-      throw InputError(
-          {sheet.file, row.line},
-          fmt::format("{} has {}; give it one number", excerpt(row.cells[taxon]),
-                      value ? "another age above" : "the age " + excerpt(row.cells[*age])));
-    }
-    if (*value < 0) {
-      throw InputError(
-          {sheet.file, row.line},
-          fmt::format("{} has the age {}; count back from the present, so that older is larger",
-                      excerpt(row.cells[taxon]), *value));
-    }
-    ages[*found] = *value;
-  }
-  const std::vector<std::size_t> counts = trees.taxon_counts();
-  for (TaxonId id = 0; id < ages.size(); ++id) {
-    if (counts[id] == 0 || !std::isnan(ages[id])) continue;
-    throw InputError(
-        {sheet.file},
-        fmt::format("no row names {}; add it as the trees spell it, with age 0 if it is living",
-                    excerpt(trees.taxa().name(id))));
-  }
-  return ages;
+  for (auto& [key, cells] : by_key)
+    columns.add_typed(std::string(key), std::move(cells), false, context);
 }
 
 }  // namespace

@@ -134,7 +134,7 @@ void copy_column(const Sheet& log, std::size_t column, std::span<const Sheet::Ro
   constexpr double kRounding = 1e-3;
   for (std::size_t tree = 0; tree < rows.size(); ++tree) {
     if (rows[tree] == nullptr) continue;
-    const double value = parse_decimal(rows[tree]->cells[column]).value_or(kNA);
+    const double value = log.number(*rows[tree], rows[tree]->cells[column]).value_or(kNA);
     if (std::isnan(values[tree])) values[tree] = value;
     if (std::abs(value - values[tree]) > kRounding * std::max(1.0, std::abs(value))) {
       throw InputError(

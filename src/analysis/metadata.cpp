@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -178,6 +179,18 @@ std::vector<std::string> Metadata::columns() const {
   for (const Run& run : trees_->runs()) add(run.columns);
   for (const Joined& joined : sheets_) add(joined.sheet.columns);
   return known;
+}
+
+bool Metadata::has_commas_in_doubt() const {
+  std::map<std::size_t, Comma> of_file;
+  for (std::size_t tree = 0; tree < trees_->size(); ++tree) {
+    const TreeInfo& info = trees_->info(tree);
+    Comma& surest = of_file[trees_->runs()[info.run].file_number];
+    for (const std::string& cell : info.cells) surest = std::max(surest, comma_in(cell));
+  }
+  return std::ranges::any_of(of_file, [](auto file) { return file.second == Comma::kInDoubt; }) ||
+         std::ranges::any_of(sheets_,
+                             [](auto& each) { return each.sheet.comma == Comma::kInDoubt; });
 }
 
 Factor Metadata::factor(const std::string& column, Values values, const Context& context) const {

@@ -174,19 +174,20 @@ class MutationTable {
   }
 
   /// '\0' if the cell is no call.
-  char call_in(const std::string& cell) const {
+  char call_in(const Sheet::Row& row, std::size_t column) const {
+    const std::string& cell = row.cells[column];
     if (is_among(cell, {"yes", "true", "present", "y", "x", "+"})) return '1';
     if (cell.empty() || is_among(cell, {"no", "false", "absent", "n", "-"})) return '0';
     if (is_unknown(cell)) return '?';
     const bool is_percent = cell.ends_with('%');
-    const std::optional<double> value =
-        parse_decimal(trim(std::string_view(cell).substr(0, cell.size() - (is_percent ? 1 : 0))));
+    const std::optional<double> value = sheet_.number(
+        row, trim(std::string_view(cell).substr(0, cell.size() - (is_percent ? 1 : 0))));
     if (!value || *value < 0) return '\0';
     return *value / (is_percent ? 100 : 1) > columns_->least_value ? '1' : '0';
   }
 
   char call_at(const Sheet::Row& row, std::size_t column) const {
-    if (const char call = call_in(row.cells[column]); call != '\0') return call;
+    if (const char call = call_in(row, column); call != '\0') return call;
     throw InputError({sheet_.file, row.line},
                      fmt::format("{} under {} is no call; write 1 or 0, a frequency, or NA",
                                  excerpt(row.cells[column]), excerpt(sheet_.columns[column])));
@@ -206,7 +207,7 @@ class MutationTable {
       }
       std::ptrdiff_t lead = 0;
       for (const Sheet::Row& row : sheet_.rows)
-        lead += row.cells[column].empty() ? 0 : (call_in(row.cells[column]) == '\0' ? -1 : 1);
+        lead += row.cells[column].empty() ? 0 : (call_in(row, column) == '\0' ? -1 : 1);
       if (lead <= 0) continue;
       if (!seen.insert(heading).second)
         throw InputError({sheet_.file},

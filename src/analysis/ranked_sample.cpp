@@ -9,7 +9,6 @@
 #include "treeatlas/analysis/measured.hpp"
 #include "treeatlas/base/memory.hpp"
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/io/sheet.hpp"
 
 namespace treeatlas {
 namespace {
@@ -81,39 +80,6 @@ TreeSet simulate_ranked(const ShapeModel& model, std::span<const ranked::Epoch> 
     trees.add(relabelled(drawn[i], taxa), drawn.info(i));
   }
   return trees;
-}
-
-std::vector<ranked::Epoch> read_epochs(const std::string& path, const Context& context) {
-  const Sheet sheet = read_sheet(path, std::vector<std::string>{"time", "size"}, context);
-  const auto time = find_column(sheet.columns, "time");
-  const auto size = find_column(sheet.columns, "size");
-  if (!time || !size || sheet.rows.empty())
-    throw InputError({sheet.file}, "population sizes need rows under the headings time and size");
-  std::vector<ranked::Epoch> epochs;
-  for (const Sheet::Row& row : sheet.rows) {
-    const auto number = [&](std::size_t column) {
-      const std::string& cell = row.cells[column];
-      if (cell.size() > 4 && cell[cell.size() - 4] == ',' && !cell.starts_with('0')) {
-        throw InputError(
-            {sheet.file, row.line},
-            fmt::format(
-                "the comma in {} may mark thousands or decimals; leave it out, or use a point",
-                excerpt(cell)));
-      }
-      return parse_decimal(cell).value_or(-1);
-    };
-    const ranked::Epoch epoch{number(*time), number(*size)};
-    const bool repeats = std::ranges::count(epochs, epoch.start, &ranked::Epoch::start) > 0;
-    if (!(epoch.start >= 0 && epoch.size > 0 && epoch.size < 1e100) || repeats) {
-      throw InputError({sheet.file, row.line},
-                       "each row needs its own time before the present, and a size above 0");
-    }
-    epochs.push_back(epoch);
-  }
-  std::ranges::sort(epochs, {}, &ranked::Epoch::start);
-  if (epochs.front().start > 0)
-    throw InputError({sheet.file}, "the present size is not given; add a row with the time 0");
-  return epochs;
 }
 
 std::vector<ranked::Code> codes_of(const RankedSample& sample, std::string_view method) {

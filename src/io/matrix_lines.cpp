@@ -11,7 +11,6 @@
 #include "rows.hpp"
 #include "treeatlas/base/matrix.hpp"
 #include "treeatlas/base/memory.hpp"
-#include "treeatlas/io/sheet.hpp"
 
 namespace treeatlas {
 namespace {
@@ -50,6 +49,7 @@ MatrixLine cut_line(std::string_view rest, char separator, bool keeps_cells) {
     std::string cell = take_cell(rest, separator);
     const std::optional<double> number = parse_decimal(cell);
     line.values.push_back(number.value_or(kNA));
+    if (number && line.comma != Comma::kDecimal) line.comma = std::max(line.comma, comma_in(cell));
     if (!cell.empty()) filled = line.size();
     const bool is_text = !number && is_word(cell);
     if (is_text) line.text_end = line.size();

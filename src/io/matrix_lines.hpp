@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "text_source.hpp"
+#include "treeatlas/io/sheet.hpp"
 
 namespace treeatlas {
 
@@ -27,6 +28,8 @@ struct MatrixLine {
   std::vector<std::string> cells;
   /// One past the last cell that is text.
   std::size_t text_end = 0;
+  /// The surest of its numbers'.
+  Comma comma = Comma::kNone;
 
   std::size_t size() const { return values.size(); }
 };

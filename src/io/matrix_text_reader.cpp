@@ -56,7 +56,6 @@ class MatrixLayouts {
   MatrixLayouts(std::string file, char separator) : file_(std::move(file)), separator_(separator) {}
 
   NamedMatrix read(Lines lines) && {
-    lines = without_notes(lines);
     for (std::size_t top = 0; top < std::min(lines.size(), kMostHeaderLines); ++top) {
       if (is_printed_dist(lines.subspan(top))) return read_printed_dist(lines.subspan(top), file_);
       if (const auto columns = headed_columns(lines.subspan(top))) {
@@ -346,7 +345,16 @@ class MatrixLayouts {
 
 NamedMatrix read_matrix_text(TextSource& source, const Context& context) {
   MatrixLines text = read_matrix_lines(source, context);
-  return MatrixLayouts(source.name(), text.separator).read(text.lines);
+  const Lines lines = without_notes(text.lines);
+  NamedMatrix matrix = MatrixLayouts(source.name(), text.separator).read(lines);
+  // A title's numbers say nothing of the distances.
+  const auto first_row = std::ranges::find(lines, matrix.lines.front(), &MatrixLine::line);
+  const auto surest = std::ranges::max_element(first_row, lines.end(), {}, &MatrixLine::comma);
+  if (surest->comma == Comma::kInDoubt) {
+    throw InputError({source.name(), surest->line},
+                     fmt::format("the comma in a distance here {}", kCommaInDoubt));
+  }
+  return matrix;
 }
 
 }  // namespace treeatlas

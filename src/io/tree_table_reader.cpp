@@ -140,7 +140,9 @@ class TreeTableReader {
   /// Whether the row has no value under the heading "tree", whatever its other cells look like.
   bool lacks_headed_tree(const Row& row) const {
     const auto found = headed_column_.find(row.cells.size());
-    return found != headed_column_.end() && is_missing(row.cells[found->second]);
+    if (found == headed_column_.end()) return false;
+    const std::string& value = row.cells[found->second];
+    return !starts_like_tree(value) && is_missing(value);
   }
 
   /// The columns that may hold the trees. "(0.1, 0.5)" reads as Newick too, so it gives way to a

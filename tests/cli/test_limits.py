@@ -74,6 +74,8 @@ class Limits(ProgramTest):
         for start in [b"", NEXUS + b"tree a = ", b"tread\n", b"id\ttree\nx\t"]:
             pieces = [start, b"(" * 4_000_001, b"a,b);"]
             self.refused(f"nesting after {start}", TREES, pieces, "nested over")
+        row = [b"id\ttree\nx\t", b"(" * 200_000_000, b"a,b);"]
+        self.refused("nesting in a row of 200 MB", TREES, row, "nested over")
 
     def test_names(self):
         for what, command, text in [

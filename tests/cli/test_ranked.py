@@ -83,9 +83,6 @@ class Ranked(ProgramTest):
         for text in ("time,size\n0,2.5\n", "Sizes\n\nSize;Time\n2,5;0\n"):
             self.simulate("table.nwk", "--sizes", self.write("sizes.csv", text))
             self.assertEqual(self.read("table.nwk"), self.read("constant.nwk"))
-        sizes = self.write("sizes.tsv", "time\tsize\n0\t2,500\n")
-        words = ("simulate", "coalescent", "--leaves", 5, "--sizes", sizes)
-        self.assertIn("thousands or decimals", self.call(*words, status=2).stderr)
 
     def test_the_map_keeps_the_distances_of_three_trees(self):
         trees = self.json("ranked", "plot", self.write("t.nwk", THREE))["samples"][0]["trees"]

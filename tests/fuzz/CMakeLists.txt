@@ -16,10 +16,12 @@ set(src ${PROJECT_SOURCE_DIR}/src)
 file(GLOB sources CONFIGURE_DEPENDS ${src}/base/*.cpp ${src}/io/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/(digest|random|output_file|stored_rows|tile_[a-z]+|write_matrix|write_table)\\.cpp$")
 foreach(name
-    tree/annotations tree/support tree/taxa tree/tree tree/tree_set tree/tree_stream ranked/codes
-    space/drivers space/tiling genealogy/characters genealogy/words analysis/evidence analysis/input
-    analysis/mcmc_log analysis/metadata analysis/mutation_table analysis/sheet_join
-    analysis/spelling analysis/tip_map analysis/word_list)
+    tree/annotations tree/shape tree/support tree/taxa tree/tree tree/tree_set tree/tree_stream
+    ranked/codes ranked/f_matrix space/drivers space/tiling genealogy/characters genealogy/words
+    analysis/covariates analysis/evidence analysis/input analysis/mcmc_log analysis/metadata
+    analysis/mutation_table analysis/number_sheets analysis/ranked_encode analysis/sheet_join
+    analysis/spelling analysis/subtrees_dates analysis/summarize analysis/tip_map
+    analysis/word_list)
   list(APPEND sources ${src}/${name}.cpp)
 endforeach()
 

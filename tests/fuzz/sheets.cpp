@@ -1,10 +1,13 @@
-// Sheets, and the tables that are read from them: metadata, roles of tips, MCMC logs, mutations
-// and word lists.
+// Sheets, and the tables that are read from them: metadata, roles of tips, MCMC logs, mutations,
+// word lists, dates, ages, outcomes and population sizes.
 
 #include "analysis/mcmc_log.hpp"
+#include "analysis/number_sheets.hpp"
+#include "analysis/subtrees_parts.hpp"
 #include "fuzz.hpp"
 #include "treeatlas/analysis/build.hpp"
-#include "treeatlas/analysis/metadata.hpp"
+#include "treeatlas/analysis/covariates.hpp"
+#include "treeatlas/analysis/ranked.hpp"
 #include "treeatlas/io/read_trees.hpp"
 
 namespace treeatlas::fuzz {
@@ -16,6 +19,21 @@ void read_as_metadata(const TreeSet& trees, const Context& context) {
     const Factor factor = metadata.factor(column, Metadata::Values::kCategories, context);
     require(factor.of_tree.size() == trees.size(), "each tree has a level");
   }
+  covariates_of(trees, {}, metadata, context);
+}
+
+void read_as_numbers(const TreeSet& trees, const Context& context) {
+  if (const auto epochs = unless_refused([&] { return read_epochs(kPath, context); })) {
+    require(epochs->front().start == 0, "sizes start at the present");
+    require(std::ranges::is_sorted(*epochs, {}, &ranked::Epoch::start), "times rise");
+  }
+  const auto ages = unless_refused([&] { return read_first_appearances(trees, kPath, context); });
+  for (const double age : ages.value_or(std::vector<double>()))
+    require(age >= 0, "each has an age");
+  unless_refused([&] { return read_outcomes({kPath}, context); });
+  const std::vector<std::string> names{"a", "b", "c"};
+  if (const auto dated = unless_refused([&] { return date_names(names, {}, {kPath}, context); }))
+    require(dated->dates.size() == names.size(), "each name has a date");
 }
 
 void read_as_each_table(const Context& context) {
@@ -25,6 +43,7 @@ void read_as_each_table(const Context& context) {
   if (sheet) {
     for (const Sheet::Row& row : sheet->rows)
       require(row.cells.size() == sheet->columns.size(), "a row has a cell for each column");
+    read_as_numbers(trees, context);
   }
   unless_refused([&] { return read_as_metadata(trees, context), true; });
   unless_refused([&] { return rename_tips(trees, kPath, context).collect(); });

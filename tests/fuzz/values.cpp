@@ -1,8 +1,11 @@
 // What people type in a cell, a name or an option: dates, numbers, burn-ins, positions, supports,
-// ranked codes and annotations. A text is a list of them, one to a line.
+// thresholds, ranked trees and annotations. A text is a list of them, one to a line.
 
+#include "analysis/subtrees_parts.hpp"
 #include "fuzz.hpp"
 #include "treeatlas/analysis/input.hpp"
+#include "treeatlas/analysis/ranked.hpp"
+#include "treeatlas/analysis/summarize.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/io/dates.hpp"
 #include "treeatlas/ranked/genealogy.hpp"
@@ -30,6 +33,14 @@ void read_options(std::string_view text) {
   }
   if (const auto code = unless_refused([&] { return ranked::parse_code(text); }))
     require(ranked::parse_code(ranked::to_text(*code)) == *code, "a code comes back");
+  if (const auto share = unless_refused([&] { return parse_threshold(text); }))
+    require(*share >= 0 && *share <= 1, "a threshold is a share");
+  const std::vector<std::string> texts{std::string(text)};
+  if (const auto trees = unless_refused([&] { return decode_ranked(texts); }))
+    require((*trees)[0].nodes().size() + 1 == 2 * (*trees)[0].leaf_count(), "a shape is binary");
+  const std::vector<std::string> names{"A/Perth/16|2009-04-07"};
+  unless_refused(
+      [&] { return date_names(names, std::vector<Location>(1), {.field = texts[0]}, {}); });
 }
 
 void read_value(std::string_view text) {

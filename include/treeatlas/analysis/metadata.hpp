@@ -42,6 +42,8 @@ class Metadata {
                                                    Values values = Values::kCategories) const;
   /// The headings of the trees' own tables and of the sheets.
   std::vector<std::string> columns() const;
+  /// Whether in one of them the commas in numbers may mark thousands.
+  bool has_commas_in_doubt() const;
 
  private:
   struct Joined {

@@ -1,0 +1,67 @@
+"""A comma that may mark thousands is never taken for a decimal one without a sign that it is."""
+
+import unittest
+
+from program import ProgramTest, rows
+
+TREES = "x (((a,b),c),d);\ny ((a,d),(b,c));\nz ((a,c),(b,d));\n"
+YEARS = range(2001, 2008)
+FASTA = "".join(f">s{n}_{y}\n{'A' * (y % 5 + n):C<9}\n" for y in YEARS for n in (1, 3))
+
+# Each table has the doubtful number on line 2, and a place for another.
+TABLES = {
+    "sizes": ("simulate coalescent --leaves 5 --sizes", "time\tsize\n0\t{}\n1\t{}\n"),
+    "ages": (
+        "map t.nwk --outgroup a --first-appearances",
+        "taxon\tage\na\t{}\nb\t{}\nc\t0\nd\t1\n",
+    ),
+    "outcomes": (
+        "subtrees seasons a.fasta --outcomes",
+        "season\tcases\n2004\t{}\n2005\t{}\n2006\t3\n2007\t9\n",
+    ),
+    "log": ("map run.nwk --log", "Gen\tLnL\n0\t-{}\n1\t{}\n2\t3\n"),
+    "mutations": ("build --from mutations", "mutation\ta\tb\tc\nm\t{}\t0\t1\nn\t{}\t1\t0\n"),
+    "square": ("map --matrix", "a\t0\nb\t{}\t0\nc\t{}\t2\t0\n"),
+    "long": ("map --matrix", "x\ty\tdistance\na\tb\t{}\na\tc\t{}\nb\tc\t2\n"),
+}
+
+
+class Commas(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.write("t.nwk", TREES)
+        self.write(
+            "run.nwk", TREES.translate(str.maketrans({"x": "gen.0", "y": "gen.1", "z": "gen.2"}))
+        )
+        self.write("a.fasta", FASTA)
+
+    def test_alone_it_is_refused(self):
+        for what, (command, table) in TABLES.items():
+            with self.subTest(what):
+                said = self.refusal(*command.split(), self.write("in", table.format("1,234", 987)))
+                self.assertRegex(said, "in, line 2: the comma .* thousands or decimals")
+
+    def test_beside_a_decimal_comma_it_is_one(self):
+        for what, (command, table) in TABLES.items():
+            with self.subTest(what):
+                words = (*command.split(), "in")
+                self.write("in", table.format("1.234", "1.5"))
+                pointed = self.output(*words)
+                self.write("in", table.format("1,234", "1,5"))
+                self.assertEqual(self.output(*words), pointed)
+
+    def test_a_title_or_a_note_of_a_matrix_is_no_distance(self):
+        text = "Differences in 1,000 sites\na 0\nb 1 0\nc 2 2 0\n\nFrom 2,000 replicates\n"
+        self.assertEqual(len(rows(self.output("map", "--matrix", self.write("in", text)))), 4)
+
+    def test_it_makes_no_covariate(self):
+        for dose, cases in [("1", None), ("0,5", "1.234")]:
+            table = f"tree\tcases\tdose\nx\t1,234\t1\ny\t987\t{dose}\nz\t5\t2\n"
+            said = self.call("explore", "t.nwk", "--redo", "--meta", self.write("in", table)).stderr
+            header, first, *_ = rows(self.read("treeatlas.covariates.tsv"))
+            self.assertEqual(dict(zip(header, first, strict=True)).get("cases"), cases)
+            self.assertEqual("'cases' is not taken as numbers" in said, cases is None)
+
+
+if __name__ == "__main__":
+    unittest.main()
