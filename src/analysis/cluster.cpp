@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include "chance_clusters.hpp"
 #include "treeatlas/analysis/measured.hpp"
 #include "treeatlas/analysis/metadata.hpp"
 #include "treeatlas/base/text.hpp"
@@ -109,7 +110,10 @@ void describe(Clustering& result, const Points& points, const ClusterOptions& op
   }
   result.agreement = agreement_of(clusterings);
   const ClusterTrial& best = trials[result.best];
-  if (trials.size() > 1 && !best.admissible && best.k > 1) {
+  if (result.search.is_by_chance) {
+    context.warn(result.caveats.emplace_back(
+        fmt::format("these clusters are no structure: {}", kAsGoodByChance)));
+  } else if (trials.size() > 1 && !best.admissible && best.k > 1) {
     context.warn(
         result.caveats.emplace_back("every clustering tried has a cluster of only a few trees, "
                                     "which are outliers rather than structure"));
@@ -140,7 +144,11 @@ Clustering cluster(const Points& points, const ClusterOptions& options, const Co
                     .caveats = points.caveats,
                     .search = score_trials(distances, points.counts(), std::move(trials), context),
                     .centres = points.trees.empty_copy()};
-  result.best = best_of(result.search.trials, std::nullopt);
+  if (points.metric) {
+    discount_chance(result.search, points.trees.subset(points.distinct.first_tree), *points.metric,
+                    options.seed, context);
+  }
+  result.best = result.search.best.value_or(best_of(result.search.trials, std::nullopt));
   const ClusterTrial& best = result.search.trials[result.best];
   for (Index label = 0; label <= std::ranges::max(best.labels); ++label) {
     if (best.method == ClusterMethod::kKMeans && !means.empty()) {

@@ -7,6 +7,7 @@
 #include <limits>
 #include <utility>
 
+#include "chance_clusters.hpp"
 #include "missing_taxa.hpp"
 #include "point_sample.hpp"
 #include "sample_plan.hpp"
@@ -38,6 +39,10 @@ void weigh_points(Exploration& result) {
 
 PointSample every_point(const Exploration& result) {
   return {all_indices(result.counts.size()), result.counts, result.shares};
+}
+
+TreeSet trees_of(const Exploration& result, const PointSample& sample) {
+  return result.trees.subset(pick(result.points.first_tree, sample.points));
 }
 
 /// Sets the metric and the points, and decides how many of them to compare.
@@ -104,8 +109,10 @@ SampleClusters find_clusters(Exploration& result, const PointSample& sample, Mat
   distances.keep_points(inliers);
   SampleClusters found{.labels = Labels(sample.points.size(), kNone),
                        .inliers = sample.part(inliers)};
-  const ClusterSearch& search = result.search =
+  ClusterSearch& search = result.search =
       search_clusters(distances, found.inliers.counts, result.options.seed, context);
+  discount_chance(search, trees_of(result, found.inliers), result.options.metric,
+                  result.options.seed, context);
   compare_clusterings(result.map, distances, inliers, found.inliers.counts, &search, context);
   if (search.best) {
     const Matrix own = silhouettes(distances, {&search.trials[*search.best].labels, 1}, context);
@@ -228,22 +235,21 @@ CrossCheck cross_check(const Exploration& result, const PointSample& inliers,
                               .normalize = main.normalize,
                               .shared_taxa = main.shared_taxa,
                               .reading = main.reading};
-  const auto trees_of = [&](const PointSample& points) {
-    return result.trees.subset(pick(result.points.first_tree, points.points));
-  };
   // The points have already been found room for.
   const Context roomy{.threads = context.threads, .memory = std::numeric_limits<double>::max()};
-  const SamplePlan plan =
-      plan_sample(workload_of(trees_of(inliers), {check.metric, options}, context), effort, roomy);
+  const SamplePlan plan = plan_sample(
+      workload_of(trees_of(result, inliers), {check.metric, options}, context), effort, roomy);
   const PointSample sample = draw_points(inliers, plan.size, {result.options.seed, 2});
   check.points = sample.points;
   check.is_sample = plan.sampling.has_value();
 
-  Matrix distances = square_matrix(*measure(trees_of(sample), check.metric, options, context),
-                                   context, check.metric + " distances");
+  const TreeSet trees = trees_of(result, sample);
+  Matrix distances = square_matrix(*measure(trees, check.metric, options, context), context,
+                                   check.metric + " distances");
   if (result.missing) estimate_undefined(distances);
   check.map = principal_map(distances, context);
   check.search = search_clusters(distances, sample.counts, result.options.seed, context);
+  discount_chance(check.search, trees, {check.metric, options}, result.options.seed, context);
   if (result.search.finds_clusters()) {
     const Labels labels = in_order_of_appearance(pick(result.labels, check.points));
     check.silhouette_of_clusters = mean_silhouettes(distances, {&labels, 1}, context).front();

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 
+#include "chance_clusters.hpp"
 #include "remarks.hpp"
 #include "treeatlas/analysis/explore.hpp"
 #include "treeatlas/base/text.hpp"
@@ -133,6 +134,10 @@ std::string on_clusters(const Exploration& result) {
   }
   if (search.trials.empty()) return "Too few distinct trees to look for clusters, which takes 6.";
   if (!search.best) return "No clusters: every division tried only splits off a few trees.";
+  if (search.is_by_chance) {
+    return fmt::format("No clusters under {}: the best silhouette is {:.2f}, but {}.", metric,
+                       search.silhouette(), kAsGoodByChance);
+  }
   if (search.structure() == Structure::kNone) {
     return fmt::format("No clusters under {}: the trees form one cloud (best silhouette {:.2f}).",
                        metric, search.silhouette());
@@ -219,7 +224,7 @@ std::string second_opinion(const Exploration& result) {
     if (!check.search.finds_clusters())
       return fmt::format("The {} distance finds no clusters either.", check.metric);
     return fmt::format(
-        "Only the {0} distance suggests {1}, which makes them doubtful; -m {0} shows them.",
+        "Only the {0} distance suggests {1}, which makes them doubtful; -m {0} looks closer.",
         check.metric, own);
   }
   if (structure_of(check.silhouette_of_clusters) >= Structure::kReasonable) {

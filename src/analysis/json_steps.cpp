@@ -50,7 +50,7 @@ std::string to_json(const Clustering& result, const Provenance& provenance) {
   json["method"] = name_of(best.method);
   json["k"] = result.centres.size();
   json["silhouette"] = best.silhouette;
-  json["structure"] = name_of(structure_of(best.silhouette));
+  json["structure"] = name_of(result.structure());
   json["cost"] = best.cost;
   json["centres"] =
       !result.metric ? Json() : array_of(result.centres.trees(), [&](const Tree& tree) {

@@ -7,6 +7,7 @@
 #include <functional>
 #include <optional>
 
+#include "chance_clusters.hpp"
 #include "treeatlas/analysis/points.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/stats/centres.hpp"
@@ -110,7 +111,9 @@ SampleClusters cluster_sample(const TreeSet& sample, const MetricChoice& metric,
   std::erase_if(inliers, [&](Index point) { return outliers.is_outlier[point]; });
   distances.keep_points(inliers);
   const std::vector<std::size_t> counts = pick(points.counts(), inliers);
-  const ClusterSearch search = search_clusters(distances, counts, seed, context);
+  ClusterSearch search = search_clusters(distances, counts, seed, context);
+  discount_chance(search, sample.subset(pick(points.distinct.first_tree, inliers)), *points.metric,
+                  seed, context);
   SampleClusters found{*points.metric, search.silhouette()};
   for (Index cluster = 0; search.finds_clusters() && cluster < search.best_k(); ++cluster) {
     std::vector<double> weights(inliers.size());

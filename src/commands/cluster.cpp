@@ -51,7 +51,7 @@ std::vector<std::string> describe_choice(const Clustering& result) {
   if (result.search.trials.size() > 1) {
     lines.push_back(fmt::format("the best is {} with k = {}: silhouette {:.3f}, structure {}",
                                 name_of(best.method), best.k, best.silhouette,
-                                name_of(structure_of(best.silhouette))));
+                                name_of(result.structure())));
   }
   const std::vector<Table::Column>& columns = result.agreement.columns();
   const auto& firsts = std::get<Table::Texts>(columns[0].cells);

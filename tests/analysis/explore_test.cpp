@@ -6,7 +6,9 @@
 #include <algorithm>
 
 #include "support/trees.hpp"
+#include "treeatlas/analysis/cluster.hpp"
 #include "treeatlas/analysis/points.hpp"
+#include "treeatlas/analysis/summarize.hpp"
 #include "treeatlas/io/write_trees.hpp"
 #include "treeatlas/space/drivers.hpp"
 #include "treeatlas/stats/k_medoids.hpp"
@@ -19,6 +21,7 @@ using ::testing::Contains;
 using ::testing::Each;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
+using ::testing::IsEmpty;
 
 TEST(Explore, FindsPlantedGroupsOutliersAndTheirTrees) {
   const TreeSet trees =
@@ -95,6 +98,39 @@ TEST(Explore, SaysWhatItDidWithPairsThatShareTooLittle) {
                                               HasSubstr("For 1 pair"), HasSubstr("estimate"))));
   EXPECT_THAT(error_of([] { explore(parse_trees("((a,b),c,d);((e,f),g,h);")); }),
               HasSubstr("shares under 4 taxa"));
+}
+
+/// Each tree loses one leaf, and a different one from the tree before it.
+TreeSet less_one_leaf(const TreeSet& trees) {
+  TaxonId next = 0;
+  return transformed(trees, [&](const Tree& tree) {
+    std::vector<TaxonId> renamed = all_indices(tree.leaf_count());
+    renamed[next++ % renamed.size()] = kNone;
+    return relabelled(tree, renamed);
+  });
+}
+
+TEST(Explore, TreesThatAgreeOnFewTaxaByChanceAreNoClusters) {
+  for (std::uint64_t seed = 1; seed <= 4; ++seed) {
+    const TreeSet trees = less_one_leaf(random_trees(30, 6, seed));
+    const Exploration result = explore(trees);
+    EXPECT_GT(result.search.silhouette(), 0.5);
+    EXPECT_EQ(result.clusters.size(), 1U);
+    EXPECT_THAT(verdict(result), Contains(HasSubstr("names shuffled")));
+    EXPECT_THAT(verdict(result), Contains(HasSubstr("finds no clusters either")));
+    EXPECT_EQ(cluster(points_of(trees, {}), {.ks = {8}}).structure(), Structure::kNone);
+    EXPECT_THAT(summarize(trees, {}).modes, IsEmpty());
+  }
+}
+
+TEST(Explore, TrueGroupsOnFewTaxaBeatChance) {
+  const TreeSet trees =
+      less_one_leaf(joined({similar_trees(16, 8, 0, 1), similar_trees(16, 8, 0, 2)}));
+  const Exploration result = explore(trees);
+  ASSERT_EQ(result.clusters.size(), 2U);
+  EXPECT_EQ(result.clusters[0].trees.size(), 16U);
+  EXPECT_EQ(cluster(points_of(trees, {}), {.ks = {2}}).structure(), Structure::kStrong);
+  EXPECT_EQ(summarize(trees, {}).modes.size(), 2U);
 }
 
 TEST(Explore, WarnsWhenAnAxisTracksMissingness) {

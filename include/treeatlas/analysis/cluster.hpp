@@ -36,6 +36,11 @@ struct Clustering {
   /// The variation of information between the best of every two methods, and the table's
   /// clustering.
   Table agreement;
+
+  /// That of the best trial.
+  Structure structure() const {
+    return search.best ? search.structure() : structure_of(search.trials[best].silhouette);
+  }
 };
 
 Clustering cluster(const Points& points, const ClusterOptions& options,

@@ -41,9 +41,13 @@ struct ClusterSearch {
   std::vector<ClusterTrial> trials;
   /// The admissible trial with the highest silhouette.
   std::optional<std::size_t> best;
+  /// Whether data without structure have been seen to do as well.
+  bool is_by_chance = false;
 
   double silhouette() const { return best ? trials[*best].silhouette : kNA; }
-  Structure structure() const { return structure_of(silhouette()); }
+  Structure structure() const {
+    return is_by_chance ? Structure::kNone : structure_of(silhouette());
+  }
   bool finds_clusters() const { return structure() >= Structure::kReasonable; }
   std::size_t best_k() const { return best ? trials[*best].k : 1; }
 };
