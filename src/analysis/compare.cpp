@@ -76,7 +76,10 @@ void find_centres(Comparison& result, const CohortSample& sample, const Context&
     centres[group] = means.find(members_of(grouping.groups(), static_cast<Index>(group)), nullptr);
   };
   parallel_for(context, centres.size(), find, "centres");
-  result.bootstrap = bootstrap_centres(means.find, centres, grouping, options.bootstrap, context);
+  result.bootstrap =
+      measured.has_means()
+          ? bootstrap_centres(means.find, centres, grouping, options.bootstrap, context)
+          : bootstrap_medoids(measured.distances(), grouping, options.bootstrap, context);
   for (Index group = 0; group < centres.size(); ++group) {
     result.groups.push_back({cluster_sizes(whole.groups())[group], whole.unit_counts()[group],
                              measured.tree_of(*centres[group]),

@@ -17,7 +17,7 @@ Measured::Measured(TreeSet trees, const MetricChoice& choice, const Context& con
     : trees_(std::move(trees)), metric_(settled_for_analysis(choice, trees_, context)) {
   Context quiet = context;
   quiet.on_notice = nullptr;
-  settle(square_matrix(*distances_among(trees_, metric_, quiet), context), trees_, context);
+  settle(square_distances(trees_, metric_, quiet), trees_, context);
 }
 
 Measured::Measured(const TreeSet& all, std::span<const Index> sample, const MetricChoice& choice,

@@ -113,6 +113,15 @@ void condensed_distances(const TreeSet& trees, const MetricChoice& metric, std::
   if (metric.options.shared_taxa) warn_of_undefined(out, context);
 }
 
+Matrix square_distances(const TreeSet& trees, const MetricChoice& metric, const Context& context) {
+  Topologies distinct = distinct_under(metric, trees, context);
+  if (distinct.first_tree.size() < trees.size())
+    return square_matrix(*stored_once(trees, metric, std::move(distinct), context), context);
+  Matrix matrix = square_matrix(*prepare(metric, trees, distinct, context), context);
+  if (metric.options.shared_taxa) warn_of_undefined(matrix.values(), context);
+  return matrix;
+}
+
 Matrix distances_against(const TreeSet& trees, std::size_t rows, const MetricChoice& metric,
                          const Context& context) {
   Matrix matrix = checked_matrix(rows, trees.size() - rows);

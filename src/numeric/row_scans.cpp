@@ -72,33 +72,69 @@ std::size_t count_at_most(std::span<const float> values, float limit) {
   return count;
 }
 
-void sum_within_groups(std::span<const double> row, std::size_t point, const double* labels,
-                       double* sums, double* squares) {
-  const hn::CappedTag<double, kLabellings / 2> d;
-  const std::size_t lanes = hn::Lanes(d);
-  for (std::size_t first = 0; first < kLabellings; first += 2 * lanes) {
-    const auto own0 = hn::LoadU(d, labels + point * kLabellings + first);
-    const auto own1 = hn::LoadU(d, labels + point * kLabellings + first + lanes);
-    auto sum0 = hn::Zero(d);
-    auto sum1 = sum0;
-    auto square0 = sum0;
-    auto square1 = sum0;
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      const double* const others = labels + i * kLabellings + first;
-      const auto value0 =
-          hn::IfThenElseZero(hn::Eq(own0, hn::LoadU(d, others)), hn::Set(d, row[i]));
-      const auto value1 =
-          hn::IfThenElseZero(hn::Eq(own1, hn::LoadU(d, others + lanes)), hn::Set(d, row[i]));
-      sum0 = hn::Add(sum0, value0);
-      sum1 = hn::Add(sum1, value1);
-      square0 = hn::MulAdd(value0, value0, square0);
-      square1 = hn::MulAdd(value1, value1, square1);
+PanelSums weighted_sums_of_squares(const FourRows& rows, std::span<const double> weights) {
+  const hn::CappedTag<double, kPanel> d;
+  PanelSums sums;
+  for (std::size_t first = 0; first < kPanel; first += hn::Lanes(d)) {
+    auto s0 = hn::Zero(d);
+    auto s1 = s0;
+    auto s2 = s0;
+    auto s3 = s0;
+    for (std::size_t i = 0; i < weights.size() / kPanel; ++i) {
+      const auto weight = hn::LoadU(d, &weights[i * kPanel + first]);
+      const auto add = [&](std::size_t row, auto& sum) HWY_ATTR {
+        const auto value = hn::Set(d, rows[row][i]);
+        sum = hn::MulAdd(hn::Mul(value, value), weight, sum);
+      };
+      add(0, s0);
+      add(1, s1);
+      add(2, s2);
+      add(3, s3);
     }
-    hn::StoreU(sum0, d, sums + first);
-    hn::StoreU(sum1, d, sums + first + lanes);
-    hn::StoreU(square0, d, squares + first);
-    hn::StoreU(square1, d, squares + first + lanes);
+    hn::StoreU(s0, d, &sums[0][first]);
+    hn::StoreU(s1, d, &sums[1][first]);
+    hn::StoreU(s2, d, &sums[2][first]);
+    hn::StoreU(s3, d, &sums[3][first]);
   }
+  return sums;
+}
+
+GroupSums sum_within_groups(const FourRows& rows, const FourRows& own,
+                            std::span<const double> labels) {
+  const hn::CappedTag<double, kPanel> d;
+  GroupSums sums;
+  for (std::size_t first = 0; first < kPanel; first += hn::Lanes(d)) {
+    auto s0 = hn::Zero(d);
+    auto s1 = s0;
+    auto s2 = s0;
+    auto s3 = s0;
+    auto q0 = s0;
+    auto q1 = s0;
+    auto q2 = s0;
+    auto q3 = s0;
+    for (std::size_t i = 0; i < labels.size() / kPanel; ++i) {
+      const auto label = hn::LoadU(d, &labels[i * kPanel + first]);
+      const auto add = [&](std::size_t row, auto& sum, auto& squares) HWY_ATTR {
+        const auto is_within = hn::Eq(hn::LoadU(d, own[row] + first), label);
+        const auto value = hn::IfThenElseZero(is_within, hn::Set(d, rows[row][i]));
+        sum = hn::Add(sum, value);
+        squares = hn::MulAdd(value, value, squares);
+      };
+      add(0, s0, q0);
+      add(1, s1, q1);
+      add(2, s2, q2);
+      add(3, s3, q3);
+    }
+    const auto store = [&](std::size_t row, auto sum, auto squares) HWY_ATTR {
+      hn::StoreU(sum, d, &sums.values[row][first]);
+      hn::StoreU(squares, d, &sums.squares[row][first]);
+    };
+    store(0, s0, q0);
+    store(1, s1, q1);
+    store(2, s2, q2);
+    store(3, s3, q3);
+  }
+  return sums;
 }
 
 MappedSums add_axis(std::span<const double> axis, double origin, const double* original,
@@ -133,6 +169,7 @@ HWY_AFTER_NAMESPACE();
 namespace treeatlas {
 
 HWY_EXPORT(weighted_sum_of_squares);
+HWY_EXPORT(weighted_sums_of_squares);
 HWY_EXPORT(add_capped);
 HWY_EXPORT(count_at_most);
 HWY_EXPORT(add_axis);
@@ -143,9 +180,13 @@ double least_difference(std::span<const double> row, const double* others) {
   return HWY_DYNAMIC_DISPATCH(least_difference)(row, others);
 }
 
-void sum_within_groups(std::span<const double> row, std::size_t point, const double* labels,
-                       double* sums, double* squares) {
-  HWY_DYNAMIC_DISPATCH(sum_within_groups)(row, point, labels, sums, squares);
+PanelSums weighted_sums_of_squares(const FourRows& rows, std::span<const double> weights) {
+  return HWY_DYNAMIC_DISPATCH(weighted_sums_of_squares)(rows, weights);
+}
+
+GroupSums sum_within_groups(const FourRows& rows, const FourRows& own,
+                            std::span<const double> labels) {
+  return HWY_DYNAMIC_DISPATCH(sum_within_groups)(rows, own, labels);
 }
 
 double weighted_sum_of_squares(std::span<const double> row, const double* weights, double shift) {

@@ -5,13 +5,25 @@
 #include <numeric>
 #include <utility>
 
+#include "panels.hpp"
 #include "treeatlas/base/random.hpp"
-#include "treeatlas/numeric/row_scans.hpp"
 
 namespace treeatlas {
 namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+/// The first point with the least sum.
+struct Least {
+  void offer(Index other, double other_sum) {
+    // Sums that differ only by rounding are tied, so that processors agree.
+    constexpr double kRounding = 1 - 1e-12;
+    if (other_sum < sum * kRounding) *this = {other, other_sum};
+  }
+
+  Index point = kNone;
+  double sum = kInfinity;
+};
 
 /// Gives `cluster` the points that are nearer to it, at the distances `row`, than to any so far.
 void claim(std::span<const double> row, Index cluster, Labels& labels,
@@ -58,21 +70,44 @@ KMeans run_lloyd(Labels labels, const CentreFinder& find, std::size_t k) {
 }  // namespace
 
 Index medoid(const Matrix& distances, std::span<const double> weights) {
-  // Sums that differ only by rounding are tied, so that processors agree.
-  constexpr double kRounding = 1 - 1e-12;
   const auto has_weight = [](double weight) { return weight > 0; };
   const auto first =
       static_cast<std::size_t>(std::ranges::find_if(weights, has_weight) - weights.begin());
   const auto end = static_cast<std::size_t>(
       weights.rend() - std::find_if(weights.rbegin(), weights.rend(), has_weight));
-  std::pair best{kInfinity, kNone};
-  for (std::size_t point = first; point < end; ++point) {
+  Least least;
+  for (auto point = static_cast<Index>(first); point < end; ++point) {
     if (weights[point] == 0) continue;
-    const double sum =
-        weighted_sum_of_squares(distances.row(point).subspan(first, end - first), &weights[first]);
-    if (sum < best.first * kRounding) best = {sum, point};
+    least.offer(point, weighted_sum_of_squares(distances.row(point).subspan(first, end - first),
+                                               &weights[first]));
   }
-  return best.second;
+  return least.point;
+}
+
+std::vector<Index> medoids(const Matrix& distances, std::span<const std::vector<double>> weights) {
+  std::vector<Index> members = all_indices(distances.rows());
+  std::erase_if(members, [&](Index point) {
+    return std::ranges::all_of(weights, [&](const auto& each) { return each[point] == 0; });
+  });
+  const std::size_t left = members.front();
+  const std::size_t width = members.back() + 1 - left;
+  const std::vector<Matrix> panels = panels_of(weights);
+  std::vector<Least> least(weights.size());
+  in_fours(members, [&](std::span<const Index> points) {
+    for (std::size_t first = 0; first < weights.size(); first += kPanel) {
+      const PanelSums sums = weighted_sums_of_squares(
+          four_rows(distances, points, left),
+          panels[first / kPanel].values().subspan(left * kPanel, width * kPanel));
+      for (std::size_t i = first; i < std::min(first + kPanel, weights.size()); ++i) {
+        for (std::size_t row = 0; row < points.size(); ++row) {
+          if (weights[i][points[row]] > 0) least[i].offer(points[row], sums[row][i - first]);
+        }
+      }
+    }
+  });
+  std::vector<Index> found(least.size());
+  std::ranges::transform(least, found.begin(), &Least::point);
+  return found;
 }
 
 void Medoid::distances_to(std::span<const Index> points, std::span<double> out) const {

@@ -4,24 +4,28 @@
 #include <array>
 #include <cmath>
 
-#include "treeatlas/numeric/row_scans.hpp"
+#include "panels.hpp"
 
 namespace treeatlas {
 namespace {
 
-/// For each point and each of a batch of labellings, its distances summed within its group.
+/// For each of a batch of labellings and each point, its distances summed within its group.
 struct WithinSums {
   WithinSums(const Matrix& distances, std::span<const Labels> labellings)
-      : sums(distances.rows(), kLabellings), squares(distances.rows(), kLabellings) {
-    Matrix labels(distances.rows(), kLabellings);
-    for (std::size_t i = 0; i < labellings.size(); ++i) {
-      for (std::size_t point = 0; point < labels.rows(); ++point)
-        labels(point, i) = labellings[i][point];
-    }
-    for (std::size_t point = 0; point < labels.rows(); ++point) {
-      sum_within_groups(distances.row(point), point, labels.values().data(), sums.row(point).data(),
-                        squares.row(point).data());
-    }
+      : sums(kPerPass, distances.rows()), squares(kPerPass, distances.rows()) {
+    const std::vector<Matrix> panels = panels_of(labellings);
+    in_fours(all_indices(distances.rows()), [&](std::span<const Index> points) {
+      for (std::size_t panel = 0; panel < panels.size(); ++panel) {
+        const GroupSums found = sum_within_groups(
+            four_rows(distances, points), four_rows(panels[panel], points), panels[panel].values());
+        for (std::size_t i = 0; i < kPanel; ++i) {
+          for (std::size_t row = 0; row < points.size(); ++row) {
+            sums(panel * kPanel + i, points[row]) = found.values[row][i];
+            squares(panel * kPanel + i, points[row]) = found.squares[row][i];
+          }
+        }
+      }
+    });
   }
 
   Matrix sums;
@@ -44,9 +48,9 @@ Within within_groups(const WithinSums& within, std::size_t labelling, const Labe
   std::vector<double> variances(sizes.size());
   for (std::size_t point = 0; point < labels.size(); ++point) {
     const double size = sizes[labels[point]];
-    found.dispersion += within.sums(point, labelling) / (2 * size);
-    found.squares += within.squares(point, labelling) / (2 * size);
-    variances[labels[point]] += within.squares(point, labelling) / (2 * size * size);
+    found.dispersion += within.sums(labelling, point) / (2 * size);
+    found.squares += within.squares(labelling, point) / (2 * size);
+    variances[labels[point]] += within.squares(labelling, point) / (2 * size * size);
   }
   std::vector<double> totals(sizes.size());
   double sum = 0;
@@ -56,7 +60,7 @@ Within within_groups(const WithinSums& within, std::size_t labelling, const Labe
     // that.
     const double size = sizes[labels[point]];
     const double square =
-        std::max(0.0, within.squares(point, labelling) / size - variances[labels[point]]) * size /
+        std::max(0.0, within.squares(labelling, point) / size - variances[labels[point]]) * size /
         (size - 1);
     totals[labels[point]] += std::sqrt(square);
     sum += std::sqrt(square);
@@ -121,7 +125,7 @@ GroupTests test_groups(const Matrix& distances, const Grouping& grouping, std::s
       shares(2, i) = 1 - within.dispersion / all_dispersion;
     }
   };
-  parallel_blocks(context, shares.cols(), kLabellings, run_batch, "permutations");
+  parallel_blocks(context, shares.cols(), kPerPass, run_batch, "permutations");
 
   const auto groups = static_cast<double>(grouping.group_count());
   const auto f_of = [&](double share) {

@@ -2,27 +2,48 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <map>
 
 #include "treeatlas/base/random.hpp"
 
 namespace treeatlas {
 
+namespace {
+
+/// The least `count` of the values that are not NA, in increasing order.
+std::vector<double> least_of(std::span<const double> values, std::size_t count) {
+  std::vector<double> heap;
+  double bar = std::numeric_limits<double>::infinity();
+  for (const double value : values) {
+    if (!(value < bar)) continue;
+    heap.push_back(value);
+    std::ranges::push_heap(heap);
+    if (heap.size() > count) {
+      std::ranges::pop_heap(heap);
+      heap.pop_back();
+    }
+    if (heap.size() == count) bar = heap.front();
+  }
+  std::ranges::sort_heap(heap);
+  return heap;
+}
+
+}  // namespace
+
 Vote vote(std::span<const double> distances, std::span<const Index> labels, const Voting& voting) {
   constexpr double kRounding = 1e-9;
-  std::vector<double> known;
-  std::ranges::copy_if(distances, std::back_inserter(known),
-                       [](double d) { return !std::isnan(d); });
-  if (known.empty()) return {};
-  const std::size_t k = std::min(voting.neighbours, known.size());
-  std::ranges::partial_sort(known, known.begin() + static_cast<std::ptrdiff_t>(k));
-  const auto is_inside = [&](double d) { return d < known[k - 1] * (1 - kRounding); };
-  const auto is_tied = [&](double d) {
-    return !is_inside(d) && d <= known[k - 1] * (1 + kRounding);
-  };
+  const std::vector<double> least = least_of(distances, voting.neighbours);
+  if (least.empty()) return {};
+  const double reach = least.back() * (1 + kRounding);
+  std::vector<Index> voters;
+  for (Index i = 0; i < distances.size(); ++i) {
+    if (distances[i] <= reach) voters.push_back(i);
+  }
+  const auto is_inside = [&](double d) { return d < least.back() * (1 - kRounding); };
+  const auto inside = static_cast<std::size_t>(std::ranges::count_if(least, is_inside));
   const double tied_share =
-      (static_cast<double>(k) - static_cast<double>(std::ranges::count_if(known, is_inside))) /
-      static_cast<double>(std::ranges::count_if(known, is_tied));
+      static_cast<double>(least.size() - inside) / static_cast<double>(voters.size() - inside);
 
   struct Tally {
     double votes = 0;
@@ -30,11 +51,10 @@ Vote vote(std::span<const double> distances, std::span<const Index> labels, cons
   };
   std::map<Index, Tally> tallies;
   double total = 0;
-  for (std::size_t i = 0; i < distances.size(); ++i) {
+  for (const Index i : voters) {
     const double d = distances[i];
-    if (!is_inside(d) && !is_tied(d)) continue;
     double weight = is_inside(d) ? 1 : tied_share;
-    if (voting.weighted && d > 0) weight *= known.front() / d;
+    if (voting.weighted && d > 0) weight *= least.front() / d;
     Tally& tally = tallies[labels[i]];
     tally = {tally.votes + weight, std::min(tally.nearest, d)};
     total += weight;
@@ -52,9 +72,10 @@ std::vector<Vote> cross_validate(const Matrix& distances, std::span<const Index>
                                  const Context& context) {
   std::vector<Vote> votes(labels.size());
   const auto hold_out = [&](std::size_t point) {
-    std::vector<double> row(labels.size());
-    for (std::size_t i = 0; i < row.size(); ++i)
-      row[i] = folds[i] == folds[point] ? kNA : distances(point, i);
+    std::vector<double> row(distances.row(point).begin(), distances.row(point).end());
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      if (folds[i] == folds[point]) row[i] = kNA;
+    }
     votes[point] = vote(row, labels, voting);
   };
   parallel_for(context, votes.size(), hold_out, "cross-validation");

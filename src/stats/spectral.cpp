@@ -103,6 +103,7 @@ Spectrum graph_spectrum(const Matrix& distances, std::size_t neighbours, std::si
 /// Of the distances that are not 0, or 1 if there are none.
 double median_distance(const Matrix& distances) {
   std::vector<double> all;
+  all.reserve(distances.values().size() / 2);
   for (std::size_t i = 0; i < distances.rows(); ++i) {
     std::ranges::copy_if(distances.row(i).first(i), std::back_inserter(all),
                          [](double d) { return d > 0; });

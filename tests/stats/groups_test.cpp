@@ -9,6 +9,7 @@
 #include "naive/stats.hpp"
 #include "treeatlas/numeric/simd.hpp"
 #include "treeatlas/stats/autocorrelation.hpp"
+#include "treeatlas/stats/centre_bootstrap.hpp"
 #include "treeatlas/stats/centres.hpp"
 #include "treeatlas/stats/distance_distributions.hpp"
 #include "treeatlas/stats/embeddings.hpp"
@@ -111,6 +112,28 @@ TEST(Vote, GoesToTheMajorityThenToTheNearest) {
   EXPECT_EQ(vote(std::vector{0.0, 0.1, 0.1, 9.0, 9.0}, labels, {3, true}).share, 1);
   EXPECT_NEAR(vote(std::vector{2.0, 2.0, 2.0, 9.0, 9.0}, labels, {1}).share, 2.0 / 3, 1e-12);
   EXPECT_EQ(vote(std::vector(5, kNA), labels, {}).label, kNone);
+}
+
+TEST(Bootstrap, MedoidsFoundTogetherAreThoseFoundOneByOne) {
+  RandomStream random(2, 0);
+  std::vector<double> places;
+  Labels groups;
+  for (Index i = 0; i < 43; ++i) {
+    places.push_back(std::round(5 * normal(random)));
+    groups.push_back(i < 10 ? 0 : 1 + i % 2);
+  }
+  const Matrix distances = on_a_line(places);
+  const Grouping grouping(groups, all_indices(43));
+  const std::vector<std::unique_ptr<Centre>> centres(3);
+  const BootstrapOptions options{.replicates = 70};
+  const CentreBootstrap slow =
+      bootstrap_centres(medoid_finder(distances), centres, grouping, options);
+  EXPECT_GT(std::ranges::max(slow.within.values()), 0);
+  for_each_simd_target([&](std::string_view) {
+    const CentreBootstrap fast = bootstrap_medoids(distances, grouping, options);
+    EXPECT_EQ(fast.between, slow.between);
+    EXPECT_EQ(fast.within, slow.within);
+  });
 }
 
 TEST(KMeans, WithMedoidsFindsPlainGroups) {

@@ -49,6 +49,9 @@ TEST(Linkage, HeightsAreSciPys) {
     double sum = 0;
     for (const Merge& merge : agglomerate(city(), static_cast<Linkage>(i))) sum += merge.height;
     EXPECT_NEAR(sum, kSums[i], 1e-9);
+    const Matrix lent = city();
+    for (const Merge& merge : agglomerate(lent, static_cast<Linkage>(i))) sum -= merge.height;
+    EXPECT_NEAR(sum, 0, 1e-9);
   }
 }
 

@@ -43,6 +43,10 @@ std::unique_ptr<Distances> distances_among(const TreeSet& trees, const MetricCho
 void condensed_distances(const TreeSet& trees, const MetricChoice& metric, std::span<double> out,
                          const Context& context = {});
 
+/// All pairs, as a square.
+Matrix square_distances(const TreeSet& trees, const MetricChoice& metric,
+                        const Context& context = {});
+
 /// Each of the first `rows` trees against each of the others.
 Matrix distances_against(const TreeSet& trees, std::size_t rows, const MetricChoice& metric,
                          const Context& context = {});

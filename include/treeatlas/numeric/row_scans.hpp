@@ -2,6 +2,7 @@
 
 // Kernels over the rows of a distance matrix. They need no alignment or padding.
 
+#include <array>
 #include <cstddef>
 #include <span>
 
@@ -21,13 +22,23 @@ double least_difference(std::span<const double> row, const double* others);
 /// How many of `values` are at most `limit`.
 std::size_t count_at_most(std::span<const float> values, float limit);
 
-/// How many labellings of the points `sum_within_groups` takes at once.
-inline constexpr std::size_t kLabellings = 32;
+/// Four rows meet a panel, which has `kPanel` values for each of their columns, and give as many
+/// sums for each row. Each value is then read once for several sums.
+inline constexpr std::size_t kPanel = 8;
+using FourRows = std::array<const double*, 4>;
+using PanelSums = std::array<std::array<double, kPanel>, 4>;
 
-/// `labels` has `kLabellings` values for each point of the `row`. For each labelling, sums the
-/// row's values, and their squares, over the points with the same label as `point`.
-void sum_within_groups(std::span<const double> row, std::size_t point, const double* labels,
-                       double* sums, double* squares);
+/// The sums of the rows' squares under each of the panel's weightings.
+PanelSums weighted_sums_of_squares(const FourRows& rows, std::span<const double> weights);
+
+struct GroupSums {
+  PanelSums values;
+  PanelSums squares;
+};
+/// For each of the panel's labellings, the sums over the columns that have the label of the row,
+/// whose own `kPanel` labels are at `own`.
+GroupSums sum_within_groups(const FourRows& rows, const FourRows& own,
+                            std::span<const double> labels);
 
 /// Sums over mapped distances e and original distances d.
 struct MappedSums {

@@ -32,4 +32,8 @@ CentreBootstrap bootstrap_centres(const CentreFinder& find,
                                   const Grouping& grouping, const BootstrapOptions& options,
                                   const Context& context = {});
 
+/// The same as that gives with `medoid_finder`, several times as fast.
+CentreBootstrap bootstrap_medoids(const Matrix& distances, const Grouping& grouping,
+                                  const BootstrapOptions& options, const Context& context = {});
+
 }  // namespace treeatlas

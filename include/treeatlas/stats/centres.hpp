@@ -13,6 +13,8 @@ namespace treeatlas {
 
 /// Among the points that have a weight, the first with the least weighted sum of squared distances.
 Index medoid(const Matrix& distances, std::span<const double> weights);
+/// The same under each of several weightings, in one pass over the distances.
+std::vector<Index> medoids(const Matrix& distances, std::span<const std::vector<double>> weights);
 
 class Medoid final : public Centre {
  public:

@@ -25,7 +25,10 @@ enum class Linkage : std::uint8_t { kAverage, kComplete, kSingle, kWard };
 
 /// Merges the two closest clusters until one is left. Ward's heights are those of R's "ward.D2" and
 /// of SciPy. Among tied pairs it takes the first or, given `random`, any with equal chance.
-std::vector<Merge> agglomerate(Matrix distances, Linkage linkage, RandomStream* random = nullptr,
+std::vector<Merge> agglomerate(const Matrix& distances, Linkage linkage,
+                               RandomStream* random = nullptr, const Context& context = {});
+/// The same in the matrix's own memory.
+std::vector<Merge> agglomerate(Matrix&& distances, Linkage linkage, RandomStream* random = nullptr,
                                const Context& context = {});
 
 /// The `k` clusters that are left before the last k - 1 merges.
