@@ -14,6 +14,7 @@ class Option:
     value: str
     help: str
     repeats: bool
+    is_list: bool
     required: bool
     reads: str
     choices: list[str]
@@ -23,10 +24,6 @@ class Option:
     @property
     def is_positional(self) -> bool:
         return not self.names[0].startswith("-")
-
-    @property
-    def is_list(self) -> bool:
-        return self.repeats or self.value.endswith(",...") or self.value in ("LIST", "CODE")
 
     @property
     def is_path(self) -> bool:

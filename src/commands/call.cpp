@@ -42,8 +42,7 @@ void Call::set(const std::string& key, const std::vector<std::string>& values) {
     given_.push_back({&chosen});
   } else if (chosen.repeats) {
     for (const std::string& value : values) given_.push_back({&chosen, value});
-  } else if (values.size() == 1 || chosen.value_name.ends_with(",...") ||
-             chosen.value_name == "LIST" || chosen.value_name == "CODE") {
+  } else if (values.size() == 1 || chosen.takes_list()) {
     given_.push_back({&chosen, fmt::format("{}", fmt::join(values, ","))});
   } else {
     throw InputError(fmt::format("{} takes one value, not {}", chosen.long_name(), values.size()));

@@ -16,6 +16,7 @@ nlohmann::json json_of(const Option& option) {
           {"value", option.value_name},
           {"help", option.help},
           {"repeats", option.repeats},
+          {"is_list", option.repeats || option.takes_list()},
           {"required", option.is_positional() && option.required},
           {"reads", kReadsNames.at(static_cast<std::size_t>(option.reads))},
           {"choices", option.choices},

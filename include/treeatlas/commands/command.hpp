@@ -45,6 +45,10 @@ struct Option {
   bool changes_answer = false;
 
   bool is_positional() const { return !names.starts_with('-'); }
+  /// Whether one value may be several, between commas.
+  bool takes_list() const {
+    return value_name.ends_with(",...") || value_name == "LIST" || value_name == "CODE";
+  }
   std::string long_name() const { return names.substr(names.rfind(',') + 1); }
   /// Its name in Python and R.
   std::string key() const;
