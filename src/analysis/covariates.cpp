@@ -43,7 +43,7 @@ class Columns {
   }
 
   /// As numbers if all the cells are, and otherwise as groups if they are few enough.
-  void add_typed(const std::string& name, Table::Texts cells, bool doubts_commas,
+  void add_typed(const std::string& name, Table::Texts cells, std::span<const NumberMarks> marks,
                  const Context& context) {
     constexpr std::size_t kMostGroups = 50;
     Table::Numbers numbers;
@@ -52,7 +52,8 @@ class Columns {
     std::size_t filled = 0;
     for (std::string& cell : cells) {
       if (is_missing(cell)) cell.clear();
-      const bool is_in_doubt = doubts_commas && comma_in(cell) == Comma::kInDoubt;
+      const bool is_in_doubt =
+          std::ranges::any_of(marks, [&](const NumberMarks& table) { return table.doubts(cell); });
       numbers.push_back(is_in_doubt ? kNA : parse_decimal(cell).value_or(kNA));
       if (cell.empty()) continue;
       ++filled;
@@ -85,12 +86,13 @@ void add_metadata(Columns& columns, const TreeSet& trees, const Metadata& metada
                   const Context& context) {
   const std::vector<std::string> names = trees.names();
   std::set<std::string> seen{"iteration", "replicate id"};
-  const bool doubts_commas = metadata.has_commas_in_doubt();
+  std::vector<NumberMarks> marks = metadata.marks();
+  std::erase_if(marks, [](const NumberMarks& table) { return !table.doubts(table); });
   for (const std::string& name : metadata.columns()) {
     if (!seen.insert(plain_form(name)).second) continue;
     try {
       Table::Texts cells = *metadata.cells_of(name);
-      if (cells != names) columns.add_typed(name, std::move(cells), doubts_commas, context);
+      if (cells != names) columns.add_typed(name, std::move(cells), marks, context);
     } catch (const InputError& error) {
       context.warn(std::string(error.what()) + "; until then it is not a covariate");
     }
@@ -106,7 +108,7 @@ void add_annotations(Columns& columns, const TreeSet& trees, const Context& cont
       by_key.try_emplace(key, trees.size()).first->second[tree] = value;
   }
   for (auto& [key, cells] : by_key)
-    columns.add_typed(std::string(key), std::move(cells), false, context);
+    columns.add_typed(std::string(key), std::move(cells), {}, context);
 }
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -181,16 +180,16 @@ std::vector<std::string> Metadata::columns() const {
   return known;
 }
 
-bool Metadata::has_commas_in_doubt() const {
-  std::map<std::size_t, Comma> of_file;
+std::vector<NumberMarks> Metadata::marks() const {
+  std::vector<NumberMarks> all;
   for (std::size_t tree = 0; tree < trees_->size(); ++tree) {
     const TreeInfo& info = trees_->info(tree);
-    Comma& surest = of_file[trees_->runs()[info.run].file_number];
-    for (const std::string& cell : info.cells) surest = std::max(surest, comma_in(cell));
+    const std::size_t file = trees_->runs()[info.run].file_number;
+    all.resize(std::max(all.size(), file + 1));
+    for (const std::string& cell : info.cells) all[file].see(cell);
   }
-  return std::ranges::any_of(of_file, [](auto file) { return file.second == Comma::kInDoubt; }) ||
-         std::ranges::any_of(sheets_,
-                             [](auto& each) { return each.sheet.comma == Comma::kInDoubt; });
+  for (const Joined& joined : sheets_) all.push_back(joined.sheet.marks);
+  return all;
 }
 
 Factor Metadata::factor(const std::string& column, Values values, const Context& context) const {

@@ -11,6 +11,7 @@
 #include "rows.hpp"
 #include "treeatlas/base/matrix.hpp"
 #include "treeatlas/base/memory.hpp"
+#include "treeatlas/io/sheet.hpp"
 
 namespace treeatlas {
 namespace {
@@ -42,6 +43,8 @@ MatrixLine cut_line(std::string_view rest, char separator, bool keeps_cells) {
     if (const auto number = is_kept ? std::nullopt : take_number(after);
         number && (after.empty() || after.front() == separator)) {
       line.values.push_back(*number);
+      if (!line.marks.has_decimal_points())
+        line.marks.see(rest.substr(0, rest.size() - after.size()));
       filled = line.size();
       rest = after.substr(after.empty() ? 0 : 1);
       continue;
@@ -49,7 +52,7 @@ MatrixLine cut_line(std::string_view rest, char separator, bool keeps_cells) {
     std::string cell = take_cell(rest, separator);
     const std::optional<double> number = parse_decimal(cell);
     line.values.push_back(number.value_or(kNA));
-    if (number && line.comma != Comma::kDecimal) line.comma = std::max(line.comma, comma_in(cell));
+    if (number) line.marks.see(cell);
     if (!cell.empty()) filled = line.size();
     const bool is_text = !number && is_word(cell);
     if (is_text) line.text_end = line.size();

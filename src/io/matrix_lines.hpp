@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "text_source.hpp"
-#include "treeatlas/io/sheet.hpp"
+#include "treeatlas/io/number_marks.hpp"
 
 namespace treeatlas {
 
@@ -28,8 +28,7 @@ struct MatrixLine {
   std::vector<std::string> cells;
   /// One past the last cell that is text.
   std::size_t text_end = 0;
-  /// The surest of its numbers'.
-  Comma comma = Comma::kNone;
+  NumberMarks marks;
 
   std::size_t size() const { return values.size(); }
 };

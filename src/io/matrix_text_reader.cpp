@@ -348,11 +348,13 @@ NamedMatrix read_matrix_text(TextSource& source, const Context& context) {
   const Lines lines = without_notes(text.lines);
   NamedMatrix matrix = MatrixLayouts(source.name(), text.separator).read(lines);
   // A title's numbers say nothing of the distances.
-  const auto first_row = std::ranges::find(lines, matrix.lines.front(), &MatrixLine::line);
-  const auto surest = std::ranges::max_element(first_row, lines.end(), {}, &MatrixLine::comma);
-  if (surest->comma == Comma::kInDoubt) {
-    throw InputError({source.name(), surest->line},
-                     fmt::format("the comma in a distance here {}", kCommaInDoubt));
+  const Lines rows(std::ranges::find(lines, matrix.lines.front(), &MatrixLine::line), lines.end());
+  NumberMarks marks(text.separator);
+  for (const MatrixLine& row : rows) marks.see(row.marks);
+  for (const MatrixLine& row : rows) {
+    if (marks.doubts(row.marks))
+      throw InputError({source.name(), row.line},
+                       fmt::format("a distance here {}", NumberMarks::kDoubt));
   }
   return matrix;
 }

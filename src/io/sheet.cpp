@@ -121,22 +121,9 @@ std::size_t find_header(const Grid& grid, std::span<const std::string> expected)
 
 }  // namespace
 
-Comma comma_in(std::string_view cell) {
-  if (cell.find(',') == std::string_view::npos) return Comma::kNone;
-  if (cell.ends_with('%')) cell = trim(cell.substr(0, cell.size() - 1));
-  if (!parse_decimal(cell)) return Comma::kNone;
-  if (cell.starts_with('-') || cell.starts_with('+')) cell.remove_prefix(1);
-  const std::string_view whole = cell.substr(0, cell.find(','));
-  const std::string_view rest = cell.substr(whole.size() + 1);
-  const bool may_be_thousands = !whole.empty() && whole.size() <= 3 && whole[0] != '0' &&
-                                rest.size() == 3 && is_whole_number(rest);
-  return may_be_thousands ? Comma::kInDoubt : Comma::kDecimal;
-}
-
 std::optional<double> Sheet::number(const Row& row, std::string_view text) const {
-  if (comma == Comma::kInDoubt && comma_in(text) == Comma::kInDoubt)
-    throw InputError({file, row.line},
-                     fmt::format("the comma in {} {}", excerpt(text), kCommaInDoubt));
+  if (marks.doubts(text))
+    throw InputError({file, row.line}, fmt::format("{} {}", excerpt(text), NumberMarks::kDoubt));
   return parse_decimal(text);
 }
 
@@ -152,7 +139,8 @@ Sheet read_sheet(const std::string& path, std::span<const std::string> expected,
   Grid grid = rows_by_best_separator(source.name(), text, context);
   std::vector<Row>& rows = grid.rows;
   const std::size_t header = find_header(grid, expected);
-  Sheet sheet{source.name(), rows[header].cells, {}};
+  Sheet sheet{
+      .file = source.name(), .columns = rows[header].cells, .marks = NumberMarks(grid.separator)};
   const std::span<Row> body = std::span(rows).subspan(header + 1);
   if (has_row_names(grid, header)) sheet.columns.insert(sheet.columns.begin(), "");
   check_size(sheet.file, body.size(), body.size() * sheet.columns.size());
@@ -167,7 +155,7 @@ Sheet read_sheet(const std::string& path, std::span<const std::string> expected,
               "value that holds the separator in quotes",
               row.cells.size(), sheet.columns.size()));
     }
-    for (const std::string& cell : row.cells) sheet.comma = std::max(sheet.comma, comma_in(cell));
+    for (const std::string& cell : row.cells) sheet.marks.see(cell);
     row.cells.resize(sheet.columns.size());
     sheet.rows.push_back({std::move(row.cells), row.line});
   }

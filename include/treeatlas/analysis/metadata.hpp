@@ -42,8 +42,8 @@ class Metadata {
                                                    Values values = Values::kCategories) const;
   /// The headings of the trees' own tables and of the sheets.
   std::vector<std::string> columns() const;
-  /// Whether in one of them the commas in numbers may mark thousands.
-  bool has_commas_in_doubt() const;
+  /// Those of each of these tables.
+  std::vector<NumberMarks> marks() const;
 
  private:
   struct Joined {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -9,15 +8,9 @@
 #include <vector>
 
 #include "treeatlas/base/context.hpp"
+#include "treeatlas/io/number_marks.hpp"
 
 namespace treeatlas {
-
-/// What a number's comma marks. That of "1,234" is in doubt, unless a number such as "0,5" in the
-/// same file shows that it is decimal: so the greatest among a file's cells holds for them all.
-enum class Comma : std::uint8_t { kNone, kInDoubt, kDecimal };
-Comma comma_in(std::string_view cell);
-inline constexpr std::string_view kCommaInDoubt =
-    "may mark thousands or decimals; leave it out, or use a point";
 
 /// A table of text, as a spreadsheet saves it.
 struct Sheet {
@@ -32,11 +25,10 @@ struct Sheet {
   std::vector<Row> rows;
   /// If not, the last cell may have been cut short.
   bool ends_in_line_end = true;
-  /// The surest of its cells'.
-  Comma comma = Comma::kNone;
+  NumberMarks marks;
 
-  /// The number in a cell of this row, or in a part of one. Throws `InputError` if nothing in the
-  /// sheet tells what its comma marks.
+  /// The number in a cell of this row, or in a part of one. Throws `InputError` if `marks` doubts
+  /// it.
   std::optional<double> number(const Row& row, std::string_view text) const;
 };
 

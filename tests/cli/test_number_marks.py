@@ -1,4 +1,4 @@
-"""A comma that may mark thousands is never taken for a decimal one without a sign that it is."""
+"""What may mark thousands is never taken for a decimal mark without a sign that it is one."""
 
 import unittest
 
@@ -26,7 +26,7 @@ TABLES = {
 }
 
 
-class Commas(ProgramTest):
+class NumberMarks(ProgramTest):
     def setUp(self):
         super().setUp()
         self.write("t.nwk", TREES)
@@ -35,20 +35,37 @@ class Commas(ProgramTest):
         )
         self.write("a.fasta", FASTA)
 
-    def test_alone_it_is_refused(self):
+    def test_in_doubt_it_is_refused(self):
         for what, (command, table) in TABLES.items():
-            with self.subTest(what):
-                said = self.refusal(*command.split(), self.write("in", table.format("1,234", 987)))
-                self.assertRegex(said, "in, line 2: the comma .* thousands or decimals")
+            for text in (
+                table.format("1,234", 987),
+                table.format("1.234", "1,5"),
+                table.format("1.234", 987).replace("\t", ";"),
+            ):
+                with self.subTest(what, text=text):
+                    said = self.refusal(*command.split(), self.write("in", text))
+                    self.assertRegex(said, "in, line 2: .* thousands or of decimals")
 
-    def test_beside_a_decimal_comma_it_is_one(self):
+    def test_beside_a_decimal_mark_of_its_kind_it_is_one(self):
         for what, (command, table) in TABLES.items():
             with self.subTest(what):
                 words = (*command.split(), "in")
-                self.write("in", table.format("1.234", "1.5"))
-                pointed = self.output(*words)
-                self.write("in", table.format("1,234", "1,5"))
-                self.assertEqual(self.output(*words), pointed)
+                self.write("in", table.format("1.2340", "1.5"))
+                plain = self.output(*words)
+                for text in (
+                    table.format("1,234", "1,5"),
+                    table.format("1.234", "1.500"),
+                    table.format("1.234", "1.5").replace("\t", ";"),
+                    table.format("1,2340", "1,500").replace("\t", ";"),
+                ):
+                    self.write("in", text)
+                    self.assertEqual(self.output(*words), plain)
+
+    def test_it_is_seen_far_along_a_long_row(self):
+        lines = [[str(abs(i - j)) for j in range(i + 1)] for i in range(30)]
+        lines[28][20] = "1.234"
+        text = "".join(f"t{i};{';'.join(line)}\n" for i, line in enumerate(lines))
+        self.assertIn("line 29", self.refusal("map", "--matrix", self.write("in", text)))
 
     def test_a_title_or_a_note_of_a_matrix_is_no_distance(self):
         text = "Differences in 1,000 sites\na 0\nb 1 0\nc 2 2 0\n\nFrom 2,000 replicates\n"
