@@ -1,9 +1,10 @@
-# Times an R peer from a matrix in memory to a 2-D map or its quality.
+# Times an R peer from a matrix in memory to a hierarchy, a 2-D map or its quality.
 #
 #   Rscript maps.R MATRIX.npy PEER THREADS OUTPUT
 #
-# Prints the seconds and the trustworthiness (0 for a map), and writes a map's coordinates to OUTPUT
-# as doubles, axis by axis. Sammon and Kruskal are given their start for nothing: OUTPUT holds it.
+# Prints the seconds and a height or the trustworthiness (0 for a map), and writes a map's
+# coordinates to OUTPUT as doubles, axis by axis. Sammon and Kruskal are given their start for
+# nothing: OUTPUT holds it.
 
 args <- commandArgs(trailingOnly = TRUE)
 source <- file(args[1], "rb")
@@ -16,6 +17,8 @@ mapped <- stats::dist(start)
 
 peers <- list(
   cmdscale = function() stats::cmdscale(distances, 2),
+  "cmdscale-add" = function() stats::cmdscale(distances, 2, add = TRUE)$points,
+  protoclust = function() rev(protoclust::protoclust(distances)$height)[5],
   sammon = function() MASS::sammon(distances, start, trace = FALSE)$points,
   isoMDS = function() MASS::isoMDS(distances, start, trace = FALSE)$points,
   Rtsne = function() Rtsne::Rtsne(distances, num_threads = as.integer(args[3]))$Y,

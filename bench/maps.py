@@ -1,7 +1,8 @@
 """Time clustering, maps and their quality beside the peers, on the distances of a set of trees.
 
 Each side goes from a matrix in memory to its result. Both results are then scored here, in one way.
-It needs NumPy and SciPy, and times whichever of kmedoids, openTSNE and the R peers are installed.
+It needs SciPy and threadpoolctl, and times whichever of the other peers are installed. The score of
+a clustering is its cost, and that of a hierarchy is the height at which it has five clusters.
 """
 
 import argparse
@@ -14,14 +15,24 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from maps_peers import PYTHON_PEERS, peer_job
 from run import BENCH, BUILD, output_of
 from scipy.optimize import isotonic_regression
 from scipy.spatial.distance import cdist, pdist, squareform
+from threadpoolctl import threadpool_limits
 
 Array = Any
+Scored = tuple[float, float]
 CONTESTS = {
     "kmedoids": ["kmedoids"],
+    "kmeans": ["scikit-learn"],
+    "spectral": ["scikit-learn"],
+    "minimax": ["protoclust"],
+    **{linkage: ["SciPy", "fastcluster"] for linkage in ("average", "complete", "single", "ward")},
     "pcoa": ["cmdscale"],
+    "cailliez": ["cmdscale-add"],
+    "laplacian": ["scikit-learn"],
+    "diffusion": ["SciPy"],
     "quality": ["MappingQuality"],
     "sammon": ["sammon"],
     "kruskal": ["isoMDS"],
@@ -55,29 +66,28 @@ SCORES: dict[str, Callable[[Array, Array], float]] = {
     "pcoa": variance,
     "sammon": sammon_stress,
     "kruskal": kruskal_stress,
+    "cailliez": variance,
+    "laplacian": trustworthiness,
+    "diffusion": trustworthiness,
     "tsne": trustworthiness,
 }
 
 
-def run_python_peer(peer: str, matrix: Array, threads: int, output: Path) -> tuple[float, float]:
-    if peer == "kmedoids":
-        import kmedoids
-
-        start = time.perf_counter()
-        runs = [kmedoids.fasterpam(matrix, 5, random_state=i, n_cpu=threads) for i in range(3)]
-        return time.perf_counter() - start, min(run.loss for run in runs)
-    import openTSNE
-
+def run_python_peer(task: str, peer: str, matrix: Array, threads: int, output: Path) -> Scored:
+    job = peer_job(task, peer, matrix, threads)
     start = time.perf_counter()
-    tsne = openTSNE.TSNE(metric="precomputed", initialization="spectral", n_jobs=threads)
-    np.asarray(tsne.fit(matrix)).T.tofile(output)
-    return time.perf_counter() - start, 0
+    result = job()
+    seconds = time.perf_counter() - start
+    if task not in SCORES:
+        return seconds, result
+    np.asarray(result).T.tofile(output)
+    return seconds, 0
 
 
 def contest(task: str, path: Path, args: argparse.Namespace) -> None:
     matrix, output = np.load(path), path.with_name("places")
 
-    def scored(seconds: float, value: float) -> tuple[float, float]:
+    def scored(seconds: float, value: float) -> Scored:
         if task not in SCORES:
             return seconds, value
         return seconds, SCORES[task](matrix, np.fromfile(output).reshape(2, -1).T)
@@ -90,8 +100,8 @@ def contest(task: str, path: Path, args: argparse.Namespace) -> None:
     for peer in CONTESTS[task]:
         row = f"| {task} | {len(matrix)} | {seconds:.3g} | {score:.6g} | {peer} |"
         try:
-            if peer in ("kmedoids", "openTSNE"):
-                theirs = scored(*run_python_peer(peer, matrix, args.threads, output))
+            if peer in PYTHON_PEERS:
+                theirs = scored(*run_python_peer(task, peer, matrix, args.threads, output))
             else:
                 our("pcoa")
                 command = [args.rscript, BENCH / "maps.R", path, peer, str(args.threads), output]
@@ -114,7 +124,8 @@ def main() -> None:
     parser.add_argument("--patience", type=int, default=3600, help="seconds that R is given")
     parser.add_argument("--rscript", default="Rscript", help="one with the R peers")
     args = parser.parse_args()
-    os.environ["OPENBLAS_NUM_THREADS"] = str(args.threads)
+    os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = str(args.threads)
+    threadpool_limits(args.threads)
     print("| Task | Trees | Seconds | Score | Peer | Seconds | Score | Ratio |")
     print("|---|--:|--:|--:|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:

@@ -1,7 +1,7 @@
 // time-stats MATRIX TASK THREADS OUTPUT
 //
-// Times a matrix in memory to a result: kmedoids (k = 5), upgma, quality (of the 2-D PCoA), or a
-// 2-D map. Prints the least seconds of up to three repeats and the cost or trustworthiness, and
+// Times a matrix in memory to a result: a clustering (k = 5), upgma, quality (of the 2-D PCoA), or
+// a 2-D map. Prints the least seconds of up to three repeats and the cost or trustworthiness, and
 // writes a map's coordinates to OUTPUT as doubles, axis by axis.
 
 #include <fmt/core.h>
@@ -17,7 +17,7 @@
 #include "treeatlas/genealogy/upgma.hpp"
 #include "treeatlas/io/output_file.hpp"
 #include "treeatlas/io/read_matrix.hpp"
-#include "treeatlas/stats/k_medoids.hpp"
+#include "treeatlas/stats/cluster_methods.hpp"
 #include "treeatlas/stats/map_quality.hpp"
 #include "treeatlas/stats/pcoa.hpp"
 
@@ -30,12 +30,14 @@ void time_stats(const std::vector<std::string>& args) {
   const Matrix distances = read_matrix(args.at(0)).distances;
   const std::string& task = args.at(1);
   Matrix axes = task == "quality" ? pcoa(distances, 2).axes : Matrix();
+  const std::vector<std::string>& methods = cluster_method_names();
   std::vector<double> seconds;
   double value = 0;
   while (seconds.size() < 3 && std::reduce(seconds.begin(), seconds.end()) < 3) {
     const auto start = Clock::now();
-    if (task == "kmedoids") {
-      value = k_medoids(distances, std::vector<std::size_t>{5}, kDefaultSeed, context).front().cost;
+    if (const auto found = std::ranges::find(methods, task); found != methods.end()) {
+      const auto method = static_cast<ClusterMethod>(found - methods.begin());
+      value = run_clustering(distances, method, std::vector<std::size_t>{5}, {}, context)[0].cost;
     } else if (task == "upgma") {
       RandomStream random(kDefaultSeed, 0);
       value = upgma(distances, random).nodes().front().length;
