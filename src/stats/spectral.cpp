@@ -100,14 +100,12 @@ Spectrum graph_spectrum(const Matrix& distances, std::size_t neighbours, std::si
   return spectrum;
 }
 
-/// Of the distances that are not 0, or 1 if there are none.
-double median_distance(const Matrix& distances) {
-  std::vector<double> all;
-  all.reserve(distances.values().size() / 2);
-  for (std::size_t i = 0; i < distances.rows(); ++i) {
-    std::ranges::copy_if(distances.row(i).first(i), std::back_inserter(all),
-                         [](double d) { return d > 0; });
-  }
+/// Of the distances that are not 0, or 1 if there are none. `scratch` has room for them.
+double median_distance(const Matrix& distances, std::span<double> scratch) {
+  auto end = scratch.begin();
+  for (std::size_t i = 0; i < distances.rows(); ++i)
+    end = std::ranges::copy_if(distances.row(i).first(i), end, [](double d) { return d > 0; }).out;
+  const std::span<double> all(scratch.begin(), end);
   if (all.empty()) return 1;
   const auto middle = all.begin() + std::ssize(all) / 2;
   std::ranges::nth_element(all, middle);
@@ -119,9 +117,9 @@ Spectrum kernel_spectrum(const Matrix& distances, bool stays, std::size_t count,
   constexpr std::size_t kRows = 64;
   // However far a point is, the walk can still leave it.
   constexpr double kLargestExponent = 50;
-  const double width = 2 * median_distance(distances);
   // The kernel's roots, which the product squares.
   Matrix roots = checked_matrix(distances.rows(), distances.rows());
+  const double width = 2 * median_distance(distances, roots.values());
   parallel_blocks(context, roots.rows(), kRows, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
       std::ranges::transform(distances.row(i), roots.row(i).begin(), [&](double d) {
