@@ -75,9 +75,13 @@ SCORES: dict[str, Callable[[Array, Array], float]] = {
 
 def run_python_peer(task: str, peer: str, matrix: Array, threads: int, output: Path) -> Scored:
     job = peer_job(task, peer, matrix, threads)
-    start = time.perf_counter()
-    result = job()
-    seconds = time.perf_counter() - start
+    # As on our side, the least of up to three repeats.
+    times: list[float] = []
+    while len(times) < 3 and sum(times) < 3:
+        start = time.perf_counter()
+        result = job()
+        times.append(time.perf_counter() - start)
+    seconds = min(times)
     if task not in SCORES:
         return seconds, result
     np.asarray(result).T.tofile(output)
