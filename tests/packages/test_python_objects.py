@@ -207,6 +207,9 @@ class Threads(ProgramTest):
     def test_another_thread_runs_and_can_interrupt(self):
         # The pairs would take over ten minutes, and the other thread needs the GIL to end them.
         trees = ta.read_trees(random_trees(3000, 300))
+        # A shell's background job inherits an order to ignore the signal.
+        before = signal.signal(signal.SIGINT, signal.default_int_handler)
+        self.addCleanup(signal.signal, signal.SIGINT, before)
 
         def interrupt():
             time.sleep(0.3)
