@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "treeatlas/base/random.hpp"
+#include "shuffled_names.hpp"
 #include "treeatlas/metrics/registry.hpp"
 #include "treeatlas/space/drivers.hpp"
 #include "treeatlas/stats/descriptive.hpp"
@@ -28,20 +28,10 @@ double mean_shared_taxa(const TreeSet& trees) {
   return shared / pairs(trees.size());
 }
 
-/// Each tree keeps its shape, its lengths and its set of taxa.
 TreeSet shuffled(const TreeSet& trees, RandomStream random) {
   TreeSet result = trees.empty_copy();
-  std::vector<TaxonId> renamed(trees.taxa().size());
-  for (const Index i : random.sample(trees.size(), kMostShuffled)) {
-    std::vector<TaxonId> own;
-    for (const Node& node : trees[i].nodes()) {
-      if (node.is_leaf()) own.push_back(node.taxon);
-    }
-    std::vector<TaxonId> names = own;
-    random.shuffle(std::span(names));
-    for (std::size_t leaf = 0; leaf < own.size(); ++leaf) renamed[own[leaf]] = names[leaf];
-    result.add(relabelled(trees[i], renamed), trees.info(i));
-  }
+  for (const Index i : random.sample(trees.size(), kMostShuffled))
+    result.add(with_names_shuffled(trees[i], random), trees.info(i));
   return result;
 }
 

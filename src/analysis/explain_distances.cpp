@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "shuffled_names.hpp"
 #include "treeatlas/base/random.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
@@ -14,17 +15,6 @@ std::string spell(std::span<const TaxonId> side, const Taxa& taxa) {
   for (const TaxonId taxon : side)
     text.append(text.empty() ? "" : ",").append(newick_label(taxa, taxon));
   return text;
-}
-
-Tree shuffled(const Tree& tree, RandomStream random) {
-  std::vector<TaxonId> taxa = tree.taxa();
-  random.shuffle(std::span(taxa));
-  std::vector<Node> nodes(tree.nodes().begin(), tree.nodes().end());
-  auto next = taxa.begin();
-  for (Node& node : nodes) {
-    if (node.is_leaf()) node.taxon = *next++;
-  }
-  return {std::move(nodes), tree.is_rooted()};
 }
 
 /// The random distances of one pair so far, summed as differences from its true one.
@@ -60,7 +50,8 @@ std::vector<Tally> tally_relabellings(const TreeSet& trees, const Matrix& observ
     context.progress("relabelling", first, copies);
     TreeSet batch = trees.subset(all_indices(rows));
     for (std::size_t copy = first; copy < std::min(copies, first + kBatch); ++copy) {
-      batch.add(shuffled(trees[rows + copy / replicates], RandomStream(seed, copy)));
+      RandomStream stream(seed, copy);
+      batch.add(with_names_shuffled(trees[rows + copy / replicates], stream));
     }
     const Matrix random = distances_against(batch, rows, metric, quiet);
     for (std::size_t row = 0; row < rows; ++row) {
