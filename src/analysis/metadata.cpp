@@ -182,11 +182,13 @@ std::vector<std::string> Metadata::columns() const {
 
 std::vector<NumberMarks> Metadata::marks() const {
   std::vector<NumberMarks> all;
+  for (const Run& run : trees_->runs()) {
+    all.resize(std::max(all.size(), run.file_number + 1));
+    all[run.file_number] = NumberMarks(run.has_semicolons ? ';' : ',');
+  }
   for (std::size_t tree = 0; tree < trees_->size(); ++tree) {
     const TreeInfo& info = trees_->info(tree);
-    const std::size_t file = trees_->runs()[info.run].file_number;
-    all.resize(std::max(all.size(), file + 1));
-    for (const std::string& cell : info.cells) all[file].see(cell);
+    for (const std::string& cell : info.cells) all[trees_->runs()[info.run].file_number].see(cell);
   }
   for (const Joined& joined : sheets_) all.push_back(joined.sheet.marks);
   return all;

@@ -68,7 +68,8 @@ TreeFile read_held(const std::string& name, const TreeSet& trees, Taxa& taxa,
     sink(is_same ? trees[i] : relabelled(trees[i], renamed), std::move(info),
          run.name.substr(std::min(own_part, run.name.size())));
   }
-  return {name, first.format.empty() ? "memory" : first.format, first.columns, trees.size()};
+  return {name, first.format.empty() ? "memory" : first.format, first.columns, trees.size(),
+          first.has_semicolons};
 }
 
 }  // namespace treeatlas

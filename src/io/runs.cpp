@@ -122,7 +122,8 @@ std::vector<Run> RunDivider::runs(const TreeFile& file, const std::string& name)
                                      .name = name,
                                      .format = file.format,
                                      .trees_read = trace.trees,
-                                     .columns = file.columns});
+                                     .columns = file.columns,
+                                     .has_semicolons = file.has_semicolons});
     if (traces_.size() > 1)
       run.name = fmt::format(
           "{}#{}", name, trace.replicate.empty() ? std::to_string(runs.size()) : trace.replicate);

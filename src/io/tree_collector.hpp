@@ -51,6 +51,7 @@ struct TreeFile {
   std::string format;
   std::vector<std::string> columns;
   std::size_t trees = 0;
+  bool has_semicolons = false;
 };
 
 /// Takes a file's trees in order. `TreeInfo::run` is not yet set, and `replicate` may be empty.
@@ -69,7 +70,10 @@ class TreeCollector {
 
   /// May `flush`.
   void add(TreeRecord record);
-  void set_columns(std::vector<std::string> names) { file_.columns = std::move(names); }
+  void set_columns(std::vector<std::string> names, char separator) {
+    file_.columns = std::move(names);
+    file_.has_semicolons = separator == ';';
+  }
   /// Applies to the records added from now on.
   void translate(std::shared_ptr<const Translation> translation);
   /// Throws `InputError` if a list of taxa on this line has too many.

@@ -214,7 +214,7 @@ class TreeTableReader {
     }
     iteration_column_ = column_named("Iteration");
     replicate_column_ = column_named("Replicate_ID");
-    trees_->set_columns(header_.cells);
+    trees_->set_columns(header_.cells, separator_);
     name_column_ = iteration_column_ != kNoColumn ? iteration_column_ : find_name_column(row);
   }
 

@@ -79,6 +79,15 @@ class NumberMarks(ProgramTest):
             self.assertEqual(dict(zip(header, first, strict=True)).get("cases"), cases)
             self.assertEqual("'cases' is not taken as numbers" in said, cases is None)
 
+    def test_a_table_of_trees_is_read_as_a_sheet_is(self):
+        table = 'id;cases;tree\nx;1.234;"((a,b),c,d);"\ny;987;"((a,c),b,d);"\nz;5;"((a,d),b,c);"\n'
+        for separator, cases in [(";", None), ("\t", "1.234")]:
+            text = table.replace(";", separator).replace(f"){separator}", ");")
+            said = self.call("explore", self.write("in", text), "--redo").stderr
+            header, first, *_ = rows(self.read("treeatlas.covariates.tsv"))
+            self.assertEqual(dict(zip(header, first, strict=True)).get("cases"), cases)
+            self.assertEqual("'cases' is not taken as numbers" in said, cases is None)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -143,6 +143,7 @@ SEXP run_to_r(const Run& run) {
       .add("sampler", to_r(run.sampler))
       .add("trees_read", Rf_ScalarReal(static_cast<double>(run.trees_read)))
       .add("columns", to_r(run.columns))
+      .add("has_semicolons", Rf_ScalarLogical(run.has_semicolons ? 1 : 0))
       .list();
 }
 
@@ -153,7 +154,8 @@ Run run_of(SEXP list) {
           .format = text_in(list, "format"),
           .sampler = text_in(list, "sampler"),
           .trees_read = count_in(list, "trees_read"),
-          .columns = texts_of(field(list, "columns"))};
+          .columns = texts_of(field(list, "columns")),
+          .has_semicolons = Rf_asLogical(field(list, "has_semicolons")) == 1};
 }
 
 SEXP origin_to_r(const TreeInfo& info, SEXP run) {

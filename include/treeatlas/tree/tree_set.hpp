@@ -33,6 +33,8 @@ struct Run {
   std::size_t burnin = 0;
   /// The headings of a table.
   std::vector<std::string> columns;
+  /// Whether semicolons part its cells, which bears on what the marks in their numbers mean.
+  bool has_semicolons = false;
 };
 
 struct TreeInfo {
