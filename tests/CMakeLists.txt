@@ -3,7 +3,7 @@ list(FILTER sources EXCLUDE REGEX "/tests/fuzz/[^/]*$")
 add_subdirectory(fuzz)
 add_executable(treeatlas-tests ${sources})
 treeatlas_batch(treeatlas-tests ${sources})
-target_include_directories(treeatlas-tests PRIVATE .)
+target_include_directories(treeatlas-tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(treeatlas-tests PRIVATE
   treeatlas::analysis treeatlas::bhv treeatlas::numeric fmt::fmt GTest::gmock GTest::gtest_main rapidcheck)
 target_compile_definitions(treeatlas-tests PRIVATE TREEATLAS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

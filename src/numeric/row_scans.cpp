@@ -1,6 +1,7 @@
 #include "treeatlas/numeric/row_scans.hpp"
 
 #include <limits>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "row_scans.cpp"
@@ -25,12 +26,12 @@ HWY_INLINE void scan_all(std::size_t count, const Scan& scan) {
 
 }  // namespace
 
-double weighted_sum_of_squares(std::span<const double> row, const double* weights, double shift) {
+double weighted_sum_of_squares(std::span<const double> row, const double* weights) {
   double total = 0;
   scan_all<double>(row.size(), [&](auto d, std::size_t begin, std::size_t end) HWY_ATTR {
     auto sum = hn::Zero(d);
     for (std::size_t i = begin; i < end; i += hn::Lanes(d)) {
-      const auto value = hn::Add(hn::LoadU(d, row.data() + i), hn::Set(d, shift));
+      const auto value = hn::LoadU(d, row.data() + i);
       sum = hn::Add(sum, hn::Mul(hn::Mul(value, value), hn::LoadU(d, weights + i)));
     }
     total += hn::GetLane(hn::SumOfLanes(d, sum));
@@ -60,6 +61,31 @@ double least_difference(std::span<const double> row, const double* others) {
     least = hn::GetLane(hn::MinOfLanes(d, lowest));
   });
   return least;
+}
+
+std::size_t lower_gaps(std::span<const double> row, double from, double* gaps, double* via) {
+  std::pair least{std::numeric_limits<double>::infinity(), 0.0};
+  scan_all<double>(row.size(), [&](auto d, std::size_t begin, std::size_t end) HWY_ATTR {
+    auto lowest = hn::Set(d, least.first);
+    auto where = hn::Set(d, least.second);
+    auto places = hn::Iota(d, static_cast<double>(begin));
+    for (std::size_t i = begin; i < end; i += hn::Lanes(d)) {
+      const auto value = hn::LoadU(d, row.data() + i);
+      const auto old = hn::LoadU(d, gaps + i);
+      const auto is_nearer = hn::Lt(value, old);
+      const auto gap = hn::IfThenElse(is_nearer, value, old);
+      hn::StoreU(gap, d, gaps + i);
+      hn::StoreU(hn::IfThenElse(is_nearer, hn::Set(d, from), hn::LoadU(d, via + i)), d, via + i);
+      const auto is_lowest = hn::Lt(gap, lowest);
+      lowest = hn::IfThenElse(is_lowest, gap, lowest);
+      where = hn::IfThenElse(is_lowest, places, where);
+      places = hn::Add(places, hn::Set(d, static_cast<double>(hn::Lanes(d))));
+    }
+    const auto all = hn::MinOfLanes(d, lowest);
+    least = {hn::GetLane(all),
+             hn::GetLane(hn::MinOfLanes(d, hn::IfThenElse(hn::Eq(lowest, all), where, places)))};
+  });
+  return static_cast<std::size_t>(least.second);
 }
 
 std::size_t count_at_most(std::span<const float> values, float limit) {
@@ -97,6 +123,37 @@ PanelSums weighted_sums_of_squares(const FourRows& rows, std::span<const double>
     hn::StoreU(s3, d, &sums[3][first]);
   }
   return sums;
+}
+
+void add_mirrored_products(const FourRows& rows, std::size_t first, double shift, const double* in,
+                           double* out) {
+  const FourRows own = rows;
+  const std::array factors{in[first], in[first + 1], in[first + 2], in[first + 3]};
+  scan_all<double>(first, [=](auto d, std::size_t begin, std::size_t end) HWY_ATTR {
+    auto s0 = hn::Zero(d);
+    auto s1 = s0;
+    auto s2 = s0;
+    auto s3 = s0;
+    for (std::size_t i = begin; i < end; i += hn::Lanes(d)) {
+      const auto factor = hn::LoadU(d, in + i);
+      auto mirrored = hn::LoadU(d, out + i);
+      const auto add = [&](std::size_t row, auto& sum) HWY_ATTR {
+        const auto value = hn::Add(hn::LoadU(d, own[row] + i), hn::Set(d, shift));
+        const auto square = hn::Mul(value, value);
+        sum = hn::MulAdd(square, factor, sum);
+        mirrored = hn::MulAdd(square, hn::Set(d, factors[row]), mirrored);
+      };
+      add(0, s0);
+      add(1, s1);
+      add(2, s2);
+      add(3, s3);
+      hn::StoreU(mirrored, d, out + i);
+    }
+    out[first] += hn::GetLane(hn::SumOfLanes(d, s0));
+    out[first + 1] += hn::GetLane(hn::SumOfLanes(d, s1));
+    out[first + 2] += hn::GetLane(hn::SumOfLanes(d, s2));
+    out[first + 3] += hn::GetLane(hn::SumOfLanes(d, s3));
+  });
 }
 
 GroupSums sum_within_groups(const FourRows& rows, const FourRows& own,
@@ -175,6 +232,17 @@ HWY_EXPORT(count_at_most);
 HWY_EXPORT(add_axis);
 HWY_EXPORT(sum_within_groups);
 HWY_EXPORT(least_difference);
+HWY_EXPORT(lower_gaps);
+HWY_EXPORT(add_mirrored_products);
+
+std::size_t lower_gaps(std::span<const double> row, double from, double* gaps, double* via) {
+  return HWY_DYNAMIC_DISPATCH(lower_gaps)(row, from, gaps, via);
+}
+
+void add_mirrored_products(const FourRows& rows, std::size_t first, double shift, const double* in,
+                           double* out) {
+  HWY_DYNAMIC_DISPATCH(add_mirrored_products)(rows, first, shift, in, out);
+}
 
 double least_difference(std::span<const double> row, const double* others) {
   return HWY_DYNAMIC_DISPATCH(least_difference)(row, others);
@@ -189,8 +257,8 @@ GroupSums sum_within_groups(const FourRows& rows, const FourRows& own,
   return HWY_DYNAMIC_DISPATCH(sum_within_groups)(rows, own, labels);
 }
 
-double weighted_sum_of_squares(std::span<const double> row, const double* weights, double shift) {
-  return HWY_DYNAMIC_DISPATCH(weighted_sum_of_squares)(row, weights, shift);
+double weighted_sum_of_squares(std::span<const double> row, const double* weights) {
+  return HWY_DYNAMIC_DISPATCH(weighted_sum_of_squares)(row, weights);
 }
 
 void add_capped(std::span<const double> row, double near, double far, double* near_sums,

@@ -7,6 +7,7 @@
 
 #include "cluster_rows.hpp"
 #include "treeatlas/numeric/row_scans.hpp"
+#include "treeatlas/stats/spanning_tree.hpp"
 
 namespace treeatlas {
 namespace {
@@ -113,8 +114,25 @@ class Agglomeration {
   std::vector<std::size_t> lowest_;
 };
 
+/// Single linkage joins the edges of the spanning tree, shortest first (Gower & Ross 1969).
+std::vector<Merge> along_spanning_tree(const Matrix& distances) {
+  const std::vector<Index> neighbour = minimum_spanning_tree(distances);
+  boost::disjoint_sets_with_storage<> sets(neighbour.size());
+  std::vector<Index> last = all_indices(neighbour.size());
+  std::vector<Merge> merges;
+  for (const Index point : shortest_first(neighbour, distances)) {
+    const auto [gone, kept] =
+        std::minmax({last[sets.find_set(point)], last[sets.find_set(neighbour[point])]});
+    merges.push_back({gone, kept, distances(point, neighbour[point])});
+    sets.union_set(point, neighbour[point]);
+    last[sets.find_set(point)] = kept;
+  }
+  return merges;
+}
+
 std::vector<Merge> merge_all(const Matrix& distances, Matrix* in_place, Linkage linkage,
                              RandomStream* random, const Context& context) {
+  if (linkage == Linkage::kSingle && random == nullptr) return along_spanning_tree(distances);
   const std::size_t points = distances.rows();
   Agglomeration clusters(distances, in_place, linkage);
   std::vector<Merge> merges;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "square_products.hpp"
 #include "treeatlas/numeric/eigenvectors.hpp"
 #include "treeatlas/numeric/row_scans.hpp"
 #include "treeatlas/stats/descriptive.hpp"
@@ -17,25 +18,20 @@ class Gram {
   Gram(const Matrix& distances, const Context& context)
       : distances_(&distances), context_(&context), centred_(distances.rows(), 1) {
     for (std::size_t i = 0; i < distances.rows(); ++i)
-      squares_ += weighted_sum_of_squares(distances.row(i), centred_.data());
+      squares_ += 2 * weighted_sum_of_squares(distances.row(i).first(i), centred_.data());
   }
 
   /// The root mean square of the distances.
   double unit() const { return std::sqrt(squares_) / static_cast<double>(centred_.size()); }
 
   void multiply(double constant, std::span<const double> in, std::span<double> out) {
-    constexpr std::size_t kCellsPerTask = 1U << 18U;
     std::ranges::copy(in, centred_.begin());
     subtract_mean(centred_);
     const double scale = -2 * unit() * unit();
-    const auto rows = [&](std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i) {
-        out[i] = (weighted_sum_of_squares(distances_->row(i), centred_.data(), constant) -
-                  constant * constant * centred_[i]) /
-                 scale;
-      }
-    };
-    parallel_blocks(*context_, in.size(), kCellsPerTask / in.size() + 1, rows);
+    multiply_by_squares([&](std::size_t i) { return distances_->row(i).data(); }, constant,
+                        centred_, out, *context_);
+    for (std::size_t i = 0; i < out.size(); ++i)
+      out[i] = (out[i] - constant * constant * centred_[i]) / scale;
     subtract_mean(out);
   }
 

@@ -1,32 +1,34 @@
 #include "treeatlas/stats/spanning_tree.hpp"
 
+#include <algorithm>
 #include <limits>
+
+#include "treeatlas/numeric/row_scans.hpp"
 
 namespace treeatlas {
 
 std::vector<Index> minimum_spanning_tree(const Matrix& distances) {
-  constexpr double kInfinity = std::numeric_limits<double>::infinity();
-  std::vector<Index> neighbour(distances.rows(), kNone);
-  std::vector<double> gap(distances.rows(), kInfinity);
-  std::vector<Index> outside = all_indices(distances.rows());
-  for (std::size_t next = 0; !outside.empty();) {
-    const Index joined = outside[next];
-    outside.erase(outside.begin() + static_cast<std::ptrdiff_t>(next));
-    const std::span<const double> row = distances.row(joined);
-    double least = kInfinity;
-    for (std::size_t i = 0; i < outside.size(); ++i) {
-      const Index point = outside[i];
-      if (row[point] < gap[point]) {
-        gap[point] = row[point];
-        neighbour[point] = joined;
-      }
-      if (gap[point] < least) {
-        least = gap[point];
-        next = i;
-      }
-    }
+  const std::size_t size = distances.rows();
+  std::vector<Index> neighbour(size, kNone);
+  std::vector<double> gaps(size, std::numeric_limits<double>::max());
+  std::vector<double> via(size);
+  for (std::size_t inside = 1, last = 0; inside < size; ++inside) {
+    gaps[last] = kNA;
+    last = lower_gaps(distances.row(last), static_cast<double>(last), gaps.data(), via.data());
+    neighbour[last] = static_cast<Index>(via[last]);
   }
   return neighbour;
+}
+
+std::vector<Index> shortest_first(std::span<const Index> neighbour, const Matrix& distances) {
+  std::vector<Index> points;
+  std::vector<double> lengths(neighbour.size());
+  for (Index point = 1; point < neighbour.size(); ++point) {
+    points.push_back(point);
+    lengths[point] = distances(point, neighbour[point]);
+  }
+  std::ranges::stable_sort(points, {}, [&](Index point) { return lengths[point]; });
+  return points;
 }
 
 }  // namespace treeatlas

@@ -9,8 +9,8 @@
 
 #include "graph.hpp"
 #include "neighbours.hpp"
+#include "square_products.hpp"
 #include "treeatlas/numeric/eigenvectors.hpp"
-#include "treeatlas/numeric/row_scans.hpp"
 #include "treeatlas/space/drivers.hpp"
 #include "treeatlas/stats/spanning_tree.hpp"
 
@@ -62,10 +62,7 @@ std::size_t connect(Graph& graph, const Matrix& distances) {
   }
   if (parts == 1) return 1;
   const std::vector<Index> next = minimum_spanning_tree(distances);
-  std::vector<Index> points = all_indices(graph.size());
-  points.erase(points.begin());
-  std::ranges::stable_sort(points, {}, [&](Index point) { return distances(point, next[point]); });
-  for (const Index point : points) {
+  for (const Index point : shortest_first(next, distances)) {
     if (join(point, next[point])) graph[point].push_back({next[point], 1});
   }
   return parts;
@@ -117,24 +114,23 @@ Spectrum kernel_spectrum(const Matrix& distances, bool stays, std::size_t count,
   constexpr std::size_t kRows = 64;
   // However far a point is, the walk can still leave it.
   constexpr double kLargestExponent = 50;
-  // The kernel's roots, which the product squares.
-  Matrix roots = checked_matrix(distances.rows(), distances.rows());
+  // The lower triangle of the kernel's roots, which the product squares.
+  const std::size_t size = distances.rows();
+  Matrix roots = checked_matrix(size, size / 2 + 1);
+  const auto row = [&](std::size_t i) { return &roots.values()[i * (i + 1) / 2]; };
   const double width = 2 * median_distance(distances, roots.values());
-  parallel_blocks(context, roots.rows(), kRows, [&](std::size_t begin, std::size_t end) {
+  parallel_blocks(context, size, kRows, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-      std::ranges::transform(distances.row(i), roots.row(i).begin(), [&](double d) {
+      std::ranges::transform(distances.row(i).first(i), row(i), [&](double d) {
         return std::exp(-std::min(kLargestExponent, (d / width) * (d / width)));
       });
-      if (!stays) roots(i, i) = 0;
+      row(i)[i] = stays ? 1 : 0;
     }
   });
   const auto weights = [&](std::span<const double> in, std::span<double> out) {
-    parallel_blocks(context, roots.rows(), kRows, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i)
-        out[i] = weighted_sum_of_squares(roots.row(i), in.data());
-    });
+    multiply_by_squares(row, 0, in, out, context);
   };
-  return spectrum_of(weights, roots.rows(), count);
+  return spectrum_of(weights, size, count);
 }
 
 /// The walk's own eigenvectors.

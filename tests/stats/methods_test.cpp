@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "naive/stats.hpp"
+#include "stats/square_products.hpp"
 #include "treeatlas/numeric/simd.hpp"
 #include "treeatlas/stats/cluster_methods.hpp"
 #include "treeatlas/stats/descriptive.hpp"
@@ -74,6 +75,44 @@ TEST(Linkage, AlwaysMergesAClosestPairAmongManyTies) {
     }
     EXPECT_NEAR(means(labels[merges[step].first], labels[merges[step].second]),
                 std::ranges::min(means.values()), 1e-9);
+  }
+}
+
+TEST(Linkage, SingleByTheSpanningTreeHasTheClustersOfPlainMerging) {
+  Matrix distances = city(61);
+  for (double& value : distances.values()) value = std::ceil(4 * value);
+  RandomStream random(1, 0);
+  const std::vector<Merge> plain = agglomerate(distances, Linkage::kSingle, &random);
+  for_each_simd_target([&](std::string_view) {
+    const std::vector<Merge> found = agglomerate(distances, Linkage::kSingle);
+    for (std::size_t step = 0; step < plain.size(); ++step) {
+      EXPECT_EQ(found[step].height, plain[step].height);
+      if (step == 0 || plain[step].height == plain[step - 1].height) continue;
+      EXPECT_EQ(cut_hierarchy(found, 61 - step), cut_hierarchy(plain, 61 - step));
+    }
+  });
+}
+
+TEST(SquareProducts, AreThoseOfTheWholeMatrixOnAnyThreads) {
+  for (const std::size_t size : {3, 30, 1101}) {
+    const Matrix distances = city(size);
+    const std::span<const double> in = distances.row(1);
+    std::vector<double> expected(size);
+    for (std::size_t i = 0; i < size; ++i) {
+      for (std::size_t j = 0; j < size; ++j)
+        expected[i] += std::pow(distances(i, j) - 2, 2) * in[j];
+    }
+    const auto product = [&](unsigned threads) {
+      std::vector<double> out(size);
+      multiply_by_squares([&](std::size_t i) { return distances.row(i).data(); }, -2, in, out,
+                          {.threads = threads});
+      return out;
+    };
+    for_each_simd_target([&](std::string_view) {
+      EXPECT_THAT(product(1),
+                  testing::Pointwise(testing::DoubleNear(1e-12 * expected[0]), expected));
+      EXPECT_EQ(product(1), product(3));
+    });
   }
 }
 

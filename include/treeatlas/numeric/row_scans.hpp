@@ -8,9 +8,8 @@
 
 namespace treeatlas {
 
-/// The sum of `(row[i] + shift)^2 * weights[i]`.
-double weighted_sum_of_squares(std::span<const double> row, const double* weights,
-                               double shift = 0);
+/// The sum of `row[i]^2 * weights[i]`.
+double weighted_sum_of_squares(std::span<const double> row, const double* weights);
 
 /// Adds `min(row[i], near)` to `near_sums[i]` and `min(row[i], far)` to `far_sums[i]`.
 void add_capped(std::span<const double> row, double near, double far, double* near_sums,
@@ -18,6 +17,10 @@ void add_capped(std::span<const double> row, double near, double far, double* ne
 
 /// The least `row[i] - others[i]`.
 double least_difference(std::span<const double> row, const double* others);
+
+/// A step of Prim's method: lowers each gap to the `row`, and where it does sets `via` to `from`.
+/// A gap of NaN stays so. Returns the place of the first least gap; some gap must be finite.
+std::size_t lower_gaps(std::span<const double> row, double from, double* gaps, double* via);
 
 /// How many of `values` are at most `limit`.
 std::size_t count_at_most(std::span<const float> values, float limit);
@@ -30,6 +33,11 @@ using PanelSums = std::array<std::array<double, kPanel>, 4>;
 
 /// The sums of the rows' squares under each of the panel's weightings.
 PanelSums weighted_sums_of_squares(const FourRows& rows, std::span<const double> weights);
+
+/// Multiplies `in` by rows `first` to `first + 3` of a symmetric matrix, left of column `first`,
+/// and by their mirror image, and adds both to `out`. The matrix's entries are `(value + shift)^2`.
+void add_mirrored_products(const FourRows& rows, std::size_t first, double shift, const double* in,
+                           double* out);
 
 struct GroupSums {
   PanelSums values;

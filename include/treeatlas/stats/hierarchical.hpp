@@ -24,7 +24,8 @@ std::vector<Merge> minimax_linkage(const Matrix& distances, const Context& conte
 enum class Linkage : std::uint8_t { kAverage, kComplete, kSingle, kWard };
 
 /// Merges the two closest clusters until one is left. Ward's heights are those of R's "ward.D2" and
-/// of SciPy. Among tied pairs it takes the first or, given `random`, any with equal chance.
+/// of SciPy. Among tied pairs it takes the first (for single linkage, the first in the spanning
+/// tree) or, given `random`, any with equal chance.
 std::vector<Merge> agglomerate(const Matrix& distances, Linkage linkage,
                                RandomStream* random = nullptr, const Context& context = {});
 /// The same in the matrix's own memory.
