@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <numeric>
 #include <optional>
 
 #include "chance_clusters.hpp"
@@ -12,6 +13,7 @@
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/stats/centres.hpp"
 #include "treeatlas/stats/cluster_search.hpp"
+#include "treeatlas/stats/hierarchical.hpp"
 #include "treeatlas/stats/outliers.hpp"
 #include "treeatlas/tree/node_summaries.hpp"
 
@@ -94,6 +96,16 @@ TreeSet sample_of(const TreeStream& trees, const Survey& survey, std::uint64_t s
   return sample;
 }
 
+/// How many trees each point gives to the cluster.
+std::vector<double> trees_in(Index cluster, const Labels& labels,
+                             std::span<const std::size_t> counts) {
+  std::vector<double> trees(labels.size());
+  for (std::size_t i = 0; i < trees.size(); ++i) {
+    if (labels[i] == cluster) trees[i] = static_cast<double>(counts[i]);
+  }
+  return trees;
+}
+
 struct SampleClusters {
   MetricChoice metric;
   double silhouette = kNA;
@@ -116,14 +128,36 @@ SampleClusters cluster_sample(const TreeSet& sample, const MetricChoice& metric,
                   seed, context);
   SampleClusters found{*points.metric, search.silhouette()};
   for (Index cluster = 0; search.finds_clusters() && cluster < search.best_k(); ++cluster) {
-    std::vector<double> weights(inliers.size());
-    for (std::size_t i = 0; i < weights.size(); ++i) {
-      if (search.trials[*search.best].labels[i] == cluster)
-        weights[i] = static_cast<double>(counts[i]);
-    }
+    const std::vector<double> weights =
+        trees_in(cluster, search.trials[*search.best].labels, counts);
     found.medoids.push_back(points.distinct.first_tree[inliers[medoid(distances, weights)]]);
   }
   return found;
+}
+
+/// Topologies that are too few for silhouettes form islands (Maddison 1991), within which each is
+/// one rearrangement from another. Returns the medoids of those that are large enough for clusters.
+std::vector<Index> island_medoids(const TreeSet& sample, const MetricChoice& rf,
+                                  const Context& context) {
+  constexpr double kOneRearrangement = 2;
+  const Topologies distinct = distinct_under(rf, sample, context);
+  const std::vector<std::size_t> counts = cluster_sizes(distinct.of_tree);
+  Matrix distances = square_distances(sample.subset(distinct.first_tree), rf, context);
+  std::ranges::replace_if(distances.values(), [](double d) { return std::isnan(d); }, 0);
+  const std::vector<Merge> merges = agglomerate(distances, Linkage::kSingle);
+  const std::size_t islands =
+      1 + static_cast<std::size_t>(std::ranges::count_if(
+              merges, [](const Merge& merge) { return merge.height > kOneRearrangement; }));
+  const Labels labels = cut_hierarchy(merges, islands);
+  std::vector<Index> medoids;
+  for (Index island = 0; island < islands; ++island) {
+    const std::vector<double> trees = trees_in(island, labels, counts);
+    // Only the number of its trees counts, and not that of its topologies.
+    if (SmallestCluster(counts).admits(
+            0, static_cast<std::size_t>(std::reduce(trees.begin(), trees.end()))))
+      medoids.push_back(distinct.first_tree[medoid(distances, trees)]);
+  }
+  return medoids;
 }
 
 Labels nearest_medoids(const TreeSet& batch, const TreeSet& medoids, const MetricChoice& metric,
@@ -178,20 +212,26 @@ Modes modes_of_runs(const CladeStream& stream, const CladeCounts& counts, const 
 
 Modes modes_of_clusters(const TreeStream& trees, const Survey& survey, bool rooted,
                         std::uint64_t seed, const Context& context) {
-  if (survey.trees < kFewestToCluster) return {};
+  if (survey.trees < kFewestToCluster && !survey.weights_differ) return {};
   const Context quiet{.threads = context.threads, .should_stop = context.should_stop};
   const TreeSet sample = sample_of(trees, survey, seed);
-  if (distinct_topologies(sample, rooted, quiet).first_tree.size() < kFewestToCluster) return {};
+  const bool has_few =
+      distinct_topologies(sample, rooted, quiet).first_tree.size() < kFewestToCluster;
   SampleClusters found;
   try {
-    // 'rf' is far quicker than 'cid', so it says first whether there is anything to look at.
-    found = cluster_sample(sample, {"rf", {.rooted = rooted}}, seed, quiet);
-    if (structure_of(found.silhouette) == Structure::kNone) return {};
-    found = cluster_sample(sample, {"cid", {.rooted = rooted}}, seed, quiet);
+    if (has_few) {
+      found.metric = {"rf", {.rooted = rooted, .shared_taxa = !sample.all_have_same_taxa()}};
+      found.medoids = island_medoids(sample, found.metric, quiet);
+    } else {
+      // 'rf' is far quicker than 'cid', so it says first whether there is anything to look at.
+      found = cluster_sample(sample, {"rf", {.rooted = rooted}}, seed, quiet);
+      if (structure_of(found.silhouette) == Structure::kNone) return {};
+      found = cluster_sample(sample, {"cid", {.rooted = rooted}}, seed, quiet);
+    }
   } catch (const InputError& error) {
     return {.remark = fmt::format("clusters were not looked for ({})", error.what())};
   }
-  if (found.medoids.empty()) return {};
+  if (found.medoids.size() < 2) return {};
   const TreeSet medoids = sample.subset(found.medoids);
   if (survey.with_other_taxa)
     found.metric.options.shared_taxa = found.metric.options.normalize = true;
@@ -199,11 +239,13 @@ Modes modes_of_clusters(const TreeStream& trees, const Survey& survey, bool root
     return nearest_medoids(batch, medoids, found.metric, quiet);
   });
   modes.from = "clusters";
-  modes.remark = fmt::format("the trees fall into {} clusters (silhouette {:.2f} under 'cid'{})",
-                             modes.count, found.silhouette,
-                             sample.size() == survey.trees && !survey.weights_differ
-                                 ? ""
-                                 : fmt::format(", in a sample of {}", sample.size()));
+  modes.remark =
+      fmt::format("the trees fall into {} clusters ({}{})", modes.count,
+                  has_few ? "topologies more than one rearrangement apart"
+                          : fmt::format("silhouette {:.2f} under 'cid'", found.silhouette),
+                  sample.size() == survey.trees && !survey.weights_differ
+                      ? ""
+                      : fmt::format(", in a sample of {}", sample.size()));
   return modes;
 }
 

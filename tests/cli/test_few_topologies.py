@@ -1,8 +1,10 @@
+import json
 import unittest
 
 from program import ProgramTest
 
 FIRST = "(((A,B),(C,D)),((E,F),(G,H)));\n"
+NEAR = "((A,(B,(C,D))),((E,F),(G,H)));\n"
 SECOND = "(((A,E),(C,G)),((B,F),(D,H)));\n"
 
 
@@ -31,6 +33,19 @@ class FewTopologies(ProgramTest):
         text = self.explore("[&W 1] " + FIRST, "[&W 9] " + SECOND)
         self.assertIn("90% like tree b.nwk", text)
         self.assertNotIn("differ", text)
+
+    def modes(self, trees):
+        found = json.loads(self.output("summarize", self.write("t.nwk", trees), "--json"))
+        return [(round(mode["share"], 2), mode["newick"].count("(")) for mode in found["modes"]]
+
+    def test_distant_topologies_are_summarised_apart(self):
+        self.assertEqual(self.modes((FIRST + SECOND) * 50), [(0.5, 6), (0.5, 6)])
+        self.assertEqual(self.modes((FIRST + NEAR + SECOND) * 500), [(0.67, 5), (0.33, 6)])
+        self.assertEqual(self.modes(f"[&W 0.3] {FIRST}[&W 0.7] {SECOND}"), [(0.7, 6), (0.3, 6)])
+
+    def test_neighbours_and_rare_topologies_are_no_modes(self):
+        for trees in ((FIRST + NEAR) * 50, (FIRST + SECOND) * 9, FIRST * 970 + SECOND * 30):
+            self.assertEqual(self.modes(trees), [])
 
     def test_trees_that_differ_only_in_their_roots_point_to_rooted(self):
         hint = "As rooted trees they have 2 topologies; add --rooted"
