@@ -1,1 +1,1 @@
-treeatlas_module(bhv PUBLIC treeatlas::tree)
+treeatlas_module(bhv PUBLIC treeatlas::tree treeatlas::numeric)

@@ -34,6 +34,8 @@ class SmallCone {
 
   /// The angle between the axes of compatible splits.
   double theta() const { return theta_; }
+  /// The length in this space of a unit along an axis.
+  double stretch() const { return stretch_; }
   Ray ray_of(const Clades& tree) const;
   /// Around the cone; at most pi.
   double angle(const Ray& a, const Ray& b) const;
@@ -42,7 +44,6 @@ class SmallCone {
 
  private:
   double theta_;
-  /// The length in this space of a unit along an axis.
   double stretch_;
 };
 

@@ -8,11 +8,13 @@
 #include <cmath>
 #include <cstdint>
 #include <numbers>
+#include <optional>
 #include <utility>
 
 #include "metrics.hpp"
 #include "shared_taxa.hpp"
 #include "treeatlas/bhv/projective.hpp"
+#include "treeatlas/bhv/small_trees.hpp"
 
 namespace treeatlas {
 namespace {
@@ -34,18 +36,26 @@ class TreeSpacePair {
   }
 
   double between_scaled(const Clades& a, const Clades& b) {
-    double distance = 0;
-    if (space_ == Space::kProjective) {
-      distance = path_.distance(a, b);
-    } else {
-      geodesic_.solve(a, b);
-      distance = geodesic_.length();
-    }
+    if (space_ == Space::kProjective) return finish(path_.distance(a, b), a, b);
+    geodesic_.solve(a, b);
+    return finish(geodesic_.length(), a, b);
+  }
+
+  /// The metric's value, from the length of the shortest path between two scaled trees.
+  double finish(double distance, const Clades& a, const Clades& b) const {
     if (space_ == Space::kAngle) {
       return 2 * std::asin(std::min(1.0, distance / 2)) /
              (options_.normalize ? std::numbers::pi : 1);
     }
     return options_.normalize && distance > 0 ? distance / (bhv::norm(a) + bhv::norm(b)) : distance;
+  }
+  bool needs_finish() const { return space_ == Space::kAngle || options_.normalize; }
+
+  std::optional<bhv::SmallTrees> as_small(std::span<const Clades> scaled) const {
+    if (scaled.front().leaf_count() > bhv::kMostExactLeaves) return std::nullopt;
+    return space_ == Space::kProjective
+               ? bhv::SmallTrees::in_projective_space(scaled, options_.rooted)
+               : bhv::SmallTrees::in_bhv_space(scaled);
   }
 
   double operator()(const Clades& a, const Clades& b) {
@@ -71,20 +81,34 @@ class TreeSpacePair {
 class TreeSpaceDistance final : public Distances {
  public:
   TreeSpaceDistance(std::vector<Clades> trees, TreeSpacePair pair, const Context& /*context*/)
-      : trees_(pair.scaled(std::move(trees))), pair_(std::move(pair)) {}
+      : trees_(pair.scaled(std::move(trees))),
+        pair_(std::move(pair)),
+        small_(pair_.as_small(trees_)) {}
 
   std::size_t size() const override { return trees_.size(); }
   std::size_t tile_side() const override {
     return std::clamp<std::size_t>(4096 / trees_.front().leaf_count(), 1, 128);
   }
   void fill(const Tile& tile) const override {
+    if (small_) return fill_small(*small_, tile);
     TreeSpacePair pair = pair_;
     tile.fill_with([&](Index a, Index b) { return pair.between_scaled(trees_[a], trees_[b]); });
   }
 
  private:
+  void fill_small(const bhv::SmallTrees& small, const Tile& tile) const {
+    small.distances(tile.rows, tile.cols, tile.out);
+    for (std::size_t row = 0; pair_.needs_finish() && row < tile.rows.size(); ++row) {
+      for (std::size_t col = tile.first_col(row); col < tile.cols.size(); ++col) {
+        double& cell = tile.at(row, col);
+        cell = pair_.finish(cell, trees_[tile.rows[row]], trees_[tile.cols[col]]);
+      }
+    }
+  }
+
   std::vector<Clades> trees_;
   TreeSpacePair pair_;
+  std::optional<bhv::SmallTrees> small_;
 };
 
 /// What the means of one set of trees share.

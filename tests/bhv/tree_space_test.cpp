@@ -11,6 +11,7 @@
 #include "treeatlas/analysis/summarize.hpp"
 #include "treeatlas/bhv/projective.hpp"
 #include "treeatlas/io/write_trees.hpp"
+#include "treeatlas/numeric/simd.hpp"
 #include "treeatlas/tree/topologies.hpp"
 
 namespace treeatlas::test {
@@ -99,6 +100,39 @@ TEST(TreeSpace, TheGeodesicIsTheShortestValidPath) {
       return naive::edges_of(trees[i], trees[0].taxa(), false);
     };
     EXPECT_NEAR(distances(trees, "bhv")[0], naive::shortest_valid_path(edges(0), edges(1)), 1e-10);
+  }
+}
+
+TEST(TreeSpace, SmallTreesNeedNoSearchEvenWithEdgesOfNoLength) {
+  RandomStream random(1, 0);
+  const auto with_whole_lengths = [&](const Tree& tree) {
+    std::vector<Node> nodes(tree.nodes().begin(), tree.nodes().end());
+    for (Node& node : nodes)
+      node.length = static_cast<double>(random.below(3) + (node.is_leaf() ? 1 : 0));
+    return Tree(std::move(nodes), true);
+  };
+  for (const auto& [leaves, rooted] :
+       {std::pair(3U, true), {4U, true}, {3U, false}, {4U, false}, {5U, false}}) {
+    const TreeSet trees =
+        transformed(random_trees(90, leaves, 1, {.polytomy = 0.1}), with_whole_lengths);
+    const std::vector<Clades> plain = clades_of(trees, {rooted, true}, {});
+    std::vector<Clades> scaled = plain;
+    for (Clades& tree : scaled) bhv::scale_to_unit_total(tree);
+    std::vector<double> in_bhv;
+    std::vector<double> in_projective;
+    bhv::Geodesic geodesic;
+    for (std::size_t a = 0; a < trees.size(); ++a) {
+      for (std::size_t b = a + 1; b < trees.size(); ++b) {
+        geodesic.solve(plain[a], plain[b]);
+        in_bhv.push_back(geodesic.length());
+        in_projective.push_back(bhv::ProjectivePath(rooted).distance(scaled[a], scaled[b]));
+      }
+    }
+    for_each_simd_target([&, options = MetricOptions{.rooted = rooted}](std::string_view) {
+      EXPECT_THAT(distances(trees, "bhv", options), testing::Pointwise(DoubleNear(1e-13), in_bhv));
+      EXPECT_THAT(distances(trees, "projective", options),
+                  testing::Pointwise(DoubleNear(1e-13), in_projective));
+    });
   }
 }
 
