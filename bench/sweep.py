@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 PROGRAM = Path(__file__).resolve().parent.parent / "build" / "treeatlas"
-SIZES = "10x2000,100x300,1000x40,5000x8"
+SIZES = "5x3000,10x2000,100x300,1000x40,5000x8"
 SHAPES = ("tight", "diffuse", "ladder", "polytomy")
 METRICS = (
     "cid quartet rf pid msid irf nye ms path kc sv wrf kf bhv bhv-angle projective ranked genealogy"

@@ -25,11 +25,13 @@ class MinimaxClusters {
   /// The cluster that joins this one at the least height; among equals, `favourite` if it is one.
   Merge nearest(Index cluster, Index favourite) const {
     Merge best{cluster, kNone, std::numeric_limits<double>::infinity()};
+    // With the favourite in first, ties need no look, and they can be most of the pairs.
+    if (favourite != kNone) {
+      best = {cluster, favourite,
+              std::min(radius_about(cluster, favourite), radius_about(favourite, cluster))};
+    }
     const auto offer = [&](Index other, double height) {
-      if (height <= best.height && other != cluster &&
-          (height < best.height || other == favourite)) {
-        best = {cluster, other, height};
-      }
+      if (height < best.height && other != cluster) best = {cluster, other, height};
     };
     // The union's centre is either in the other cluster...
     const std::span<const double> own_reach = reach(cluster);
@@ -38,12 +40,11 @@ class MinimaxClusters {
     }
     // ... or in this one, where only the few members with a small enough radius can serve.
     for (const Index centre : members_[cluster]) {
-      if (radius_[centre] > best.height) break;
+      if (radius_[centre] >= best.height) break;
       const std::span<const double> row = distances_->row(centre);
       for (const Index other : live_) {
         // The distance to the point that names a cluster is a cheap bound on its reach.
-        if (row[other] <= best.height)
-          offer(other, std::max(radius_[centre], reach(other)[centre]));
+        if (row[other] < best.height) offer(other, std::max(radius_[centre], reach(other)[centre]));
       }
     }
     return best;
@@ -69,6 +70,15 @@ class MinimaxClusters {
   /// For every point, its distance to the cluster's farthest member.
   std::span<const double> reach(Index cluster) const {
     return reach_[cluster].empty() ? distances_->row(cluster) : reach_[cluster];
+  }
+
+  /// Of the union of two clusters, about the best member of the first.
+  double radius_about(Index home, Index guest) const {
+    const std::span<const double> far = reach(guest);
+    double least = std::numeric_limits<double>::infinity();
+    for (const Index centre : members_[home])
+      least = std::min(least, std::max(radius_[centre], far[centre]));
+    return least;
   }
 
   const Matrix* distances_;

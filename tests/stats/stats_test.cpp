@@ -61,7 +61,8 @@ TEST(KMedoids, CoincidentPointsStillGiveKClusters) {
 
 TEST(Minimax, MatchesTheDefinitionAtEveryK) {
   for (std::uint64_t seed = 0; seed < 8; ++seed) {
-    const Matrix distances = naive::euclidean(cloud(40, 3, seed), 3);
+    Matrix distances = naive::euclidean(cloud(40, 3, seed), 3);
+    for (double& value : distances.values()) value = seed % 2 == 0 ? value : std::ceil(2 * value);
     const std::vector<Merge> merges = minimax_linkage(distances);
     // Two merges about one centre can tie, so each step is checked and not the whole hierarchy.
     for (std::size_t step = 0; step < merges.size(); ++step) {
