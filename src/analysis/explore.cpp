@@ -244,12 +244,23 @@ CrossCheck cross_check(const Exploration& result, const PointSample& inliers,
   check.is_sample = plan.sampling.has_value();
 
   const TreeSet trees = trees_of(result, sample);
-  Matrix distances = square_matrix(*measure(trees, check.metric, options, context), context,
+  // Points that only the first metric tells apart would pass for perfect clusters.
+  const MetricChoice metric = settled({check.metric, options}, trees);
+  const Topologies distinct = distinct_under(metric, trees, context);
+  const TreeSet own = trees.subset(distinct.first_tree);
+  std::vector<std::size_t> counts(own.size());
+  for (std::size_t i = 0; i < trees.size(); ++i) counts[distinct.of_tree[i]] += sample.counts[i];
+  Matrix distances = square_matrix(*measure(own, metric.name, metric.options, context), context,
                                    check.metric + " distances");
   if (result.missing) estimate_undefined(distances);
+  check.search = search_clusters(distances, counts, result.options.seed, context);
+  discount_chance(check.search, own, metric, result.options.seed, context);
+  for (ClusterTrial& trial : check.search.trials) {
+    trial.labels = pick(trial.labels, distinct.of_tree);
+    trial.medoids = pick(distinct.first_tree, trial.medoids);
+  }
+  if (own.size() < trees.size()) distances = distances.among(distinct.of_tree);
   check.map = principal_map(distances, context);
-  check.search = search_clusters(distances, sample.counts, result.options.seed, context);
-  discount_chance(check.search, trees, {check.metric, options}, result.options.seed, context);
   if (result.search.finds_clusters()) {
     const Labels labels = in_order_of_appearance(pick(result.labels, check.points));
     check.silhouette_of_clusters = mean_silhouettes(distances, {&labels, 1}, context).front();

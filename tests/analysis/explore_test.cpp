@@ -130,6 +130,14 @@ TEST(Explore, TreesThatAgreeOnFewTaxaByChanceAreSeldomClusters) {
   EXPECT_THAT(mistakes, Each(::testing::Le(1)));
 }
 
+TEST(Explore, TheCrossCheckCountsATopologyOnceWhateverItsLengths) {
+  const TreeSet trees = random_trees(300, 5, 1);
+  const Exploration result = explore(trees, {.metric = {"bhv"}});
+  EXPECT_FALSE(result.cross_check->search.finds_clusters());
+  EXPECT_NEAR(result.cross_check->search.silhouette(),
+              explore(trees, {.metric = {"quartet"}}).search.silhouette(), 0.05);
+}
+
 TEST(Explore, TrueGroupsOnFewTaxaBeatChance) {
   const TreeSet trees =
       less_one_leaf(joined({similar_trees(16, 8, 0, 1), similar_trees(16, 8, 0, 2)}));
