@@ -85,7 +85,6 @@ Topologies distinct_under(const MetricChoice& choice, const TreeSet& trees,
         ranked::from_trees(trees, options.reading, {.threads = context.threads}),
         metric.name == "genealogy");
   Topologies topologies =
-
       (uses_lengths ? distinct_trees : distinct_topologies)(trees, options.rooted, context);
   if (trees.all_have_same_taxa()) return topologies;
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -11,22 +12,24 @@
 namespace treeatlas {
 namespace {
 
-/// Computes one tile and calls `store(row, col, distance)` with positions within the tile.
+/// Computes one tile and calls `store` with it.
 template <typename Store>
 void compute(const Distances& distances, Tile tile, const Store& store) {
   std::vector<double> values(tile.rows.size() * tile.cols.size());
   tile.out = values;
   distances.fill(tile);
-  for (std::size_t row = 0; row < tile.rows.size(); ++row) {
-    for (std::size_t col = tile.first_col(row); col < tile.cols.size(); ++col) {
-      store(row, col, tile.at(row, col));
-    }
-  }
+  store(tile);
 }
 
-/// Calls `store(low, high, distance)` once for every pair, from any thread.
+/// The cells of a row that have been filled.
+std::span<const double> filled(const Tile& tile, std::size_t row) {
+  return tile.out.subspan(row * tile.cols.size(), tile.cols.size()).subspan(tile.first_col(row));
+}
+
+/// Calls `store` with each tile of the upper triangle, from any thread. A tile's rows are
+/// consecutive points, as are its columns.
 template <typename Store>
-void for_each_pair(const Distances& distances, const Context& context, std::string_view task,
+void for_each_tile(const Distances& distances, const Context& context, std::string_view task,
                    const Store& store) {
   const Tiling tiling(distances);
   const std::size_t pieces = tiling.rows().pieces();
@@ -38,10 +41,7 @@ void for_each_pair(const Distances& distances, const Context& context, std::stri
   }
   const auto compute_tile = [&](std::size_t index) {
     const auto [i, j] = tiles[index];
-    const Tile tile = tiling.tile(i, j);
-    compute(distances, tile, [&](std::size_t row, std::size_t col, double value) {
-      store(tile.rows[row], tile.cols[col], value);
-    });
+    compute(distances, tiling.tile(i, j), store);
   };
   parallel_for(context, tiles.size(), compute_tile, task);
 }
@@ -66,15 +66,28 @@ void all_pairs(const Distances& distances, std::span<double> out, const Context&
                std::string_view task) {
   const std::size_t size = distances.size();
   prefer_huge_pages(out.data(), out.size_bytes());
-  for_each_pair(distances, context, task, [&](Index low, Index high, double value) {
-    out[condensed_offset(size, low, high)] = value;
+  for_each_tile(distances, context, task, [&](const Tile& tile) {
+    for (std::size_t row = 0; row < tile.rows.size() && !filled(tile, row).empty(); ++row) {
+      const Index first = tile.cols[tile.first_col(row)];
+      std::ranges::copy(filled(tile, row), &out[condensed_offset(size, tile.rows[row], first)]);
+    }
   });
 }
 
 Matrix square_matrix(const Distances& distances, const Context& context, std::string_view task) {
   Matrix matrix = checked_matrix(distances.size(), distances.size());
-  for_each_pair(distances, context, task,
-                [&](Index a, Index b, double value) { matrix(a, b) = matrix(b, a) = value; });
+  for_each_tile(distances, context, task, [&](const Tile& tile) {
+    for (std::size_t row = 0; row < tile.rows.size(); ++row) {
+      std::ranges::copy(filled(tile, row),
+                        &matrix(tile.rows[row], tile.cols[0]) + tile.first_col(row));
+    }
+    // The tile is in the cache and the matrix is not, so it is the tile that is read crosswise.
+    for (std::size_t col = 0; col < tile.cols.size(); ++col) {
+      double* const mirror = &matrix(tile.cols[col], tile.rows[0]);
+      const std::size_t rows = tile.upper_only ? col : tile.rows.size();
+      for (std::size_t row = 0; row < rows; ++row) mirror[row] = tile.at(row, col);
+    }
+  });
   return matrix;
 }
 
@@ -86,8 +99,9 @@ Matrix cross_pairs(const Distances& distances, std::span<const Index> rows,
     const auto [i, j] = tiling.pieces_of(index);
     const std::size_t top = tiling.rows().start(i);
     const std::size_t left = tiling.cols().start(j);
-    compute(distances, tiling.tile(i, j), [&](std::size_t row, std::size_t col, double value) {
-      matrix(top + row, left + col) = value;
+    compute(distances, tiling.tile(i, j), [&](const Tile& tile) {
+      for (std::size_t row = 0; row < tile.rows.size(); ++row)
+        std::ranges::copy(filled(tile, row), &matrix(top + row, left));
     });
   };
   parallel_for(context, tiling.size(), compute_tile, task);
