@@ -101,7 +101,8 @@ class Files {
   void write_main(const Answer& answer, OutputFile& out) const {
     if (output_.json && answer.json) return out.write(answer.json());
     if (answer.write) return answer.write(out);
-    if (answer.main == Answer::Part::kTable) return out.write(to_tsv(answer.tables.front().table));
+    if (answer.main == Answer::Part::kTable)
+      return write_tsv(answer.tables.front().table, out.sink());
     if (answer.main == Answer::Part::kTrees && answer.trees)
       return write_trees_as_named(*answer.trees, output_.path, out);
     out.write(answer.main == Answer::Part::kPage ? answer.html() : for_terminal(answer.verdict));
@@ -110,7 +111,8 @@ class Files {
   void write_report(const Answer& answer) const {
     report_.at("html")->write(answer.html());
     report_.at("json")->write(answer.json());
-    for (const auto& [name, table] : answer.tables) report_.at(name + ".tsv")->write(to_tsv(table));
+    for (const auto& [name, table] : answer.tables)
+      write_tsv(table, report_.at(name + ".tsv")->sink());
     for (const auto& [ending, file] : report_) {
       if (ending.ends_with("nwk") && answer.trees) write_newick(*answer.trees, file->sink());
     }

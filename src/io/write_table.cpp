@@ -16,11 +16,16 @@ std::string tsv_cell(std::string_view text) {
   return quoted;
 }
 
-std::string to_tsv(const Table& table) {
+void write_tsv(const Table& table, const TextSink& out) {
+  constexpr std::size_t kBytesPerPiece = 1U << 18U;
   std::string text;
   for (const Table::Column& column : table.columns()) text.append(tsv_cell(column.name)) += '\t';
   text.back() = '\n';
   for (std::size_t row = 0; row < table.rows(); ++row) {
+    if (text.size() > kBytesPerPiece) {
+      out(text);
+      text.clear();
+    }
     for (const Table::Column& column : table.columns()) {
       if (const auto* const numbers = std::get_if<Table::Numbers>(&column.cells)) {
         append_number(text, (*numbers)[row]);
@@ -31,6 +36,12 @@ std::string to_tsv(const Table& table) {
     }
     text.back() = '\n';
   }
+  out(text);
+}
+
+std::string to_tsv(const Table& table) {
+  std::string text;
+  write_tsv(table, [&](std::string_view piece) { text += piece; });
   return text;
 }
 

@@ -9,6 +9,7 @@
 
 #include "support/trees.hpp"
 #include "treeatlas/base/memory.hpp"
+#include "treeatlas/base/table.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas::test {
@@ -83,6 +84,15 @@ TEST(Memory, WhatCannotFitIsRefusedWithItsSizeAndRemedy) {
   const std::string message = error_of([] { require_memory(1e15, "this", "do less"); });
   EXPECT_TRUE(message.starts_with("this needs 1000000.0 GB") && message.ends_with("do less"))
       << message;
+}
+
+TEST(Table, AddingToACopyLeavesTheOriginal) {
+  Table table;
+  table.add("a", Table::Numbers{1});
+  Table copy = table;
+  copy.add("b", Table::Numbers{2});
+  EXPECT_EQ(table.columns().size(), 1U);
+  EXPECT_EQ(copy.columns().size(), 2U);
 }
 
 }  // namespace

@@ -2,13 +2,15 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <string>
 #include <variant>
 #include <vector>
 
 namespace treeatlas {
 
-/// Named columns of equal length. Numbers may be `kNA`; whole numbers print as integers.
+/// Named columns of equal length. Numbers may be `kNA`; whole numbers print as integers. Copies
+/// share their cells until one is added to.
 class Table {
  public:
   using Numbers = std::vector<double>;
@@ -39,11 +41,11 @@ class Table {
         [&](std::size_t row) { return std::invoke(cell, items[row]); });
   }
 
-  const std::vector<Column>& columns() const { return columns_; }
+  const std::vector<Column>& columns() const;
   std::size_t rows() const { return rows_; }
 
  private:
-  std::vector<Column> columns_;
+  std::shared_ptr<std::vector<Column>> columns_;
   std::size_t rows_ = 0;
 };
 

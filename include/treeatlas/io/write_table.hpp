@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "treeatlas/base/table.hpp"
+#include "treeatlas/io/output_file.hpp"
 
 namespace treeatlas {
 
@@ -11,6 +12,7 @@ namespace treeatlas {
 /// single quote in front if a spreadsheet would run it as a formula.
 std::string tsv_cell(std::string_view text);
 
+void write_tsv(const Table& table, const TextSink& out);
 std::string to_tsv(const Table& table);
 
 }  // namespace treeatlas
