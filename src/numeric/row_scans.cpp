@@ -1,5 +1,8 @@
 #include "treeatlas/numeric/row_scans.hpp"
 
+#include <hwy/cache_control.h>
+
+#include <algorithm>
 #include <limits>
 #include <utility>
 
@@ -39,17 +42,33 @@ double weighted_sum_of_squares(std::span<const double> row, const double* weight
   return total;
 }
 
-void add_capped(std::span<const double> row, double near, double far, double* near_sums,
-                double* far_sums) {
-  scan_all<double>(row.size(), [=](auto d, std::size_t begin, std::size_t end) HWY_ATTR {
-    for (std::size_t i = begin; i < end; i += hn::Lanes(d)) {
-      const auto value = hn::LoadU(d, row.data() + i);
-      hn::StoreU(hn::Add(hn::LoadU(d, near_sums + i), hn::Min(value, hn::Set(d, near))), d,
-                 near_sums + i);
-      hn::StoreU(hn::Add(hn::LoadU(d, far_sums + i), hn::Min(value, hn::Set(d, far))), d,
-                 far_sums + i);
+void add_capped(std::span<const CappedRow> rows, std::size_t first, std::size_t count,
+                double* near_sums, double* far_sums) {
+  // The pieces are too short for the processor to foresee, so later ones are fetched meanwhile.
+  constexpr std::size_t kTogether = 4;
+  constexpr std::size_t kAhead = 8;
+  for (std::size_t top = 0; top < rows.size(); top += kTogether) {
+    std::array<CappedRow, kTogether> own{};
+    std::array<const double*, kTogether> later{};
+    for (std::size_t k = 0; k < kTogether; ++k) {
+      own[k] = top + k < rows.size() ? rows[top + k] : CappedRow{rows[top].values, 0, 0};
+      later[k] = rows[std::min(top + k + kAhead, rows.size() - 1)].values;
     }
-  });
+    scan_all<double>(count, [=](auto d, std::size_t begin, std::size_t end) HWY_ATTR {
+      for (std::size_t i = begin; i < end; i += hn::Lanes(d)) {
+        auto near = hn::LoadU(d, near_sums + i);
+        auto far = hn::LoadU(d, far_sums + i);
+        for (std::size_t k = 0; k < kTogether; ++k) {
+          hwy::Prefetch(later[k] + first + i);
+          const auto value = hn::LoadU(d, own[k].values + first + i);
+          near = hn::Add(near, hn::Min(value, hn::Set(d, own[k].near)));
+          far = hn::Add(far, hn::Min(value, hn::Set(d, own[k].far)));
+        }
+        hn::StoreU(near, d, near_sums + i);
+        hn::StoreU(far, d, far_sums + i);
+      }
+    });
+  }
 }
 
 double least_difference(std::span<const double> row, const double* others) {
@@ -261,9 +280,9 @@ double weighted_sum_of_squares(std::span<const double> row, const double* weight
   return HWY_DYNAMIC_DISPATCH(weighted_sum_of_squares)(row, weights);
 }
 
-void add_capped(std::span<const double> row, double near, double far, double* near_sums,
-                double* far_sums) {
-  HWY_DYNAMIC_DISPATCH(add_capped)(row, near, far, near_sums, far_sums);
+void add_capped(std::span<const CappedRow> rows, std::size_t first, std::size_t count,
+                double* near_sums, double* far_sums) {
+  HWY_DYNAMIC_DISPATCH(add_capped)(rows, first, count, near_sums, far_sums);
 }
 
 std::size_t count_at_most(std::span<const float> values, float limit) {

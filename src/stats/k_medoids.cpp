@@ -60,6 +60,10 @@ class SwapSearch {
       result_.labels[result_.medoids[cluster]] = cluster;
     }
     result_.cost = std::accumulate(nearest_.begin(), nearest_.end(), 0.0);
+    members_.resize(result_.medoids.size());
+    for (std::vector<CappedRow>& rows : members_) rows.clear();
+    for (std::size_t i = 0; i < size_; ++i)
+      members_[result_.labels[i]].push_back({distances_->row(i).data(), nearest_[i], second_[i]});
   }
 
   bool improve(std::size_t first, std::size_t count) {
@@ -68,11 +72,8 @@ class SwapSearch {
     // What each cluster's points would cost with a candidate added, with and without their medoid.
     Matrix with(k, count);
     Matrix without(k, count);
-    for (std::size_t i = 0; i < size_; ++i) {
-      const Index cluster = result_.labels[i];
-      add_capped(distances_->row(i).subspan(first, count), nearest_[i], second_[i],
-                 with.row(cluster).data(), without.row(cluster).data());
-    }
+    for (std::size_t cluster = 0; cluster < k; ++cluster)
+      add_capped(members_[cluster], first, count, &with(cluster, 0), &without(cluster, 0));
     double best = result_.cost * (1 - kRounding);
     std::pair swap{k, first};
     for (std::size_t j = 0; j < count; ++j) {
@@ -98,6 +99,8 @@ class SwapSearch {
   /// Each point's distance to its medoid and to the next nearest.
   std::vector<double> nearest_;
   std::vector<double> second_;
+  /// The same by cluster, with each point's row.
+  std::vector<std::vector<CappedRow>> members_;
 };
 
 }  // namespace

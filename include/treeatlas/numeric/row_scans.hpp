@@ -11,9 +11,17 @@ namespace treeatlas {
 /// The sum of `row[i]^2 * weights[i]`.
 double weighted_sum_of_squares(std::span<const double> row, const double* weights);
 
-/// Adds `min(row[i], near)` to `near_sums[i]` and `min(row[i], far)` to `far_sums[i]`.
-void add_capped(std::span<const double> row, double near, double far, double* near_sums,
-                double* far_sums);
+/// A row, and the two limits to which its values are cut.
+struct CappedRow {
+  const double* values;
+  double near;
+  double far;
+};
+
+/// For each of the `rows` in turn, adds its `count` values from `first` on to `near_sums` when cut
+/// to one limit, and to `far_sums` when cut to the other.
+void add_capped(std::span<const CappedRow> rows, std::size_t first, std::size_t count,
+                double* near_sums, double* far_sums);
 
 /// The least `row[i] - others[i]`.
 double least_difference(std::span<const double> row, const double* others);
