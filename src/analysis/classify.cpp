@@ -123,6 +123,7 @@ Classification classify(const TreeSet& trees, std::size_t known, const ClassifyO
                         : cross_validate(measured.distances(), result.cohort.groups, folds,
                                          result.options.voting, context);
   score(result, units);
+  result.beats_chance = beats_chance(result.accuracy, result.baseline, cluster_sizes(units).size());
   result.new_names = fresh.names();
   result.predictions = stream_votes(result, fresh, electorate, {}, context);
   if (options.draw) {
@@ -149,6 +150,8 @@ std::vector<std::string> verdict(const Classification& result) {
                   percent(result.baseline))};
   if (result.accuracy <= result.baseline)
     lines.emplace_back("So the trees do not tell these groups apart; do not rely on predictions.");
+  else if (!result.beats_chance)
+    lines.emplace_back(kWithinChance);
   if (result.sampling)
     lines.insert(lines.end(), {on_sample(result), on_placing(*result.sampling, false)});
   for (const std::string& caveat : result.caveats) lines.push_back(as_sentence(caveat));

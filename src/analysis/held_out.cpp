@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "treeatlas/base/text.hpp"
 
@@ -39,6 +40,12 @@ double accuracy_of(std::span<const Vote> votes, const Labels& groups) {
 double baseline_of(const Labels& groups) {
   return static_cast<double>(std::ranges::max(cluster_sizes(groups))) /
          static_cast<double>(groups.size());
+}
+
+bool beats_chance(double accuracy, double baseline, std::size_t units) {
+  constexpr double kDeviations = 2;
+  return accuracy - baseline >
+         kDeviations * std::sqrt(baseline * (1 - baseline) / static_cast<double>(units));
 }
 
 void add_votes(Table& table, const Cohort& cohort, std::span<const Vote> votes) {

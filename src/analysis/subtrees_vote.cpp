@@ -90,6 +90,8 @@ void score(CloudReport& report, const Cohort& cohort, std::span<const Vote> vote
   if (accuracy <= baseline)
     report.findings.emplace_back(
         "So the clouds do not tell these groups apart; do not rely on predictions.");
+  else if (!beats_chance(accuracy, baseline, cluster_sizes(cohort.units).size()))
+    report.findings.emplace_back(kWithinChance);
 }
 
 }  // namespace

@@ -46,6 +46,8 @@ struct Classification {
   /// True groups in rows, and predicted ones in columns.
   Matrix confusion;
   double accuracy = 0;
+  /// Whether it is clearly above the baseline.
+  bool beats_chance = false;
   /// Its standard error, with units as independent.
   double accuracy_error = kNA;
   /// The mean of each group's accuracy.
