@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "treeatlas/analysis/explore.hpp"
+#include "treeatlas/stats/proportions.hpp"
 #include "treeatlas/tree/consensus.hpp"
 
 namespace treeatlas {
@@ -35,6 +36,30 @@ CladeDifference difference_of(SplitTally tally, double trees) {
   }
   clade.separation = 2 * std::sqrt(squares / informative / trees);
   return clade;
+}
+
+/// Splits that do not vary cannot mislead, and so do not count among those tried.
+void mark_clear(std::span<CladeDifference> clades, const TreeGroups& tree_groups) {
+  constexpr double kFalseDiscoveries = 0.05;
+  constexpr double kLargeDifference = 0.5;
+  const std::size_t groups = tree_groups.names.size();
+  std::vector<CladeDifference*> tried;
+  std::vector<double> p_values;
+  for (CladeDifference& clade : clades) {
+    if (!(clade.difference() > 0)) continue;
+    const auto high = static_cast<double>(clade.informative[clade.high]);
+    const auto low = static_cast<double>(clade.informative[clade.low]);
+    tried.push_back(&clade);
+    // Any group could have been the higher, and any other the lower.
+    p_values.push_back(static_cast<double>(groups * (groups - 1)) *
+                       fisher_p_value(std::round(clade.frequencies[clade.high] * high), high,
+                                      std::round(clade.frequencies[clade.low] * low), low));
+  }
+  const double largest = largest_discovery(p_values, kFalseDiscoveries);
+  for (std::size_t i = 0; i < tried.size(); ++i) {
+    tried[i]->is_clear = p_values[i] <= largest ||
+                         (tree_groups.are_clusters && tried[i]->difference() > kLargeDifference);
+  }
 }
 
 void add_movements(CladeContrast& contrast, const TreeSet& trees,
@@ -84,6 +109,7 @@ CladeContrast contrast_clades(const TreeSet& trees, const TreeGroups& groups,
   for (SplitTally& tally :
        tally_splits(trees, members, options.rooted, kLeastSplitFrequency, context))
     contrast.clades.push_back(difference_of(std::move(tally), total));
+  mark_clear(contrast.clades, groups);
   std::ranges::stable_sort(contrast.clades, std::greater(), [](const CladeDifference& clade) {
     return std::tuple(clade.separation, std::fmax(clade.frequencies[clade.high], 0),
                       -std::ssize(clade.side));

@@ -32,9 +32,7 @@ std::vector<const CladeDifference*> worth_naming(const CladeContrast& contrast) 
   std::vector<const CladeDifference*> clear;
   for (const CladeDifference& clade :
        std::span(contrast.clades).first(std::min(kMostTried, contrast.clades.size()))) {
-    if (clade.difference() >= kNoticeable &&
-        interval_end(clade, clade.high, false) > interval_end(clade, clade.low, true))
-      clear.push_back(&clade);
+    if (clade.is_clear && clade.difference() >= kNoticeable) clear.push_back(&clade);
   }
   std::ranges::stable_sort(clear, {}, [&](const CladeDifference* clade) {
     return std::pair(

@@ -14,6 +14,7 @@
 #include "treeatlas/stats/distance_distributions.hpp"
 #include "treeatlas/stats/embeddings.hpp"
 #include "treeatlas/stats/nearest_neighbours.hpp"
+#include "treeatlas/stats/proportions.hpp"
 
 namespace treeatlas {
 namespace {
@@ -180,6 +181,17 @@ TEST(Embeddings, BourgainsNeverExpandsAndAnEndOfALineIsExact) {
   const Matrix line = on_a_line({3, 0, 4, 9});
   EXPECT_THAT(spread_landmarks(line, 3), ElementsAre(3, 1, 2));
   EXPECT_EQ(stretch_of(line, landmark_axes(line, spread_landmarks(line, 1))).distortion(), 1);
+}
+
+TEST(Proportions, FishersTestGivesTheTeaTastersChanceAndSciPysValues) {
+  EXPECT_NEAR(fisher_p_value(4, 4, 0, 4), 1.0 / 70, 1e-14);
+  EXPECT_NEAR(fisher_p_value(3, 4, 1, 4), 17.0 / 70, 1e-14);
+  EXPECT_NEAR(fisher_p_value(5100, 10000, 4900, 10000), 0.0024436763396000366, 1e-10);
+}
+
+TEST(Proportions, ALaterDiscoveryCarriesTheEarlierOnes) {
+  EXPECT_EQ(largest_discovery({0.9, 0.03, 0.02, 0.035}, 0.05), 0.035);
+  EXPECT_EQ(largest_discovery({0.9, 0.03, 0.02, 0.04}, 0.05), 0);
 }
 
 }  // namespace

@@ -19,6 +19,8 @@ struct TreeGroups {
   std::vector<std::string> names;
   /// `kNone` for a tree in none.
   Labels of_tree;
+  /// Clusters are known to differ, however few their trees.
+  bool are_clusters = false;
 };
 
 struct CladeDifference : SplitTally {
@@ -27,6 +29,8 @@ struct CladeDifference : SplitTally {
   Index low = 0;
   /// Twice the standard deviation of the frequency among the groups, by their informative trees.
   double separation = 0;
+  /// Whether its two groups differ by more than chance, given how many splits were tried.
+  bool is_clear = false;
 
   double difference() const { return high == low ? kNA : frequencies[high] - frequencies[low]; }
 };
