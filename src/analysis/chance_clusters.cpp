@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "islands.hpp"
 #include "shuffled_names.hpp"
 #include "treeatlas/metrics/registry.hpp"
 #include "treeatlas/space/drivers.hpp"
+#include "treeatlas/stats/cluster_gaps.hpp"
 #include "treeatlas/stats/descriptive.hpp"
 #include "treeatlas/stats/undefined.hpp"
 
@@ -56,13 +58,8 @@ double reach_of_chance(std::span<const ClusterSearch> searches, std::size_t k) {
   return mean_of(best) + kDeviations * deviation;
 }
 
-}  // namespace
-
-void discount_chance(ClusterSearch& search, const TreeSet& points, const MetricChoice& metric,
-                     std::uint64_t seed, const Context& context) {
-  if (!search.finds_clusters() || !metric.options.shared_taxa || points.all_have_same_taxa() ||
-      mean_shared_taxa(points) > kFewSharedTaxa)
-    return;
+void compare_with_shuffled(ClusterSearch& search, const TreeSet& points, const MetricChoice& metric,
+                           std::uint64_t seed, const Context& context) {
   std::vector<ClusterSearch> by_chance(kShuffles);
   parallel_for(context, kShuffles, [&](std::size_t i) {
     by_chance[i] = search_of(shuffled(points, {seed, i}), metric, seed);
@@ -75,8 +72,55 @@ void discount_chance(ClusterSearch& search, const TreeSet& points, const MetricC
         (!best || trial.silhouette > search.trials[*best].silhouette))
       best = i;
   }
-  search.is_by_chance = !best;
-  if (best) search.best = best;
+  if (best) {
+    search.best = best;
+  } else {
+    search.doubt =
+        "the trees share so few taxa that they divide as well with their leaves' names shuffled";
+  }
+}
+
+/// Trees that agree on all that they share are repeats of one topology, and inflate a silhouette.
+bool rests_on_prunings(const Labels& labels, const Searched& among, const Context& context) {
+  const Labels copies = fullest_copies(among.points, among.distances);
+  std::vector<Index> kept = all_indices(labels.size());
+  std::erase_if(kept, [&](Index point) { return copies[point] != point; });
+  if (kept.size() == labels.size()) return false;
+  const Labels own = in_order_of_appearance(pick(labels, kept));
+  if (kept.size() >= kFewestToCluster && std::ranges::max(own) > 0 &&
+      structure_of(mean_silhouettes(among.distances.among(kept), {&own, 1}, context).front()) >=
+          Structure::kReasonable)
+    return false;
+  // The clusters have been found large enough, so three trees may stand for an island's ten.
+  std::vector<std::size_t> counts = pick(sums_by(copies, among.counts), kept);
+  for (std::size_t& count : counts) count *= 4;
+  return find_islands(among.points.subset(kept), counts, among.metric.options.rooted, context)
+      .empty();
+}
+
+/// Only a skewed cloud passes a silhouette of 0.7 when it is cut, and it seldom passes 0.8.
+bool is_one_cloud(const Labels& labels, double silhouette, const Matrix& distances) {
+  constexpr double kReachOfOneCloud = 0.8;
+  const double deviations = structure_of(silhouette) == Structure::kStrong ? 1 : 2.2;
+  return silhouette <= kReachOfOneCloud && !has_gap(distances, labels, deviations);
+}
+
+}  // namespace
+
+void discount_chance(ClusterSearch& search, const Searched& among, std::uint64_t seed,
+                     const Context& context) {
+  const MetricChoice& metric = among.metric;
+  const bool lacks_taxa = metric.options.shared_taxa && !among.points.all_have_same_taxa();
+  if (search.finds_clusters() && lacks_taxa && mean_shared_taxa(among.points) <= kFewSharedTaxa)
+    compare_with_shuffled(search, among.points, metric, seed, context);
+  if (!search.best || !search.finds_clusters()) return;
+  const Labels& labels = search.trials[*search.best].labels;
+  if (lacks_taxa && rests_on_prunings(labels, among, context)) {
+    search.doubt = "that comes from trees that differ only in which taxa they lack";
+  } else if (find_metric(metric.name).uses_lengths(metric.options) &&
+             is_one_cloud(labels, search.silhouette(), among.distances)) {
+    search.doubt = "no gap parts the groups, as when one stretched cloud is cut up";
+  }
 }
 
 }  // namespace treeatlas

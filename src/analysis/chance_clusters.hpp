@@ -1,20 +1,25 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
+#include <span>
 
 #include "treeatlas/analysis/tree_distances.hpp"
 #include "treeatlas/stats/cluster_search.hpp"
 
 namespace treeatlas {
 
-inline constexpr std::string_view kAsGoodByChance =
-    "the trees share so few taxa that they divide as well with their leaves' names shuffled";
+/// What a search was made among: distinct trees, their distances, and how many each stands for.
+struct Searched {
+  const TreeSet& points;
+  const MetricChoice& metric;
+  const Matrix& distances;
+  std::span<const std::size_t> counts;
+};
 
-/// Trees that share few taxa often agree by chance, and a group of them can have a high silhouette.
-/// If the search of these distinct trees finds clusters, this moves its best to one that beats the
-/// same trees with shuffled names, or sets `is_by_chance`.
-void discount_chance(ClusterSearch& search, const TreeSet& points, const MetricChoice& metric,
-                     std::uint64_t seed, const Context& context);
+/// A sample with one peak can have a high silhouette: if its trees share few taxa, are prunings of
+/// one another, or differ mostly in one length. If the search finds clusters that are no better,
+/// this moves its best to some that are, or sets its `doubt`.
+void discount_chance(ClusterSearch& search, const Searched& among, std::uint64_t seed,
+                     const Context& context);
 
 }  // namespace treeatlas

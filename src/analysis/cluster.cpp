@@ -110,9 +110,10 @@ void describe(Clustering& result, const Points& points, const ClusterOptions& op
   }
   result.agreement = agreement_of(clusterings);
   const ClusterTrial& best = trials[result.best];
-  if (result.search.is_by_chance) {
+  if (!result.search.doubt.empty()) {
     context.warn(result.caveats.emplace_back(
-        fmt::format("these clusters are no structure: {}", kAsGoodByChance)));
+        fmt::format("these clusters are no structure: their silhouette is {:.2f}, but {}",
+                    best.silhouette, result.search.doubt)));
   } else if (trials.size() > 1 && !best.admissible && best.k > 1) {
     context.warn(
         result.caveats.emplace_back("every clustering tried has a cluster of only a few trees, "
@@ -145,7 +146,9 @@ Clustering cluster(const Points& points, const ClusterOptions& options, const Co
                     .search = score_trials(distances, points.counts(), std::move(trials), context),
                     .centres = points.trees.empty_copy()};
   if (points.metric) {
-    discount_chance(result.search, points.trees.subset(points.distinct.first_tree), *points.metric,
+    discount_chance(result.search,
+                    {points.trees.subset(points.distinct.first_tree), *points.metric, distances,
+                     points.counts()},
                     options.seed, context);
   }
   result.best = result.search.best.value_or(best_of(result.search.trials, std::nullopt));

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "chance_clusters.hpp"
+#include "islands.hpp"
 #include "missing_taxa.hpp"
 #include "point_sample.hpp"
 #include "sample_plan.hpp"
@@ -38,7 +39,8 @@ void weigh_points(Exploration& result) {
 }
 
 PointSample every_point(const Exploration& result) {
-  return {all_indices(result.counts.size()), result.counts, result.shares};
+  return {all_indices(result.counts.size()), weighed_counts(result.trees, result.points.of_tree),
+          result.shares};
 }
 
 TreeSet trees_of(const Exploration& result, const PointSample& sample) {
@@ -111,8 +113,10 @@ SampleClusters find_clusters(Exploration& result, const PointSample& sample, Mat
                        .inliers = sample.part(inliers)};
   ClusterSearch& search = result.search =
       search_clusters(distances, found.inliers.counts, result.options.seed, context);
-  discount_chance(search, trees_of(result, found.inliers), result.options.metric,
-                  result.options.seed, context);
+  discount_chance(
+      search,
+      {trees_of(result, found.inliers), result.options.metric, distances, found.inliers.counts},
+      result.options.seed, context);
   compare_clusterings(result.map, distances, inliers, found.inliers.counts, &search, context);
   if (search.best) {
     const Matrix own = silhouettes(distances, {&search.trials[*search.best].labels, 1}, context);
@@ -248,13 +252,12 @@ CrossCheck cross_check(const Exploration& result, const PointSample& inliers,
   const MetricChoice metric = settled({check.metric, options}, trees);
   const Topologies distinct = distinct_under(metric, trees, context);
   const TreeSet own = trees.subset(distinct.first_tree);
-  std::vector<std::size_t> counts(own.size());
-  for (std::size_t i = 0; i < trees.size(); ++i) counts[distinct.of_tree[i]] += sample.counts[i];
+  const std::vector<std::size_t> counts = sums_by(distinct.of_tree, sample.counts);
   Matrix distances = square_matrix(*measure(own, metric.name, metric.options, context), context,
                                    check.metric + " distances");
   if (result.missing) estimate_undefined(distances);
   check.search = search_clusters(distances, counts, result.options.seed, context);
-  discount_chance(check.search, own, metric, result.options.seed, context);
+  discount_chance(check.search, {own, metric, distances, counts}, result.options.seed, context);
   for (ClusterTrial& trial : check.search.trials) {
     trial.labels = pick(trial.labels, distinct.of_tree);
     trial.medoids = pick(distinct.first_tree, trial.medoids);
@@ -281,7 +284,7 @@ std::vector<Index> Exploration::outlying_trees() const {
 }
 
 TreeGroups cluster_groups(const Exploration& result) {
-  TreeGroups groups{.of_tree = Labels(result.trees.size(), kNone)};
+  TreeGroups groups{.of_tree = Labels(result.trees.size(), kNone), .are_clusters = true};
   for (const Cluster& cluster : result.clusters) {
     for (const Index tree : cluster.trees)
       groups.of_tree[tree] = static_cast<Index>(groups.names.size());
@@ -298,9 +301,17 @@ Exploration explore(const TreeSet& trees, const ExploreOptions& options, const C
   explain_covariates(result.map, result.covariates, result.points.of_tree);
   if (result.missing) result.missing->axes = find_missingness_axes(result);
   const MetricChoice& metric = result.options.metric;
-  if (result.clusters.size() > 1 && !find_metric(metric.name).unlabelled)
+  const bool is_labelled = !find_metric(metric.name).unlabelled;
+  if (is_labelled && result.clusters.size() > 1) {
     result.clades =
         contrast_clades(trees, cluster_groups(result), {metric.options.rooted}, context);
+  } else if (is_labelled) {
+    const Topologies distinct = distinct_topologies(trees, metric.options.rooted, context);
+    result.islands =
+        find_islands(trees.subset(distinct.first_tree), weighed_counts(trees, distinct.of_tree),
+                     metric.options.rooted, context);
+    for (Island& island : result.islands) island.tree = distinct.first_tree[island.tree];
+  }
   // Under a metric of lengths, the points may have too few topologies to check anything.
   if (!result.search.trials.empty() && result.unique_topologies >= kFewestToCluster)
     result.cross_check = cross_check(result, inliers, context);

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <functional>
 
-#include "chance_clusters.hpp"
 #include "remarks.hpp"
 #include "treeatlas/analysis/explore.hpp"
 #include "treeatlas/base/text.hpp"
@@ -119,6 +118,19 @@ std::string on_frequencies(const Exploration& result) {
   return fmt::format("The topologies' frequencies: {}.", listed(shares, kFewestToCluster));
 }
 
+std::string on_islands(const Exploration& result) {
+  if (result.islands.empty()) return {};
+  if (result.search.trials.empty())
+    return fmt::format("They make {} peaks, more than one rearrangement apart.",
+                       result.islands.size());
+  std::vector<std::string> parts;
+  parts.reserve(result.islands.size());
+  for (const auto& [tree, share] : result.islands)
+    parts.push_back(fmt::format("{} near tree {}", percent(share), result.trees.info(tree).name));
+  return fmt::format("But by frequency there are {} peaks, more than one rearrangement apart: {}.",
+                     parts.size(), listed(parts, kMostClusters));
+}
+
 std::string on_roots(const Exploration& result) {
   if (result.unique_topologies > 1) return {};
   return remark_on_roots(result.trees, result.options.metric.options.rooted);
@@ -134,13 +146,13 @@ std::string on_clusters(const Exploration& result) {
   }
   if (search.trials.empty()) return "Too few distinct trees to look for clusters, which takes 6.";
   if (!search.best) return "No clusters: every division tried only splits off a few trees.";
-  if (search.is_by_chance) {
+  if (!search.doubt.empty()) {
     return fmt::format("No clusters under {}: the best silhouette is {:.2f}, but {}.", metric,
-                       search.silhouette(), kAsGoodByChance);
+                       search.silhouette(), search.doubt);
   }
   if (search.structure() == Structure::kNone) {
-    return fmt::format("No clusters under {}: the trees form one cloud (best silhouette {:.2f}).",
-                       metric, search.silhouette());
+    return fmt::format("No clusters under {}: the {}trees form one cloud (best silhouette {:.2f}).",
+                       metric, result.islands.empty() ? "" : "distinct ", search.silhouette());
   }
   if (search.structure() == Structure::kWeak) {
     return fmt::format(
@@ -172,17 +184,28 @@ std::string on_unequal_runs(const TreeSet& trees, std::span<const Part> parts, d
                             double difference) {
   const std::span<const Run> runs = trees.runs();
   std::vector<double> sizes(runs.size());
-  for (std::size_t i = 0; i < trees.size(); ++i) ++sizes[trees.info(i).run];
+  std::vector<double> weights(runs.size());
+  for (std::size_t i = 0; i < trees.size(); ++i) {
+    ++sizes[trees.info(i).run];
+    weights[trees.info(i).run] += trees.info(i).weight;
+  }
+  // A few weighted trees can stand for a long run.
+  const bool is_weighted = std::ranges::any_of(all_indices(trees.size()), [&](Index i) {
+    return trees.info(i).weight != trees.info(0).weight;
+  });
   std::vector<Index> long_runs = all_indices(runs.size());
-  std::erase_if(long_runs, [&](Index run) { return sizes[run] < fewest_trees; });
+  std::erase_if(long_runs, [&](Index run) {
+    return weights[run] == 0 || sizes[run] < (is_weighted ? 2 : fewest_trees);
+  });
   if (long_runs.size() < 2) return {};
 
   std::string line;
   for (const Part& part : parts) {
-    if (static_cast<double>(part.trees.size()) <= difference * fewest_trees) continue;
+    if (!is_weighted && static_cast<double>(part.trees.size()) <= difference * fewest_trees)
+      continue;
     std::vector<double> shares(runs.size());
-    for (const Index tree : part.trees) ++shares[trees.info(tree).run];
-    for (const Index run : long_runs) shares[run] /= sizes[run];
+    for (const Index tree : part.trees) shares[trees.info(tree).run] += trees.info(tree).weight;
+    for (const Index run : long_runs) shares[run] /= weights[run];
     const auto [low, high] =
         std::ranges::minmax(long_runs, {}, [&](Index run) { return shares[run]; });
     if (shares[high] - shares[low] <= difference) continue;
@@ -325,6 +348,8 @@ std::string next_step(const Exploration& result) {
                          ? "report a tree for each cluster, since one consensus would hide them; "
                            "'clades' lists what differs"
                          : "'summarize' gives one tree to stand for them";
+  if (!result.islands.empty())
+    step = "'summarize' gives a tree for each peak, since one consensus would hide them";
   if (!result.outlying_trees().empty()) step += "; look at the outliers with 'extract'";
   return fmt::format("Next: {}{}.",
                      has_traces ? "check the runs with 'converge'. If they pass, " : "", step);
@@ -333,11 +358,11 @@ std::string next_step(const Exploration& result) {
 }  // namespace
 
 std::vector<std::string> verdict(const Exploration& result) {
-  std::vector<std::string> lines{on_trees(result),       on_clusters(result),
-                                 on_roots(result),       on_frequencies(result),
-                                 on_runs(result),        on_clades(result.clades),
-                                 on_cross_check(result), on_outliers(result),
-                                 on_small_group(result), on_map(result)};
+  std::vector<std::string> lines{
+      on_trees(result),         on_clusters(result),    on_roots(result),
+      on_frequencies(result),   on_islands(result),     on_runs(result),
+      on_clades(result.clades), on_cross_check(result), on_outliers(result),
+      on_small_group(result),   on_map(result)};
   std::ranges::move(cautions(result.map), std::back_inserter(lines));
   lines.insert(
       lines.end(),

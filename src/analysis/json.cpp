@@ -100,6 +100,9 @@ std::string to_json(const Exploration& result, const Provenance& provenance) {
   json["outliers"] = array_of(result.outlying_trees(), [](Index tree) { return tree + 1; });
   json["outlier_fence"] = result.outliers.fence;
   json["clusters"] = json_of_clusters(result);
+  json["peaks"] = array_of(result.islands, [](const Island& island) {
+    return Json{{"tree", island.tree + 1}, {"share", island.share}};
+  });
   json["cross_check"] = result.cross_check ? json_of_cross_check(*result.cross_check) : Json();
   json["map"] = json_of_map(result.map);
   json["missing"] = result.missing ? json_of_missing(*result.missing, result.trees.taxa()) : Json();

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "remarks.hpp"
@@ -75,6 +77,25 @@ std::vector<double> weights_of(const TreeSet& trees) {
   if (std::ranges::max(weights) == 0)
     throw InputError(trees.origin(0), "every tree has the weight 0; delete the [&W] comments");
   return weights;
+}
+
+std::vector<std::size_t> weighed_counts(const TreeSet& trees,
+                                        std::span<const Index> point_of_tree) {
+  constexpr std::size_t kFewestWeighed = 200;
+  const std::vector<double> weights = weights_of(trees);
+  const bool differ = std::ranges::min(weights) < std::ranges::max(weights);
+  const double scale = static_cast<double>(std::max(differ ? kFewestWeighed : 0, trees.size())) /
+                       std::reduce(weights.begin(), weights.end());
+  std::vector<double> sums;
+  for (std::size_t tree = 0; tree < trees.size(); ++tree) {
+    const Index point = point_of_tree[tree];
+    if (point == kNone) continue;
+    sums.resize(std::max<std::size_t>(sums.size(), point + 1));
+    sums[point] += scale * weights[tree];
+  }
+  std::vector<std::size_t> counts(sums.size());
+  std::ranges::transform(sums, counts.begin(), [](double sum) { return std::lround(sum); });
+  return counts;
 }
 
 void require_equal_weights(const TreeSet& trees, std::string_view method) {

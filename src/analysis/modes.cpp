@@ -5,15 +5,14 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <numeric>
 #include <optional>
 
 #include "chance_clusters.hpp"
+#include "islands.hpp"
 #include "treeatlas/analysis/points.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/stats/centres.hpp"
 #include "treeatlas/stats/cluster_search.hpp"
-#include "treeatlas/stats/hierarchical.hpp"
 #include "treeatlas/stats/outliers.hpp"
 #include "treeatlas/tree/node_summaries.hpp"
 
@@ -90,20 +89,14 @@ TreeSet sample_of(const TreeStream& trees, const Survey& survey, std::uint64_t s
   trees.for_each([&](const TreeSet& batch) {
     for (std::size_t i = 0; i < batch.size(); ++i) {
       passed += batch.info(i).weight;
-      while (sample.size() < size && next() < passed) sample.add(batch[i], batch.info(i));
+      while (sample.size() < size && next() < passed) {
+        TreeInfo info = batch.info(i);
+        info.weight = 1;
+        sample.add(batch[i], std::move(info));
+      }
     }
   });
   return sample;
-}
-
-/// How many trees each point gives to the cluster.
-std::vector<double> trees_in(Index cluster, const Labels& labels,
-                             std::span<const std::size_t> counts) {
-  std::vector<double> trees(labels.size());
-  for (std::size_t i = 0; i < trees.size(); ++i) {
-    if (labels[i] == cluster) trees[i] = static_cast<double>(counts[i]);
-  }
-  return trees;
 }
 
 struct SampleClusters {
@@ -124,42 +117,31 @@ SampleClusters cluster_sample(const TreeSet& sample, const MetricChoice& metric,
   distances.keep_points(inliers);
   const std::vector<std::size_t> counts = pick(points.counts(), inliers);
   ClusterSearch search = search_clusters(distances, counts, seed, context);
-  discount_chance(search, sample.subset(pick(points.distinct.first_tree, inliers)), *points.metric,
-                  seed, context);
+  discount_chance(
+      search,
+      {sample.subset(pick(points.distinct.first_tree, inliers)), *points.metric, distances, counts},
+      seed, context);
   SampleClusters found{*points.metric, search.silhouette()};
   for (Index cluster = 0; search.finds_clusters() && cluster < search.best_k(); ++cluster) {
-    const std::vector<double> weights =
-        trees_in(cluster, search.trials[*search.best].labels, counts);
+    std::vector<double> weights(inliers.size());
+    for (std::size_t i = 0; i < weights.size(); ++i) {
+      if (search.trials[*search.best].labels[i] == cluster)
+        weights[i] = static_cast<double>(counts[i]);
+    }
     found.medoids.push_back(points.distinct.first_tree[inliers[medoid(distances, weights)]]);
   }
   return found;
 }
 
-/// Topologies that are too few for silhouettes form islands (Maddison 1991), within which each is
-/// one rearrangement from another. Returns the medoids of those that are large enough for clusters.
-std::vector<Index> island_medoids(const TreeSet& sample, const MetricChoice& rf,
-                                  const Context& context) {
-  constexpr double kOneRearrangement = 2;
-  const Topologies distinct = distinct_under(rf, sample, context);
-  const std::vector<std::size_t> counts = cluster_sizes(distinct.of_tree);
-  Matrix distances = square_distances(sample.subset(distinct.first_tree), rf, context);
-  std::ranges::replace_if(distances.values(), [](double d) { return std::isnan(d); }, 0);
-  const std::vector<Merge> merges = agglomerate(distances, Linkage::kSingle);
-  const std::size_t islands =
-      1 + static_cast<std::size_t>(std::ranges::count_if(
-              merges, [](const Merge& merge) { return merge.height > kOneRearrangement; }));
-  const Labels labels = cut_hierarchy(merges, islands);
-  std::vector<Index> medoids;
-  for (Index island = 0; island < islands; ++island) {
-    const std::vector<double> trees = trees_in(island, labels, counts);
-    // Only the number of its trees counts, and not that of its topologies.
-    if (SmallestCluster(counts).admits(
-            0, static_cast<std::size_t>(std::reduce(trees.begin(), trees.end()))))
-      medoids.push_back(distinct.first_tree[medoid(distances, trees)]);
-  }
-  return medoids;
+SampleClusters islands_of(const TreeSet& sample, bool rooted, const Context& context) {
+  SampleClusters found{{"rf", {.rooted = rooted}}};
+  for (const Island& island :
+       find_islands(sample, std::vector<std::size_t>(sample.size(), 1), rooted, context))
+    found.medoids.push_back(island.tree);
+  return found;
 }
 
+/// A tree that agrees with two medoids on all that they share is in neither's mode.
 Labels nearest_medoids(const TreeSet& batch, const TreeSet& medoids, const MetricChoice& metric,
                        const Context& context) {
   TreeSet all = medoids;
@@ -167,10 +149,13 @@ Labels nearest_medoids(const TreeSet& batch, const TreeSet& medoids, const Metri
   const Matrix distances = distances_against(all, medoids.size(), metric, context);
   Labels labels(batch.size(), kNone);
   for (std::size_t i = 0; i < batch.size(); ++i) {
+    std::size_t agreeing = 0;
     for (Index centre = 0; centre < medoids.size(); ++centre) {
       if (std::isnan(distances(centre, i))) continue;
+      agreeing += distances(centre, i) == 0 ? 1 : 0;
       if (labels[i] == kNone || distances(centre, i) < distances(labels[i], i)) labels[i] = centre;
     }
+    if (agreeing > 1) labels[i] = kNone;
   }
   return labels;
 }
@@ -215,37 +200,33 @@ Modes modes_of_clusters(const TreeStream& trees, const Survey& survey, bool root
   if (survey.trees < kFewestToCluster && !survey.weights_differ) return {};
   const Context quiet{.threads = context.threads, .should_stop = context.should_stop};
   const TreeSet sample = sample_of(trees, survey, seed);
-  const bool has_few =
-      distinct_topologies(sample, rooted, quiet).first_tree.size() < kFewestToCluster;
   SampleClusters found;
   try {
-    if (has_few) {
-      found.metric = {"rf", {.rooted = rooted, .shared_taxa = !sample.all_have_same_taxa()}};
-      found.medoids = island_medoids(sample, found.metric, quiet);
-    } else {
-      // 'rf' is far quicker than 'cid', so it says first whether there is anything to look at.
-      found = cluster_sample(sample, {"rf", {.rooted = rooted}}, seed, quiet);
-      if (structure_of(found.silhouette) == Structure::kNone) return {};
+    // 'rf' is far quicker than 'cid', so it says first whether there is anything to look at.
+    if (distinct_topologies(sample, rooted, quiet).first_tree.size() >= kFewestToCluster &&
+        structure_of(cluster_sample(sample, {"rf", {.rooted = rooted}}, seed, quiet).silhouette) !=
+            Structure::kNone)
       found = cluster_sample(sample, {"cid", {.rooted = rooted}}, seed, quiet);
-    }
+    if (found.medoids.empty()) found = islands_of(sample, rooted, quiet);
   } catch (const InputError& error) {
     return {.remark = fmt::format("clusters were not looked for ({})", error.what())};
   }
-  if (found.medoids.size() < 2) return {};
+  if (found.medoids.empty()) return {};
   const TreeSet medoids = sample.subset(found.medoids);
   if (survey.with_other_taxa)
     found.metric.options.shared_taxa = found.metric.options.normalize = true;
   Modes modes = modes_by(trees, medoids.size(), [&](const TreeSet& batch) {
     return nearest_medoids(batch, medoids, found.metric, quiet);
   });
+  if (modes.count < 2) return {};
   modes.from = "clusters";
-  modes.remark =
-      fmt::format("the trees fall into {} clusters ({}{})", modes.count,
-                  has_few ? "topologies more than one rearrangement apart"
-                          : fmt::format("silhouette {:.2f} under 'cid'", found.silhouette),
-                  sample.size() == survey.trees && !survey.weights_differ
-                      ? ""
-                      : fmt::format(", in a sample of {}", sample.size()));
+  modes.remark = fmt::format("the trees fall into {} clusters ({}{})", modes.count,
+                             std::isnan(found.silhouette)
+                                 ? "common topologies more than one rearrangement apart"
+                                 : fmt::format("silhouette {:.2f} under 'cid'", found.silhouette),
+                             sample.size() == survey.trees && !survey.weights_differ
+                                 ? ""
+                                 : fmt::format(", in a sample of {}", sample.size()));
   return modes;
 }
 

@@ -56,7 +56,7 @@ void require_usual_scale(const NamedMatrix& matrix) {
 
 }  // namespace
 
-std::vector<std::size_t> Points::counts() const { return cluster_sizes(distinct.of_tree); }
+std::vector<std::size_t> Points::counts() const { return weighed_counts(trees, distinct.of_tree); }
 
 Points points_of(const TreeSet& trees, const MetricChoice& metric, const Context& context) {
   const MetricChoice settled = settled_for_analysis(metric, trees);

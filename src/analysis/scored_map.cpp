@@ -64,7 +64,10 @@ const MapScore& ScoredMap::score_in(std::size_t dimensions) const {
 }
 
 std::optional<std::size_t> ScoredMap::trustworthy_dimensions() const {
-  const auto enough = std::ranges::find_if(scores, &MapQuality::is_trustworthy);
+  // Among ties one axis can pass where two do not, and it is two that are drawn.
+  const auto enough = std::ranges::find_if(scores, [&](const MapScore& score) {
+    return score.is_trustworthy() && (score.dimensions > 1 || score_in(2).is_trustworthy());
+  });
   return enough == scores.end() ? std::nullopt : std::optional(enough->dimensions);
 }
 

@@ -76,7 +76,8 @@ std::string methods_paragraph(const Exploration& result, const Provenance& prove
         "neighbours, were clustered on those distances "
         "by k-medoids (Schubert & Rousseeuw 2021), k-means (Hartigan & Wong 1979), spectral "
         "clustering (Ng et al. 2002) and minimax "
-        "linkage (Bien & Tibshirani 2011) for k from 2 to {}, and clusters were accepted if the "
+        "linkage (Bien & Tibshirani 2011) for k from 2 to {}, and clusters were accepted only if "
+        "the "
         "best mean silhouette (Rousseeuw 1987) exceeded 0.5.",
         result.counts.size(),
         counted(static_cast<std::size_t>(std::ranges::count(result.labels, 0)), "outlier"),

@@ -17,8 +17,7 @@ std::size_t percent_of(std::size_t total, std::size_t percent) {
 bool is_admissible(const Labels& labels, std::span<const std::size_t> counts) {
   const SmallestCluster smallest(counts);
   const std::vector<std::size_t> points = cluster_sizes(labels);
-  std::vector<std::size_t> trees(points.size());
-  for (std::size_t i = 0; i < labels.size(); ++i) trees[labels[i]] += counts[i];
+  const std::vector<std::size_t> trees = sums_by(labels, counts);
   for (std::size_t cluster = 0; cluster < points.size(); ++cluster) {
     if (!smallest.admits(points[cluster], trees[cluster])) return false;
   }

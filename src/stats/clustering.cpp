@@ -44,6 +44,24 @@ std::vector<std::size_t> cluster_sizes(std::span<const Index> labels) {
   return sizes;
 }
 
+std::vector<std::size_t> sums_by(std::span<const Index> labels,
+                                 std::span<const std::size_t> counts) {
+  std::vector<std::size_t> sums(cluster_sizes(labels).size());
+  for (std::size_t i = 0; i < labels.size(); ++i) sums[labels[i]] += counts[i];
+  return sums;
+}
+
+Labels representatives(const Matrix& distances, std::span<const Index> order) {
+  Labels found(order.size());
+  std::vector<Index> chosen;
+  for (const Index point : order) {
+    const auto same =
+        std::ranges::find_if(chosen, [&](Index other) { return distances(point, other) == 0; });
+    found[point] = same == chosen.end() ? chosen.emplace_back(point) : *same;
+  }
+  return found;
+}
+
 Matrix silhouettes(const Matrix& distances, std::span<const Labels> clusterings,
                    const Context& context) {
   constexpr std::size_t kBlock = 128;

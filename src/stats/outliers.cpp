@@ -31,6 +31,17 @@ bool lies_out(std::span<const double> row, std::span<const std::size_t> counts, 
   return isolation > fence && !has_company(row, counts, std::max(fence, isolation / 2), smallest);
 }
 
+/// Where most points coincide, as prunings of one tree do, the scale is that of the distinct ones.
+/// If they are too few to have outliers, it is `otherwise`.
+double fence_without_copies(const Matrix& distances, double otherwise, const Context& context) {
+  std::vector<Index> points = all_indices(distances.rows());
+  const Labels copies = representatives(distances, points);
+  std::erase_if(points, [&](Index point) { return copies[point] != point; });
+  if (points.size() < kFewestPoints) return otherwise;
+  return find_outliers(distances.among(points), std::vector<std::size_t>(points.size(), 1), context)
+      .fence;
+}
+
 }  // namespace
 
 Outliers find_outliers(const Matrix& distances, std::span<const std::size_t> counts,
@@ -53,6 +64,7 @@ Outliers find_outliers(const Matrix& distances, std::span<const std::size_t> cou
   const double upper = quantile(sorted, 0.75);
   outliers.fence = std::max(upper + kRanges * (upper - quantile(sorted, 0.25)),
                             kMedians * quantile(sorted, 0.5));
+  if (outliers.fence == 0) outliers.fence = fence_without_copies(distances, sorted.back(), context);
   const SmallestCluster smallest(counts);
   for (std::size_t i = 0; i < size; ++i) {
     outliers.is_outlier[i] =

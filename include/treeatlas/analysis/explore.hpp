@@ -53,6 +53,13 @@ struct CrossCheck {
   ScoredMap map;
 };
 
+/// A common topology, with those that a chain of single rearrangements links to it.
+struct Island {
+  /// One that has that topology.
+  Index tree = 0;
+  double share = 0;
+};
+
 /// An axis of the map that goes with which taxa the trees have.
 struct MissingnessAxis {
   /// From 0.
@@ -103,6 +110,8 @@ struct Exploration {
   ClusterSearch search;
   /// Largest first. Without reasonable structure there is one, of all but the outliers.
   std::vector<Cluster> clusters;
+  /// If there are no clusters, but a few distant topologies hold most of the trees.
+  std::vector<Island> islands;
   std::optional<CrossCheck> cross_check;
   /// Between the clusters, if there are any.
   CladeContrast clades;

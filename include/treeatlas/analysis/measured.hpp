@@ -47,6 +47,10 @@ InputError incomparable(const TreeSet& trees, std::size_t tree);
 /// Each tree's weight. Throws `InputError` if all are 0.
 std::vector<double> weights_of(const TreeSet& trees);
 
+/// How many trees each point stands for. Where weights differ, that is its share of a sample of
+/// 200, or of as many as there are. A tree's point may be `kNone`.
+std::vector<std::size_t> weighed_counts(const TreeSet& trees, std::span<const Index> point_of_tree);
+
 /// Throws `InputError` if the trees' weights differ, which `method` cannot allow for.
 void require_equal_weights(const TreeSet& trees, std::string_view method);
 

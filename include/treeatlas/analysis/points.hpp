@@ -21,7 +21,7 @@ struct Points {
   std::shared_ptr<const Matrix> distances;
   std::vector<std::string> caveats;
 
-  /// For each point, its number of trees.
+  /// For each point, how many trees it stands for, by weight.
   std::vector<std::size_t> counts() const;
 };
 

@@ -41,12 +41,12 @@ struct ClusterSearch {
   std::vector<ClusterTrial> trials;
   /// The admissible trial with the highest silhouette.
   std::optional<std::size_t> best;
-  /// Whether data without structure have been seen to do as well.
-  bool is_by_chance = false;
+  /// Why the best is no structure, whatever its silhouette; or nothing.
+  std::string_view doubt;
 
   double silhouette() const { return best ? trials[*best].silhouette : kNA; }
   Structure structure() const {
-    return is_by_chance ? Structure::kNone : structure_of(silhouette());
+    return doubt.empty() ? structure_of(silhouette()) : Structure::kNone;
   }
   bool finds_clusters() const { return structure() >= Structure::kReasonable; }
   std::size_t best_k() const { return best ? trials[*best].k : 1; }

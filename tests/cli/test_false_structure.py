@@ -1,0 +1,109 @@
+"""Samples with one peak get no clusters or differences, and those with two do."""
+
+import json
+import random
+import unittest
+
+from program import ProgramTest
+
+TAXA = list("ABCDEFGHIJKLMNOP")
+
+
+def ladder(taxa):
+    text = taxa[0]
+    for taxon in taxa[1:]:
+        text = f"({text},{taxon})"
+    return text + ";\n"
+
+
+def near(taxa, draw, swaps):
+    taxa = list(taxa)
+    for i in draw.sample(range(1, len(taxa) - 2), swaps):
+        taxa[i], taxa[i + 1] = taxa[i + 1], taxa[i]
+    return taxa
+
+
+def pruned(taxa, draw):
+    gone = draw.sample(taxa, 2)
+    return ladder([taxon for taxon in taxa if taxon not in gone])
+
+
+class FalseStructure(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.draw = random.Random(1)
+        self.other = self.draw.sample(TAXA, len(TAXA))
+
+    def explore(self, *runs):
+        files = [self.write(f"{i}.nwk", "".join(trees)) for i, trees in enumerate(runs)]
+        self.call("explore", *files, "--redo")
+        return json.loads(self.read("treeatlas.json"))
+
+    def modes(self):
+        found = json.loads(self.output("summarize", "0.nwk", "--json"))
+        return [mode["trees"] for mode in found["modes"]]
+
+    def strays(self, count):
+        return [ladder(self.draw.sample(TAXA, len(TAXA))) for _ in range(count)]
+
+    def test_prunings_of_one_peak(self):
+        for _ in range(4):
+            found = self.explore(
+                pruned(near(TAXA, self.draw, int(i % 8 == 0)), self.draw) for i in range(200)
+            )
+            self.assertEqual((found["clusters"]["k"], found["outliers"], self.modes()), (1, [], []))
+
+    def test_prunings_of_two_peaks(self):
+        for copies in (8, 50):
+            found = self.explore(pruned(taxa, self.draw) for taxa in [TAXA, self.other] * copies)
+            self.assertEqual(found["clusters"]["sizes"], [copies, copies])
+            self.assertEqual(self.modes(), [copies, copies])
+
+    def test_one_stretched_cloud_and_two(self):
+        for gap, k in ((0, 1), (5, 2)):
+            lengths = [self.draw.gauss(20 + gap * (i % 2), 1) for i in range(100)]
+            found = self.explore(f"(a:1,b:1,c:{length});" for length in lengths)
+            self.assertGreater(found["clusters"]["silhouette"], 0.5)
+            self.assertEqual(found["clusters"]["k"], k)
+
+    def test_two_common_topologies_among_strays(self):
+        found = self.explore([ladder(TAXA), ladder(self.other)] * 45 + self.strays(10))
+        self.assertEqual(found["peaks"], [{"tree": 1, "share": 0.45}, {"tree": 2, "share": 0.45}])
+        self.assertIn("a tree for each peak", found["verdict"][-1])
+        self.assertEqual(len(self.modes()), 2)
+
+    def test_a_fragment_neither_joins_two_peaks_nor_takes_a_side(self):
+        self.explore([ladder(TAXA), ladder(self.other)] * 50 + [ladder(TAXA[:3])])
+        self.assertEqual(self.modes(), [50, 50])
+
+    def test_weights_count_as_repeats_do(self):
+        cloud = [ladder(near(TAXA, self.draw, 2)) for _ in range(20)]
+        far = ladder(self.other)
+        weighted = self.explore([*cloud, f"[&W 20] {far}"])
+        self.assertEqual(sorted(weighted["clusters"]["sizes"]), [1, 20])
+        self.assertIn("What differs", " ".join(weighted["verdict"]))
+        runs = [f"[&W 999] {far}", *cloud], [f"[&W 0.1] {far}", *cloud]
+        self.assertIn("The files differ", " ".join(self.explore(*runs)["verdict"]))
+
+    def test_two_samples_of_one_distribution(self):
+        claims = {"clades": 0, "classify": 0}
+        for _ in range(20):
+            files = [
+                self.write(name, "".join(ladder(near(TAXA, self.draw, 5)) for _ in range(30)))
+                for name in ("a.nwk", "b.nwk")
+            ]
+            claims["clades"] += "What differs" in self.output("clades", *files, "--json")
+            claims["classify"] += "do not rely" not in self.output("classify", *files, "--json")
+        self.assertLessEqual(max(claims.values()), 2, claims)
+
+    def test_five_against_five_can_differ(self):
+        files = self.write("a.nwk", ladder(TAXA) * 5), self.write("b.nwk", ladder(self.other) * 5)
+        self.assertIn("What differs", self.output("clades", *files, "--json"))
+        self.assertNotIn("do not rely", self.output("classify", *files, "--json"))
+
+    def test_a_misleading_map_never_needs_fewer_dimensions(self):
+        self.assertNotIn("needs 1 dimension", " ".join(self.explore(self.strays(5))["verdict"]))
+
+
+if __name__ == "__main__":
+    unittest.main()
