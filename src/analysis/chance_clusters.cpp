@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <set>
 
 #include "islands.hpp"
 #include "shuffled_names.hpp"
@@ -95,14 +97,33 @@ bool rests_on_prunings(const Labels& labels, const Searched& among, const Contex
   std::vector<std::size_t> counts = pick(sums_by(copies, among.counts), kept);
   for (std::size_t& count : counts) count *= 4;
   return find_islands(among.points.subset(kept), counts, among.metric.options.rooted, context)
-      .empty();
+             .size() <= std::ranges::max(labels);
+}
+
+/// Whether two clusters are each mostly of a topology of its own.
+bool differ_in_topology(const Labels& labels, const Searched& among, const Context& context) {
+  constexpr double kMostly = 0.8;
+  const Context quiet{.threads = context.threads};
+  const Labels topology_of =
+      distinct_topologies(among.points, among.metric.options.rooted, quiet).of_tree;
+  const std::vector<std::size_t> sizes = sums_by(labels, among.counts);
+  std::map<std::pair<Index, Index>, double> held;
+  std::set<Index> main_topologies;
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    const double trees = held[{labels[i], topology_of[i]}] += static_cast<double>(among.counts[i]);
+    if (trees > kMostly * static_cast<double>(sizes[labels[i]]))
+      main_topologies.insert(topology_of[i]);
+  }
+  return main_topologies.size() > 1;
 }
 
 /// Only a skewed cloud passes a silhouette of 0.7 when it is cut, and it seldom passes 0.8.
-bool is_one_cloud(const Labels& labels, double silhouette, const Matrix& distances) {
+bool is_one_cloud(const ClusterTrial& best, const Searched& among, const Context& context) {
   constexpr double kReachOfOneCloud = 0.8;
-  const double deviations = structure_of(silhouette) == Structure::kStrong ? 1 : 2.2;
-  return silhouette <= kReachOfOneCloud && !has_gap(distances, labels, deviations);
+  const double deviations = structure_of(best.silhouette) == Structure::kStrong ? 1 : 2.2;
+  return best.silhouette <= kReachOfOneCloud &&
+         !has_gap(among.distances, best.labels, among.counts, deviations) &&
+         !differ_in_topology(best.labels, among, context);
 }
 
 }  // namespace
@@ -114,11 +135,11 @@ void discount_chance(ClusterSearch& search, const Searched& among, std::uint64_t
   if (search.finds_clusters() && lacks_taxa && mean_shared_taxa(among.points) <= kFewSharedTaxa)
     compare_with_shuffled(search, among.points, metric, seed, context);
   if (!search.best || !search.finds_clusters()) return;
-  const Labels& labels = search.trials[*search.best].labels;
-  if (lacks_taxa && rests_on_prunings(labels, among, context)) {
-    search.doubt = "that comes from trees that differ only in which taxa they lack";
+  const ClusterTrial& best = search.trials[*search.best];
+  if (lacks_taxa && rests_on_prunings(best.labels, among, context)) {
+    search.doubt = "that comes from counting the prunings of a topology as different trees";
   } else if (find_metric(metric.name).uses_lengths(metric.options) &&
-             is_one_cloud(labels, search.silhouette(), among.distances)) {
+             is_one_cloud(best, among, context)) {
     search.doubt = "no gap parts the groups, as when one stretched cloud is cut up";
   }
 }

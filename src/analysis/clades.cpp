@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
+#include "clear_clades.hpp"
 #include "treeatlas/analysis/explore.hpp"
-#include "treeatlas/stats/proportions.hpp"
 #include "treeatlas/tree/consensus.hpp"
 
 namespace treeatlas {
@@ -36,30 +37,6 @@ CladeDifference difference_of(SplitTally tally, double trees) {
   }
   clade.separation = 2 * std::sqrt(squares / informative / trees);
   return clade;
-}
-
-/// Splits that do not vary cannot mislead, and so do not count among those tried.
-void mark_clear(std::span<CladeDifference> clades, const TreeGroups& tree_groups) {
-  constexpr double kFalseDiscoveries = 0.05;
-  constexpr double kLargeDifference = 0.5;
-  const std::size_t groups = tree_groups.names.size();
-  std::vector<CladeDifference*> tried;
-  std::vector<double> p_values;
-  for (CladeDifference& clade : clades) {
-    if (!(clade.difference() > 0)) continue;
-    const auto high = static_cast<double>(clade.informative[clade.high]);
-    const auto low = static_cast<double>(clade.informative[clade.low]);
-    tried.push_back(&clade);
-    // Any group could have been the higher, and any other the lower.
-    p_values.push_back(static_cast<double>(groups * (groups - 1)) *
-                       fisher_p_value(std::round(clade.frequencies[clade.high] * high), high,
-                                      std::round(clade.frequencies[clade.low] * low), low));
-  }
-  const double largest = largest_discovery(p_values, kFalseDiscoveries);
-  for (std::size_t i = 0; i < tried.size(); ++i) {
-    tried[i]->is_clear = p_values[i] <= largest ||
-                         (tree_groups.are_clusters && tried[i]->difference() > kLargeDifference);
-  }
 }
 
 void add_movements(CladeContrast& contrast, const TreeSet& trees,
@@ -96,6 +73,14 @@ TreeGroups clusters_of(const TreeSet& trees, const CladesOptions& options, std::
 
 }  // namespace
 
+TreeGroups groups_of(const Cohort& cohort, std::span<const Index> independent) {
+  TreeGroups groups{cohort.group_names, cohort.groups};
+  std::vector<std::set<Index>> units(groups.names.size());
+  for (const Index tree : independent) units[cohort.groups[tree]].insert(cohort.units[tree]);
+  for (const std::set<Index>& own : units) groups.independent.push_back(own.size());
+  return groups;
+}
+
 CladeContrast contrast_clades(const TreeSet& trees, const TreeGroups& groups,
                               const ContrastOptions& options, const Context& context) {
   std::vector<std::vector<Index>> members(groups.names.size());
@@ -109,11 +94,11 @@ CladeContrast contrast_clades(const TreeSet& trees, const TreeGroups& groups,
   for (SplitTally& tally :
        tally_splits(trees, members, options.rooted, kLeastSplitFrequency, context))
     contrast.clades.push_back(difference_of(std::move(tally), total));
-  mark_clear(contrast.clades, groups);
   std::ranges::stable_sort(contrast.clades, std::greater(), [](const CladeDifference& clade) {
     return std::tuple(clade.separation, std::fmax(clade.frequencies[clade.high], 0),
                       -std::ssize(clade.side));
   });
+  mark_clear(contrast.clades, trees, groups, members, options.rooted);
   if (!trees.all_have_same_taxa()) {
     contrast.caveats.emplace_back(
         "the trees' taxa differ, so each split is counted among the trees with two taxa on each "
@@ -142,8 +127,8 @@ CladeContrast find_clades(const TreeSet& trees, const CladesOptions& options,
     if (!caveat.empty()) contrast.caveats.push_back(caveat);
   } else {
     const Cohort cohort = make_cohort(trees, options.cohort, context);
-    contrast =
-        contrast_clades(cohort.trees, {cohort.group_names, cohort.groups}, settings, context);
+    contrast = contrast_clades(cohort.trees, groups_of(cohort, all_indices(cohort.trees.size())),
+                               settings, context);
   }
   if (std::ranges::any_of(trees.runs(), [](const Run& run) { return !run.sampler.empty(); }))
     contrast.caveats.emplace_back(

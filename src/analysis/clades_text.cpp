@@ -26,13 +26,10 @@ double interval_end(const CladeDifference& clade, std::size_t group, bool upper)
 /// Of the clades that tell about as much as the first, the smallest, since those can be read; one
 /// move of a subtree changes a whole chain of larger ones. None repeats most of another's taxa.
 std::vector<const CladeDifference*> worth_naming(const CladeContrast& contrast) {
-  constexpr double kNoticeable = 0.1;
   constexpr double kBand = 0.1;
-  constexpr std::size_t kMostTried = 200;
   std::vector<const CladeDifference*> clear;
-  for (const CladeDifference& clade :
-       std::span(contrast.clades).first(std::min(kMostTried, contrast.clades.size()))) {
-    if (clade.is_clear && clade.difference() >= kNoticeable) clear.push_back(&clade);
+  for (const CladeDifference& clade : contrast.clades) {
+    if (clade.is_clear) clear.push_back(&clade);
   }
   std::ranges::stable_sort(clear, {}, [&](const CladeDifference* clade) {
     return std::pair(

@@ -147,9 +147,9 @@ Comparison compare(const TreeSet& trees, const CompareOptions& options, const Co
   result.view = sample.draw(centres, context);
   result.sampling = sample.sampling();
   if (!find_metric(measured.metric().name).unlabelled) {
-    result.clades =
-        contrast_clades(result.cohort.trees, {result.cohort.group_names, result.cohort.groups},
-                        {.rooted = measured.metric().options.rooted}, context);
+    result.clades = contrast_clades(result.cohort.trees,
+                                    groups_of(result.cohort, result.dependence.independent),
+                                    {.rooted = measured.metric().options.rooted}, context);
   }
   return result;
 }

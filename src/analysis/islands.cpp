@@ -13,7 +13,7 @@ namespace {
 
 constexpr double kOneRearrangement = 2;
 constexpr std::size_t kMostTopologies = 200;
-constexpr double kLeastShare = 0.8;
+constexpr double kLeastShare = 0.5;
 
 Labels connected(const Matrix& rf) {
   const std::vector<Merge> merges = agglomerate(rf, Linkage::kSingle);

@@ -79,13 +79,20 @@ std::vector<double> weights_of(const TreeSet& trees) {
   return weights;
 }
 
+std::size_t weighed_size(std::vector<double> weights) {
+  constexpr double kMostForFew = 200;
+  std::erase(weights, 0);
+  std::ranges::sort(weights);
+  const double size = std::reduce(weights.begin(), weights.end()) / weights[weights.size() / 4];
+  return std::max(weights.size(),
+                  static_cast<std::size_t>(std::lround(std::min(size, kMostForFew))));
+}
+
 std::vector<std::size_t> weighed_counts(const TreeSet& trees,
                                         std::span<const Index> point_of_tree) {
-  constexpr std::size_t kFewestWeighed = 200;
   const std::vector<double> weights = weights_of(trees);
-  const bool differ = std::ranges::min(weights) < std::ranges::max(weights);
-  const double scale = static_cast<double>(std::max(differ ? kFewestWeighed : 0, trees.size())) /
-                       std::reduce(weights.begin(), weights.end());
+  const double scale =
+      static_cast<double>(weighed_size(weights)) / std::reduce(weights.begin(), weights.end());
   std::vector<double> sums;
   for (std::size_t tree = 0; tree < trees.size(); ++tree) {
     const Index point = point_of_tree[tree];

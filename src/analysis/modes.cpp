@@ -9,6 +9,7 @@
 
 #include "chance_clusters.hpp"
 #include "islands.hpp"
+#include "treeatlas/analysis/measured.hpp"
 #include "treeatlas/analysis/points.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/stats/centres.hpp"
@@ -74,11 +75,16 @@ Matrix largest_differences(const CladeStream& stream, const CladeCounts& counts,
   return largest;
 }
 
-/// All of a few trees of equal weight; else one from each of `kSampleTrees` equal stretches of the
-/// weight, so that a heavy tree comes many times.
+std::size_t sample_size(const TreeStream& trees, const Survey& survey) {
+  if (survey.trees >= kSampleTrees || !survey.weights_differ)
+    return std::min(kSampleTrees, survey.trees);
+  return weighed_size(weights_of(trees.collect()));
+}
+
+/// All of a few trees of equal weight; else one from each of some equal stretches of the weight, so
+/// that a heavy tree comes many times.
 TreeSet sample_of(const TreeStream& trees, const Survey& survey, std::uint64_t seed) {
-  const std::size_t size =
-      survey.weights_differ ? kSampleTrees : std::min(kSampleTrees, survey.trees);
+  const std::size_t size = sample_size(trees, survey);
   const double stretch = survey.weight / static_cast<double>(size);
   TreeSet sample = survey.first.empty_copy();
   const auto next = [&] {

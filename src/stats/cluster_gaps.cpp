@@ -25,13 +25,15 @@ Matrix mean_squares(const Matrix& distances, const Labels& labels) {
 
 /// The difference of a point's two mean squares is its place on the line through the two centroids.
 /// With one peak, no window between the clusters' medians is emptier than both of those at them.
-bool has_valley(const Matrix& means, const Labels& labels, Index a, Index b, double deviations) {
+bool has_valley(const Matrix& means, const Labels& labels, std::span<const std::size_t> counts,
+                Index a, Index b, double deviations) {
   constexpr double kHalfWindow = 0.2;
   constexpr double kFewestBesideNone = 3;
   std::array<std::vector<double>, 2> places;
   for (std::size_t i = 0; i < labels.size(); ++i) {
-    if (labels[i] == a || labels[i] == b)
-      places[labels[i] == a ? 0 : 1].push_back(means(i, a) - means(i, b));
+    if (labels[i] != a && labels[i] != b) continue;
+    std::vector<double>& own = places[labels[i] == a ? 0 : 1];
+    own.insert(own.end(), std::max<std::size_t>(counts[i], 1), means(i, a) - means(i, b));
   }
   for (std::vector<double>& own : places) std::ranges::sort(own);
   const double from = quantile(places[0], 0.5);
@@ -51,14 +53,16 @@ bool has_valley(const Matrix& means, const Labels& labels, Index a, Index b, dou
 
 }  // namespace
 
-bool has_gap(const Matrix& distances, const Labels& labels, double deviations) {
+bool has_gap(const Matrix& distances, const Labels& labels, std::span<const std::size_t> counts,
+             double deviations) {
   const Matrix means = mean_squares(distances, labels);
   const auto clusters = static_cast<Index>(means.cols());
   boost::disjoint_sets_with_storage<> joined(clusters);
   Index parts = clusters;
   for (Index a = 0; a < clusters; ++a) {
     for (Index b = 0; b < a; ++b) {
-      if (joined.find_set(a) == joined.find_set(b) || has_valley(means, labels, a, b, deviations))
+      if (joined.find_set(a) == joined.find_set(b) ||
+          has_valley(means, labels, counts, a, b, deviations))
         continue;
       joined.union_set(a, b);
       --parts;

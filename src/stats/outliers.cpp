@@ -13,6 +13,7 @@ namespace {
 constexpr std::size_t kFewestPoints = 8;
 constexpr double kRanges = 3;
 constexpr double kMedians = 1.75;
+constexpr double kFenceAmongCopies = 0.25;
 
 bool has_company(std::span<const double> row, std::span<const std::size_t> counts, double radius,
                  const SmallestCluster& smallest) {
@@ -29,17 +30,6 @@ bool has_company(std::span<const double> row, std::span<const std::size_t> count
 bool lies_out(std::span<const double> row, std::span<const std::size_t> counts, double isolation,
               double fence, const SmallestCluster& smallest) {
   return isolation > fence && !has_company(row, counts, std::max(fence, isolation / 2), smallest);
-}
-
-/// Where most points coincide, as prunings of one tree do, the scale is that of the distinct ones.
-/// If they are too few to have outliers, it is `otherwise`.
-double fence_without_copies(const Matrix& distances, double otherwise, const Context& context) {
-  std::vector<Index> points = all_indices(distances.rows());
-  const Labels copies = representatives(distances, points);
-  std::erase_if(points, [&](Index point) { return copies[point] != point; });
-  if (points.size() < kFewestPoints) return otherwise;
-  return find_outliers(distances.among(points), std::vector<std::size_t>(points.size(), 1), context)
-      .fence;
 }
 
 }  // namespace
@@ -64,7 +54,8 @@ Outliers find_outliers(const Matrix& distances, std::span<const std::size_t> cou
   const double upper = quantile(sorted, 0.75);
   outliers.fence = std::max(upper + kRanges * (upper - quantile(sorted, 0.25)),
                             kMedians * quantile(sorted, 0.5));
-  if (outliers.fence == 0) outliers.fence = fence_without_copies(distances, sorted.back(), context);
+  // Most points coincide when they are prunings of one tree, and distances are then normalised.
+  if (outliers.fence == 0) outliers.fence = kFenceAmongCopies;
   const SmallestCluster smallest(counts);
   for (std::size_t i = 0; i < size; ++i) {
     outliers.is_outlier[i] =

@@ -96,6 +96,45 @@ class FalseStructure(ProgramTest):
             claims["classify"] += "do not rely" not in self.output("classify", *files, "--json")
         self.assertLessEqual(max(claims.values()), 2, claims)
 
+    def test_strays_among_prunings_are_outliers(self):
+        trees = [pruned(taxa, self.draw) for taxa in [TAXA, self.other] * 90] + self.strays(25)
+        found = self.explore(trees)
+        self.assertEqual(found["clusters"]["sizes"], [90, 90])
+        self.assertEqual(found["outliers"], list(range(181, 206)))
+
+    def test_too_many_strays_for_outliers_are_no_clusters_either(self):
+        trees = [pruned(taxa, self.draw) for taxa in [TAXA, self.other] * 200] + self.strays(90)
+        found = self.explore(trees)
+        self.assertEqual(max(found["clusters"]["k"], len(found["peaks"])), 2)
+
+    def test_slightly_unequal_weights_make_no_tree_a_peak(self):
+        trees = self.strays(10)
+        found = self.explore([f"[&W 0.5] {trees[0]}", *trees[1:]])
+        self.assertEqual((found["peaks"], self.modes()), ([], []))
+
+    def test_two_topologies_or_two_common_lengths_need_no_more_of_a_gap(self):
+        quartets = [
+            f"((a:1,{x}:1):{self.draw.gammavariate(2, 0.5)},{y}:1,d:1);"
+            for x, y in ("bc", "cb") * 30
+        ]
+        self.assertGreater(self.explore(quartets)["clusters"]["k"], 1)
+        lengths = [1, 16] * 60 + list(range(2, 16))
+        self.assertEqual(self.explore(f"(a:1,b:1,c:{x});" for x in lengths)["clusters"]["k"], 2)
+
+    def test_a_missing_taxon_makes_no_clade_differ(self):
+        whole = self.write("a.nwk", "(((a,b),c),d,(e,f));" * 20)
+        for tree, differs in (("((a,c),d,(e,f));", False), ("((a,d),c,(e,f));", True)):
+            said = self.output("clades", whole, self.write("b.nwk", tree * 20), "--json")
+            self.assertEqual("What differs" in said, differs)
+
+    def test_a_patient_counts_once_for_clades(self):
+        table = "patient\tarm\ttree\n" + "".join(
+            f"p{i}\t{'ab'[i % 2]}\t{ladder(near(TAXA, self.draw, 5))}" * 20 for i in range(10)
+        )
+        words = ("compare", self.write("t.tsv", table), "--by", "arm", "--redo")
+        self.assertIn("What differs", self.output(*words))
+        self.assertNotIn("What differs", self.output(*words, "--unit", "patient"))
+
     def test_five_against_five_can_differ(self):
         files = self.write("a.nwk", ladder(TAXA) * 5), self.write("b.nwk", ladder(self.other) * 5)
         self.assertIn("What differs", self.output("clades", *files, "--json"))

@@ -41,7 +41,10 @@ class FewTopologies(ProgramTest):
     def test_distant_topologies_are_summarised_apart(self):
         self.assertEqual(self.modes((FIRST + SECOND) * 50), [(0.5, 6), (0.5, 6)])
         self.assertEqual(self.modes((FIRST + NEAR + SECOND) * 500), [(0.67, 5), (0.33, 6)])
-        self.assertEqual(self.modes(f"[&W 0.3] {FIRST}[&W 0.7] {SECOND}"), [(0.7, 6), (0.3, 6)])
+        self.assertEqual(
+            self.modes(f"[&W 0.3] {FIRST}[&W 0.699] {SECOND}[&W 0.001] {NEAR}"),
+            [(0.7, 6), (0.3, 6)],
+        )
 
     def test_neighbours_and_rare_topologies_are_no_modes(self):
         for trees in ((FIRST + NEAR) * 50, (FIRST + SECOND) * 9, FIRST * 970 + SECOND * 30):

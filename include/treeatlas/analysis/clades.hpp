@@ -21,7 +21,12 @@ struct TreeGroups {
   Labels of_tree;
   /// Clusters are known to differ, however few their trees.
   bool are_clusters = false;
+  /// For each group, how many independent trees or units it is worth; if empty, all its trees.
+  std::vector<std::size_t> independent;
 };
+
+/// The cohort's groups, each worth the units among its `independent` trees.
+TreeGroups groups_of(const Cohort& cohort, std::span<const Index> independent);
 
 struct CladeDifference : SplitTally {
   /// The two groups that it best tells apart.
@@ -29,7 +34,7 @@ struct CladeDifference : SplitTally {
   Index low = 0;
   /// Twice the standard deviation of the frequency among the groups, by their informative trees.
   double separation = 0;
-  /// Whether its two groups differ by more than chance, given how many splits were tried.
+  /// Whether it is fit for a verdict to name: see docs/clades.md.
   bool is_clear = false;
 
   double difference() const { return high == low ? kNA : frequencies[high] - frequencies[low]; }

@@ -47,8 +47,11 @@ InputError incomparable(const TreeSet& trees, std::size_t tree);
 /// Each tree's weight. Throws `InputError` if all are 0.
 std::vector<double> weights_of(const TreeSet& trees);
 
-/// How many trees each point stands for. Where weights differ, that is its share of a sample of
-/// 200, or of as many as there are. A tree's point may be `kNone`.
+/// How many trees a sample with these weights stands for. One at their lower quartile counts once,
+/// but they stand for no fewer than they are, and a few for no more than 200.
+std::size_t weighed_size(std::vector<double> weights);
+
+/// How many of those each point stands for. A tree's point may be `kNone`.
 std::vector<std::size_t> weighed_counts(const TreeSet& trees, std::span<const Index> point_of_tree);
 
 /// Throws `InputError` if the trees' weights differ, which `method` cannot allow for.
