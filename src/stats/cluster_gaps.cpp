@@ -33,7 +33,7 @@ bool has_valley(const Matrix& means, const Labels& labels, std::span<const std::
   for (std::size_t i = 0; i < labels.size(); ++i) {
     if (labels[i] != a && labels[i] != b) continue;
     std::vector<double>& own = places[labels[i] == a ? 0 : 1];
-    own.insert(own.end(), std::max<std::size_t>(counts[i], 1), means(i, a) - means(i, b));
+    own.insert(own.end(), counts[i], means(i, a) - means(i, b));
   }
   for (std::vector<double>& own : places) std::ranges::sort(own);
   const double from = quantile(places[0], 0.5);
@@ -56,13 +56,20 @@ bool has_valley(const Matrix& means, const Labels& labels, std::span<const std::
 bool has_gap(const Matrix& distances, const Labels& labels, std::span<const std::size_t> counts,
              double deviations) {
   const Matrix means = mean_squares(distances, labels);
+  // A sampled point stands for many trees, but is still one observation.
+  std::vector<std::size_t> times(counts.begin(), counts.end());
+  std::ranges::sort(times);
+  const std::size_t usual = std::max<std::size_t>(times[times.size() / 4], 1);
+  std::ranges::transform(counts, times.begin(), [&](std::size_t count) {
+    return std::max<std::size_t>(count / usual, 1);
+  });
   const auto clusters = static_cast<Index>(means.cols());
   boost::disjoint_sets_with_storage<> joined(clusters);
   Index parts = clusters;
   for (Index a = 0; a < clusters; ++a) {
     for (Index b = 0; b < a; ++b) {
       if (joined.find_set(a) == joined.find_set(b) ||
-          has_valley(means, labels, counts, a, b, deviations))
+          has_valley(means, labels, times, a, b, deviations))
         continue;
       joined.union_set(a, b);
       --parts;

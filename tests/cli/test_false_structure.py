@@ -66,6 +66,12 @@ class FalseStructure(ProgramTest):
             self.assertGreater(found["clusters"]["silhouette"], 0.5)
             self.assertEqual(found["clusters"]["k"], k)
 
+    def test_a_sample_of_one_stretched_cloud(self):
+        trees = "".join(f"(a:1,b:1,c:{self.draw.uniform(1, 9)});" for _ in range(5000))
+        for seed in "12345":
+            words = ("--sample", "100", "--seed", seed, "--redo")
+            self.assertIn("no gap", self.output("explore", self.write("t.nwk", trees), *words))
+
     def test_two_common_topologies_among_strays(self):
         found = self.explore([ladder(TAXA), ladder(self.other)] * 45 + self.strays(10))
         self.assertEqual(found["peaks"], [{"tree": 1, "share": 0.45}, {"tree": 2, "share": 0.45}])
