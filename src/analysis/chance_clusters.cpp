@@ -84,9 +84,8 @@ void compare_with_shuffled(ClusterSearch& search, const TreeSet& points, const M
 
 /// Trees that agree on all that they share are repeats of one topology, and inflate a silhouette.
 bool rests_on_prunings(const Labels& labels, const Searched& among, const Context& context) {
-  const Labels copies = fullest_copies(among.points, among.distances);
-  std::vector<Index> kept = all_indices(labels.size());
-  std::erase_if(kept, [&](Index point) { return copies[point] != point; });
+  const Topologies copies = fullest_copies(among.points, among.distances);
+  const std::vector<Index>& kept = copies.first_tree;
   if (kept.size() == labels.size()) return false;
   const Labels own = in_order_of_appearance(pick(labels, kept));
   if (kept.size() >= kFewestToCluster && std::ranges::max(own) > 0 &&
@@ -94,10 +93,13 @@ bool rests_on_prunings(const Labels& labels, const Searched& among, const Contex
           Structure::kReasonable)
     return false;
   // The clusters have been found large enough, so three trees may stand for an island's ten.
-  std::vector<std::size_t> counts = pick(sums_by(copies, among.counts), kept);
+  const bool rooted = among.metric.options.rooted;
+  const TreeSet trees = among.points.subset(kept);
+  const Topologies distinct = distinct_topologies(trees, rooted, {.threads = context.threads});
+  std::vector<std::size_t> counts =
+      sums_by(distinct.of_tree, sums_by(copies.of_tree, among.counts));
   for (std::size_t& count : counts) count *= 4;
-  return find_islands(among.points.subset(kept), counts, among.metric.options.rooted, context)
-             .size() <= std::ranges::max(labels);
+  return find_islands(trees, distinct, counts, rooted, context).size() <= std::ranges::max(labels);
 }
 
 /// Whether two clusters are each mostly of a topology of its own.

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "clear_clades.hpp"
 #include "treeatlas/analysis/explore.hpp"
+#include "treeatlas/stats/grouping.hpp"
 #include "treeatlas/tree/consensus.hpp"
 
 namespace treeatlas {
@@ -75,9 +75,9 @@ TreeGroups clusters_of(const TreeSet& trees, const CladesOptions& options, std::
 
 TreeGroups groups_of(const Cohort& cohort, std::span<const Index> independent) {
   TreeGroups groups{cohort.group_names, cohort.groups};
-  std::vector<std::set<Index>> units(groups.names.size());
-  for (const Index tree : independent) units[cohort.groups[tree]].insert(cohort.units[tree]);
-  for (const std::set<Index>& own : units) groups.independent.push_back(own.size());
+  const Grouping grouping(pick(cohort.groups, independent), pick(cohort.units, independent));
+  groups.independent.assign(grouping.unit_counts().begin(), grouping.unit_counts().end());
+  groups.independent.resize(groups.names.size());
   return groups;
 }
 

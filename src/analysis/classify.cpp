@@ -26,6 +26,7 @@ void score(Classification& result, const Labels& units) {
     is_right.push_back(result.held_out[tree].label == truth[tree] ? 1 : 0);
   }
   result.accuracy_error = standard_error(is_right, units);
+  result.units = cluster_sizes(units).size();
 
   for (std::size_t group = 0; group < sizes.size(); ++group) {
     result.balanced_accuracy +=
@@ -123,7 +124,6 @@ Classification classify(const TreeSet& trees, std::size_t known, const ClassifyO
                         : cross_validate(measured.distances(), result.cohort.groups, folds,
                                          result.options.voting, context);
   score(result, units);
-  result.beats_chance = beats_chance(result.accuracy, result.baseline, cluster_sizes(units).size());
   result.new_names = fresh.names();
   result.predictions = stream_votes(result, fresh, electorate, {}, context);
   if (options.draw) {
@@ -148,10 +148,7 @@ std::vector<std::string> verdict(const Classification& result) {
                   "groups); always naming the largest group gives {}.",
                   percent(result.accuracy), percent(result.balanced_accuracy),
                   percent(result.baseline))};
-  if (result.accuracy <= result.baseline)
-    lines.emplace_back("So the trees do not tell these groups apart; do not rely on predictions.");
-  else if (!result.beats_chance)
-    lines.emplace_back(kWithinChance);
+  lines.push_back(on_chance(result.accuracy, result.baseline, result.units, "trees"));
   if (result.sampling)
     lines.insert(lines.end(), {on_sample(result), on_placing(*result.sampling, false)});
   for (const std::string& caveat : result.caveats) lines.push_back(as_sentence(caveat));

@@ -307,10 +307,8 @@ Exploration explore(const TreeSet& trees, const ExploreOptions& options, const C
         contrast_clades(trees, cluster_groups(result), {metric.options.rooted}, context);
   } else if (is_labelled) {
     const Topologies distinct = distinct_topologies(trees, metric.options.rooted, context);
-    result.islands =
-        find_islands(trees.subset(distinct.first_tree), weighed_counts(trees, distinct.of_tree),
-                     metric.options.rooted, context);
-    for (Island& island : result.islands) island.tree = distinct.first_tree[island.tree];
+    result.islands = find_islands(trees, distinct, weighed_counts(trees, distinct.of_tree),
+                                  metric.options.rooted, context);
   }
   // Under a metric of lengths, the points may have too few topologies to check anything.
   if (!result.search.trials.empty() && result.unique_topologies >= kFewestToCluster)

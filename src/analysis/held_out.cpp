@@ -42,10 +42,15 @@ double baseline_of(const Labels& groups) {
          static_cast<double>(groups.size());
 }
 
-bool beats_chance(double accuracy, double baseline, std::size_t units) {
+std::string on_chance(double accuracy, double baseline, std::size_t units,
+                      std::string_view voters) {
   constexpr double kDeviations = 2;
-  return accuracy - baseline >
-         kDeviations * std::sqrt(baseline * (1 - baseline) / static_cast<double>(units));
+  if (accuracy <= baseline)
+    return fmt::format("So the {} do not tell these groups apart; do not rely on predictions.",
+                       voters);
+  const double deviation = std::sqrt(baseline * (1 - baseline) / static_cast<double>(units));
+  if (accuracy - baseline > kDeviations * deviation) return {};
+  return "Among so few, chance could give that much; do not rely on predictions.";
 }
 
 void add_votes(Table& table, const Cohort& cohort, std::span<const Vote> votes) {

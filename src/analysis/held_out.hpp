@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "treeatlas/analysis/cohort.hpp"
@@ -27,10 +28,9 @@ double accuracy_of(std::span<const Vote> votes, const Labels& groups);
 /// That of always naming the largest group.
 double baseline_of(const Labels& groups);
 
-/// Whether guessing would seldom beat the `baseline` by so much, in so many independent `units`.
-bool beats_chance(double accuracy, double baseline, std::size_t units);
-inline constexpr std::string_view kWithinChance =
-    "Among so few, chance could give that much; do not rely on predictions.";
+/// A warning unless the `accuracy` is clearly above the `baseline`, in so many independent `units`.
+/// The `voters` are "trees" or "clouds".
+std::string on_chance(double accuracy, double baseline, std::size_t units, std::string_view voters);
 
 /// Adds the columns "predicted" and "vote_share".
 void add_votes(Table& table, const Cohort& cohort, std::span<const Vote> votes);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "treeatlas/analysis/explore.hpp"
@@ -10,11 +9,13 @@ namespace treeatlas {
 /// Islands (Maddison 1991) are the groups of topologies that single rearrangements connect. They
 /// show structure that lies in frequencies, which silhouettes leave out. Returns those that have a
 /// topology common enough for a cluster, largest first, if there are a few and they hold most of
-/// the sample. `counts[i]` is the number of trees that tree i stands for.
-std::vector<Island> find_islands(const TreeSet& trees, std::span<const std::size_t> counts,
-                                 bool rooted, const Context& context);
+/// the sample. `counts` has the number of trees for each of the `distinct` topologies.
+std::vector<Island> find_islands(const TreeSet& trees, const Topologies& distinct,
+                                 const std::vector<std::size_t>& counts, bool rooted,
+                                 const Context& context);
 
-/// For each tree, one that stands for it: the first of those with most leaves at distance 0.
-Labels fullest_copies(const TreeSet& trees, const Matrix& distances);
+/// The trees that stand for all, in order. One at distance 0 from others goes with the first of
+/// those that have most leaves.
+Topologies fullest_copies(const TreeSet& trees, const Matrix& distances);
 
 }  // namespace treeatlas

@@ -139,10 +139,11 @@ SampleClusters cluster_sample(const TreeSet& sample, const MetricChoice& metric,
   return found;
 }
 
-SampleClusters islands_of(const TreeSet& sample, bool rooted, const Context& context) {
+SampleClusters islands_of(const TreeSet& sample, const Topologies& distinct, bool rooted,
+                          const Context& context) {
   SampleClusters found{{"rf", {.rooted = rooted}}};
   for (const Island& island :
-       find_islands(sample, std::vector<std::size_t>(sample.size(), 1), rooted, context))
+       find_islands(sample, distinct, cluster_sizes(distinct.of_tree), rooted, context))
     found.medoids.push_back(island.tree);
   return found;
 }
@@ -206,14 +207,15 @@ Modes modes_of_clusters(const TreeStream& trees, const Survey& survey, bool root
   if (survey.trees < kFewestToCluster && !survey.weights_differ) return {};
   const Context quiet{.threads = context.threads, .should_stop = context.should_stop};
   const TreeSet sample = sample_of(trees, survey, seed);
+  const Topologies distinct = distinct_topologies(sample, rooted, quiet);
   SampleClusters found;
   try {
     // 'rf' is far quicker than 'cid', so it says first whether there is anything to look at.
-    if (distinct_topologies(sample, rooted, quiet).first_tree.size() >= kFewestToCluster &&
+    if (distinct.first_tree.size() >= kFewestToCluster &&
         structure_of(cluster_sample(sample, {"rf", {.rooted = rooted}}, seed, quiet).silhouette) !=
             Structure::kNone)
       found = cluster_sample(sample, {"cid", {.rooted = rooted}}, seed, quiet);
-    if (found.medoids.empty()) found = islands_of(sample, rooted, quiet);
+    if (found.medoids.empty()) found = islands_of(sample, distinct, rooted, quiet);
   } catch (const InputError& error) {
     return {.remark = fmt::format("clusters were not looked for ({})", error.what())};
   }

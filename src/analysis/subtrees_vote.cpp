@@ -87,11 +87,9 @@ void score(CloudReport& report, const Cohort& cohort, std::span<const Vote> vote
       fmt::format("The vote of {} names {} of held-out trees rightly; always naming "
                   "the largest group gives {}.",
                   counted(classifiers, "subtree"), percent(accuracy), percent(baseline))};
-  if (accuracy <= baseline)
-    report.findings.emplace_back(
-        "So the clouds do not tell these groups apart; do not rely on predictions.");
-  else if (!beats_chance(accuracy, baseline, cluster_sizes(cohort.units).size()))
-    report.findings.emplace_back(kWithinChance);
+  report.findings.push_back(
+      on_chance(accuracy, baseline, cluster_sizes(cohort.units).size(), "clouds"));
+  std::erase(report.findings, "");
 }
 
 }  // namespace

@@ -51,17 +51,6 @@ std::vector<std::size_t> sums_by(std::span<const Index> labels,
   return sums;
 }
 
-Labels representatives(const Matrix& distances, std::span<const Index> order) {
-  Labels found(order.size());
-  std::vector<Index> chosen;
-  for (const Index point : order) {
-    const auto same =
-        std::ranges::find_if(chosen, [&](Index other) { return distances(point, other) == 0; });
-    found[point] = same == chosen.end() ? chosen.emplace_back(point) : *same;
-  }
-  return found;
-}
-
 Matrix silhouettes(const Matrix& distances, std::span<const Labels> clusterings,
                    const Context& context) {
   constexpr std::size_t kBlock = 128;

@@ -46,14 +46,14 @@ struct Classification {
   /// True groups in rows, and predicted ones in columns.
   Matrix confusion;
   double accuracy = 0;
-  /// Whether it is clearly above the baseline.
-  bool beats_chance = false;
   /// Its standard error, with units as independent.
   double accuracy_error = kNA;
   /// The mean of each group's accuracy.
   double balanced_accuracy = 0;
   /// The accuracy of always naming the largest group.
   double baseline = 0;
+  /// How many are independent: trees, units or blocks of a trace.
+  std::size_t units = 0;
 
   std::vector<std::string> new_names;
   std::vector<Vote> predictions;

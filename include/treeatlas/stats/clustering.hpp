@@ -24,10 +24,6 @@ std::vector<std::size_t> cluster_sizes(std::span<const Index> labels);
 std::vector<std::size_t> sums_by(std::span<const Index> labels,
                                  std::span<const std::size_t> counts);
 
-/// For each point, the one that stands for it. Taken in this `order`, a point stands for itself
-/// unless it is at distance 0 from an earlier one that does.
-Labels representatives(const Matrix& distances, std::span<const Index> order);
-
 /// A row for each clustering, with each point's (b - a) / max(a, b), where a is the point's
 /// mean distance within its cluster and b its least mean distance to another; a point alone in its
 /// cluster counts 0 (Rousseeuw 1987). One pass over the distances serves all the clusterings.
