@@ -6,7 +6,8 @@ treeatlas_batch(treeatlas-tests ${sources})
 target_include_directories(treeatlas-tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(treeatlas-tests PRIVATE
   treeatlas::analysis treeatlas::bhv treeatlas::numeric fmt::fmt GTest::gmock GTest::gtest_main rapidcheck)
-target_compile_definitions(treeatlas-tests PRIVATE TREEATLAS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+set_source_files_properties(support/trees.cpp PROPERTIES
+  COMPILE_DEFINITIONS TREEATLAS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # The tests take longer to optimise than to run, and assertions in them should hold.
 target_compile_options(treeatlas-tests PRIVATE ${TREEATLAS_LIGHT_OPTIMISATION} -UNDEBUG)
 if(TREEATLAS_SANITIZE)

@@ -22,6 +22,7 @@ std::vector<Option> input_options(TreeInput& input) {
        fmt::format("Drop the start of each run: 10%, 500trees or 1000000states\n(default: {})",
                    customary ? "25% of MrBayes traces, 10% of BEAST and RevBayes ones" : "none"),
        [&input](const std::string& value) { input.read.burnin = Burnin::parse(value); }},
+      flag("--chain", input.read.chain, "Take each file as an MCMC chain, whatever wrote it"),
       count("--thin", input.read.thin, 1, UINT32_MAX,
             "Then keep every Nth tree of each run, starting with the first"),
       input_file("--tip-map", Reads::kTable, input.tip_map,
@@ -31,6 +32,12 @@ std::vector<Option> input_options(TreeInput& input) {
        [&input](const std::string& value) {
          input.collapse_support = SupportThreshold::parse(value);
        }},
+      count("--support-field", input.support_field, 1, UINT32_MAX,
+            "Use the Nth support of labels that hold several, such as 88.1/97"),
+      flag("--inner-taxa", input.read.inner_taxa,
+           "Take every name on an inner node as a taxon, as in clone trees"),
+      input_file("--taxa-from", Reads::kTable, input.read.taxa_from,
+                 "The matrix file whose rows name the numbered leaves of TNT's trees"),
       text("--tree-column", "NAME", input.read.tree_column,
            "The column to read, in a table with several columns of trees"),
   };

@@ -19,6 +19,8 @@ struct TreeInput {
   std::string tip_map;
   /// Edges with less support are collapsed.
   std::optional<SupportThreshold> collapse_support;
+  /// Which of a label's several supports to use, from 1. With 0, the labels decide.
+  std::size_t support_field = 0;
   /// If not empty, every tree is rooted on these taxa.
   std::vector<std::string> outgroup;
 };

@@ -38,6 +38,12 @@ struct ReadOptions {
   bool keep_notes = false;
   /// The column to read in a table that has several columns of trees.
   std::string tree_column;
+  /// Every name on an inner node is a taxon, as in clone trees.
+  bool inner_taxa = false;
+  /// If not empty, a matrix file whose rows name the numbered leaves of TNT's trees.
+  std::string taxa_from;
+  /// Every file is an MCMC chain, whatever its trees are named.
+  bool chain = false;
 };
 
 /// Input beyond these is refused.
