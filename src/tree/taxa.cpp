@@ -1,6 +1,7 @@
 #include "treeatlas/tree/taxa.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "treeatlas/base/text.hpp"
 
@@ -23,16 +24,18 @@ std::string letters_and_digits(std::string_view name) {
 }  // namespace
 
 std::optional<TaxonId> Taxa::find(std::string_view name, bool quoted) const {
-  auto found = by_spelling_.find(std::string(name));
-  if (found == by_spelling_.end() && !quoted) found = by_spelling_.find(with_spaces(name));
+  const std::string spelling = composed(name);
+  auto found = by_spelling_.find(spelling);
+  if (found == by_spelling_.end() && !quoted) found = by_spelling_.find(with_spaces(spelling));
   return found == by_spelling_.end() ? std::nullopt : std::optional(found->second);
 }
 
 TaxonId Taxa::intern(std::string_view name, bool quoted) {
   const TaxonId taxon = find(name, quoted).value_or(static_cast<TaxonId>(size()));
-  if (taxon == size()) names_.emplace_back(name);
-  by_spelling_.emplace(name, taxon);
-  if (!quoted) by_spelling_.emplace(with_spaces(name), taxon);
+  std::string spelling = composed(name);
+  if (taxon == size()) names_.push_back(spelling);
+  if (!quoted) by_spelling_.emplace(with_spaces(spelling), taxon);
+  by_spelling_.emplace(std::move(spelling), taxon);
   return taxon;
 }
 

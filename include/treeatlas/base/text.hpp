@@ -17,6 +17,9 @@ std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 /// Lowers ASCII letters and keeps every other byte.
 std::string lower_case(std::string_view text);
+/// The text in Unicode's composed form (NFC), in which an accented letter has one spelling however
+/// it was typed. Text that is not UTF-8 comes back as it is.
+std::string composed(std::string_view text);
 bool is_whole_number(std::string_view text);
 
 /// Removes a finite decimal number from the front of `text`, whatever the locale.
