@@ -37,6 +37,13 @@ struct Run {
   bool has_semicolons = false;
 };
 
+/// A tree before its one-child nodes are merged away.
+struct UnmergedTree {
+  /// In any order, but for each node's children.
+  std::vector<Node> nodes;
+  std::vector<NodeNote> notes;
+};
+
 struct TreeInfo {
   std::string name;
   double weight = 1;
@@ -50,6 +57,9 @@ struct TreeInfo {
   std::string comments;
   /// The rest of its row in a table, one for each of its run's `columns`.
   std::vector<std::string> cells;
+  /// Only of another program's tree that has labels on one-child nodes, and only until it has been
+  /// read with the other inputs, which decide whether those labels are taxa.
+  std::shared_ptr<const UnmergedTree> unmerged;
 };
 
 /// Trees on one shared `Taxa`. A tree may lack some of them.
