@@ -1,6 +1,5 @@
 #include "treeatlas/analysis/chains.hpp"
 
-#include "treeatlas/analysis/burnin.hpp"
 #include "treeatlas/tree/rooting.hpp"
 
 namespace treeatlas {
@@ -21,7 +20,6 @@ Chains load_chains(const TreeInput& input, const Context& context) {
         .add(roots_later && is_early ? trees[tree].with_rooting(false) : trees[tree],
              trees.info(tree));
   }
-  warn_of_second_burnin(chains.kept, input.read, context);
   if (!roots_later) return chains;
   return {root_on_outgroup(chains.kept, input.outgroup),
           with_outgroup_at_base(chains.burnin, input.outgroup)};

@@ -76,22 +76,14 @@ std::vector<std::string> caveats_of_partial_consensus(const TreeSet& trees, bool
   return caveats;
 }
 
-/// Rooted trees with lengths are dated if their leaves keep their heights, or if a sampler wrote
-/// them so, since it may move the leaves too.
-bool is_dated(const Survey& survey, bool rerooted) {
-  if (survey.unrooted || survey.without_lengths || survey.with_other_taxa) return false;
-  const auto is_trace = [](const Run& run) { return !run.sampler.empty(); };
-  return survey.leaves_keep_heights ||
-         (!rerooted && std::ranges::all_of(survey.first.runs(), is_trace));
-}
-
 /// Fills in what was left to the trees to decide, and refuses what they cannot give.
-SummaryOptions settle(SummaryOptions options, const Survey& survey, bool rerooted) {
+SummaryOptions settle(SummaryOptions options, const Survey& survey, const Sample& sample,
+                      bool rerooted) {
   const bool is_consensus = options.method == SummaryMethod::kConsensus;
   if (is_consensus && !options.threshold) options.threshold = kMajority;
-  const bool dated = !options.unrooted && is_dated(survey, rerooted);
-  const Heights heights =
-      options.heights.value_or(dated ? Heights::kCommonAncestor : Heights::kNotDated);
+  const bool dated = !options.unrooted && sample.dated && sample.rooted;
+  const Heights heights = options.heights.value_or(
+      dated && !survey.with_other_taxa ? Heights::kCommonAncestor : Heights::kNotDated);
   options.heights = heights;
   if (survey.with_other_taxa &&
       (!is_consensus || options.threshold < kMajority || heights != Heights::kNotDated)) {
@@ -105,8 +97,10 @@ SummaryOptions settle(SummaryOptions options, const Survey& survey, bool reroote
                                    both));
   }
   bool& rooted = options.metric.options.rooted;
-  rooted = rooted || dated || heights < Heights::kKeep ||
-           (!is_consensus && !options.unrooted && !survey.unrooted && !rerooted);
+  // Clade credibility is defined on clades, so it uses any roots that the files have.
+  const bool keeps_roots =
+      !options.unrooted && !rerooted && (sample.shares_root || (!is_consensus && !survey.unrooted));
+  rooted = rooted || dated || heights < Heights::kKeep || keeps_roots;
   if (rooted && survey.unrooted) {
     throw survey.unrooted->error(0,
                                  "is unrooted, so it has no clades or heights; root the trees with "
@@ -296,7 +290,9 @@ std::vector<std::string> caveats_on_input(const TreeStream& trees, const Survey&
 Summary summarize_clades(const TreeStream& trees, const SummaryOptions& options,
                          std::span<const std::string> outgroup, const Context& context) {
   const Survey survey = survey_of(trees);
-  Summary summary{settle(options, survey, !outgroup.empty()), survey.first.empty_copy(),
+  const Sample sample =
+      survey.first.sample() ? *survey.first.sample() : decide_sample(trees, !outgroup.empty());
+  Summary summary{settle(options, survey, sample, !outgroup.empty()), survey.first.empty_copy(),
                   survey.trees};
   const std::vector<std::string> caveats =
       caveats_on_input(trees, survey, summary.options, context);

@@ -114,7 +114,7 @@ CladeContrast contrast_clades(const TreeSet& trees, const TreeGroups& groups,
 
 CladeContrast find_clades(const TreeSet& trees, const CladesOptions& options,
                           const Context& context) {
-  const ContrastOptions settings{options.metric.options.rooted, true};
+  const ContrastOptions settings{rooted_as_sample(options.metric, trees).options.rooted, true};
   check_trees(trees, find_metric("rf"), {.rooted = settings.rooted, .shared_taxa = true});
   if (options.clusters && !options.cohort.by.empty())
     throw InputError("give either --by or --clusters");

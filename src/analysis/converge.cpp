@@ -191,7 +191,7 @@ Convergence converge(Chains chains, const ConvergeOptions& options, const Contex
     all.add(result.burnin[tree], result.burnin.info(tree));
   require_one_analysis(all);
   result.runs = runs_of(result.trees, result.burnin);
-  result.options.metric = settled(options.metric, all, context);
+  result.options.metric = settled(rooted_as_sample(options.metric, result.trees), all, context);
   measure_runs(result, all, context);
   choose_groups(result);
   compare_splits(result, context);

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "treeatlas/analysis/burnin.hpp"
 #include "treeatlas/analysis/metadata.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/tree/rooting.hpp"
+#include "treeatlas/tree/sample.hpp"
 
 namespace treeatlas {
 namespace {
@@ -27,13 +27,24 @@ Index parse_position(std::string_view text, std::string_view list, std::size_t c
   return static_cast<Index>(position) - 1;
 }
 
+TreeStream as_sample(const TreeStream& trees, Sample sample, bool keep_zero_edges) {
+  return trees.changed([=](const TreeSet& batch) {
+    TreeSet result = batch.empty_copy();
+    result.set_sample(sample);
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      result.add(sample.dated || keep_zero_edges ? batch[i] : without_zero_edges(batch[i]),
+                 batch.info(i));
+    }
+    return result;
+  });
+}
+
 }  // namespace
 
 TreeStream load_stream(const TreeInput& input, std::size_t memory, const Context& context) {
   ReadOptions options = input.read;
   options.keep_notes = options.keep_notes || input.collapse_support.has_value();
   TreeStream trees = stream_trees(input.paths, options, memory, context);
-  warn_of_second_burnin(trees, options, context);
   if (!input.tip_map.empty()) trees = rename_tips(trees, input.tip_map, context);
   // Rooting comes first, since collapsing may take away the outgroup's edge.
   if (!input.outgroup.empty()) {
@@ -41,8 +52,10 @@ TreeStream load_stream(const TreeInput& input, std::size_t memory, const Context
       return root_on_outgroup(batch, outgroup);
     });
   }
+  Sample sample = decide_sample(trees, !input.outgroup.empty());
+  if (input.unrooted) sample.rooted = sample.shares_root = false;
   if (input.collapse_support) trees = collapse_weak_edges(trees, *input.collapse_support, context);
-  return trees;
+  return as_sample(trees, sample, input.keep_zero_edges);
 }
 
 TreeSet load_trees(const TreeInput& input, const Context& context) {

@@ -10,6 +10,7 @@
 
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/io/sheet.hpp"
+#include "treeatlas/io/traces.hpp"
 
 namespace treeatlas {
 namespace {
@@ -23,7 +24,8 @@ std::size_t common_start(std::string_view a, std::string_view b) {
 /// Whether two files are named alike but for their numbers, as run1.t and run2.p are.
 bool are_of_other_runs(const std::string& a, const std::string& b) {
   const auto stem = [](const std::filesystem::path& path) {
-    return (path.extension() == ".gz" ? path.stem() : path).stem().string();
+    const std::set<std::string> compressed{".gz", ".bz2", ".xz", ".zst"};
+    return (compressed.contains(path.extension()) ? path.stem() : path).stem().string();
   };
   const auto letters = [](std::string name) {
     std::erase_if(name, [](char c) { return c >= '0' && c <= '9'; });
@@ -34,7 +36,12 @@ bool are_of_other_runs(const std::string& a, const std::string& b) {
          shared != stem(b);
 }
 
-std::size_t file_of_log(const TreeSet& trees, const std::string& path) {
+std::size_t file_of_log(const TreeSet& trees, const std::string& log) {
+  // ExaBayes names the two files of a run alike but for their start.
+  constexpr std::string_view kExaBayesLog = "ExaBayes_parameters";
+  std::string path = log;
+  const std::size_t start = path.rfind(kExaBayesLog);
+  if (start != std::string::npos) path.replace(start, kExaBayesLog.size(), "ExaBayes_topologies");
   const auto likeness = [&](const Run& run) {
     using Path = std::filesystem::path;
     return std::pair(
@@ -44,15 +51,16 @@ std::size_t file_of_log(const TreeSet& trees, const std::string& path) {
   const Run& best = *std::ranges::max_element(trees.runs(), {}, likeness);
   for (const Run& run : trees.runs()) {
     if (run.file_number == best.file_number || likeness(run) != likeness(best)) continue;
-    throw InputError({path},
+    throw InputError({log},
                      fmt::format("this log could go with {} or {}; name it like its trees, as in "
                                  "run1.log and run1.trees",
                                  best.file, run.file));
   }
-  if (are_of_other_runs(best.file, path)) {
-    throw InputError({path}, fmt::format("by its name this log is of another run than {}; give "
-                                         "its trees too, or name it like them",
-                                         best.file));
+  // ExaBayes may also number its runs in the ending.
+  if (are_of_other_runs(best.file, path) || are_of_other_runs(best.file + ".t", path + ".t")) {
+    throw InputError({log}, fmt::format("by its name this log is of another run than {}; give "
+                                        "its trees too, or name it like them",
+                                        best.file));
   }
   return best.file_number;
 }
@@ -73,7 +81,31 @@ void drop_unfinished_end(Sheet& log, const Context& context) {
   }
 }
 
-/// The log's runs: told apart by replicate, or by starting again from the first state.
+bool is_over_at(const RowOfState& run, double state) {
+  if (run.size() < 2) return false;
+  const double first = run.begin()->first;
+  return state <= first ||
+         (run.contains(state) && starts_another_run(first, run.rbegin()->first, state));
+}
+
+/// For a chain whose trees name no states, the log's rows in order: one for each tree.
+std::vector<const Sheet::Row*> rows_in_order(const RowOfState& log_run, const Run& run,
+                                             const Sheet& log) {
+  // A running chain may have written the one and not yet the other.
+  if (log_run.size() > run.trees_read + 1 || run.trees_read > log_run.size() + 1) {
+    throw InputError(
+        {log.file},
+        fmt::format("this log has {} and {} has {}, which name no states to join them by; give "
+                    "both files whole, as the sampler wrote them",
+                    counted(log_run.size(), "row"), run.name, counted(run.trees_read, "tree")));
+  }
+  std::vector<const Sheet::Row*> rows;
+  for (const auto& [state, row] : log_run) rows.push_back(row);
+  rows.resize(run.trees_read);
+  return rows;
+}
+
+/// The log's runs: told apart by replicate, or by starting again.
 std::vector<RowOfState> runs_of_log(const Sheet& log, std::size_t state_column) {
   const auto replicate = find_column(log.columns, "Replicate_ID");
   std::vector<RowOfState> runs;
@@ -86,7 +118,7 @@ std::vector<RowOfState> runs_of_log(const Sheet& log, std::size_t state_column) 
                                    excerpt(row.cells[state_column])));
     }
     const auto [run, is_new] = latest.try_emplace(replicate ? row.cells[*replicate] : "");
-    if (is_new || (runs[run->second].size() > 1 && *state <= runs[run->second].begin()->first)) {
+    if (is_new || is_over_at(runs[run->second], *state)) {
       run->second = runs.size();
       runs.emplace_back();
     }
@@ -102,6 +134,7 @@ std::vector<const Sheet::Row*> rows_of_trees(const TreeSet& trees, const Sheet& 
   const std::vector<RowOfState> runs = runs_of_log(log, state_column);
   const auto first_run = std::ranges::find(trees.runs(), file, &Run::file_number);
   std::vector<const Sheet::Row*> rows(trees.size());
+  std::vector<const Sheet::Row*> in_order;
   std::size_t wanted = 0;
   std::size_t found = 0;
   for (std::size_t tree = 0; tree < trees.size(); ++tree) {
@@ -109,16 +142,21 @@ std::vector<const Sheet::Row*> rows_of_trees(const TreeSet& trees, const Sheet& 
     if (trees.runs()[info.run].file_number != file) continue;
     ++wanted;
     const auto run = static_cast<std::size_t>(info.run - (first_run - trees.runs().begin()));
-    if (run >= runs.size() || !info.state) continue;
-    const auto row = runs[run].find(static_cast<double>(*info.state));
-    if (row == runs[run].end()) continue;
-    rows[tree] = row->second;
-    ++found;
+    if (run >= runs.size()) continue;
+    if (info.state) {
+      const auto row = runs[run].find(static_cast<double>(*info.state));
+      if (row != runs[run].end()) rows[tree] = row->second;
+    } else if (run == 0 && !first_run->sampler.empty()) {
+      if (in_order.empty()) in_order = rows_in_order(runs[0], *first_run, log);
+      if (info.position <= in_order.size()) rows[tree] = in_order[info.position - 1];
+    }
+    if (rows[tree] != nullptr) ++found;
   }
   if (found == 0) {
     throw InputError(
         {log.file},
-        fmt::format("no state here is that of a tree in {}; give the log of the same run",
+        fmt::format("no state here is that of a tree in {}; give the log of the same run, and "
+                    "add --chain if its trees are not named by their states",
                     first_run->file));
   }
   if (found < wanted) {
@@ -178,7 +216,8 @@ void warn_of_files_without_log(const TreeSet& trees, std::set<std::size_t> logge
 }  // namespace
 
 Table join_logs(const TreeSet& trees, std::span<const std::string> paths, const Context& context) {
-  const std::vector<std::string> headings{"Gen", "state", "Sample", "Iteration"};
+  const std::vector<std::string> headings{"Gen",  "state", "Sample", "Iteration",
+                                          "iter", "cycle", "#cycle", "#treegen"};
   std::vector<std::string> names;
   std::map<std::string, std::size_t> place_of;
   std::vector<Table::Numbers> columns;
@@ -188,9 +227,9 @@ Table join_logs(const TreeSet& trees, std::span<const std::string> paths, const 
     drop_unfinished_end(log, context);
     const auto state = find_any_column(log.columns, headings);
     if (!state)
-      throw InputError(
-          {log.file},
-          "no column is headed Gen, state, Sample or Iteration; give other tables with --meta");
+      throw InputError({log.file},
+                       "no column is headed Gen, state, Sample, Iteration or iter; give other "
+                       "tables with --meta");
     const std::size_t state_column = *state;
     const std::size_t file = file_of_log(trees, log.file);
     logged.insert(file);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "treeatlas/analysis/inventory.hpp"
+#include "treeatlas/tree/sample.hpp"
 #include "treeatlas/tree/topologies.hpp"
 
 namespace treeatlas {
@@ -13,8 +14,8 @@ std::string remark_on_roots(const TreeSet& trees, bool compared_as_rooted) {
   if (compared_as_rooted || !std::ranges::all_of(trees.trees(), &Tree::is_rooted)) return {};
   const std::size_t rooted = distinct_topologies(trees, true).first_tree.size();
   if (rooted == distinct_topologies(trees, false).first_tree.size()) return {};
-  return fmt::format("As rooted trees they have {} topologies; add --rooted to compare those.",
-                     rooted);
+  return fmt::format("As rooted trees they have {} topologies; {} to compare those.", rooted,
+                     sample_of(trees).dated ? "leave out --unrooted" : "add --rooted");
 }
 
 std::string with_spelling_questions(std::string complaint, const TreeSet& trees) {

@@ -52,7 +52,7 @@ void find_ranked_mean(Summary& summary, const TreeSet& trees, const MetricChoice
 void find_mean(Summary& summary, const TreeSet& trees, MetricChoice choice,
                const Context& context) {
   if (choice.name.empty()) choice.name = "bhv";
-  choice = settled(choice, trees, context);
+  choice = settled(rooted_as_sample(choice, trees), trees, context);
   const Metric& metric = find_metric(choice.name);
   if (metric.unlabelled) return find_ranked_mean(summary, trees, choice, context);
   if (metric.means == nullptr) {
@@ -87,8 +87,8 @@ void check_options(const SummaryOptions& options) {
     throw InputError("only a consensus has a threshold; leave out --threshold or --method");
   if (options.threshold && !(*options.threshold >= 0 && *options.threshold <= 1))
     throw InputError("a threshold is a frequency; give one from 0 to 1");
-  if (measures && (options.heights || options.unrooted))
-    throw InputError("--heights and --unrooted are for consensus, mcc and hipstr; leave them out");
+  if (measures && options.heights)
+    throw InputError("--heights is for consensus, mcc and hipstr; leave it out");
   if (options.heights == Heights::kKeep && options.method != SummaryMethod::kMcc)
     throw InputError("only the MCC tree has heights of its own to keep; add --method mcc");
   if (options.unrooted && options.metric.options.rooted)
@@ -134,14 +134,17 @@ Summary summarize(const TreeStream& trees, const SummaryOptions& options, const 
   check_options(options);
   if (options.method < SummaryMethod::kMedoid)
     return summarize_clades(trees, options, outgroup, context);
-  const TreeSet all = trees.collect();
+  TreeSet all = trees.collect();
+  if (options.unrooted) all.set_sample({.dated = sample_of(all).dated});
   Summary summary{options, all.empty_copy(), all.size()};
   if (options.method == SummaryMethod::kMedoid) {
     find_medoid(summary, all, options.metric, context);
   } else {
     find_mean(summary, all, options.metric, context);
   }
-  summary.tree = with_outgroup_at_base(summary.tree, outgroup);
+  summary.tree = with_outgroup_at_base(
+      summary.tree,
+      outgroup.empty() ? shared_outgroup(all) : std::vector(outgroup.begin(), outgroup.end()));
   return summary;
 }
 

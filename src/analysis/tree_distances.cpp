@@ -6,6 +6,7 @@
 
 #include "treeatlas/analysis/write_distances.hpp"
 #include "treeatlas/space/drivers.hpp"
+#include "treeatlas/tree/sample.hpp"
 #include "undefined_pairs.hpp"
 
 namespace treeatlas {
@@ -58,13 +59,18 @@ MetricChoice settled(const MetricChoice& choice, const TreeSet& trees, const Con
   return result;
 }
 
+MetricChoice rooted_as_sample(MetricChoice choice, const TreeSet& trees) {
+  choice.options.rooted = choice.options.rooted || sample_of(trees).rooted;
+  return choice;
+}
+
 bool taxa_differ(const MetricChoice& metric, const TreeSet& trees) {
   return !find_metric(metric.name).unlabelled && !trees.all_have_same_taxa();
 }
 
 MetricChoice settled_for_analysis(const MetricChoice& choice, const TreeSet& trees,
                                   const Context& context) {
-  MetricChoice metric = settled(choice, trees, context);
+  MetricChoice metric = settled(rooted_as_sample(choice, trees), trees, context);
   if (taxa_differ(metric, trees)) metric.options.shared_taxa = metric.options.normalize = true;
   return metric;
 }

@@ -7,7 +7,7 @@ namespace treeatlas::commands {
 namespace {
 
 struct Arguments {
-  TreeInput input;
+  TreeInput input{.keep_zero_edges = true};
 };
 
 Answer run(const Arguments& arguments, const Invocation& invocation) {

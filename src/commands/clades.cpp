@@ -38,7 +38,7 @@ Command clades_command() {
                flag("--taxa", arguments->taxa, "Write the unstable taxa, and not the clades"),
                count("--top", options.top, 1, UINT32_MAX, "Only the first N clades")});
   command.add(sample_options(options.sample));
-  add_metric(command, options.metric);
+  add_metric(command, options.metric, arguments->input);
   return command;
 }
 

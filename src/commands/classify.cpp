@@ -38,7 +38,7 @@ Command classify_command() {
       run);
   command.add(cohort_options(options.cohort));
   command.add(sample_options(options.sample));
-  add_metric(command, options.metric);
+  add_metric(command, options.metric, arguments->input);
   command.add({
       count("-k", options.voting.neighbours, 1, UINT32_MAX,
             "Nearest neighbours that vote (default: 5)"),

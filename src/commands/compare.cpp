@@ -29,7 +29,7 @@ Command compare_command() {
   Command command = make_command("compare", "Do these groups of trees differ?", arguments, run);
   command.add(cohort_options(options.cohort));
   command.add(sample_options(options.sample));
-  add_metric(command, options.metric);
+  add_metric(command, options.metric, arguments->input);
   command.add({
       between("--level", options.level, 0, 1, "Of the bootstrap intervals (default: 0.95)"),
       count("--replicates", options.bootstrap.replicates, 1, kMostDraws,

@@ -40,7 +40,7 @@ Command converge_command() {
       count("--min-ess", options.min_ess, 1, UINT32_MAX,
             "The least effective sample size of each run (default: 200)"),
   });
-  add_metric(command, options.metric);
+  add_metric(command, options.metric, arguments->input);
   command.writes = report_files([]() -> std::vector<std::string> {
     return {"runs.tsv", "splits.tsv", "clades.tsv", "trace.tsv", "map.tsv"};
   });

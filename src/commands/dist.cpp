@@ -19,7 +19,7 @@ constexpr std::size_t kMostRelabellings = 10'000'000;
 constexpr std::size_t kMostSteps = 100'000;
 
 struct Arguments {
-  TreeInput input;
+  TreeInput input{.keep_zero_edges = true};
   MetricChoice metric;
   std::vector<std::string> against;
   std::optional<std::string> positions;
@@ -198,7 +198,7 @@ Command dist_command() {
   command.writes.npy = true;
   command.uses_team = true;
   command.bare = Answer::Part::kMatrix;
-  add_metric(command, arguments->metric);
+  add_metric(command, arguments->metric, arguments->input);
   command.add({
       positions_option(arguments->positions),
       input_files("--against", Reads::kTrees, arguments->against,

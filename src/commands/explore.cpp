@@ -4,6 +4,7 @@
 
 #include "shared_options.hpp"
 #include "treeatlas/tree/rooting.hpp"
+#include "treeatlas/tree/sample.hpp"
 
 namespace treeatlas::commands {
 namespace {
@@ -18,7 +19,9 @@ Answer run(Arguments& arguments, const Invocation& invocation) {
   const auto result = share(explore(load_trees(arguments.input, invocation.context),
                                     arguments.options, invocation.context));
   Answer answer = answer_with(result, invocation);
-  answer.trees = with_outgroup_at_base(consensus_trees(*result), arguments.input.outgroup);
+  const std::vector<std::string>& outgroup = arguments.input.outgroup;
+  answer.trees = with_outgroup_at_base(
+      consensus_trees(*result), outgroup.empty() ? shared_outgroup(result->trees) : outgroup);
   return answer;
 }
 
@@ -32,7 +35,7 @@ Command explore_command() {
                       "tsne, landmarks or bourgain")});
   command.add(covariate_options(arguments->options.covariates));
   command.add(sample_options(arguments->options.sample));
-  add_metric(command, arguments->options.metric);
+  add_metric(command, arguments->options.metric, arguments->input);
   command.writes = report_files([]() -> std::vector<std::string> {
     return {"trees.tsv",  "map.tsv",        "quality.tsv",  "clusterings.tsv",
             "clades.tsv", "covariates.tsv", "consensus.nwk"};

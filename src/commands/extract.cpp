@@ -10,11 +10,18 @@ namespace treeatlas::commands {
 namespace {
 
 struct Arguments {
-  TreeInput input{.read = {.keep_notes = true}};
+  TreeInput input{.read = {.keep_notes = true}, .keep_zero_edges = true};
   std::optional<std::string> positions;
   std::vector<std::string> names;
   std::optional<bool> nexus;
 };
+
+TreeSet without_roots(const TreeSet& trees) {
+  TreeSet unrooted = trees.empty_copy();
+  for (std::size_t i = 0; i < trees.size(); ++i)
+    unrooted.add(trees[i].with_rooting(false), trees.info(i));
+  return unrooted;
+}
 
 Answer run(const Arguments& arguments, const Invocation& invocation) {
   if (arguments.positions && !arguments.names.empty()) {
@@ -23,6 +30,7 @@ Answer run(const Arguments& arguments, const Invocation& invocation) {
   const Destination& output = invocation.output;
   const bool nexus = wants_nexus(arguments.nexus, output);
   TreeSet trees = load_trees(arguments.input, invocation.context);
+  if (arguments.input.unrooted) trees = without_roots(trees);
   if (arguments.positions)
     trees = trees.subset(parse_positions(*arguments.positions, trees.size()));
   if (!arguments.names.empty()) trees = trees_named(trees, arguments.names);

@@ -9,7 +9,8 @@ namespace treeatlas::commands {
 namespace {
 
 struct Arguments {
-  TreeInput input = input_after_burnin();
+  /// Ranking takes any lengths for times, and an edge of length 0 for a tie.
+  TreeInput input{.read = input_after_burnin().read, .keep_zero_edges = true};
   ranked::Reading reading;
   bool has_model = false;
   bool is_kingman = false;
@@ -81,6 +82,8 @@ Command ranked_command(const std::string& name, std::string question, Source sou
                        "Shapes that stand for a model too large to list (default: 10000)")});
     command.add(model_options(arguments.model));
   }
+  // Here --chain names the annealer's moves. Of a sampler's chain, a mean needs only --burnin.
+  std::erase_if(command.options, [](const Option& option) { return option.names == "--chain"; });
   command.add(own_options(arguments));
   return command;
 }

@@ -20,7 +20,7 @@ std::vector<Option> input_options(TreeInput& input) {
                "trees"),
       {"--burnin", "AMOUNT",
        fmt::format("Drop the start of each run: 10%, 500trees or 1000000states\n(default: {})",
-                   customary ? "25% of MrBayes traces, 10% of BEAST and RevBayes ones" : "none"),
+                   customary ? "what is customary for the sampler that wrote it" : "none"),
        [&input](const std::string& value) { input.read.burnin = Burnin::parse(value); }},
       flag("--chain", input.read.chain, "Take each file as an MCMC chain, whatever wrote it"),
       count("--thin", input.read.thin, 1, UINT32_MAX,
@@ -28,6 +28,7 @@ std::vector<Option> input_options(TreeInput& input) {
       input_file("--tip-map", Reads::kTable, input.tip_map,
                  "Rename the leaves by a table with the columns tip, role and perhaps tree"),
       {"--outgroup", "TAXON,...", "Root every tree on these taxa", add_outgroup, true},
+      flag("--unrooted", input.unrooted, "Ignore the roots, even of dated trees"),
       {"--collapse-support", "X", "Collapse the edges with support below X, such as 70 or 0.7",
        [&input](const std::string& value) {
          input.collapse_support = SupportThreshold::parse(value);
@@ -50,7 +51,20 @@ Option metric_option(MetricChoice& metric, std::string help) {
   return option;
 }
 
-void add_metric(Command& command, MetricChoice& metric) {
+void add_metric(Command& command, MetricChoice& metric, TreeInput& input) {
+  command.run = [&metric, &input, run = std::move(command.run)](const Invocation& invocation) {
+    if (input.unrooted && metric.options.rooted)
+      throw InputError("give --rooted or --unrooted, not both");
+    if (!metric.name.empty()) {
+      const Metric& chosen = find_metric(metric.name);
+      if (input.unrooted && chosen.always_rooted)
+        throw InputError(
+            fmt::format("'{}' compares rooted trees; leave out --unrooted", chosen.name));
+      // Ranking takes any lengths for times, and an edge of length 0 for a tie.
+      input.keep_zero_edges = input.keep_zero_edges || chosen.unlabelled;
+    }
+    return run(invocation);
+  };
   command.notes = "Metrics:";
   for (const Metric& known : metrics())
     command.notes += fmt::format("\n  {:<12}{}, {}", known.name, known.title, known.citation);
@@ -62,7 +76,8 @@ void add_metric(Command& command, MetricChoice& metric) {
                           ? "cid, or bhv for trees\nof five leaves or fewer that have lengths"
                           : metric.name)),
       flag("--rooted", metric.options.rooted,
-           "Compare rooted trees, so that the root's place counts"),
+           "Compare rooted trees, so that the root's place counts; the\nanalyses do so by "
+           "themselves for dated trees"),
       flag("--normalize", metric.options.normalize,
            "Divide each distance by the metric's own scale"),
       flag("--shared-taxa", metric.options.shared_taxa,
@@ -137,7 +152,7 @@ void add_point_input(Command& command, PointInput& points) {
   command.add(
       {input_file("--matrix", Reads::kMatrix, points.matrix,
                   "Distances in place of trees: a table, PHYLIP or npy; - is standard input")});
-  add_metric(command, points.metric);
+  add_metric(command, points.metric, points.input);
 }
 
 Points load_points(const PointInput& points, const Context& context) {

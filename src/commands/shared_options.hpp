@@ -24,7 +24,7 @@ inline TreeInput input_after_burnin() { return {.read = {.burnin = {Burnin::Unit
 /// The files, and which of their trees to take. The help states `input`'s burn-in as the default.
 std::vector<Option> input_options(TreeInput& input);
 /// Adds the choice of metric, and the list of them.
-void add_metric(Command& command, MetricChoice& metric);
+void add_metric(Command& command, MetricChoice& metric, TreeInput& input);
 /// Adds the options for ranking trees, and passes on the seed.
 void add_reading(Command& command, ranked::Reading& reading);
 std::vector<Option> model_options(ShapeModel& model);

@@ -12,7 +12,7 @@ constexpr std::size_t kMostTrees = 1'000'000;
 
 struct Arguments {
   SimulateOptions options;
-  TreeInput centre;
+  TreeInput centre{.keep_zero_edges = true};
 };
 
 Answer run(Arguments& arguments, const Invocation& invocation) {

@@ -35,6 +35,7 @@ std::vector<std::string> describe_score(const Summary& summary) {
 
 Answer run(Arguments& arguments, const Invocation& invocation) {
   const bool nexus = wants_nexus(arguments.nexus, invocation.output);
+  arguments.options.unrooted = arguments.input.unrooted;
   arguments.options.seed = invocation.provenance.seed;
   const auto summary = share(summarize(arguments.input, arguments.options, invocation.context));
   Answer answer = answer_with(summary, invocation, Answer::Part::kTrees);
@@ -68,12 +69,11 @@ Command summarize_command() {
          options.heights = static_cast<Heights>(
              choice("--heights", value, {kHeightsNames.begin(), kHeightsNames.end()}));
        }},
-      flag("--unrooted", options.unrooted, "Count splits and not clades, even in dated trees"),
       flag("--pooled", options.pooled,
            "Write one tree even if the runs disagree or the trees form clusters"),
       format_option(arguments->nexus),
   });
-  add_metric(command, options.metric);
+  add_metric(command, options.metric, arguments->input);
   return command;
 }
 

@@ -9,11 +9,13 @@
 #include <memory>
 #include <utility>
 
+#include "clock_rate.hpp"
 #include "formats.hpp"
 #include "held_trees.hpp"
 #include "limits.hpp"
 #include "runs.hpp"
 #include "tree_store.hpp"
+#include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
 namespace {
@@ -66,6 +68,14 @@ std::vector<std::string> short_names(std::span<const TreeFile> files) {
   return names;
 }
 
+/// The sampler that wrote all of these trees without naming their states, or nothing.
+std::string_view common_sampler(const TreeSet& trees) {
+  if (trees.size() == 0 || trees.info(0).state) return {};
+  const std::string& first = trees.runs()[trees.info(0).run].sampler;
+  const auto is_alike = [&](const Run& run) { return run.sampler == first; };
+  return std::ranges::all_of(trees.runs(), is_alike) ? first : std::string_view();
+}
+
 /// Reads files one after another, and gives back the trees that the burn-in and thinning leave.
 class Reader {
  public:
@@ -75,7 +85,7 @@ class Reader {
   }
 
   void read(TextSource source) {
-    const TreeSink keep = start_file(options_.burnin);
+    const TreeSink keep = start_file(options_.burnin, sampler_from_neighbours(source.name()));
     files_.push_back(read_file(std::move(source), *taxa_, keep, options_, context_));
   }
 
@@ -83,12 +93,18 @@ class Reader {
   void read(const std::string& name, const TreeSet& trees) {
     const bool spares_start =
         options_.burnin.unit == Burnin::Unit::kCustomary && lacks_start(trees);
-    const TreeSink keep = start_file(spares_start ? Burnin() : options_.burnin);
+    const TreeSink keep =
+        start_file(spares_start ? Burnin() : options_.burnin, common_sampler(trees));
     files_.push_back(read_held(name, trees, *taxa_, keep));
   }
 
   TreeStream finish() && {
     settle_runs();
+    if (clock_trees_ > 0) {
+      context_.notice(
+          fmt::format("put {} in time, by dividing the lengths of each by its clock rate",
+                      counted(clock_trees_, "MrBayes clock tree")));
+    }
     const bool is_in_memory = store_.is_in_memory();
     const TreeStream stream([reader = std::make_shared<const Reader>(std::move(*this))](
                                 const TreeStream::Visitor& visit, TreeStream::Notes notes) {
@@ -98,11 +114,13 @@ class Reader {
   }
 
  private:
-  TreeSink start_file(Burnin burnin) {
+  /// `sampler` is what wrote the file, if that is known from more than its trees.
+  TreeSink start_file(Burnin burnin, std::string_view sampler) {
     if (!dividers_.empty()) run_count_ += static_cast<Index>(dividers_.back().size());
-    dividers_.emplace_back(burnin);
+    dividers_.emplace_back(burnin, sampler.empty() && options_.chain ? kUnknownSampler : sampler);
     return [this](Tree tree, TreeInfo info, const std::string& replicate) {
       info.run = run_count_ + dividers_.back().add(info, replicate);
+      if (put_in_time(tree, info)) ++clock_trees_;
       store_.add({std::move(tree), std::move(info)});
     };
   }
@@ -110,11 +128,14 @@ class Reader {
   void settle_runs() {
     const std::vector<std::string> names = short_names(files_);
     for (std::size_t i = 0; i < files_.size(); ++i) {
-      for (Run& run : dividers_[i].runs(files_[i], names[i])) {
+      for (auto& [run, replaced, remarks] : dividers_[i].runs(files_[i], names[i])) {
         run.file_number = i;
         runs_.push_back(std::move(run));
+        replaced_.push_back(std::move(replaced));
+        for (const std::string& remark : remarks) context_.notice(remark);
       }
     }
+    dividers_.clear();
     one_tree_each_ =
         std::ranges::all_of(files_, [](const TreeFile& file) { return file.trees == 1; });
     if (options_.burnin.unit != Burnin::Unit::kCustomary) return;
@@ -133,10 +154,13 @@ class Reader {
   }
 
   void replay(const TreeStream::Visitor& visit, TreeStream::Notes notes) const {
+    std::vector<std::size_t> written(runs_.size());
     std::vector<std::size_t> seen(runs_.size());
     const auto sample = [&](const TreeStore::Batch& batch) {
       TreeSet kept(taxa_, runs_);
       for (const auto& [tree, info] : batch) {
+        const std::vector<bool>& replaced = replaced_[info.run];
+        if (!replaced.empty() && replaced[written[info.run]++]) continue;
         const std::size_t place = seen[info.run]++;
         const std::size_t burnin = runs_[info.run].burnin;
         const bool is_in_step = place % options_.thin == burnin % options_.thin;
@@ -156,7 +180,10 @@ class Reader {
   std::vector<RunDivider> dividers_;
   Index run_count_ = 0;
   std::vector<Run> runs_;
+  /// For each run, as in `DividedRun`.
+  std::vector<std::vector<bool>> replaced_;
   bool one_tree_each_ = false;
+  std::size_t clock_trees_ = 0;
 };
 
 }  // namespace

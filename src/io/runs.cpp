@@ -6,49 +6,71 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <filesystem>
 
 #include "treeatlas/base/text.hpp"
+#include "treeatlas/io/traces.hpp"
 
 namespace treeatlas {
 namespace {
 
 struct Sampler {
   std::string_view program;
-  /// What the names of its trees start with, in lower case; empty for an Iteration column.
-  std::string_view prefix;
+  /// The share of a chain that the program's own summary drops.
   double burnin_percent;
 };
 
-constexpr std::array<Sampler, 4> kSamplers{{{"MrBayes", "gen.", 25},
-                                            {"MrBayes", "rep.", 25},
-                                            {"BEAST", "state_", 10},
-                                            {"RevBayes", "", 10}}};
+constexpr std::array<Sampler, 6> kSamplers{{{"MrBayes", 25},
+                                            {"ExaBayes", 25},
+                                            {"BEAST", 10},
+                                            {"RevBayes", 10},
+                                            {"PhyloBayes", 20},
+                                            {kUnknownSampler, 10}}};
 
 double customary_percent(std::string_view program) {
   const auto* const sampler = std::ranges::find(kSamplers, program, &Sampler::program);
   return sampler == kSamplers.end() ? 0 : sampler->burnin_percent;
 }
 
+/// The program that names a tree by this `prefix`, its state and this `suffix`, or nothing.
+std::string_view sampler_of_name(std::string_view prefix, std::string_view suffix) {
+  const std::string lower = lower_case(prefix);
+  if (lower == "gen." && suffix.starts_with(".{")) return "ExaBayes";
+  if (!suffix.empty()) return {};
+  if (lower == "gen." || lower == "rep.") return "MrBayes";
+  // Other readers turn an unquoted underscore into a space.
+  if (lower == "state_" || lower == "state ") return "BEAST";
+  return prefix == "TREE_" || prefix == "TREE " ? "RevBayes" : "";
+}
+
 /// Sets the tree's state from its name if that has one, and says which program writes so.
 std::string_view find_state(TreeInfo& info) {
-  if (info.state) return kSamplers.back().program;
-  // Pooled traces are named as in "run1.t:gen.100".
-  std::string name = lower_case(info.name.substr(info.name.rfind(':') + 1));
-  // Other readers turn an unquoted underscore into a space.
-  std::ranges::replace(name, ' ', '_');
-  for (const Sampler& sampler : kSamplers) {
-    if (sampler.prefix.empty() || !name.starts_with(sampler.prefix)) continue;
-    std::uint64_t state = 0;
-    const char* const end = name.data() + name.size();
-    const auto [stop, error] = std::from_chars(name.data() + sampler.prefix.size(), end, state);
-    if (error != std::errc() || stop != end) return {};
-    info.state = state;
-    return sampler.program;
-  }
-  return {};
+  if (info.state) return "RevBayes";
+  const std::string_view name = std::string_view(info.name).substr(info.name.rfind(':') + 1);
+  const std::size_t digits = std::min(name.find_first_of("0123456789"), name.size());
+  std::uint64_t state = 0;
+  const char* const end = name.data() + name.size();
+  const auto [stop, error] = std::from_chars(name.data() + digits, end, state);
+  if (error != std::errc()) return {};
+  const std::string_view program = sampler_of_name(name.substr(0, digits), {stop, end});
+  if (!program.empty()) info.state = state;
+  return program;
 }
 
 }  // namespace
+
+std::string_view sampler_from_neighbours(const std::string& path) {
+  // PhyloBayes writes bare Newick, and people give other lists of trees the same ending.
+  const std::size_t ending = path.rfind(".treelist");
+  if (ending == std::string::npos) return {};
+  const std::string trace = path.substr(0, ending) + ".trace";
+  const std::string compression = path.substr(ending + std::string_view(".treelist").size());
+  std::error_code ignored;
+  return std::filesystem::exists(trace, ignored) ||
+                 std::filesystem::exists(trace + compression, ignored)
+             ? "PhyloBayes"
+             : "";
+}
 
 Burnin Burnin::parse(std::string_view text) {
   std::string_view rest = trim(text);
@@ -64,21 +86,59 @@ Burnin Burnin::parse(std::string_view text) {
       excerpt(text)));
 }
 
+bool RunDivider::Trace::has_state(std::uint64_t state) const {
+  return std::ranges::binary_search(steps, state, {}, &Step::state);
+}
+
+bool RunDivider::Trace::is_over_at(std::uint64_t state) const {
+  if (sampler.empty() || steps.size() < 2) return false;
+  return state <= first_state ||
+         (has_state(state) &&
+          starts_another_run(static_cast<double>(steps.front().state),
+                             static_cast<double>(steps.back().state), static_cast<double>(state)));
+}
+
+void RunDivider::Trace::advance(std::uint64_t state) {
+  if (!steps.empty() && state <= steps.back().state) {
+    // A resumed chain goes back to a state that it wrote. Shuffled trees go back to others too.
+    if (!has_state(state)) sampler = {};
+    steps.erase(std::ranges::lower_bound(steps, state, {}, &Step::state), steps.end());
+    ++resumptions;
+  }
+  steps.push_back({state, trees});
+}
+
+bool RunDivider::Trace::is_chain() const {
+  // Where most states repeat, the trees are several runs sorted together, or were drawn from one.
+  constexpr std::size_t kFewestStepsToResumption = 3;
+  if (sampler.empty() || steps.size() < 2) return false;
+  return kFewestStepsToResumption * resumptions <= steps.size();
+}
+
+double RunDivider::Trace::missing_at_start() const {
+  if (!is_chain()) return 0;
+  const auto first = static_cast<double>(steps.front().state);
+  const double step =
+      (static_cast<double>(steps.back().state) - first) / static_cast<double>(steps.size() - 1);
+  // Some programs start at 1, or after one step.
+  return first > step + 1 ? first / step : 0;
+}
+
 Index RunDivider::add(TreeInfo& info, const std::string& replicate) {
   const std::string_view program = find_state(info);
+  const std::string_view source = std::string_view(info.name).substr(0, info.name.rfind(':') + 1);
   auto [latest, is_new] = latest_of_replicate_.try_emplace(replicate);
   if (!is_new && info.state) {
     const Trace& trace = traces_[latest->second];
-    is_new = !trace.sampler.empty() && trace.trees > 1 && info.state <= trace.first_state;
+    is_new = trace.is_over_at(*info.state) || (trace.is_chain() && source != trace.source);
   }
   if (is_new) {
     latest->second = static_cast<Index>(traces_.size());
-    traces_.push_back({replicate, program, info.state, info.state});
+    traces_.push_back({replicate, std::string(source), program, info.state});
   }
   Trace& trace = traces_[latest->second];
-  // A resumed chain may repeat a state; one that goes back is no trace.
-  if (program != trace.sampler || info.state < trace.last_state) trace.sampler = {};
-  trace.last_state = info.state;
+  if (program != trace.sampler || source != trace.source) trace.sampler = {};
+  if (!trace.sampler.empty()) trace.advance(*info.state);
   if (burnin_.unit == Burnin::Unit::kStates && trace.early == trace.trees) {
     if (!info.state) {
       trace.stateless = info;
@@ -93,14 +153,16 @@ Index RunDivider::add(TreeInfo& info, const std::string& replicate) {
 std::size_t RunDivider::burnin_trees(const Trace& trace, const Run& run) const {
   // 29% of 100 trees is 29, though 0.29 * 100 is just below.
   constexpr double kRounding = 1e-9;
-  const auto trees = static_cast<double>(trace.trees);
+  const auto trees = static_cast<double>(run.trees_read);
+  const double missing = run.sampler.empty() ? 0 : trace.missing_at_start();
   double amount = burnin_.amount;
   switch (burnin_.unit) {
     case Burnin::Unit::kCustomary:
       amount = customary_percent(run.sampler);
       [[fallthrough]];
     case Burnin::Unit::kPercent:
-      return static_cast<std::size_t>(trees * amount / 100 + kRounding);
+      return static_cast<std::size_t>(
+          std::max(0.0, (trees + missing) * amount / 100 - missing + kRounding));
     case Burnin::Unit::kTrees:
       return static_cast<std::size_t>(std::min(amount, trees));
     case Burnin::Unit::kStates:
@@ -111,29 +173,61 @@ std::size_t RunDivider::burnin_trees(const Trace& trace, const Run& run) const {
                      fmt::format("{} has no MCMC state in its name; give --burnin in trees or %",
                                  describe_tree(info->position, info->name)));
   }
-  return trace.early;
+  if (run.trees_read == trace.trees) return trace.early;
+  return static_cast<std::size_t>(std::ranges::count_if(
+      trace.steps, [&](const Step& step) { return static_cast<double>(step.state) < amount; }));
 }
 
-std::vector<Run> RunDivider::runs(const TreeFile& file, const std::string& name) const {
-  std::vector<Run> runs;
+void RunDivider::divide(const Trace& trace, bool is_lone_tree, DividedRun& result) const {
+  Run& run = result.run;
+  // A file of one tree is a reference or a gene tree, and never a chain.
+  if (is_lone_tree) return;
+  // TREE_1, TREE_2... is how many programs number trees, so RevBayes's names need longer steps.
+  const bool may_be_numbering =
+      trace.is_chain() && trace.sampler == "RevBayes" && run.columns.empty() &&
+      (trace.steps[1].state - trace.steps[0].state < 2 ||
+       trace.steps[0].state % (trace.steps[1].state - trace.steps[0].state) != 0);
+  const bool is_chain = trace.is_chain() && !may_be_numbering;
+  run.sampler = is_chain ? trace.sampler : declared_;
+  if (is_chain && trace.resumptions > 0) {
+    run.trees_read = trace.steps.size();
+    result.replaced.assign(trace.trees, true);
+    for (const Step& step : trace.steps) result.replaced[step.place] = false;
+    result.remarks.push_back(fmt::format(
+        "{} was resumed from an earlier state; left out the {} that it then sampled again",
+        run.name, counted(trace.trees - run.trees_read, "tree")));
+  }
+  run.burnin = burnin_trees(trace, run);
+  if (run.burnin >= run.trees_read) {
+    throw InputError({run.file}, fmt::format("the burn-in leaves none of the {} of {}; lower it",
+                                             counted(run.trees_read, "tree"), run.name));
+  }
+  const bool is_share = burnin_.unit == Burnin::Unit::kCustomary ||
+                        (burnin_.unit == Burnin::Unit::kPercent && burnin_.amount > 0);
+  if (is_share && !run.sampler.empty() && trace.missing_at_start() > 0) {
+    result.remarks.push_back(fmt::format(
+        "{} starts at state {}, and the states before that count towards its burn-in, so it loses "
+        "{}; to drop a set number, write it as in --burnin 100trees",
+        run.name, trace.steps.front().state,
+        run.burnin == 0 ? "no tree" : "only " + counted(run.burnin, "tree")));
+  }
+}
+
+std::vector<DividedRun> RunDivider::runs(const TreeFile& file, const std::string& name) const {
+  std::vector<DividedRun> runs;
   for (const Trace& trace : traces_) {
-    Run& run = runs.emplace_back(Run{.file = file.path,
-                                     .file_name = name,
-                                     .name = name,
-                                     .format = file.format,
-                                     .trees_read = trace.trees,
-                                     .columns = file.columns,
-                                     .has_semicolons = file.has_semicolons});
-    if (traces_.size() > 1)
-      run.name = fmt::format(
+    DividedRun& divided = runs.emplace_back(DividedRun{{.file = file.path,
+                                                        .file_name = name,
+                                                        .name = name,
+                                                        .format = file.format,
+                                                        .trees_read = trace.trees,
+                                                        .columns = file.columns,
+                                                        .has_semicolons = file.has_semicolons}});
+    if (traces_.size() > 1) {
+      divided.run.name = fmt::format(
           "{}#{}", name, trace.replicate.empty() ? std::to_string(runs.size()) : trace.replicate);
-    if (trace.first_state != trace.last_state) run.sampler = trace.sampler;
-    // A file of one tree is a reference or a gene tree, and never a chain.
-    run.burnin = file.trees == 1 ? 0 : burnin_trees(trace, run);
-    if (run.burnin >= trace.trees) {
-      throw InputError({file.path}, fmt::format("the burn-in leaves none of the {} of {}; lower it",
-                                                counted(trace.trees, "tree"), run.name));
     }
+    divide(trace, file.trees == 1, divided);
   }
   return runs;
 }

@@ -33,8 +33,9 @@ std::vector<Figure> map_figures(const Convergence& result) {
 
 Figure trace_figure(const Convergence& result) {
   constexpr std::size_t kMostDrawn = 2500;
-  const bool has_states =
-      std::ranges::all_of(result.trees.runs(), [](const Run& run) { return !run.sampler.empty(); });
+  const bool has_states = std::ranges::all_of(result.runs, [&](const RunDiagnosis& run) {
+    return result.trees.info(run.trees.front()).state.has_value();
+  });
   Figure figure{"trace", "Distance to a reference tree",
                 fmt::format("The reference is {}, a central tree. The pale start is the burn-in: "
                             "it should cover the descent, and "

@@ -15,12 +15,8 @@ class Surveyor {
       : survey_{.first = only(batch, 0),
                 .run_trees = std::vector<std::size_t>(batch.runs().size()),
                 .run_weights = std::vector<double>(batch.runs().size())},
-        first_heights_(batch.taxa().size()) {
-    find_heights(batch[0], heights_);
-    for (Index i = 0; i < heights_.size(); ++i) {
-      if (const Node& node = batch[0].nodes()[i]; node.is_leaf())
-        first_heights_[node.taxon] = heights_[i];
-    }
+        is_in_first_(batch.taxa().size()) {
+    for (const TaxonId taxon : batch[0].taxa()) is_in_first_[taxon] = true;
   }
 
   void add(const TreeSet& batch, Index i) {
@@ -36,7 +32,6 @@ class Surveyor {
     if (!survey_.without_lengths && !tree.has_branch_lengths())
       survey_.without_lengths = only(batch, i);
     if (!survey_.with_other_taxa && !has_first_taxa(tree)) survey_.with_other_taxa = only(batch, i);
-    survey_.leaves_keep_heights = survey_.leaves_keep_heights && has_first_heights(tree);
   }
 
   Survey finish() && { return std::move(survey_); }
@@ -44,28 +39,15 @@ class Surveyor {
  private:
   bool has_first_taxa(const Tree& tree) const {
     if (tree.leaf_count() != survey_.first[0].leaf_count()) return false;
-    return tree.leaf_count() == first_heights_.size() ||
+    return tree.leaf_count() == is_in_first_.size() ||
            std::ranges::all_of(tree.nodes(), [&](const Node& node) {
-             return !node.is_leaf() || first_heights_[node.taxon].has_value();
+             return !node.is_leaf() || is_in_first_[node.taxon];
            });
   }
 
-  bool has_first_heights(const Tree& tree) {
-    constexpr double kTolerance = 1e-3;
-    find_heights(tree, heights_);
-    for (Index i = 0; i < heights_.size(); ++i) {
-      const Node& node = tree.nodes()[i];
-      if (!node.is_leaf()) continue;
-      const double shift = heights_[i] - first_heights_[node.taxon].value_or(kNA);
-      if (!(std::abs(shift) <= kTolerance * heights_.back())) return false;
-    }
-    return true;
-  }
-
   Survey survey_;
-  /// For each taxon of the first tree.
-  std::vector<std::optional<double>> first_heights_;
-  std::vector<double> heights_;
+  /// For each taxon.
+  std::vector<bool> is_in_first_;
 };
 
 }  // namespace

@@ -29,6 +29,12 @@ std::size_t TreeSet::count_in_files(std::size_t files) const {
       infos_, [&](const TreeInfo& info) { return runs_[info.run].file_number < files; }));
 }
 
+TreeSet TreeSet::empty_copy() const {
+  TreeSet copy(taxa_, runs_);
+  copy.sample_ = sample_;
+  return copy;
+}
+
 TreeSet TreeSet::subset(std::span<const Index> indices) const {
   TreeSet chosen = empty_copy();
   for (const Index index : indices) chosen.add(trees_[index], infos_[index]);

@@ -1,3 +1,4 @@
+import json
 import unittest
 
 from program import WASPS, ProgramTest
@@ -21,14 +22,18 @@ class BurninInCopies(ProgramTest):
             self.assertIn("dropped the first 25%", told)
             self.assertNotIn("warning", told)
 
-    def test_warns_of_a_second_burnin(self):
-        lines = "".join(f"tree gen.{100 * i} = (A,B,(C,D));\n" for i in range(100))
-        trace = self.write("run.t", f"#NEXUS\nbegin trees;\n{lines}end;\n")
-        told = self.call("extract", trace, "--burnin", "25%", "-o", "post.nex").stderr
-        self.assertIn("--burnin 0%", told)
-        told = self.call("summarize", "post.nex", "--thin", 3).stderr
-        self.assertIn("post.nex starts near state 2500,", told)
-        self.assertEqual(self.call("summarize", "post.nex", "--burnin", "0%").stderr, "")
+    def test_a_burnin_is_never_dropped_twice(self):
+        for trees in (100, 102, 103):
+            lines = "".join(f"tree gen.{100 * i} = (A,B,(C,D));\n" for i in range(trees))
+            trace = self.write("run.t", f"#NEXUS\nbegin trees;\n{lines}end;\n")
+            for gone, thin in (("25%", 1), ("25%", 7), ("10%", 1), ("50%", 1)):
+                self.call("extract", trace, "--burnin", gone, "--thin", thin, "-o", "post.nex")
+                once = ("--burnin", max(gone, "25%"), "--thin", thin)
+                expected = json.loads(self.output("summarize", trace, *once, "--json"))["trees"]
+                for again in ((), ("--burnin", "25%")):
+                    done = self.call("summarize", "post.nex", *again, "--json")
+                    self.assertEqual(json.loads(done.stdout)["trees"], expected)
+                    self.assertIn("post.nex starts at state", done.stderr)
 
 
 if __name__ == "__main__":

@@ -23,6 +23,10 @@ struct TreeInput {
   std::size_t support_field = 0;
   /// If not empty, every tree is rooted on these taxa.
   std::vector<std::string> outgroup;
+  /// Ignore the roots, even of dated trees.
+  bool unrooted = false;
+  /// Keep the inner edges of length 0 in undated trees, which an analysis takes for no split.
+  bool keep_zero_edges = false;
 };
 
 TreeSet load_trees(const TreeInput& input, const Context& context = {});

@@ -19,7 +19,11 @@ struct MetricChoice {
 /// `cid`, or the metric is approximate. Throws `InputError` for a bad choice.
 MetricChoice settled(const MetricChoice& choice, const TreeSet& trees, const Context& context = {});
 
-/// The same for an analysis, which compares trees whose taxa differ on shared taxa, normalised.
+/// The choice, comparing the trees as rooted if their `Sample` says so.
+MetricChoice rooted_as_sample(MetricChoice choice, const TreeSet& trees);
+
+/// A settled choice for an analysis, which roots as the sample does, and compares trees whose taxa
+/// differ on shared taxa, normalised.
 MetricChoice settled_for_analysis(const MetricChoice& choice, const TreeSet& trees,
                                   const Context& context = {});
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "treeatlas/tree/tree_stream.hpp"
+#include "treeatlas/tree/sample.hpp"
 
 namespace treeatlas {
 
@@ -18,8 +18,6 @@ struct Survey {
   std::vector<double> run_weights;
   bool weights_differ = false;
   bool has_polytomies = false;
-  /// Every leaf is at one height in all the trees, to a thousandth of the root's.
-  bool leaves_keep_heights = true;
   /// The first tree of each kind, if any is.
   std::optional<TreeSet> with_other_taxa;
   std::optional<TreeSet> unrooted;

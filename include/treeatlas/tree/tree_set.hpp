@@ -62,6 +62,16 @@ struct TreeInfo {
   std::shared_ptr<const UnmergedTree> unmerged;
 };
 
+/// What a set of trees is. That is decided once, when they are loaded, and holds for every subset.
+struct Sample {
+  /// The lengths are times, so every node has a height.
+  bool dated = false;
+  /// The analyses compare the trees as rooted, without being asked to.
+  bool rooted = false;
+  /// Every tree has its root between the same two groups of taxa, and a summary should keep it.
+  bool shares_root = false;
+};
+
 /// Trees on one shared `Taxa`. A tree may lack some of them.
 class TreeSet {
  public:
@@ -75,14 +85,17 @@ class TreeSet {
   const TreeInfo& info(std::size_t index) const { return infos_[index]; }
   const Taxa& taxa() const { return *taxa_; }
   std::span<const Run> runs() const { return runs_; }
+  /// None until `set_sample`. Analyses ask `sample_of`, which decides if need be.
+  const std::optional<Sample>& sample() const { return sample_; }
+  void set_sample(Sample sample) { sample_ = sample; }
   std::vector<std::string> names() const;
   /// How many of the trees come from the first `files` files.
   std::size_t count_in_files(std::size_t files) const;
 
   /// For each run, its trees; there may be none.
   std::vector<std::vector<Index>> trees_by_run() const;
-  /// No trees, on the same taxa and runs.
-  TreeSet empty_copy() const { return TreeSet(taxa_, runs_); }
+  /// No trees, with the same taxa, runs and sample.
+  TreeSet empty_copy() const;
   TreeSet subset(std::span<const Index> indices) const;
   /// For each taxon, the number of trees that have it.
   std::vector<std::size_t> taxon_counts() const;
@@ -97,6 +110,7 @@ class TreeSet {
  private:
   std::shared_ptr<const Taxa> taxa_;
   std::vector<Run> runs_;
+  std::optional<Sample> sample_;
   std::vector<Tree> trees_;
   std::vector<TreeInfo> infos_;
 };

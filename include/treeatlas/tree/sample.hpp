@@ -1,0 +1,26 @@
+#pragma once
+
+// The one place that decides what a set of trees is. See docs/input.md for the rules.
+
+#include "treeatlas/tree/tree_stream.hpp"
+
+namespace treeatlas {
+
+/// Whether the trees' lengths are times. If they were `rerooted`, only their lengths can show it,
+/// and not the program that wrote them.
+bool are_dated(const TreeStream& trees, bool rerooted = false);
+
+/// Decides what the trees are, whatever was decided before.
+Sample decide_sample(const TreeStream& trees, bool rerooted = false);
+
+/// What was decided when the trees were loaded. For other trees it is decided now.
+Sample sample_of(const TreeSet& trees);
+
+/// The taxa on the smaller side of the root that all the trees share, or none if they share none.
+std::vector<std::string> shared_outgroup(const TreeSet& trees);
+
+/// The tree without the inner edges of length 0, which are no evidence for a split. A tree with no
+/// other length is a topology that was written with zeros, and stays whole.
+Tree without_zero_edges(const Tree& tree);
+
+}  // namespace treeatlas
