@@ -192,7 +192,8 @@ std::vector<MetricChoice> guides_for(const TreeSet& trees, const MetricChoice& m
                               .normalize = metric.options.normalize,
                               .shared_taxa = metric.options.shared_taxa};
   std::vector<MetricChoice> guides{{"rf", options}, {"path", options}};
-  if (own.uses_lengths(metric.options)) guides = {{"kf", options}};
+  // 'kf' needs the lengths of pendant edges, which trees compared without them may lack.
+  if (own.uses_lengths(metric.options) && metric.options.pendants) guides = {{"kf", options}};
   const double limit = seconds_per_pair(trees, metric.name, metric.options, context) / kCheaper;
   std::erase_if(guides, [&](const MetricChoice& guide) {
     return most_leaves(trees) > find_metric(guide.name).most_leaves ||

@@ -58,11 +58,25 @@ void require_same_taxa(const TreeSet& trees) {
                        listed(differences, 2), suggest_spelling(extra, missing)));
 }
 
-void require_lengths(const TreeSet& trees, std::size_t index, std::string_view metric) {
+/// Whether the edge above a node is a leaf's edge, or the part of one beyond an ignored root.
+bool is_pendant(const Tree& tree, Index node, bool rooted) {
+  const std::span<const Node> nodes = tree.nodes();
+  if (nodes[node].is_leaf()) return true;
+  if (rooted || tree.root_degree() != 2 || nodes[node].parent != tree.root()) return false;
+  // In postorder, a leaf on the root comes first of all or just before the root.
+  return nodes.front().parent == tree.root() || nodes[tree.root() - 1].is_leaf();
+}
+
+/// Only the lengths that the metric uses are required.
+void require_lengths(const TreeSet& trees, std::size_t index, std::string_view metric,
+                     const MetricOptions& options = {}) {
   const Tree& tree = trees[index];
   const std::span<const Node> edges = tree.nodes().first(tree.root());
-  const auto bad = std::ranges::find_if(
-      edges, [](const Node& node) { return !(node.length >= 0 && node.length < kLongest); });
+  const auto bad = std::ranges::find_if(edges, [&](const Node& node) {
+    if (node.length >= 0 && node.length < kLongest) return false;
+    return options.pendants ||
+           !is_pendant(tree, static_cast<Index>(&node - edges.data()), options.rooted);
+  });
   if (bad == edges.end()) return;
   // The last leaf before a node is below it.
   const auto leaf =
@@ -135,7 +149,7 @@ void check_trees(const TreeSet& trees, const Metric& metric, const MetricOptions
       throw trees.error(i, fmt::format("has {} leaves, and '{}' takes at most {}; use 'rf'",
                                        trees[i].leaf_count(), metric.name, metric.most_leaves));
     }
-    if (metric.uses_lengths(options)) require_lengths(trees, i, metric.name);
+    if (metric.uses_lengths(options)) require_lengths(trees, i, metric.name, options);
     if (metric.scales_trees) require_some_length(trees, i, metric.name, options);
   }
   if (metric.unlabelled) {
