@@ -105,10 +105,12 @@ Dated date_names(std::span<const std::string> names, std::span<const Location> p
   Dated dated;
   if (source.table.empty() || source.table == "names") {
     if (!source.column.empty()) throw InputError("--date-column is for a table: add --dates FILE");
+    const std::vector<std::string> found =
+        source.field.empty() ? dates_in_names(names, places) : std::vector<std::string>();
     for (std::size_t i = 0; i < names.size(); ++i) {
-      dated.written.push_back({source.field.empty() ? date_in_name(names[i], places[i])
-                                                    : field_of(names[i], source.field, places[i]),
-                               places[i], names[i]});
+      dated.written.push_back(
+          {source.field.empty() ? found[i] : field_of(names[i], source.field, places[i]), places[i],
+           names[i]});
     }
   } else {
     if (!source.field.empty())

@@ -143,6 +143,85 @@ std::optional<std::string> date_at_end(const Parts& fields) {
   return std::nullopt;
 }
 
+/// The parts of a name, less the numbers of accessions such as EPI_ISL_2045.
+Parts fields_of_name(std::string_view name) {
+  constexpr std::array<std::string_view, 6> kBeforeNumber{"isl",   "epi", "gi",
+                                                          "taxid", "acc", "accession"};
+  Parts fields;
+  std::string before;
+  for (const std::string_view field : parts_of(name, "_|@=,;() \t")) {
+    const bool is_accession =
+        is_whole_number(field) && std::ranges::count(kBeforeNumber, before) > 0;
+    before = lower_case(field);
+    if (!is_accession && !before.starts_with("epi-isl-")) fields.push_back(field);
+  }
+  return fields;
+}
+
+bool ends_in_serial_number(std::string_view name) {
+  const Parts fields = fields_of_name(name);
+  if (fields.empty() || date_at_end(fields)) return false;
+  return parse_number(split(fields.back(), "-/").back()).has_value();
+}
+
+/// Every part of a name that may be its date.
+std::vector<std::string> dates_among(const Parts& fields) {
+  std::vector<std::string> found;
+  for (const std::string_view field : fields) {
+    const bool is_whole = is_date(field) || has_form_of_date(field);
+    for (const std::string_view part : is_whole ? Parts{field} : parts_of(field, "/")) {
+      if ((is_whole || is_date(part)) && std::ranges::count(found, part) == 0)
+        found.emplace_back(part);
+    }
+  }
+  // A year that a fuller date repeats is no second date.
+  const std::vector<std::string> all = found;
+  std::erase_if(found, [&](const std::string& year) {
+    return year_in(year) && std::ranges::any_of(all, [&](const std::string& other) {
+             return other != year && other.find(year) != std::string::npos;
+           });
+  });
+  return found;
+}
+
+/// Whether an earlier field is plainly a date, or ends in a year as a strain's name does, and is
+/// over a year from the `number` at the name's end. A strain may be named a year before it is
+/// dated.
+bool contradicts(const Parts& fields, std::string_view number) {
+  constexpr double kMostYearsApart = 1.5;
+  const auto middle_of = [](std::string_view text) {
+    const Readings readings = readings_of(text);
+    return readings[0].value_or(readings[1].value_or(Date{})).middle();
+  };
+  return std::ranges::any_of(
+      std::span(fields).first(fields.size() - 1), [&](std::string_view field) {
+        const std::string_view date = is_date(field) ? field : split(field, "/").back();
+        return !year_in(field) && is_date(date) &&
+               std::abs(middle_of(date) - middle_of(number)) > kMostYearsApart;
+      });
+}
+
+std::string date_of_name(std::string_view name, const Location& where, bool trusts_last_number) {
+  const Parts fields = fields_of_name(name);
+  const std::optional<std::string> last = fields.empty() ? std::nullopt : date_at_end(fields);
+  // A bare number may be a serial one, unless it ends a strain's name.
+  const bool is_bare =
+      last && parse_number(*last) && fields.back().find('/') == std::string_view::npos;
+  if (last && (!is_bare || (trusts_last_number && !contradicts(fields, *last)))) return *last;
+  std::vector<std::string> found = dates_among(fields);
+  if (last && std::ranges::none_of(found, [&](const std::string& date) {
+        return date.find(*last) != std::string::npos;
+      }))
+    found.push_back(*last);
+  if (found.size() == 1) return found.front();
+  throw InputError(
+      where, fmt::format(
+                 "the name {} {}; end it with one, as in _2009-04-26 or "
+                 "_2009, name its part with --date-field, or give a table with --dates FILE",
+                 excerpt(name),
+                 found.empty() ? "has no readable date" : "may have the date " + listed(found, 4)));
+}
+
 }  // namespace
 
 std::optional<int> Date::season(unsigned month) const {
@@ -190,30 +269,17 @@ std::vector<Date> parse_dates(std::span<const WrittenDate> dates, DateOrder orde
 }
 
 std::string date_in_name(std::string_view name, const Location& where) {
-  const Parts fields = parts_of(name, "_|@=,;() \t");
-  if (const auto found = fields.empty() ? std::nullopt : date_at_end(fields)) return *found;
-  std::vector<std::string> found;
-  for (const std::string_view field : fields) {
-    const bool is_whole = is_date(field) || has_form_of_date(field);
-    for (const std::string_view part : is_whole ? Parts{field} : parts_of(field, "/")) {
-      if ((is_whole || is_date(part)) && std::ranges::count(found, part) == 0)
-        found.emplace_back(part);
-    }
-  }
-  // A year that a fuller date repeats is no second date.
-  const std::vector<std::string> all = found;
-  std::erase_if(found, [&](const std::string& year) {
-    return year_in(year) && std::ranges::any_of(all, [&](const std::string& other) {
-             return other != year && other.find(year) != std::string::npos;
-           });
-  });
-  if (found.size() == 1) return found.front();
-  throw InputError(
-      where, fmt::format(
-                 "the name {} {}; end it with one, as in _2009-04-26 or "
-                 "_2009, name its part with --date-field, or give a table with --dates FILE",
-                 excerpt(name),
-                 found.empty() ? "has no readable date" : "may have the date " + listed(found, 4)));
+  return date_of_name(name, where, true);
+}
+
+std::vector<std::string> dates_in_names(std::span<const std::string> names,
+                                        std::span<const Location> places) {
+  const bool trusts_last_number = std::ranges::none_of(names, ends_in_serial_number);
+  std::vector<std::string> dates;
+  dates.reserve(names.size());
+  for (std::size_t i = 0; i < names.size(); ++i)
+    dates.push_back(date_of_name(names[i], places[i], trusts_last_number));
+  return dates;
 }
 
 std::optional<unsigned> month_named(std::string_view word) {
