@@ -7,6 +7,7 @@
 
 #include "json_parts.hpp"
 #include "treeatlas/base/memory.hpp"
+#include "treeatlas/genealogy/built_trees.hpp"
 #include "treeatlas/genealogy/upgma.hpp"
 #include "treeatlas/io/write_trees.hpp"
 #include "treeatlas/tree/neighbour_joining.hpp"
@@ -14,18 +15,32 @@
 namespace treeatlas {
 namespace {
 
-Tree build(Matrix distances, const BuildOptions& options, RandomStream& random,
-           const Context& context) {
-  return options.method == BuildOptions::Method::kUpgma
-             ? upgma(std::move(distances), random, context)
-             : neighbour_joining(std::move(distances), context);
+/// Joins the rows in this `order`. Row i of the `distances` is still taxon i of the tree.
+Tree build_in_order(const Matrix& distances, std::span<const Index> order,
+                    const BuildOptions& options, RandomStream& random, const Context& context) {
+  const Tree binary = options.method == BuildOptions::Method::kUpgma
+                          ? upgma(distances.among(order), random, context)
+                          : neighbour_joining(distances.among(order), context);
+  return relabelled(without_empty_edges(binary), order);
 }
 
-/// Leaves go in at random, so that ties, which are common, favour no clade.
-Tree build_shuffled(const Matrix& distances, const BuildOptions& options, RandomStream& random) {
-  std::vector<Index> order = all_indices(distances.rows());
-  random.shuffle(std::span(order));
-  return relabelled(build(distances.among(order), options, random, {}), order);
+/// A polytomy stands for an internal edge of length 0.
+AttesonCondition condition_of(const Tree& tree, const Matrix& distances) {
+  AttesonCondition condition = atteson_condition(tree, distances);
+  if (tree.has_polytomy(false)) condition.shortest_edge = 0;
+  return condition;
+}
+
+/// The number of each patient's random streams: the rank of its name, which no order of rows
+/// changes.
+std::vector<std::size_t> stream_numbers(std::span<const Evidence> evidence) {
+  std::vector<std::string> names;
+  names.reserve(evidence.size());
+  for (const Evidence& each : evidence) names.push_back(each.name);
+  std::vector<std::size_t> numbers(names.size());
+  std::size_t rank = 0;
+  for (const Index i : order_by_name(names)) numbers[i] = rank++;
+  return numbers;
 }
 
 /// Counts in `redrawn` the samples that left some distance undefined.
@@ -42,6 +57,7 @@ std::vector<Tree> bootstrap(const Evidence& evidence, std::size_t number,
       "keeping these replicates", "ask for fewer");
   std::vector<Tree> trees(options.replicates, Tree({{.taxon = 0}}, true));
   std::vector<std::size_t> failures(trees.size());
+  const std::vector<Index> by_name = order_by_name(evidence.matrix.names);
   const auto replicate = [&](std::size_t i) {
     RandomStream random(options.seed + number + 1, i);
     std::vector<Index> units(evidence.units);
@@ -51,7 +67,10 @@ std::vector<Tree> bootstrap(const Evidence& evidence, std::size_t number,
       const Matrix distances = evidence.resampled(units);
       if (!std::ranges::all_of(distances.values(), [](double d) { return std::isfinite(d); }))
         continue;
-      trees[i] = build_shuffled(distances, options, random);
+      // Leaves go in at random, so that ties, which are common, favour no clade.
+      std::vector<Index> order = by_name;
+      random.shuffle(std::span(order));
+      trees[i] = build_in_order(distances, order, options, random, {});
       return;
     }
     throw InputError({evidence.matrix.file},
@@ -77,14 +96,17 @@ Built build_trees(std::vector<Evidence> evidence, const BuildOptions& options,
   if (!evidence.front().name.empty()) run.columns = {"patient"};
   Built result{options, TreeSet(taxa, {run}), TreeSet(taxa, {run})};
   std::size_t redrawn = 0;
+  const std::vector<std::size_t> streams = stream_numbers(evidence);
   for (std::size_t i = 0; i < evidence.size(); ++i) {
     const Matrix& distances = evidence[i].matrix.distances;
     const std::string& name = evidence[i].name;
     const std::vector<std::string> cells(run.columns.size(), name);
-    const std::vector<Tree> replicates = bootstrap(evidence[i], i, options, redrawn, context);
-    RandomStream random(options.seed, i);
-    const Tree tree = build(distances, options, random, context);
-    result.conditions.push_back(atteson_condition(tree, distances));
+    const std::vector<Tree> replicates =
+        bootstrap(evidence[i], streams[i], options, redrawn, context);
+    RandomStream random(options.seed, streams[i]);
+    const Tree tree = build_in_order(distances, order_by_name(evidence[i].matrix.names), options,
+                                     random, context);
+    result.conditions.push_back(condition_of(tree, distances));
     result.trees.add(relabelled(replicates.empty() ? tree : with_support(tree, replicates), ids[i]),
                      {.name = name, .cells = cells});
     for (std::size_t r = 0; r < replicates.size(); ++r) {
@@ -113,8 +135,8 @@ std::vector<std::string> verdict(const Built& result) {
                                 holding, counted(static_cast<std::size_t>(judged), "tree")));
   } else if (first.shortest_edge == 0) {
     lines.emplace_back(
-        "Atteson's condition fails: an internal edge has length 0, so the data give no reason for "
-        "its clade.");
+        "The tree has a polytomy, where the data give no reason for one order of branching, so "
+        "Atteson's condition fails.");
   } else if (judged > 0) {
     lines.push_back(fmt::format(
         "Atteson's condition {}: the distances are up to {:.3g} from this tree's, and half its "

@@ -7,6 +7,7 @@
 
 #include "treeatlas/base/memory.hpp"
 #include "treeatlas/base/text.hpp"
+#include "treeatlas/genealogy/built_trees.hpp"
 #include "treeatlas/genealogy/exact_errors.hpp"
 #include "treeatlas/genealogy/upgma.hpp"
 
@@ -203,7 +204,8 @@ Reliability reliability(const NamedMatrix& matrix, const ReliabilityOptions& opt
   Taxa taxa = checked_taxa(matrix);
   const Replicates replicates = replicates_for(leaves, kUsualReplicates, options, context);
   RandomStream random(options.seed, 0);
-  const Tree tree = upgma(matrix.distances, random, context);
+  const std::vector<Index> order = order_by_name(matrix.names);
+  const Tree tree = relabelled(upgma(matrix.distances.among(order), random, context), order);
   const History history = history_of(tree);
   const ClockFit fit = fit_clock(matrix.distances, history.merges);
   check_fit(fit, options.mu, matrix.file);

@@ -9,6 +9,7 @@
 #include "number_sheets.hpp"
 #include "subtrees_parts.hpp"
 #include "treeatlas/base/text.hpp"
+#include "treeatlas/genealogy/built_trees.hpp"
 #include "treeatlas/genealogy/characters.hpp"
 #include "treeatlas/stats/descriptive.hpp"
 #include "treeatlas/stats/rank_correlation.hpp"
@@ -102,7 +103,7 @@ Tree joined(const Alignment& alignment, const Characters& characters,
                       excerpt(alignment.names[drawn[i]]), excerpt(alignment.names[drawn[j]])));
     }
   }
-  return neighbour_joining(std::move(distances));
+  return without_empty_edges(neighbour_joining(std::move(distances)));
 }
 
 void regress(CloudReport& report, const SeasonClouds& clouds, const OutcomeSource& source,

@@ -3,6 +3,7 @@
 
 #include "sheet_columns.hpp"
 #include "treeatlas/analysis/build.hpp"
+#include "treeatlas/genealogy/built_trees.hpp"
 #include "treeatlas/genealogy/words.hpp"
 
 namespace treeatlas {
@@ -67,6 +68,8 @@ Evidence read_word_list(const std::string& path, const WordColumns& columns,
                excerpt(odd->cells[form]))));
   }
   if (words.empty()) throw InputError({sheet.file}, "there are no words below the header");
+  // Sums are rounded, and meanings drawn, in an order that the rows' order does not change.
+  words = pick(words, order_by_name(meanings.names));
   const auto distances =
       std::make_shared<const WordDistances>(words, languages.names.size(), context);
   return {
