@@ -69,10 +69,10 @@ std::vector<Evidence> load_evidence(const BuildInput& input, const Context& cont
   const MutationColumns& columns = input.mutations;
   const bool has_words =
       input.kind == BuildInput::Kind::kWords || !(language + meaning + form).empty() || keep_case;
-  const bool has_mutations = input.kind == BuildInput::Kind::kMutations ||
-                             !columns.mutation.empty() ||
-                             !(columns.patient + columns.sample + columns.value).empty() ||
-                             !columns.with_normal || columns.least_value > 0;
+  const bool has_mutations =
+      input.kind == BuildInput::Kind::kMutations || !columns.mutation.empty() ||
+      !(columns.patient + columns.sample + columns.value + columns.reads).empty() ||
+      !columns.with_normal || columns.least_value > 0.0 || columns.least_reads > 0;
   if (has_words && has_mutations)
     throw InputError("give the options of a word list or of mutations, and not both");
   std::vector<Evidence> all;
@@ -80,13 +80,17 @@ std::vector<Evidence> load_evidence(const BuildInput& input, const Context& cont
     all = read_mutations(input.path, columns, context);
   } else if (has_words) {
     all.push_back(read_word_list(input.path, input.words, context));
-  } else if (auto read = read_sequences_or_matrix(input.path, context); read.index() == 0) {
+  } else if (auto read = read_sequences_or_matrix(input.path, context, input.values);
+             read.index() == 0) {
     all.push_back(evidence_of(std::get<Alignment>(read),
                               input.model.value_or(Substitution::kJukesCantor), context));
   } else {
     all.push_back({.matrix = std::move(std::get<NamedMatrix>(read))});
   }
   if (input.model && all.front().unit != "site") throw InputError("--distance is for an alignment");
+  if (input.values != MatrixValues::kUnstated && !all.front().unit.empty())
+    throw InputError(
+        "--values is for a matrix; a column of a table of mutations is named by --value");
   for (const Evidence& evidence : all) check_evidence(evidence);
   return all;
 }

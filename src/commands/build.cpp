@@ -10,6 +10,7 @@ namespace treeatlas::commands {
 namespace {
 
 constexpr std::size_t kMostReplicates = 1'000'000;
+constexpr std::size_t kMostReads = 1'000'000'000;
 
 struct Arguments {
   BuildInput input;
@@ -59,7 +60,8 @@ Command build_command() {
       [arguments](const Invocation& invocation) { return run(*arguments, invocation); }};
   command.add({
       with_key(input_file("FILE", Reads::kData, input.path,
-                          "FASTA, a matrix of distances, or a table; - is standard input"),
+                          "An alignment (FASTA, PHYLIP, NEXUS or Clustal), a matrix or a table; - "
+                          "is standard input"),
                "data"),
       input_file("--matrix", Reads::kData, input.path, "The same as FILE"),
       one_of("--method", arguments->options.method, {"nj", "upgma"},
@@ -70,6 +72,8 @@ Command build_command() {
          input.model =
              static_cast<Substitution>(choice("--distance", value, {"hamming", "p", "jc"}));
        }},
+      one_of("--values", input.values, {"distances", "identities"},
+             "Of a matrix: distances, or identities as percentages or proportions"),
       count("--bootstrap", arguments->bootstrap, 1, kMostReplicates,
             "Write N bootstrap replicates, and not the tree"),
       count("--support", arguments->support, 1, kMostReplicates,
@@ -92,9 +96,12 @@ Command build_command() {
       {"--min-value", "X", "It is present above this (default: 0)",
        [&input](const std::string& value) {
          input.mutations.least_value = parse_number(value).value_or(-1);
-         if (input.mutations.least_value < 0)
+         if (input.mutations.least_value < 0.0)
            throw InputError("--min-value takes a number from 0 up, not " + excerpt(value));
        }},
+      text("--reads", "COLUMN", input.mutations.reads, "The number of reads with the variant"),
+      count("--min-reads", input.mutations.least_reads, 1, kMostReads,
+            "It is present on at least N such reads (default: 3)"),
       {"--no-normal", "", "Do not add a leaf without mutations",
        [&input](const std::string&) { input.mutations.with_normal = false; }},
   });

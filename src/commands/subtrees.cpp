@@ -125,12 +125,12 @@ void add_sources(Command& command, Arguments& arguments, Takes takes) {
   cloud.count = takes.count;
   if (!takes.trees) {
     command.options = {input_file("ALIGNMENT", Reads::kData, arguments.alignment,
-                                  "FASTA, dated by its names unless --dates gives a table")};
+                                  "An alignment, dated by its names unless --dates gives a table")};
   } else if (takes.alignment) {
     command.options.front().required = false;
-    command.add(
-        {input_file("--alignment", Reads::kData, arguments.alignment,
-                    "In place of trees: dated FASTA, for a cloud in each window of k seasons")});
+    command.add({input_file(
+        "--alignment", Reads::kData, arguments.alignment,
+        "In place of trees: a dated alignment, for a cloud in each window of k seasons")});
   }
   command.add({takes.range ? range_option(arguments)
                            : count("-k", cloud.k, 2, INT32_MAX,

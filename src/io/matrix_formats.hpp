@@ -8,7 +8,15 @@
 
 namespace treeatlas {
 
-NamedMatrix read_matrix(TextSource& source, const Context& context);
+/// The cells of a matrix in any format. A format that holds only distances settles unstated
+/// `values`.
+NamedMatrix read_matrix_cells(TextSource& source, const Context& context, MatrixValues& values);
+/// Turns such cells into distances that have passed `check_distances`.
+void make_distances(NamedMatrix& matrix, MatrixValues values);
+
+/// Throws `InputError` if the diagonal is 1 or 100, or is left out and the values are near those.
+void refuse_likely_identities(const NamedMatrix& matrix);
+void turn_identities_to_distances(NamedMatrix& matrix);
 
 /// These leave the checks to the caller. A cell that the file leaves out is NA.
 NamedMatrix read_npy(TextSource& source);

@@ -22,7 +22,18 @@ using Lines = std::span<MatrixLine>;
 /// Those of a long table that hold the two names and the distance.
 using PairColumns = std::array<std::size_t, 3>;
 
-bool ends_in_number(const MatrixLine& line) { return line.text_end < line.size(); }
+constexpr std::size_t kMashColumns = 5;
+
+/// Mash writes two names, their distance, a p-value and the hashes they share, as in 40/1000.
+bool is_mash_row(const MatrixLine& line) {
+  if (line.size() != kMashColumns || line.cells.size() < kMashColumns) return false;
+  const std::vector<std::string_view> hashes = split(line.cells[kMashColumns - 1], "/");
+  return hashes.size() == 2 && std::ranges::all_of(hashes, is_whole_number);
+}
+
+bool ends_in_number(const MatrixLine& line) {
+  return line.text_end < line.size() || is_mash_row(line);
+}
 
 /// Drops the words that follow the last number and an empty row, as MEGA's caption does.
 Lines without_notes(Lines lines) {
@@ -73,7 +84,9 @@ class MatrixLayouts {
                        "no distances found; give a table of numbers with any names in its first "
                        "column and no other text, PHYLIP or npy");
     }
-    if (is_count(lines[first])) {
+    if (is_mash_row(lines[first])) {
+      read_long(lines.subspan(first), {0, 1, 2}, kMashColumns);
+    } else if (is_count(lines[first])) {
       read_phylip(lines[first], lines.subspan(first + 1));
     } else if (first > 0 ? is_long_header(lines[first - 1]) : std::ranges::all_of(lines, is_pair)) {
       read_long(lines.subspan(first), {0, 1, 2}, 3);
@@ -145,7 +158,10 @@ class MatrixLayouts {
       return separator_ == ' ' ? std::max<std::size_t>(1, line.text_end) : 1;
     };
     const std::size_t given = lines[0].size() - words_of(lines[0]);
-    const bool is_lower = given == 0 || (given == 1 && lines[0].values.back() == 0);
+    // The diagonal of identities is 1 or 100.
+    const double corner = lines[0].values.back();
+    const bool is_lower =
+        given == 0 || (given == 1 && (corner == 0 || (size > 2 && (corner == 1 || corner == 100))));
     const std::size_t last = lines.back().size() - words_of(lines.back());
     const bool is_upper =
         !is_lower && lines.size() == size && last <= 1 && given + 1 == size + last;

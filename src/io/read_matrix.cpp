@@ -56,7 +56,6 @@ NamedMatrix copy_of(const MatrixView& view, const std::string& name) {
                                          counted(matrix.distances.rows(), "row"),
                                          counted(view.names.size(), "name")));
   }
-  check_distances(matrix);
   return matrix;
 }
 
@@ -133,13 +132,31 @@ void check_distances(NamedMatrix& matrix) {
   });
 }
 
-NamedMatrix read_matrix(const std::string& path, const Context& context) {
-  if (const auto* const view = context.find_held<MatrixView>(path)) return copy_of(*view, path);
-  TextSource source(path, context, TextSource::Content::kTextOrNpy);
-  return read_matrix(source, context);
+void make_distances(NamedMatrix& matrix, MatrixValues values) {
+  const bool is_square =
+      matrix.distances.rows() > 0 && matrix.distances.rows() == matrix.distances.cols();
+  if (is_square && values == MatrixValues::kUnstated) refuse_likely_identities(matrix);
+  if (is_square && values == MatrixValues::kIdentities) turn_identities_to_distances(matrix);
+  check_distances(matrix);
 }
 
-NamedMatrix read_matrix(TextSource& source, const Context& context) {
+NamedMatrix read_matrix(const std::string& path, const Context& context, MatrixValues values) {
+  NamedMatrix matrix;
+  if (const auto* const view = context.find_held<MatrixView>(path)) {
+    matrix = copy_of(*view, path);
+    // R's `dist` and SciPy's `pdist` hold distances.
+    if (view->rows == 0 && values == MatrixValues::kUnstated) values = MatrixValues::kDistances;
+  } else {
+    TextSource source(path, context, TextSource::Content::kTextOrNpy);
+    matrix = read_matrix_cells(source, context, values);
+  }
+  make_distances(matrix, values);
+  return matrix;
+}
+
+NamedMatrix read_matrix_cells(TextSource& source, const Context& context, MatrixValues& values) {
+  if (values == MatrixValues::kUnstated && (source.is_npy() || is_mega(source)))
+    values = MatrixValues::kDistances;
   NamedMatrix matrix = source.is_npy()   ? read_npy(source)
                        : is_mega(source) ? read_mega(source)
                                          : read_matrix_text(source, context);
@@ -148,7 +165,6 @@ NamedMatrix read_matrix(TextSource& source, const Context& context) {
     if (const auto fault = fault_in_name(matrix.names[row]))
       throw InputError(matrix.origin(row), "this row " + *fault);
   }
-  check_distances(matrix);
   return matrix;
 }
 

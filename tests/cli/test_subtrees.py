@@ -161,6 +161,45 @@ class Subtrees(ProgramTest):
         self.assertEqual([row[0] for row in rows(done.stdout)], ["cloud", "2004-2006"])
         self.assertIn("none in 2003", done.stderr)
 
+    def test_a_serial_number_at_the_end_of_a_name_is_not_taken_for_its_year(self):
+        def tree(pattern, numbers):
+            years = zip("dcba", (1999, 2001, 2003, 2005), numbers, strict=True)
+            return self.write(
+                "t.nwk", "((({},{}),{}),{});".format(*(pattern.format(*y) for y in years))
+            )
+
+        words = ("-k", 3, "--windows", "--dates", "names")
+        for numbers in ((2045, 3895, 1950, 4000), (2045, 2046, 1950, 1951)):
+            found = self.output("subtrees", tree("A/{}/7/{}_H5N1_EPI_ISL_{}", numbers), *words)
+            held = [{leaf for leaf in "abcd" if f"/{leaf}/" in line} for line in found.splitlines()]
+            self.assertEqual(held, [set("dcb"), set("cba")])
+        for pattern, numbers in (
+            ("A/{}/7/{}_{}", (2045, 2046, 1950, 1951)),
+            ("{}_{}-04-26_{}", (2045, 2046, 1950, 1951)),
+            ("{}_{}_{}", (2045, 3895, 1950, 4000)),
+        ):
+            said = self.refusal("subtrees", tree(pattern, numbers), *words)
+            self.assertRegex(said, "may have the date 200.* and (2045|195.)")
+
+    def test_lengths_that_the_metric_leaves_out_are_not_required(self):
+        words = ("dist", "t.nwk", "-m", "bhv", "--no-pendants")
+        for pair in (
+            "(a,b,((c,d):0.6,(f,g):1.2):0.5);(a,b,((c,d):0.3,(f,g):0.8):0.5);",
+            "(a,(b:-1,((c,d):0.6,(f,g):1.2):0.5));((b,((c,d):0.3,(f,g):0.8):0.5),a);",
+        ):
+            self.write("t.nwk", pair)
+            self.assertAlmostEqual(float(rows(self.output(*words))[1][2]), 0.5)
+            self.assertIn("edge to 'a'", self.refusal(*words[:-1]))
+        self.assertIn("no length on the edge to a clade", self.refusal(*words, "--rooted"))
+
+    def test_seasons_are_read_from_any_format_of_alignment(self):
+        self.write("a.phy", "3 4\nx_2001 ACGT\nx_2002 ACGA\nx_2003 TCGA\n")
+        self.assertEqual(rows(self.output("subtrees", "seasons", "a.phy"))[1][0], "2001-2003")
+
+    def test_identical_sequences_give_a_star(self):
+        self.write("a.fasta", fasta({f"x_{year}": "ACGT" for year in range(2001, 2006)}))
+        self.assertEqual(self.output("subtrees", "--alignment", "a.fasta", "-k", 5).count("("), 1)
+
     def test_bad_input_names_the_place(self):
         self.write("r.nwk", PAIR)
         self.write("bare.nwk", "(a,b,(c,d));")

@@ -1,4 +1,4 @@
-// Distance matrices as text and npy, and FASTA.
+// Distance matrices as text and npy, and alignments as FASTA, PHYLIP, NEXUS and Clustal.
 
 #include <cmath>
 
@@ -35,7 +35,11 @@ void require_sound(const NamedMatrix& matrix) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace treeatlas::fuzz;
   const treeatlas::Context context = holding(text_of(data, size));
-  const auto read = unless_refused([&] { return read_sequences_or_matrix(kPath, context); });
-  if (read) std::visit([](const auto& each) { require_sound(each); }, *read);
+  using treeatlas::MatrixValues;
+  for (const MatrixValues values : {MatrixValues::kUnstated, MatrixValues::kIdentities}) {
+    const auto read =
+        unless_refused([&] { return read_sequences_or_matrix(kPath, context, values); });
+    if (read) std::visit([](const auto& each) { require_sound(each); }, *read);
+  }
   return 0;
 }

@@ -45,9 +45,12 @@ struct MutationColumns {
   std::string sample;
   /// Those that together name a mutation.
   std::vector<std::string> mutation;
-  /// If there is one, a mutation is present where it is above `least_value`.
+  /// If there is one, a mutation is present where it is above `least_value`, or else 0.
   std::string value;
-  double least_value = 0;
+  std::optional<double> least_value;
+  /// The reads with the variant, and the fewest that show presence; 0 asks for the usual 3.
+  std::string reads;
+  std::size_t least_reads = 0;
   /// Add a leaf "normal" with no mutation, unless a sample has such a name.
   bool with_normal = true;
 };
@@ -66,6 +69,8 @@ struct BuildInput {
   Kind kind = Kind::kSequencesOrMatrix;
   /// For an alignment; Jukes-Cantor if not given.
   std::optional<Substitution> model;
+  /// For a matrix.
+  MatrixValues values = MatrixValues::kUnstated;
   WordColumns words;
   MutationColumns mutations;
 };
@@ -85,6 +90,7 @@ struct BuildOptions {
 struct Built {
   BuildOptions options;
   /// One for each piece of evidence, labelled with its support if there are replicates.
+  /// No internal edge has length 0, and the order of the evidence's rows changes nothing.
   TreeSet trees;
   TreeSet replicates;
   std::vector<AttesonCondition> conditions;

@@ -11,16 +11,17 @@ namespace treeatlas {
 /// Sequences of one length, with names of their own.
 struct Alignment {
   std::string file;
-  /// Each whole header, without its '>'.
+  /// In FASTA, each whole header without its '>'.
   std::vector<std::string> names;
-  /// The line of each header.
+  /// The line of each name.
   std::vector<std::size_t> lines;
   /// In capitals.
   std::vector<std::string> sequences;
 };
 
-/// Reads FASTA, gzipped or not; "-" is standard input. Throws `InputError` for a ragged alignment,
-/// a repeated name, or a character that no sequence has.
+/// Reads FASTA, PHYLIP, NEXUS or Clustal, told apart by their content; "-" is standard input.
+/// Throws `InputError` for a ragged alignment, a repeated name, or a character that no sequence
+/// has.
 Alignment read_alignment(const std::string& path, const Context& context = {});
 
 }  // namespace treeatlas

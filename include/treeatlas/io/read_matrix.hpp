@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -28,9 +29,19 @@ struct MatrixView {
   std::vector<std::string> names;
 };
 
+/// What the cells of a matrix are.
+enum class MatrixValues : std::uint8_t {
+  kDistances,
+  /// Percentages or proportions, each of which becomes the share that differs.
+  kIdentities,
+  /// Distances, but a text whose values look like identities is refused.
+  kUnstated,
+};
+
 /// Reads a square, triangular or long table, PHYLIP or npy, gzipped or not; "-" is standard input.
 /// The result has passed `check_distances`. See docs/input.md for the rules.
-NamedMatrix read_matrix(const std::string& path, const Context& context = {});
+NamedMatrix read_matrix(const std::string& path, const Context& context = {},
+                        MatrixValues values = MatrixValues::kDistances);
 
 /// Mirrors a lone triangle, evens out rounding, and numbers the rows if they have no names. Throws
 /// `InputError` unless the matrix is then square and symmetric, with 0 on the diagonal and nothing

@@ -8,8 +8,9 @@
 
 namespace treeatlas {
 
-/// An alignment if an early line starts with '>', and otherwise a matrix.
-std::variant<Alignment, NamedMatrix> read_sequences_or_matrix(const std::string& path,
-                                                              const Context& context = {});
+/// An alignment if the text starts as one does, and otherwise a matrix.
+std::variant<Alignment, NamedMatrix> read_sequences_or_matrix(
+    const std::string& path, const Context& context = {},
+    MatrixValues values = MatrixValues::kDistances);
 
 }  // namespace treeatlas
