@@ -117,12 +117,18 @@ Answer Call::run(const Context& context) && {
   Invocation& invocation = *command_.invocation;
   invocation.context = context;
   ReadOptions reading{.keep_notes = true};
+  Context with_matrix = context;
   for (const Given& given : given_) {
     if (given.option->names == "--tree-column") reading.tree_column = given.word;
+    if (given.option->names == "--inner-taxa") reading.inner_taxa = true;
+    if (given.option->names != "--taxa-from") continue;
+    reading.taxa_from = given.word;
+    with_matrix.held = std::make_shared<std::map<std::string, std::any>>(
+        std::map<std::string, std::any>{{given.word, given.held}});
   }
   for (Given& given : given_) {
     if (const auto* const file = std::any_cast<NamedFile>(&given.held))
-      given.held = read_trees({&file->path, 1}, reading, context);
+      given.held = read_trees({&file->path, 1}, reading, with_matrix);
   }
   invocation.context.held = name_held_inputs();
   invocation.wants_every_part = true;

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "lexer.hpp"
+#include "limits.hpp"
+
 namespace treeatlas {
 namespace {
 
@@ -23,6 +26,51 @@ std::vector<TaxonId> intern_all(const TreeSet& trees, Taxa& taxa) {
     }
   }
   return renamed;
+}
+
+/// Adds a stand-in for each inner label that may be a taxon, and says whether there was one.
+bool add_stand_ins(UnmergedTree& tree, InnerNames& names) {
+  const std::size_t count = tree.nodes.size();
+  std::vector<Index> children(count);
+  std::vector<Index> last_child(count);
+  for (Index i = 0; i < count; ++i) {
+    const Index parent = tree.nodes[i].parent;
+    if (parent == kNone) continue;
+    ++children[parent];
+    last_child[parent] = i;
+  }
+  for (Index i = 0; i < count; ++i) {
+    const NodeNote& note = tree.notes[i];
+    // ape leaves a name in its Newick quotes.
+    const bool is_quoted = note.label.starts_with('\'') && note.label.ends_with('\'');
+    const std::string name = is_quoted ? unquote(note.label) : note.label;
+    if (children[i] == 0 || !may_name_taxon(name, children[i] == 1, names.takes_all()) ||
+        fault_in_name(name))
+      continue;
+    const bool is_ancestor = marks_ancestor(note.node_comments + note.edge_comments);
+    tree.nodes.push_back(
+        {i, names.stand_in(name, {is_ancestor}), stand_in_length(tree.nodes[last_child[i]])});
+  }
+  tree.notes.resize(tree.nodes.size());
+  return tree.nodes.size() > count;
+}
+
+/// The tree on the `renamed` taxa and with stand-ins, if it needs any.
+std::optional<Tree> with_stand_ins(const Tree& tree, const UnmergedTree* unmerged,
+                                   std::span<const TaxonId> renamed, InnerNames& names) {
+  const auto is_named = [&](const NodeNote& note) {
+    return may_name_taxon(note.label, false, names.takes_all());
+  };
+  if (unmerged == nullptr && std::ranges::none_of(tree.notes(), is_named)) return std::nullopt;
+  UnmergedTree whole = unmerged != nullptr
+                           ? *unmerged
+                           : UnmergedTree{{tree.nodes().begin(), tree.nodes().end()},
+                                          {tree.notes().begin(), tree.notes().end()}};
+  for (Node& node : whole.nodes) {
+    if (node.is_leaf()) node.taxon = renamed[node.taxon];
+  }
+  if (!add_stand_ins(whole, names)) return std::nullopt;
+  return tree_from_parents(whole.nodes, tree.is_rooted(), whole.notes);
 }
 
 /// The name without what reading several files adds, and without a mere position.
@@ -48,10 +96,10 @@ bool lacks_start(const TreeSet& trees) {
   return false;
 }
 
-TreeFile read_held(const std::string& name, const TreeSet& trees, Taxa& taxa,
+TreeFile read_held(const std::string& name, const TreeSet& trees, Naming& naming,
                    const TreeSink& sink) {
   if (trees.size() == 0) throw InputError({name}, "no trees found; give one at least");
-  const std::vector<TaxonId> renamed = intern_all(trees, taxa);
+  const std::vector<TaxonId> renamed = intern_all(trees, *naming.taxa);
   const bool is_same = renamed == all_indices(renamed.size());
   const Run& first = trees.runs()[trees.info(0).run];
   const bool is_one_file = std::ranges::all_of(all_indices(trees.size()), [&](Index tree) {
@@ -65,8 +113,10 @@ TreeFile read_held(const std::string& name, const TreeSet& trees, Taxa& taxa,
     // The states that are not from a column are read from the names again.
     if (run.sampler != "RevBayes") info.state.reset();
     const std::size_t own_part = is_one_file ? run.file_name.size() + 1 : 0;
-    sink(is_same ? trees[i] : relabelled(trees[i], renamed), std::move(info),
-         run.name.substr(std::min(own_part, run.name.size())));
+    const std::shared_ptr<const UnmergedTree> unmerged = std::exchange(info.unmerged, nullptr);
+    std::optional<Tree> tree = with_stand_ins(trees[i], unmerged.get(), renamed, naming.inner);
+    if (!tree) tree = is_same ? trees[i] : relabelled(trees[i], renamed);
+    sink(std::move(*tree), std::move(info), run.name.substr(std::min(own_part, run.name.size())));
   }
   return {name, first.format.empty() ? "memory" : first.format, first.columns, trees.size(),
           first.has_semicolons};

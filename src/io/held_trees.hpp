@@ -11,7 +11,8 @@ namespace treeatlas {
 /// Whether the start of their file is gone, so that what is left has no customary burn-in.
 bool lacks_start(const TreeSet& trees);
 
-/// Gives the `sink` the trees, on the `taxa`, as a file of this name would.
-TreeFile read_held(const std::string& name, const TreeSet& trees, Taxa& taxa, const TreeSink& sink);
+/// Gives the `sink` the trees, as a file of this name would.
+TreeFile read_held(const std::string& name, const TreeSet& trees, Naming& naming,
+                   const TreeSink& sink);
 
 }  // namespace treeatlas

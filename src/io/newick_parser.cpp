@@ -7,15 +7,18 @@
 #include <iterator>
 #include <utility>
 
+#include "inner_names.hpp"
 #include "lexer.hpp"
 #include "limits.hpp"
-#include "treeatlas/tree/support.hpp"
+#include "tags.hpp"
 
 namespace treeatlas {
 namespace {
 
 /// Spaces do not end a label: people type "Homo sapiens" without quotes.
 constexpr ByteSet kEndsLabel("(),:;[]\t\r\n\v\f");
+/// The same, and the marks that may start a tag.
+constexpr ByteSet kEndsPlainLabel("(),:;[]\t\r\n\v\f{#$");
 
 /// "0.375" or "3/8".
 std::optional<double> parse_weight(std::string_view text) {
@@ -38,12 +41,6 @@ std::optional<double> phylip_weight(std::string_view comments) {
   return comments.empty() ? std::nullopt : parse_weight(comments.substr(1, comments.size() - 2));
 }
 
-bool names_root(std::string_view label) {
-  const std::string name = lower_case(unquote(label));
-  const std::string stem = name.substr(0, name.find_last_not_of("0123456789_ ") + 1);
-  return stem == "root" || stem == "origin" || stem == "mrca" || stem == "node";
-}
-
 ParsedTree NewickParser::parse(std::string_view text, std::string_view comments) {
   begin_ = at_ = text.data();
   end_ = text.data() + text.size();
@@ -53,6 +50,8 @@ ParsedTree NewickParser::parse(std::string_view text, std::string_view comments)
   orphans_.clear();
   open_.clear();
   leaves_ = 0;
+  has_free_tag_.reset();
+  if (!marked_labels_.empty()) marked_labels_ = {};
 
   std::string leading(comments);
   skip(&leading);
@@ -113,7 +112,7 @@ void NewickParser::skip_some(std::string* comments) {
   }
 }
 
-std::string_view NewickParser::read_label() {
+std::string_view NewickParser::read_label(Label::Place place) {
   const char* const start = at_;
   if (at_ != end_ && is_quote(*at_)) {
     const std::size_t length = quoted_length({at_, end_});
@@ -123,10 +122,64 @@ std::string_view NewickParser::read_label() {
     at_ += length;
     return within_limit({start, length});
   }
-  std::string_view label = kEndsLabel.before({start, end_});
-  at_ += label.size();
+  at_ += kEndsPlainLabel.before({start, end_}).size();
+  if (at_ != end_ && !kEndsLabel.has(*at_)) read_marked_label(start, place);
+  std::string_view label(start, at_);
   while (label.ends_with(' ')) label.remove_suffix(1);
   return within_limit(label);
+}
+
+/// Goes on from a mark in the label at `start`, to the tags that end the label or else to its end.
+void NewickParser::read_marked_label(const char* start, Label::Place place) {
+  refuse_network(trim(kEndsLabel.before({start, end_})), place);
+  while (at_ != end_ && !kEndsLabel.has(*at_)) {
+    // PAML's tag may have quotes of its own, as in "Ash '#1'".
+    const bool is_quoted = at_ - start > 1 && at_[-1] == '\'' && at_[-2] == ' ';
+    const char* const tags = is_quoted ? at_ - 1 : at_;
+    std::string_view rest(tags, end_);
+    if (is_quoted || starts_tag(start, place)) {
+      for (std::size_t length = 0; (length = tag_length(rest)) > 0;) {
+        rest.remove_prefix(length);
+        while (rest.starts_with(' ')) rest.remove_prefix(1);
+      }
+    }
+    if (rest.data() > at_ && (rest.empty() || kEndsLabel.has(rest.front()))) {
+      at_ = tags;
+      return;
+    }
+    at_ = std::max(at_ + 1, rest.data());
+    at_ += kEndsPlainLabel.before({at_, end_}).size();
+  }
+}
+
+/// Whether the mark at hand may start a tag. One that is joined to a leaf's name is more often
+/// part of it, and `JoinedTags` judges those that this tree gives no sign about.
+bool NewickParser::starts_tag(const char* start, Label::Place place) {
+  if (place != Label::Place::kLeaf) return true;
+  if (at_ == start) return false;
+  if (*at_ == '{' || at_[-1] == ' ' || std::string_view(at_, end_).starts_with("#0.")) return true;
+  if (is_digit(at_[-1])) return false;
+  if (!has_free_tag_) has_free_tag_ = has_free_tag({begin_, end_});
+  return *has_free_tag_;
+}
+
+/// Extended Newick (Cardona, Rossello & Valiente 2008) writes a hybrid node once for each parent:
+/// once with its children, and else as a leaf.
+void NewickParser::refuse_network(std::string_view label, Label::Place place) {
+  if (label.find('#') == std::string_view::npos) return;
+  const auto [first, is_new] = marked_labels_.try_emplace(label, place);
+  const bool is_hybrid = marks_hybrid(label);
+  if (first->second != place ||
+      (is_hybrid && (!is_new || place != Label::Place::kLeaf || label.starts_with('#'))))
+    fail(network_complaint(label));
+}
+
+void NewickParser::read_tags(std::string* comments) {
+  skip(comments);
+  for (std::size_t length = 0; (length = tag_length({at_, end_})) > 0; skip(comments)) {
+    if (comments != nullptr) *comments += tag_comment({at_, length});
+    at_ += length;
+  }
 }
 
 void NewickParser::refuse_if_long(std::string_view label) const {
@@ -134,10 +187,9 @@ void NewickParser::refuse_if_long(std::string_view label) const {
   if (name.size() > kMostLabelBytes) fail(*fault_in_name(name));
 }
 
-Index NewickParser::label_number(std::string_view label) {
-  if (++leaves_ > kMostLeaves) fail(fmt::format("has over {} leaves, the limit", kMostLeaves));
-  const auto [entry, is_new] =
-      label_numbers_.try_emplace(label, static_cast<Index>(labels_.size()));
+Index NewickParser::label_number(Label label) {
+  const auto [entry, is_new] = label_numbers_[static_cast<std::size_t>(label.place)].try_emplace(
+      label.text, static_cast<Index>(labels_.size()));
   if (is_new) labels_.push_back(label);
   return entry->second;
 }
@@ -150,7 +202,7 @@ void NewickParser::add_node(Index label) {
 }
 
 void NewickParser::read_leaf() {
-  const std::string_view label = read_label();
+  const std::string_view label = read_label(Label::Place::kLeaf);
   if (label.empty() || (label.size() == 2 && is_quote(label.front()))) {
     if (at_ == end_) fail_unexpected("a name");
     fail(fmt::format("has a leaf without a name before {}; name it, or delete the extra comma",
@@ -158,7 +210,8 @@ void NewickParser::read_leaf() {
   }
   if (is_digit(label.front()) && (next_is(',') || next_is(')'))) refuse_decimal_comma(label);
   if (nodes_.empty()) starts_with_number_ = is_whole_number(label);
-  add_node(label_number(label));
+  if (++leaves_ > kMostLeaves) fail(fmt::format("has over {} leaves, the limit", kMostLeaves));
+  add_node(label_number({label}));
   read_edge();
 }
 
@@ -181,10 +234,23 @@ void NewickParser::refuse_decimal_comma(std::string_view label) const {
                   excerpt({whole.data(), label.data() + label.size()})));
 }
 
-bool NewickParser::names_ancestor(std::string_view label) const {
-  if (label.empty()) return false;
-  if (!support_in_label(label)) return true;
-  return digits_are_taxa_ || (is_whole_number(label) && starts_with_number_);
+void NewickParser::add_stand_in(std::string_view label, bool has_one_child) {
+  const std::string_view name = is_quote(label.front()) ? label.substr(1, label.size() - 2) : label;
+  if (!may_name_taxon(name, has_one_child, inner_taxa_)) return;
+  std::string comments;
+  if (at_ != end_ && *at_ != ',' && *at_ != ')') {
+    Words after({at_, end_});
+    after.skip(&comments);
+    if (after.rest().starts_with(':')) Words(after.rest().substr(1)).skip(&comments);
+  }
+  // BPP names a hybrid node twice, and gives each parent's share as phi.
+  if (comments.find("&phi=") != std::string::npos ||
+      comments.find("tau-parent=") != std::string::npos)
+    fail(network_complaint(label));
+  const double length = stand_in_length(nodes_.back());
+  add_node(label_number(
+      {label, marks_ancestor(comments) ? Label::Place::kSampledAncestor : Label::Place::kInner}));
+  nodes_.back().length = length;
 }
 
 void NewickParser::close_clade() {
@@ -193,12 +259,8 @@ void NewickParser::close_clade() {
   open_.pop_back();
   std::string comments;
   skip(keep_notes_ || open_.empty() ? &comments : nullptr);
-  std::string_view label = read_label();
-  if (orphans_.size() == first + 1 && names_ancestor(label) &&
-      !(open_.empty() && names_root(label))) {
-    add_node(label_number(std::exchange(label, {})));
-    nodes_.back().length = 0;
-  }
+  const std::string_view label = read_label(Label::Place::kInner);
+  if (!label.empty()) add_stand_in(label, orphans_.size() == first + 1);
   for (std::size_t i = first; i < orphans_.size(); ++i) {
     nodes_[orphans_[i]].parent = static_cast<Index>(nodes_.size());
   }
@@ -215,27 +277,66 @@ void NewickParser::close_clade() {
 }
 
 void NewickParser::read_edge() {
-  skip(keep_notes_ ? &notes_.back().node_comments : nullptr);
+  skip_with_tags(keep_notes_ ? &notes_.back().node_comments : nullptr);
   if (!next_is(':')) return;
   ++at_;
   std::string* const comments = keep_notes_ ? &notes_.back().edge_comments : nullptr;
   skip(comments);
+  read_length(comments);
+  skip_with_tags(comments);
+}
+
+void NewickParser::read_length(std::string* comments) {
   std::string_view rest(at_, end_);
   if (const auto length = take_number(rest)) {
     nodes_.back().length = *length + 0.0;  // -0.0 becomes 0
     at_ = rest.data();
-  } else {
-    // R and Python write a missing length in words.
-    const std::string word = lower_case(read_label());
-    if (!word.empty() && word != "na" && word != "nan" && word != "none") {
-      throw SyntaxError(rest.data(),
-                        fmt::format("has {} for a branch length; write a finite number, or put a "
-                                    "name that holds ':' in quotes",
-                                    excerpt({rest.data(), at_})),
-                        at_ == end_);
-    }
+    return;
   }
-  skip(comments);
+  if (next_is('{')) {
+    read_mapped_length(comments);
+    return;
+  }
+  const std::string_view word = read_label(Label::Place::kInner);
+  if (!word.empty() && !is_missing_number(word)) {
+    throw SyntaxError(rest.data(),
+                      fmt::format("has {} for a branch length; write a finite number, or put a "
+                                  "name that holds ':' in quotes",
+                                  excerpt({rest.data(), at_})),
+                      at_ == end_);
+  }
+  // Programs built for Windows write "-nan(ind)".
+  constexpr std::string_view kIndefinite = "(ind)";
+  if (!word.empty() && std::string_view(at_, end_).starts_with(kIndefinite))
+    at_ += kIndefinite.size();
+}
+
+/// SIMMAP 1.0 writes the time that an edge spends in each state, as in "{wet,0.25:dry,0.5}".
+void NewickParser::read_mapped_length(std::string* comments) {
+  static constexpr ByteSet kEndsMap("{}()[]");
+  const std::string_view map = kEndsMap.before({at_ + 1, end_});
+  const char* const close = map.data() + map.size();
+  double length = 0;
+  for (const std::string_view stretch : split(map, ":")) {
+    const std::size_t comma = stretch.find(',');
+    length += comma == std::string_view::npos
+                  ? kNA
+                  : parse_number(trim(stretch.substr(comma + 1))).value_or(kNA);
+  }
+  if (close == end_ || *close != '}' || !std::isfinite(length)) {
+    throw SyntaxError(at_,
+                      fmt::format("has {} for a branch length; write a number, or SIMMAP's "
+                                  "{{STATE,LENGTH:STATE,LENGTH}}",
+                                  excerpt({at_, close})),
+                      close == end_);
+  }
+  nodes_.back().length = length;
+  at_ = close + 1;
+  if (comments == nullptr) return;
+  std::string values(map);
+  std::ranges::replace_if(values, [](char c) { return c == ':'; }, ',');
+  std::erase_if(values, [](char c) { return is_space(c) || is_quote(c); });
+  *comments += fmt::format("[&simmap={{{}}}]", values);
 }
 
 void NewickParser::fail(const std::string& message) const {
@@ -243,6 +344,12 @@ void NewickParser::fail(const std::string& message) const {
 }
 
 void NewickParser::fail_unexpected(std::string_view expected) const {
+  // Networks may give a hybrid's edge further numbers, as in "A#H1:0.5::0.3".
+  for (const auto& [label, place] : marked_labels_) {
+    const std::string_view after(label.data() + label.size(), at_);
+    if (next_is(':') && marks_hybrid(label) && after.find_first_of(",)") == std::string_view::npos)
+      fail(network_complaint(label));
+  }
   // The fault lies after the last good character, which may be on an earlier line.
   const char* where = at_;
   while (where != begin_ && is_space(where[-1])) --where;

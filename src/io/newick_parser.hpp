@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -36,22 +38,28 @@ struct ParsedTree {
 /// PHYLIP writes a tree's weight as the comment on a bare root, as in "(a,b,c)[0.5];".
 std::optional<double> phylip_weight(std::string_view comments);
 
-/// Whether a label says what the node is, as "Root" and "Node1" do, and not who was sampled.
-bool names_root(std::string_view label);
+/// A label that names a taxon, or may.
+struct Label {
+  enum class Place : std::uint8_t { kLeaf, kInner, kSampledAncestor };
 
-/// Parses Newick trees one after another, and collects their leaf labels.
+  /// As written, with its quotes and without its tags.
+  std::string_view text;
+  Place place = Place::kLeaf;
+};
+
+/// Parses Newick trees one after another, and collects their labels. An inner node whose label may
+/// be a taxon gets a stand-in leaf, as inner_names.hpp explains.
 class NewickParser {
  public:
-  /// With `digits_are_taxa`, a number on a one-child node is a sampled ancestor and not a support.
-  NewickParser(bool keep_notes, bool digits_are_taxa)
-      : keep_notes_(keep_notes), digits_are_taxa_(digits_are_taxa) {}
+  NewickParser(bool keep_notes, bool inner_taxa)
+      : keep_notes_(keep_notes), inner_taxa_(inner_taxa) {}
 
   /// `text` is one tree without its semicolon, and must outlive the parser. `comments` are those
   /// that the file put before it. Throws `SyntaxError`.
   ParsedTree parse(std::string_view text, std::string_view comments);
 
-  /// The distinct leaf labels as written, quotes included, in order of first appearance.
-  const std::vector<std::string_view>& labels() const { return labels_; }
+  /// The distinct labels, in order of first appearance.
+  const std::vector<Label>& labels() const { return labels_; }
 
  private:
   void read_flags(std::string_view comments);
@@ -59,7 +67,18 @@ class NewickParser {
   void refuse_decimal_comma(std::string_view label) const;
   void close_clade();
   void read_edge();
-  std::string_view read_label();
+  void read_length(std::string* comments);
+  void read_mapped_length(std::string* comments);
+  void read_tags(std::string* comments);
+  void skip_with_tags(std::string* comments) {
+    if (at_ == end_ || *at_ == ':' || *at_ == ',' || *at_ == ')') return;
+    read_tags(comments);
+  }
+  std::string_view read_label(Label::Place place);
+  void read_marked_label(const char* start, Label::Place place);
+  bool starts_tag(const char* start, Label::Place place);
+  void refuse_network(std::string_view label, Label::Place place);
+  void add_stand_in(std::string_view label, bool has_one_child);
   std::string_view within_limit(std::string_view label) const {
     if (label.size() > kMostLabelBytes) refuse_if_long(label);
     return label;
@@ -71,16 +90,16 @@ class NewickParser {
   }
   void skip_some(std::string* comments);
   bool next_is(char c) const { return at_ != end_ && *at_ == c; }
-  Index label_number(std::string_view label);
+  Index label_number(Label label);
   void add_node(Index label);
-  bool names_ancestor(std::string_view label) const;
   [[noreturn]] void fail(const std::string& message) const;
   [[noreturn]] void fail_unexpected(std::string_view expected) const;
 
   bool keep_notes_;
-  bool digits_are_taxa_;
-  boost::unordered_flat_map<std::string_view, Index> label_numbers_;
-  std::vector<std::string_view> labels_;
+  bool inner_taxa_;
+  /// For each `Label::Place`.
+  std::array<boost::unordered_flat_map<std::string_view, Index>, 3> label_numbers_;
+  std::vector<Label> labels_;
 
   const char* begin_ = nullptr;
   const char* at_ = nullptr;
@@ -91,6 +110,10 @@ class NewickParser {
   std::size_t leaves_ = 0;
   /// Whether the first leaf is named by a number.
   bool starts_with_number_ = false;
+  /// Whether the tree has a tag that cannot be part of a name, once that has been asked.
+  std::optional<bool> has_free_tag_;
+  /// The tree's labels that hold a '#', and where each was first.
+  boost::unordered_flat_map<std::string_view, Label::Place> marked_labels_;
   /// Finished nodes that wait for their parent, and where each open clade's start among them.
   std::vector<Index> orphans_;
   std::vector<std::size_t> open_;

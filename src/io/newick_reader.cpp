@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "formats.hpp"
 #include "lexer.hpp"
@@ -10,9 +11,18 @@
 namespace treeatlas {
 namespace {
 
-/// A line that holds no tree and no part of one: a count of trees, or a spreadsheet's empty row.
+/// What ms and the simulators that follow it write between trees, besides rows of 0 and 1.
+bool is_ms_line(std::string_view line) {
+  constexpr std::array<std::string_view, 6> kStarts{
+      "//", "segsites:", "positions:", "prob:", "time:", "SFS:"};
+  return std::ranges::any_of(kStarts, [&](auto start) { return line.starts_with(start); }) &&
+         line.find('(') == std::string_view::npos;
+}
+
+/// A line that holds no tree and no part of one: a count of trees, a spreadsheet's empty row, or
+/// a simulator's sites.
 bool is_filler(std::string_view line) {
-  return line.starts_with('#') ||
+  return line.starts_with('#') || is_ms_line(line) ||
          line.find_first_not_of("0123456789 \t,") == std::string_view::npos;
 }
 
@@ -106,7 +116,7 @@ Titles skip_titles(TextSource& source, std::size_t bytes) {
     // A name, or the end of a tree that has lost its start, is for the reader to see.
     if (line.empty() || line.starts_with('>')) break;
     if (!line.starts_with('#') && open_parentheses(line) < 0) break;
-    has_words = has_words || !is_filler(line);
+    has_words = has_words || !is_filler(line) || is_ms_line(line);
     skipped = preamble.size() - rest.size();
   }
   source.consume(skipped);

@@ -1,8 +1,8 @@
-// NEXUS (Maddison, Swofford & Maddison 1997). Only TAXA and TREES blocks are looked at.
+// NEXUS (Maddison, Swofford & Maddison 1997). `NexusTaxa` reads the lists of taxa, and this the
+// TREES blocks.
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "formats.hpp"
@@ -14,32 +14,27 @@ namespace {
 
 class NexusReader {
  public:
-  NexusReader(const std::string& file, TreeCollector& trees) : file_(&file), trees_(&trees) {}
+  NexusReader(const std::string& file, TreeCollector& trees)
+      : file_(&file), trees_(&trees), taxa_(file), given_(numbered_from(1, trees.given_rows())) {}
 
   void read(const Statement& statement) {
     Words words(statement.text);
-    std::string_view word = words.next();
-    while (word.starts_with('#')) {
-      std::string_view rest = words.rest();
-      if (!starts_with_nexus(word)) take_line(rest);
-      words = Words(rest);
-      word = words.next();
-    }
+    const std::string_view word = take_command(words);
     const std::string command = lower_case(word);
-    const bool in_trees = block_ == "trees" || block_.empty();
-    if (command == "begin") {
-      block_ = lower_case(words.next());
-      if (block_ == "trees") trees_->translate(taxon_numbers_);
-    } else if (command == "end" || command == "endblock") {
-      block_.clear();
-    } else if (command == "taxlabels") {
-      read_taxon_labels(statement, words);
+    const bool in_trees = taxa_.block() == "trees" || taxa_.block().empty();
+    taxa_.read(command, statement, words);
+    if (taxa_.block() == "trees" && (command == "begin" || command == "link")) {
+      if (command == "begin") has_table_ = false;
+      if (!has_table_) trees_->translate(taxa_.current() ? taxa_.current() : given_);
+    } else if (taxa_.block() == "networks" && command == "begin") {
+      trees_->context().warn(at({*file_, statement.line_of(word)},
+                                "left out the NETWORKS block, since a network is not a tree"));
     } else if (in_trees && command == "translate") {
       if (statement.terminated) read_translation(statement, words);
     } else if (in_trees && (command == "tree" || command == "utree")) {
       read_tree(statement, words);
       return;
-    } else if (block_ == "trees" && !statement.terminated && !command.empty() &&
+    } else if (taxa_.block() == "trees" && !statement.terminated && !command.empty() &&
                std::string_view("tree").starts_with(command)) {
       trees_->report_cut(statement.line_of(word), trees_->describe_next(""));
     }
@@ -63,20 +58,6 @@ class NexusReader {
     }
   }
 
-  /// Without a translate table, a number that is not itself a name counts into the TAXA block.
-  void read_taxon_labels(const Statement& statement, Words& words) {
-    std::vector<std::string_view> labels;
-    for (auto word = words.next(); !word.empty(); word = words.next()) {
-      labels.push_back(word);
-      trees_->check_taxon_count(labels.size(), statement.line);
-    }
-    taxon_numbers_ = std::make_shared<Translation>();
-    const auto is_number = [](std::string_view label) { return is_whole_number(unquote(label)); };
-    if (std::ranges::any_of(labels, is_number)) return;
-    for (std::size_t i = 0; i < labels.size(); ++i)
-      taxon_numbers_->add(std::to_string(i + 1), labels[i]);
-  }
-
   void read_translation(const Statement& statement, Words& words) {
     static constexpr ByteSet kEndsName(",[\r\n");
     std::vector<std::pair<std::string_view, std::string_view>> entries;
@@ -90,7 +71,7 @@ class NexusReader {
                                 excerpt({key.data(), statement.text.end()})));
       }
       entries.emplace_back(key, name);
-      trees_->check_taxon_count(entries.size(), statement.line);
+      check_taxon_count(entries.size(), *file_, statement.line);
     }
     const auto translation = std::make_shared<Translation>();
     for (const auto& [key, name] : entries) {
@@ -99,6 +80,8 @@ class NexusReader {
                   fmt::format("the translate table has the key {} twice; give each taxon its own",
                               excerpt(key)));
     }
+    translation->block = taxa_.current();
+    has_table_ = true;
     trees_->translate(translation);
   }
 
@@ -142,8 +125,11 @@ class NexusReader {
 
   const std::string* file_;
   TreeCollector* trees_;
-  std::string block_;
-  std::shared_ptr<Translation> taxon_numbers_ = std::make_shared<Translation>();
+  NexusTaxa taxa_;
+  /// The user's list, for a file that has none.
+  std::shared_ptr<const Translation> given_;
+  /// Whether the current block has a translate table.
+  bool has_table_ = false;
 };
 
 }  // namespace

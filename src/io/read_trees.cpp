@@ -28,13 +28,13 @@ void check_expansion(std::size_t trees, const TextSource& source) {
                                kFreeTrees, kMostTreesPerByte));
 }
 
-TreeFile read_file(TextSource source, Taxa& taxa, const TreeSink& sink, const ReadOptions& options,
-                   const Context& context) {
+TreeFile read_file(TextSource source, Naming& naming, const TreeSink& sink,
+                   const ReadOptions& options, const Context& context) {
   const auto keep = [&](Tree tree, TreeInfo info, const std::string& replicate) {
     check_expansion(info.position, source);
     sink(std::move(tree), std::move(info), replicate);
   };
-  TreeCollector trees(source.name(), taxa, keep, options, context);
+  TreeCollector trees(source.name(), naming, keep, options, context);
   const std::optional<TextLayout> layout = recognise(source);
   if (!layout) return std::move(trees).finish("unknown");
   switch (layout->format) {
@@ -80,13 +80,19 @@ std::string_view common_sampler(const TreeSet& trees) {
 class Reader {
  public:
   Reader(const ReadOptions& options, std::size_t memory, const Context& context)
-      : options_(options), context_(context), store_(memory) {
+      : options_(options),
+        context_(context),
+        store_(memory),
+        naming_{.inner = InnerNames(options.inner_taxa)} {
     if (options.thin == 0) throw InputError("--thin must be 1 or more");
+    if (!options.taxa_from.empty())
+      naming_.given_rows = read_taxon_list(options.taxa_from, context);
   }
 
   void read(TextSource source) {
-    const TreeSink keep = start_file(options_.burnin, sampler_from_neighbours(source.name()));
-    files_.push_back(read_file(std::move(source), *taxa_, keep, options_, context_));
+    const TreeSink keep =
+        start_file(source.name(), options_.burnin, sampler_from_neighbours(source.name()));
+    files_.push_back(read_file(std::move(source), naming_, keep, options_, context_));
   }
 
   /// Takes trees in memory as a file of this name.
@@ -94,12 +100,14 @@ class Reader {
     const bool spares_start =
         options_.burnin.unit == Burnin::Unit::kCustomary && lacks_start(trees);
     const TreeSink keep =
-        start_file(spares_start ? Burnin() : options_.burnin, common_sampler(trees));
-    files_.push_back(read_held(name, trees, *taxa_, keep));
+        start_file(name, spares_start ? Burnin() : options_.burnin, common_sampler(trees));
+    files_.push_back(read_held(name, trees, naming_, keep));
   }
 
   TreeStream finish() && {
     settle_runs();
+    naming_.tags.decide(*naming_.taxa, store_, context_);
+    naming_.inner.decide(*naming_.taxa, runs_, context_);
     if (clock_trees_ > 0) {
       context_.notice(
           fmt::format("put {} in time, by dividing the lengths of each by its clock rate",
@@ -115,12 +123,13 @@ class Reader {
 
  private:
   /// `sampler` is what wrote the file, if that is known from more than its trees.
-  TreeSink start_file(Burnin burnin, std::string_view sampler) {
+  TreeSink start_file(const std::string& file, Burnin burnin, std::string_view sampler) {
     if (!dividers_.empty()) run_count_ += static_cast<Index>(dividers_.back().size());
     dividers_.emplace_back(burnin, sampler.empty() && options_.chain ? kUnknownSampler : sampler);
-    return [this](Tree tree, TreeInfo info, const std::string& replicate) {
+    return [this, file](Tree tree, TreeInfo info, const std::string& replicate) {
       info.run = run_count_ + dividers_.back().add(info, replicate);
       if (put_in_time(tree, info)) ++clock_trees_;
+      naming_.inner.observe(tree, info, file, *naming_.taxa);
       store_.add({std::move(tree), std::move(info)});
     };
   }
@@ -153,11 +162,15 @@ class Reader {
     return info;
   }
 
+  Tree with_final_taxa(const Tree& tree) const {
+    return naming_.inner.applied(naming_.tags.applied(tree, *naming_.taxa, options_.keep_notes));
+  }
+
   void replay(const TreeStream::Visitor& visit, TreeStream::Notes notes) const {
     std::vector<std::size_t> written(runs_.size());
     std::vector<std::size_t> seen(runs_.size());
     const auto sample = [&](const TreeStore::Batch& batch) {
-      TreeSet kept(taxa_, runs_);
+      TreeSet kept(naming_.taxa, runs_);
       for (const auto& [tree, info] : batch) {
         const std::vector<bool>& replaced = replaced_[info.run];
         if (!replaced.empty() && replaced[written[info.run]++]) continue;
@@ -165,7 +178,7 @@ class Reader {
         const std::size_t burnin = runs_[info.run].burnin;
         const bool is_in_step = place % options_.thin == burnin % options_.thin;
         if (is_in_step && (place >= burnin || options_.keep_burnin))
-          kept.add(tree, named_after_file(info));
+          kept.add(with_final_taxa(tree), named_after_file(info));
       }
       if (kept.size() > 0) visit(kept);
     };
@@ -175,7 +188,7 @@ class Reader {
   ReadOptions options_;
   Context context_;
   TreeStore store_;
-  std::shared_ptr<Taxa> taxa_ = std::make_shared<Taxa>();
+  Naming naming_;
   std::vector<TreeFile> files_;
   std::vector<RunDivider> dividers_;
   Index run_count_ = 0;

@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <boost/unordered/unordered_flat_set.hpp>
 #include <deque>
 
 #include "formats.hpp"
@@ -14,33 +13,11 @@
 namespace treeatlas {
 namespace {
 
-/// The row numbers of an `xread 'title' CHARACTERS TAXA` matrix. A row's name starts its line.
-std::shared_ptr<Translation> read_matrix_names(const Statement& statement, Words words,
-                                               const std::string& file,
-                                               const TreeCollector& trees) {
-  if (is_quote(words.peek().empty() ? ' ' : words.peek().front())) words.next();
-  words.next();
-  const std::optional<double> expected = parse_number(words.next());
-  std::vector<std::string_view> rows;
-  boost::unordered_flat_set<std::string_view> seen;
-  for (std::string_view rest = words.rest(); !rest.empty();) {
-    const std::string_view line = trim(take_line(rest));
-    const std::string_view name = line.substr(0, line.find_first_of(" \t"));
-    const bool has_states = name.size() < line.size();
-    if (has_states && !name.starts_with('&') && seen.insert(name).second) {
-      rows.push_back(name);
-      trees.check_taxon_count(rows.size(), statement.line);
-    }
-  }
-  if (expected != static_cast<double>(rows.size())) {
-    throw InputError({file, statement.line_of(trim(statement.text))},
-                     fmt::format("the xread matrix has {}, which is not the number it declares; "
-                                 "put each taxon's name and states on one line",
-                                 counted(rows.size(), "named row")));
-  }
-  auto translation = std::make_shared<Translation>();
-  for (std::size_t i = 0; i < rows.size(); ++i) translation->add(std::to_string(i), rows[i]);
-  return translation;
+/// Whether a tree starts with a number, as in "(0 (1 2))".
+bool has_numbered_leaves(std::string_view tree) {
+  Words words(tree);
+  while (words.peek() == "(") words.next();
+  return is_whole_number(words.next());
 }
 
 /// The same tree in Newick, line for line. "=tag" after a group becomes its label.
@@ -74,7 +51,6 @@ std::string as_newick(std::string_view tree) {
 }
 
 void read_tree_list(Statement statement, Words words, TreeCollector& trees) {
-  if (!words.peek().empty() && is_quote(words.peek().front())) words.next();
   std::deque<std::string> texts;
   for (std::string_view rest = trim(words.rest()); !rest.empty(); rest = trim(rest)) {
     statement = {rest, statement.line_of(rest), statement.terminated};
@@ -92,17 +68,30 @@ void read_tree_list(Statement statement, Words words, TreeCollector& trees) {
 }  // namespace
 
 void read_tnt(TextSource& source, TreeCollector& trees) {
+  bool has_names = !trees.given_rows().empty();
+  bool lacks_names = false;
+  trees.translate(numbered_from(0, trees.given_rows()));
   StatementReader reader(source, StatementReader::Brackets::kAreText);
   for (auto batch = reader.next_batch(); !batch.empty(); batch = reader.next_batch()) {
     for (const Statement& statement : batch) {
       Words words(statement.text);
       const std::string command = lower_case(words.peek());
       if (command != "(") words.next();
-      if (command == "xread")
-        trees.translate(read_matrix_names(statement, words, source.name(), trees));
-      if (command == "tread" || command == "(") read_tree_list(statement, words, trees);
+      if (command == "xread") {
+        trees.translate(numbered_from(0, read_xread(statement, words, source.name())));
+        has_names = true;
+      } else if (command == "tread" || command == "(") {
+        if (!words.peek().empty() && is_quote(words.peek().front())) words.next();
+        lacks_names = lacks_names || (!has_names && has_numbered_leaves(words.rest()));
+        read_tree_list(statement, words, trees);
+      }
     }
   }
+  if (!lacks_names) return;
+  trees.context().warn(
+      at({source.name()},
+         "the leaves are numbers, which stand for the rows of a matrix that is not "
+         "in this file; give it with --taxa-from to have their names"));
 }
 
 }  // namespace treeatlas

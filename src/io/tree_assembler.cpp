@@ -8,9 +8,8 @@
 
 #include "lexer.hpp"
 #include "limits.hpp"
-#include "newick_parser.hpp"
+#include "tags.hpp"
 #include "tree_collector.hpp"
-#include "treeatlas/tree/support.hpp"
 
 namespace treeatlas {
 
@@ -52,15 +51,11 @@ void TreeAssembler::check_nodes(const Parts& parts) {
     fail(parts, "has a weight that is not a finite number from 0 up; correct it");
 }
 
-/// A named node with one child is a sampled ancestor.
-void TreeAssembler::add_ancestors(Parts& parts) {
-  for (Index i = 0; i < child_counts_.size() && !parts.notes.empty(); ++i) {
-    std::string& name = parts.notes[i].label;
-    if (child_counts_[i] != 1 || name.empty() || support_in_label(name)) continue;
-    if (parts.nodes[i].parent == kNone && names_root(name)) continue;
-    parts.nodes.push_back({i, label(std::exchange(name, {})), 0});
-    parts.notes.emplace_back();
+bool TreeAssembler::has_labelled_one_child_node(const Parts& parts) const {
+  for (std::size_t i = 0; i < parts.notes.size(); ++i) {
+    if (child_counts_[i] == 1 && !parts.notes[i].label.empty()) return true;
   }
+  return false;
 }
 
 TaxonId TreeAssembler::intern(Index label, const Parts& parts) {
@@ -96,7 +91,9 @@ TaxonId TreeAssembler::taxon_of(Index label, const Parts& parts) {
 
 void TreeAssembler::add(Parts parts) {
   check_nodes(parts);
-  add_ancestors(parts);
+  for (const NodeNote& note : parts.notes) {
+    if (marks_hybrid(note.label)) fail(parts, network_complaint(note.label));
+  }
   const auto leaves = std::ranges::count_if(parts.nodes, &Node::is_leaf);
   if (std::cmp_greater(leaves, kMostLeaves))
     fail(parts, fmt::format("has over {} leaves, which is the limit", kMostLeaves));
@@ -107,8 +104,13 @@ void TreeAssembler::add(Parts parts) {
   const Tree tree = tree_from_parents(parts.nodes, false, parts.notes);
   if (std::cmp_not_equal(tree.leaf_count(), leaves))
     fail(parts, "has edges that make a loop; rebuild it");
+  TreeInfo info{.name = std::move(parts.name), .weight = parts.weight};
+  if (has_labelled_one_child_node(parts)) {
+    info.unmerged = std::make_shared<UnmergedTree>(
+        UnmergedTree{std::move(parts.nodes), std::move(parts.notes)});
+  }
   trees_.emplace_back(tree.with_rooting(parts.rooted.value_or(tree.root_degree() == 2)),
-                      TreeInfo{.name = std::move(parts.name), .weight = parts.weight});
+                      std::move(info));
 }
 
 TreeSet TreeAssembler::finish() && {

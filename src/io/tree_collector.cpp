@@ -18,16 +18,17 @@ constexpr std::size_t kBytesPerChunk = std::size_t{48} << 10U;
 
 bool is_endless(const Node& node) { return std::isinf(node.length); }
 
+/// Edges are joined when stand-ins are pruned, so the sum along every path must be finite.
+bool has_endless_path(const Tree& tree) {
+  double sum = 0;
+  for (const Node& node : tree.nodes()) sum += std::isnan(node.length) ? 0 : std::abs(node.length);
+  return std::isinf(sum);
+}
+
 }  // namespace
 
 std::string repeated_label(std::string_view name) {
   return fmt::format("repeats the label {}; give each leaf its own name", excerpt(name));
-}
-
-bool Translation::add(std::string key, std::string_view written) {
-  if (std::string name = unquote(written); is_whole_number(name))
-    numeric_names.insert(std::move(name));
-  return names.emplace(std::move(key), written).second;
 }
 
 /// The records [begin, end), which one thread works on.
@@ -35,17 +36,21 @@ struct TreeCollector::Chunk {
   std::size_t begin = 0;
   std::size_t end = 0;
   std::vector<ParsedTree> parsed;
-  std::vector<std::string_view> labels;
+  std::vector<Label> labels;
   /// How many labels had appeared by the end of each tree.
   std::vector<std::size_t> label_counts;
   std::vector<TaxonId> taxon_of_label;
   std::vector<Tree> trees;
 };
 
-TreeCollector::TreeCollector(std::string path, Taxa& taxa, TreeSink sink,
+TreeCollector::TreeCollector(std::string path, Naming& naming, TreeSink sink,
                              const ReadOptions& options, const Context& context)
-    : taxa_(&taxa), sink_(std::move(sink)), options_(&options), context_(&context) {
+    : naming_(&naming), sink_(std::move(sink)), options_(&options), context_(&context) {
   file_.path = std::move(path);
+  if (naming.given_rows.empty()) return;
+  translation_ = numbers_in_doubt(
+      "this format does not say whether leaves count from 0 or from 1; give --taxa-from the trees "
+      "as TNT saved them");
 }
 
 std::string TreeCollector::describe_next(std::string_view name) const {
@@ -71,14 +76,8 @@ void TreeCollector::translate(std::shared_ptr<const Translation> translation) {
   resolved_ = decltype(resolved_)();
 }
 
-void TreeCollector::check_taxon_count(std::size_t taxa, std::size_t line) const {
-  if (taxa <= kMostLeaves) return;
-  throw InputError({file_.path, line},
-                   fmt::format("this lists over {} taxa, the limit", kMostLeaves));
-}
-
 void TreeCollector::parse(Chunk& chunk) const {
-  NewickParser parser(options_->keep_notes, !translation_->names.empty());
+  NewickParser parser(options_->keep_notes, options_->inner_taxa);
   for (std::size_t i = chunk.begin; i < chunk.end; ++i) {
     const TreeRecord& record = records_[i];
     if (const auto fault = fault_in_name(record.name)) throw error(i, record.line, *fault);
@@ -94,34 +93,63 @@ void TreeCollector::parse(Chunk& chunk) const {
   chunk.labels = parser.labels();
 }
 
+TaxonId TreeCollector::resolve_leaf(std::string_view label, std::size_t record) {
+  const auto [entry, is_new] = resolved_.try_emplace(std::string(label));
+  if (!is_new) return entry->second;
+  const auto fail = [&](const std::string& complaint) {
+    throw error(record, records_[record].line, complaint);
+  };
+  const auto found = translation_->names.find(unquote(label));
+  const bool is_key = found != translation_->names.end();
+  const std::string_view written = is_key ? found->second : label;
+  const std::string name = unquote(written);
+  if (!is_key && is_whole_number(label) && !translation_->listed.find(name)) {
+    if (!translation_->doubt.empty())
+      fail(fmt::format("has the leaf number {}, but {}", excerpt(label), translation_->doubt));
+    if (!translation_->names.empty()) {
+      fail(
+          fmt::format("has the leaf number {}, which is not in the file's translate table or list "
+                      "of taxa; add it there, or correct the number",
+                      excerpt(label)));
+    }
+  }
+  if (name.empty()) {
+    fail(fmt::format("has the leaf {}, whose name in the list of taxa is empty; name it there",
+                     excerpt(label)));
+  }
+  if (const auto fault = fault_in_name(name)) fail(*fault);
+  entry->second = naming_->taxa->intern(name, is_quote(written.front()));
+  if (!is_quote(written.front()) && !translation_->lists(name))
+    naming_->tags.consider(entry->second, name);
+  return entry->second;
+}
+
+/// A stand-in, or `kNone` for a label that cannot be a taxon, whose leaf is then pruned.
+TaxonId TreeCollector::resolve_inner(std::string_view label, bool is_ancestor, std::size_t record) {
+  std::string name = unquote(label);
+  if (const auto found = translation_->names.find(name); found != translation_->names.end()) {
+    name = unquote(found->second);
+  } else if (!translation_->names.empty() && is_whole_number(name) && !options_->inner_taxa &&
+             !translation_->lists(name)) {
+    // BEAST 2 numbers the changes of type in a typed tree.
+    return kNone;
+  }
+  if (name.empty()) return kNone;
+  if (const auto fault = fault_in_name(name)) {
+    if (is_ancestor || options_->inner_taxa) throw error(record, records_[record].line, *fault);
+    return kNone;
+  }
+  return naming_->inner.stand_in(name, {is_ancestor, translation_->lists(name)});
+}
+
 void TreeCollector::resolve_labels(Chunk& chunk) {
   for (std::size_t tree = 0; tree < chunk.parsed.size(); ++tree) {
     while (chunk.taxon_of_label.size() < chunk.label_counts[tree]) {
-      const std::string_view label = chunk.labels[chunk.taxon_of_label.size()];
-      const auto [entry, is_new] = resolved_.try_emplace(std::string(label));
-      if (is_new) {
-        const auto found = translation_->names.find(unquote(label));
-        const std::string_view written = found == translation_->names.end() ? label : found->second;
-        const std::string name = unquote(written);
-        if (!translation_->names.empty() && found == translation_->names.end() &&
-            is_whole_number(label) && !translation_->numeric_names.contains(name)) {
-          throw error(chunk.begin + tree, records_[chunk.begin + tree].line,
-                      fmt::format("has the leaf number {}, which is not in the file's translate "
-                                  "table or list of taxa; add it there, or correct the number",
-                                  excerpt(label)));
-        }
-        if (name.empty()) {
-          throw error(
-              chunk.begin + tree, records_[chunk.begin + tree].line,
-              fmt::format("has the leaf {}, whose name in the list of taxa is empty; name it there",
-                          excerpt(label)));
-        }
-        if (const auto fault = fault_in_name(name)) {
-          throw error(chunk.begin + tree, records_[chunk.begin + tree].line, *fault);
-        }
-        entry->second = taxa_->intern(name, is_quote(written.front()));
-      }
-      chunk.taxon_of_label.push_back(entry->second);
+      const auto [text, place] = chunk.labels[chunk.taxon_of_label.size()];
+      chunk.taxon_of_label.push_back(
+          place == Label::Place::kLeaf
+              ? resolve_leaf(text, chunk.begin + tree)
+              : resolve_inner(text, place == Label::Place::kSampledAncestor, chunk.begin + tree));
     }
   }
 }
@@ -137,22 +165,27 @@ void TreeCollector::build(Chunk& chunk) const {
   std::vector<Index> last_tree(slots.size(), kNone);
   for (Index i = 0; i < chunk.parsed.size(); ++i) {
     ParsedTree& parsed = chunk.parsed[i];
+    bool has_stand_ins = false;
     for (Node& node : parsed.nodes) {
       if (!node.is_leaf()) continue;
-      const bool repeated = std::exchange(last_tree[slots[node.taxon]], i) == i;
+      const bool is_stand_in = chunk.labels[node.taxon].place != Label::Place::kLeaf;
+      has_stand_ins = has_stand_ins || is_stand_in;
+      const bool repeated = !is_stand_in && std::exchange(last_tree[slots[node.taxon]], i) == i;
       node.taxon = chunk.taxon_of_label[node.taxon];
       if (repeated) {
         throw error(chunk.begin + i, records_[chunk.begin + i].line,
-                    repeated_label(taxa_->name(node.taxon)));
+                    repeated_label(naming_->taxa->name(node.taxon)));
       }
     }
     const std::size_t written_nodes = parsed.nodes.size();
     const Tree tree(std::move(parsed.nodes), false, std::move(parsed.notes));
-    if (tree.nodes().size() < written_nodes && std::ranges::any_of(tree.nodes(), is_endless)) {
+    if ((tree.nodes().size() < written_nodes && std::ranges::any_of(tree.nodes(), is_endless)) ||
+        (has_stand_ins && has_endless_path(tree))) {
       throw error(chunk.begin + i, records_[chunk.begin + i].line,
                   "has branch lengths whose sum is not finite; use a larger unit");
     }
-    chunk.trees.push_back(tree.with_rooting(parsed.rooted.value_or(tree.root_degree() == 2)));
+    const std::size_t degree = has_stand_ins ? own_root_degree(tree) : tree.root_degree();
+    chunk.trees.push_back(tree.with_rooting(parsed.rooted.value_or(degree == 2)));
   }
 }
 

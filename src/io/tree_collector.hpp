@@ -8,9 +8,9 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
-#include <unordered_set>
 #include <vector>
 
+#include "naming.hpp"
 #include "treeatlas/io/read_trees.hpp"
 
 namespace treeatlas {
@@ -35,17 +35,6 @@ struct TreeRecord {
 /// The complaint that follows a tree's description.
 std::string repeated_label(std::string_view name);
 
-/// Tokens that stand for names.
-struct Translation {
-  /// As written, quotes included.
-  std::unordered_map<std::string, std::string> names;
-  /// The names that are whole numbers, without quotes.
-  std::unordered_set<std::string> numeric_names;
-
-  /// False if the key has a name already.
-  bool add(std::string key, std::string_view written);
-};
-
 struct TreeFile {
   std::string path;
   std::string format;
@@ -55,12 +44,13 @@ struct TreeFile {
 };
 
 /// Takes a file's trees in order. `TreeInfo::run` is not yet set, and `replicate` may be empty.
+/// The trees may have the stand-ins of `InnerNames`.
 using TreeSink = std::function<void(Tree tree, TreeInfo info, const std::string& replicate)>;
 
 /// Takes one file's records, parses them in parallel and resolves their labels to taxa.
 class TreeCollector {
  public:
-  TreeCollector(std::string path, Taxa& taxa, TreeSink sink, const ReadOptions& options,
+  TreeCollector(std::string path, Naming& naming, TreeSink sink, const ReadOptions& options,
                 const Context& context);
 
   const ReadOptions& options() const { return *options_; }
@@ -76,8 +66,8 @@ class TreeCollector {
   }
   /// Applies to the records added from now on.
   void translate(std::shared_ptr<const Translation> translation);
-  /// Throws `InputError` if a list of taxa on this line has too many.
-  void check_taxon_count(std::size_t taxa, std::size_t line) const;
+  /// The rows of the matrix that the user gave for numbered leaves, if any.
+  const TaxonList& given_rows() const { return naming_->given_rows; }
   /// Parses the records added so far.
   void flush();
   /// Reports that the file ends in the middle of `what`: a notice, or an error if no tree is whole.
@@ -89,17 +79,19 @@ class TreeCollector {
 
   void parse(Chunk& chunk) const;
   void resolve_labels(Chunk& chunk);
+  TaxonId resolve_leaf(std::string_view label, std::size_t record);
+  TaxonId resolve_inner(std::string_view label, bool is_ancestor, std::size_t record);
   void build(Chunk& chunk) const;
   InputError error(std::size_t record, std::size_t line, const std::string& complaint) const;
 
-  Taxa* taxa_;
+  Naming* naming_;
   TreeSink sink_;
   const ReadOptions* options_;
   const Context* context_;
   TreeFile file_;
   std::vector<TreeRecord> records_;
   std::shared_ptr<const Translation> translation_ = std::make_shared<Translation>();
-  /// The labels already resolved under this translation.
+  /// The leaves' labels already resolved under this translation.
   std::unordered_map<std::string, TaxonId> resolved_;
 };
 

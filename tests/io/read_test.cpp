@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "support/trees.hpp"
+#include "treeatlas/io/tree_assembler.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
 namespace treeatlas::test {
@@ -99,13 +100,51 @@ TEST(Read, WeightsComeFromFlagsAndFromPhylip) {
   EXPECT_EQ(rewritten("(a,b,c)[0.2500];"), "[&W 0.25] (a,b,c);\n");
 }
 
-TEST(Read, ANamedOneChildNodeIsASampledAncestor) {
+TEST(Read, ANamedOneChildNodeIsASampledAncestorOnEvidence) {
   const TreeSet trees = fixture({"sampled_ancestors.trees"});
   for (const Tree& tree : trees.trees()) {
     EXPECT_EQ(to_newick(tree, trees.taxa()), "(((A:2,B:2):1,Fossil:0):1,C:4):0;");
   }
   EXPECT_EQ(rewritten("(((a:1,b:1):1)95:2,c:1,d:1);"), "((a:1,b:1):3,c:1,d:1);\n");
-  EXPECT_EQ(rewritten("(((1:1,2:1):1)5:2,3:1);"), "(((1:1,2:1):1,5:0):2,3:1);\n");
+  EXPECT_EQ(rewritten("(((1:1,2:1):1)5:2,3:1);"), "((1:1,2:1):3,3:1);\n");
+  EXPECT_EQ(rewritten("(((1:1,2:1):1)5:2,3:1);(1,5);"), "(((1:1,2:1):1,5:0):2,3:1);\n(1,5);\n");
+}
+
+/// "(((a:1,b:1)n:1)x:2,c:4);" as another program would hand it over.
+TreeSet assembled(const std::string& one_child_label) {
+  TreeAssembler assembler("trees");
+  TreeAssembler::Parts parts;
+  parts.nodes = {{},
+                 {0, kNone, 2},
+                 {0, assembler.label("c"), 4},
+                 {1, kNone, 1},
+                 {3, assembler.label("a"), 1},
+                 {3, assembler.label("b"), 1}};
+  parts.notes = {{}, {one_child_label}, {}, {"n"}, {}, {}};
+  assembler.add(std::move(parts));
+  return std::move(assembler).finish();
+}
+
+TEST(Read, InnerNamesOfTreesInMemoryFollowTheRulesForFiles) {
+  const Context context{
+      .held = std::make_shared<std::map<std::string, std::any>>(std::map<std::string, std::any>{
+          {"held", assembled("x")}, {"other", std::string("(a,x,c);")}})};
+  const auto first = [&](const std::vector<std::string>& paths, const ReadOptions& options) {
+    const TreeSet trees = read_trees(paths, options, context);
+    return to_newick(trees[0], trees.taxa());
+  };
+  EXPECT_EQ(first({"held"}, {}), "((a:1,b:1)n:3,c:4);");
+  EXPECT_EQ(first({"held", "other"}, {}), "(((a:1,b:1)n:1,x:0):2,c:4);");
+  EXPECT_EQ(first({"held"}, {.inner_taxa = true}), "(((a:1,b:1,n:0):1,x:0):2,c:4);");
+  EXPECT_THAT(error_of([] { assembled("#H1"); }), HasSubstr("is a network"));
+}
+
+TEST(Read, LateEvidenceReachesTreesThatDidNotFitInMemory) {
+  const Context context{
+      .held = std::make_shared<std::map<std::string, std::any>>(std::map<std::string, std::any>{
+          {"text", std::string("(((a:1,b#1:1):1)x:2,(c:1)y:3);(b,x,c);")}})};
+  const TreeSet trees = stream_trees(std::vector<std::string>{"text"}, {}, 1, context).collect();
+  EXPECT_EQ(to_newick(trees[0], trees.taxa()), "(((a:1,b:1):1,x:0):2,c:4);");
 }
 
 TEST(Read, TreesAreNamedByTheFileOrElseByPosition) {

@@ -57,14 +57,15 @@ class Inputs(ProgramTest):
                 equal(ta.dist(form, metric="bhv", rooted=True), expected)
 
     def test_foreign_trees_keep_supports_ancestors_and_odd_names(self):
-        text = "(('a b':1,'é''x':1)60:1,((c:1)anc:1,d:1)90:1,e:1);"
-        expected = ta.read_trees(text, collapse_support=70)
-        self.assertEqual(expected.taxa, ["a b", "é'x", "c", "anc", "d", "e"])
+        text = "(('a b':1,'é''x':1)0.6:1,((c:1)anc:1,d:1)0.9:1,e:1);"
+        self.assertNotIn("anc", ta.read_trees(dendropy.Tree.get_from_string(text, "newick")).taxa)
+        expected = ta.read_trees(text, collapse_support=70, inner_taxa=True)
+        self.assertEqual(expected.taxa, ["a b", "é'x", "c", "d", "e", "anc"])
         for form in (
-            ta.read_trees(text).to_dendropy(),
+            ta.read_trees(text, inner_taxa=True).to_dendropy(),
             dendropy.Tree.get_from_string(text, "newick"),
         ):
-            ours = ta.read_trees(form, collapse_support=70)
+            ours = ta.read_trees(form, collapse_support=70, inner_taxa=True)
             self.assertEqual(ta.dist(ours, against=expected, metric="kf").tolist(), [[0]])
 
     def test_biopythons_supports_and_absent_lengths_are_a_files(self):

@@ -12,6 +12,7 @@
 namespace treeatlas {
 
 /// Makes a set of another program's trees, by the rules and with the checks that hold for files.
+/// Inner names become taxa, or not, when `read_trees` takes the set as an input that is held.
 class TreeAssembler {
  public:
   /// A tree as that program has it.
@@ -37,7 +38,7 @@ class TreeAssembler {
 
  private:
   void check_nodes(const Parts& parts);
-  void add_ancestors(Parts& parts);
+  bool has_labelled_one_child_node(const Parts& parts) const;
   TaxonId intern(Index label, const Parts& parts);
   void intern_new_labels(const Parts& parts);
   TaxonId taxon_of(Index label, const Parts& parts);
