@@ -33,6 +33,9 @@ class ByteSet {
   std::array<bool, 256> has_{};
 };
 
+/// Text that is pasted from a web page or a word processor often has these for spaces.
+inline constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+
 constexpr bool is_quote(char c) { return c == '\'' || c == '"'; }
 
 /// A quote opens a quoted word only at the start of one: O'Neill is an ordinary name.

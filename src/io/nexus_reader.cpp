@@ -22,7 +22,7 @@ class NexusReader {
     const std::string_view word = take_command(words);
     const std::string command = lower_case(word);
     const bool in_trees = taxa_.block() == "trees" || taxa_.block().empty();
-    taxa_.read(command, statement, words);
+    taxa_.read(word, statement, words);
     if (taxa_.block() == "trees" && (command == "begin" || command == "link")) {
       if (command == "begin") has_table_ = false;
       if (!has_table_) trees_->translate(taxa_.current() ? taxa_.current() : given_);

@@ -82,9 +82,21 @@ std::string_view take_command(Words& words) {
   return word;
 }
 
-void NexusTaxa::read(const std::string& command, const Statement& statement, Words words) {
+void check_command(std::string_view word, const Statement& statement, const std::string& file) {
+  if (word.find(kNoBreakSpace) == std::string_view::npos) return;
+  throw InputError({file, statement.line_of(word)},
+                   fmt::format("the command {} has a no-break space (U+00A0); replace those with "
+                               "ordinary spaces",
+                               excerpt(word)));
+}
+
+void NexusTaxa::read(std::string_view word, const Statement& statement, Words words) {
+  const std::string command = lower_case(word);
   const bool has_matrix = block_ == "data" || block_ == "characters" || block_ == "unaligned";
+  const bool has_taxa = has_matrix || block_ == "taxa";
+  if (has_taxa || block_.empty() || block_ == "trees") check_command(word, statement, file_);
   if (command == "begin") {
+    check_command(words.peek(), statement, file_);
     begin(lower_case(words.next()));
   } else if (command == "end" || command == "endblock") {
     if (block_has_list_ && !title_.empty()) titled_[title_] = latest_;
@@ -93,15 +105,8 @@ void NexusTaxa::read(const std::string& command, const Statement& statement, Wor
     if (words.peek() == "=") words.next();
     title_ = title_key(words.next());
   } else if (command == "taxlabels") {
-    rows_.clear();
-    for (auto word = words.next(); !word.empty(); word = words.next()) {
-      if (word != ",") rows_.emplace_back(word);
-      check_taxon_count(rows_.size(), file_, statement.line);
-    }
-    std::shared_ptr<const Translation> list = nexus_numbers(rows_);
-    if (new_blocks_++ > 0 && list->names != latest_->names) has_rival_lists_ = true;
-    add_list(std::move(list));
-  } else if (has_matrix && (command == "dimensions" || command == "format")) {
+    read_labels(statement, words);
+  } else if (has_taxa && (command == "dimensions" || command == "format")) {
     read_settings(words);
   } else if (has_matrix && command == "matrix") {
     read_matrix(statement, words);
@@ -128,6 +133,26 @@ void NexusTaxa::add_list(std::shared_ptr<const Translation> list) {
   if (new_blocks_ < 2) has_rival_lists_ = false;
   latest_ = std::move(list);
   block_has_list_ = true;
+}
+
+void NexusTaxa::read_labels(const Statement& statement, Words words) {
+  const std::size_t line = statement.line_of(words.rest());
+  rows_.clear();
+  for (auto word = words.next(); !word.empty(); word = words.next()) {
+    if (word != ",") rows_.emplace_back(word);
+    check_taxon_count(rows_.size(), file_, statement.line);
+  }
+  std::shared_ptr<const Translation> list = nexus_numbers(rows_);
+  // A name with a space and no quotes is two words, which shifts the numbers of those after it.
+  if (parse_number(settings_["ntax"]).value_or(kNA) < static_cast<double>(rows_.size())) {
+    list = numbers_in_doubt(
+        fmt::format("the list of taxa on line {} has {}, more than its NTAX; put each name that "
+                    "has a space in quotes, or correct NTAX",
+                    line, counted(rows_.size(), "word")));
+    rows_.clear();
+  }
+  if (new_blocks_++ > 0 && list->names != latest_->names) has_rival_lists_ = true;
+  add_list(std::move(list));
 }
 
 void NexusTaxa::read_settings(Words words) {
@@ -198,9 +223,9 @@ TaxonList read_taxon_list(const std::string& path, const Context& context) {
   for (auto batch = reader.next_batch(); !batch.empty(); batch = reader.next_batch()) {
     for (const Statement& statement : batch) {
       Words words(statement.text);
-      const std::string command = lower_case(take_command(words));
-      if (command == "xread") return read_xread(statement, words, source.name());
-      if (is_nexus) nexus.read(command, statement, words);
+      const std::string_view word = take_command(words);
+      if (lower_case(word) == "xread") return read_xread(statement, words, source.name());
+      if (is_nexus) nexus.read(word, statement, words);
     }
   }
   if (!nexus.rows().empty()) return nexus.rows();

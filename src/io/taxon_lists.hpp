@@ -51,13 +51,17 @@ TaxonList read_xread(const Statement& statement, Words words, const std::string&
 /// The first word of a NEXUS command, after "#NEXUS" and any lines that start with '#'.
 std::string_view take_command(Words& words);
 
+/// Throws `InputError` for a command's `word` that holds a no-break space, since a command that is
+/// not recognised would be skipped.
+void check_command(std::string_view word, const Statement& statement, const std::string& file);
+
 /// Follows the blocks of a NEXUS file, and keeps the lists of taxa that they give.
 class NexusTaxa {
  public:
   explicit NexusTaxa(std::string file) : file_(std::move(file)) {}
 
-  /// Takes every command. Its first word is given in lower case, and the `words` follow that.
-  void read(const std::string& command, const Statement& statement, Words words);
+  /// Takes every command. The `words` follow its first `word`.
+  void read(std::string_view word, const Statement& statement, Words words);
   /// In lower case; empty between blocks.
   const std::string& block() const { return block_; }
   /// The list that the current TREES block counts into, or null if the file has none.
@@ -67,6 +71,7 @@ class NexusTaxa {
 
  private:
   void begin(std::string block);
+  void read_labels(const Statement& statement, Words words);
   void read_settings(Words words);
   void read_matrix(const Statement& statement, Words words);
   void read_link(const Statement& statement, Words words);

@@ -76,7 +76,7 @@ void read_tnt(TextSource& source, TreeCollector& trees) {
     for (const Statement& statement : batch) {
       Words words(statement.text);
       const std::string command = lower_case(words.peek());
-      if (command != "(") words.next();
+      if (command != "(" && !command.empty()) check_command(words.next(), statement, source.name());
       if (command == "xread") {
         trees.translate(numbered_from(0, read_xread(statement, words, source.name())));
         has_names = true;

@@ -18,6 +18,15 @@ constexpr std::size_t kBytesPerChunk = std::size_t{48} << 10U;
 
 bool is_endless(const Node& node) { return std::isinf(node.length); }
 
+/// A label that is nothing else stays as it is.
+std::string_view without_outer_no_break_spaces(std::string_view label) {
+  std::string_view rest = label;
+  while (rest.starts_with(kNoBreakSpace)) rest = trim(rest.substr(kNoBreakSpace.size()));
+  while (rest.ends_with(kNoBreakSpace))
+    rest = trim(rest.substr(0, rest.size() - kNoBreakSpace.size()));
+  return rest.empty() || is_quote(rest.front()) ? label : rest;
+}
+
 /// Edges are joined when stand-ins are pruned, so the sum along every path must be finite.
 bool has_endless_path(const Tree& tree) {
   double sum = 0;
@@ -96,6 +105,7 @@ void TreeCollector::parse(Chunk& chunk) const {
 TaxonId TreeCollector::resolve_leaf(std::string_view label, std::size_t record) {
   const auto [entry, is_new] = resolved_.try_emplace(std::string(label));
   if (!is_new) return entry->second;
+  label = without_outer_no_break_spaces(label);
   const auto fail = [&](const std::string& complaint) {
     throw error(record, records_[record].line, complaint);
   };

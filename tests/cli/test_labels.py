@@ -211,6 +211,13 @@ class ListsOfTaxa(LabelTest):
         self.assertIn("cannot be made out", self.refused(nexus(broken, self.TREES.format(""))))
         self.assertEqual(self.taxa(nexus(broken, named)), ABCD)
 
+    def test_damage_never_shifts_or_loses_the_names_in_silence(self):
+        trees = self.TREES.format("")
+        self.assertIn("NTAX", self.refused(nexus(self.HOSTS.replace(" a ", " a a2 "), trees)))
+        pasted = self.data(*self.MATRICES[0]).replace("BEGIN ", "BEGIN\u00a0")
+        self.assertIn("line 2: the command 'BEGIN", self.refused(nexus(pasted, trees)))
+        self.assertEqual(self.taxa("((a,b),c,d);((a,\u00a0c),b\u00a0,d);"), ABCD)
+
     def test_joined_files_keep_their_own_lists(self):
         trees = self.TREES.format("")
         text = nexus(self.HOSTS, trees) + nexus(self.LICE, trees)
