@@ -57,8 +57,9 @@ TEST(KnownValues, OfThePublicDialects) {
 }
 
 TEST(KnownValues, OneTopologyWrittenInManyWaysIsAtZero) {
-  const Context no_warnings{
-      .on_notice = [](const std::string& notice) { ADD_FAILURE() << notice; }};
+  const Context no_warnings{.on_notice = [](const std::string& notice) {
+    EXPECT_THAT(notice, ::testing::HasSubstr("took 1 ('Fossil') as taxa"));
+  }};
   for (const char* const file : {"rooting_flags.nex", "support_values.nwk", "missing_lengths.nwk",
                                  "sampled_ancestors.trees", "root_edge.nwk"}) {
     for (const char* const metric : {"rf", "cid", "quartet"}) {

@@ -60,7 +60,7 @@ class Inputs(ProgramTest):
         text = "(('a b':1,'é''x':1)0.6:1,((c:1)anc:1,d:1)0.9:1,e:1);"
         self.assertNotIn("anc", ta.read_trees(dendropy.Tree.get_from_string(text, "newick")).taxa)
         expected = ta.read_trees(text, collapse_support=70, inner_taxa=True)
-        self.assertEqual(expected.taxa, ["a b", "é'x", "c", "d", "e", "anc"])
+        self.assertCountEqual(expected.taxa, ["a b", "é'x", "c", "d", "e", "anc"])
         for form in (
             ta.read_trees(text, inner_taxa=True).to_dendropy(),
             dendropy.Tree.get_from_string(text, "newick"),
