@@ -31,6 +31,7 @@ bool holds_only_values(std::string_view label) {
   if (kStartsValue.has(label.front()) || label.find('=') != std::string_view::npos) return true;
   if (label.size() > 3 && label[1] == '(' && (is_digit(label[2]) || label[2] == '.')) return true;
   if (label.find_first_not_of("0123456789./%*?- ") == std::string_view::npos) return true;
+  if (label.find('/') == std::string_view::npos) return is_missing_number(label);
   return std::ranges::all_of(split(label, "/"), [](std::string_view field) {
     return field.empty() || parse_number(field) || is_missing_number(field);
   });
@@ -123,7 +124,9 @@ void InnerNames::observe(const Tree& tree, const TreeInfo& info, const std::stri
     const Index number = node.taxon - kFirstStandIn;
     const std::string& spelling = spellings_.name(number);
     Name& name = names_[number];
-    const TaxonId taxon = taxa.find(spelling).value_or(kNone);
+    // Most names come in every tree, and need looking up only in the first.
+    const bool is_known = name.stands_alone && !takes_all_;
+    const TaxonId taxon = is_known ? kNone : taxa.find(spelling).value_or(kNone);
     const bool is_leaf = leaves.count(taxon) > 0;
     const bool is_repeated = leaves.count(node.taxon) > 1;
     // Some programs name a clone's node, and hang a leaf of the same name from it.

@@ -82,10 +82,14 @@ TEST(Damage, ANumberThatIsNotTranslatedIsNotATaxon) {
       ElementsAre("A", "B", "C", "5"));
 }
 
-TEST(Damage, ARootIsATaxonOnlyIfItIsNamedAsASample) {
-  EXPECT_THAT(parse_trees("(((A:1,B:1):1,C:1,D:1):1)Root;").taxa().names(),
-              ElementsAre("A", "B", "C", "D"));
-  EXPECT_THAT(parse_trees("((A:1,B:1):1)Fossil;").taxa().names(), ElementsAre("A", "B", "Fossil"));
+TEST(Damage, ARootOfATraceIsATaxonOnlyIfItIsNamedAsASample) {
+  const auto taxa_with_root = [](const std::string& root) {
+    const std::string tree = "((A:1,B:1):1)" + root + ";\n";
+    return parse_trees("Iteration\ttree\n0\t" + tree + "10\t" + tree).taxa().names();
+  };
+  for (const char* const root : {"root", "Root", "ORIGIN", "mrca", "Node_12", "'node 1'", "95"})
+    EXPECT_THAT(taxa_with_root(root), ElementsAre("A", "B")) << root;
+  EXPECT_THAT(taxa_with_root("Fossil"), ElementsAre("A", "B", "Fossil"));
 }
 
 TEST(Damage, EachTreeMayHaveATitle) {
