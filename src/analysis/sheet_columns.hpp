@@ -46,8 +46,7 @@ class Levels {
       throw InputError({sheet.file, row.line},
                        fmt::format("{} is empty; fill it in", excerpt(sheet.columns[column])));
     const auto [entry, is_new] =
-        number_of_.try_emplace(letters_of(parse_decimal(cell) ? cell : plain_form(cell)),
-                               static_cast<Index>(names.size()));
+        number_of_.try_emplace(key_of(cell), static_cast<Index>(names.size()));
     if (is_new) {
       names.push_back(cell);
       lines.push_back(row.line);
@@ -59,6 +58,19 @@ class Levels {
   std::vector<std::size_t> lines;
 
  private:
+  /// A full stop at the end, and the wide letters of East Asian keyboards, make no new value
+  /// either.
+  static std::u32string key_of(const std::string& cell) {
+    constexpr char32_t kFirstWide = 0xFF01;
+    constexpr char32_t kLastWide = 0xFF5E;
+    std::u32string key = letters_of(parse_decimal(cell) ? cell : plain_form(cell));
+    for (char32_t& letter : key) {
+      if (letter >= kFirstWide && letter <= kLastWide) letter = letter - kFirstWide + U'!';
+    }
+    if (key.size() > 1 && key.back() == U'.') key.pop_back();
+    return key;
+  }
+
   std::unordered_map<std::u32string, Index> number_of_;
 };
 

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "lexer.hpp"
 #include "statements.hpp"
 
 namespace treeatlas {
@@ -20,10 +21,36 @@ struct DeclaredMatrix {
   bool is_interleaved = false;
   /// Whether each state is a word, as continuous ones are, and not a letter.
   bool has_words = false;
+
+  // The rest is NEXUS's alone.
+  /// In lower case.
+  std::string datatype;
+  bool is_transposed = false;
+  bool has_labels = true;
+  bool has_new_taxa = false;
+  bool respects_case = false;
+  /// NUL if not declared.
+  char gap = '\0';
+  char missing = '\0';
+  char match = '\0';
+  /// As in "R={AG} U=T".
+  std::string equates;
+
+  /// Takes in the `words` that follow NEXUS's DIMENSIONS or FORMAT.
+  void read_settings(Words words);
 };
 
-/// The names of the rows, as written. They are not as many as declared if the matrix is damaged.
+struct MatrixRow {
+  /// As written, quotes included: a view of the matrix's text.
+  std::string_view name;
+  /// A character for each state, and '?' for a set of states or a word.
+  std::string states;
+};
+
+/// The rows are not as many, or as long, as declared if the matrix is damaged.
 /// The search stops once they are over `kMostLeaves`.
+std::vector<MatrixRow> matrix_rows(std::string_view text, const DeclaredMatrix& matrix);
+/// Their names alone.
 std::vector<std::string> row_names(std::string_view rows, const DeclaredMatrix& matrix);
 
 }  // namespace treeatlas

@@ -246,13 +246,13 @@ class MatrixLayouts {
         refuse_word(line, distance);
       for (const std::size_t column : {one, other}) {
         const std::string& name = line.cells[column];
-        if (row_of.try_emplace(name, row_of.size()).second) add_row(name, line);
+        if (row_of.try_emplace(composed(name), row_of.size()).second) add_row(name, line);
       }
     }
     Matrix& distances = allocate(row_of.size(), lines);
     for (const MatrixLine& line : lines) {
-      const std::size_t a = row_of[line.cells[one]];
-      const std::size_t b = row_of[line.cells[other]];
+      const std::size_t a = row_of[composed(line.cells[one])];
+      const std::size_t b = row_of[composed(line.cells[other])];
       if (!std::isnan(distances(a, b)) && distances(a, b) != line.values[distance]) {
         fail(line, fmt::format("{} and {} have another distance above; keep one",
                                excerpt(line.cells[one]), excerpt(line.cells[other])));

@@ -7,7 +7,8 @@
 #include <utility>
 
 #include "alignment_formats.hpp"
-#include "nexus_characters.hpp"
+#include "matrix_rows.hpp"
+#include "taxon_lists.hpp"
 
 namespace treeatlas {
 namespace {
@@ -33,10 +34,10 @@ class SymbolMap {
   bool respects_case_;
 };
 
-void require_plain_matrix(const CharacterFormat& format, const Location& where) {
-  const std::string_view fault = format.transposed    ? "is transposed"
+void require_plain_matrix(const DeclaredMatrix& format, const Location& where) {
+  const std::string_view fault = format.is_transposed ? "is transposed"
                                  : !format.has_labels ? "has no names"
-                                 : format.has_tokens  ? "has words or measurements for states"
+                                 : format.has_words   ? "has words or measurements for states"
                                  : format.datatype == "mixed" ? "mixes types of data"
                                                               : "";
   if (fault.empty()) return;
@@ -46,7 +47,7 @@ void require_plain_matrix(const CharacterFormat& format, const Location& where) 
 }
 
 /// Replaces the symbols that FORMAT declares by the usual ones.
-void apply_declared_symbols(std::vector<CharacterRow>& rows, const CharacterFormat& format) {
+void apply_declared_symbols(std::vector<MatrixRow>& rows, const DeclaredMatrix& format) {
   SymbolMap symbols(format.respects_case);
   std::string equates = format.equates;
   std::erase_if(equates, is_space);
@@ -58,7 +59,7 @@ void apply_declared_symbols(std::vector<CharacterRow>& rows, const CharacterForm
   symbols.set(format.gap, '-');
   symbols.set(format.missing, '?');
   const std::string& first = rows.front().states;
-  for (CharacterRow& row : rows) {
+  for (MatrixRow& row : rows) {
     for (std::size_t site = 0; site < row.states.size(); ++site) {
       char& state = row.states[site];
       const bool matches = state == format.match && &row != &rows.front() && site < first.size();
@@ -68,14 +69,14 @@ void apply_declared_symbols(std::vector<CharacterRow>& rows, const CharacterForm
 }
 
 /// The letters of standard data are no nucleotides or amino acids, so each state gets a digit.
-void number_standard_states(std::vector<CharacterRow>& rows, const CharacterFormat& format,
+void number_standard_states(std::vector<MatrixRow>& rows, const DeclaredMatrix& format,
                             const Location& where) {
-  const auto has_letter = [](const CharacterRow& row) {
+  const auto has_letter = [](const MatrixRow& row) {
     return std::ranges::any_of(row.states, SymbolMap::is_letter);
   };
   if (format.datatype != "standard" || std::ranges::none_of(rows, has_letter)) return;
   std::string seen;
-  for (CharacterRow& row : rows) {
+  for (MatrixRow& row : rows) {
     for (char& state : row.states) {
       if (!SymbolMap::is_letter(state) && !is_digit(state)) continue;
       const char key = format.respects_case ? state : lower_case({&state, 1}).front();
@@ -87,28 +88,33 @@ void number_standard_states(std::vector<CharacterRow>& rows, const CharacterForm
   }
 }
 
-Alignment alignment_in_matrix(const Statement& statement, Words words,
-                              const CharacterFormat& format, const Location& where) {
+Alignment alignment_in_matrix(const Statement& statement, Words words, const DeclaredMatrix& format,
+                              const Location& where) {
   require_plain_matrix(format, where);
-  std::vector<CharacterRow> rows = read_character_rows(statement, words, format);
+  std::vector<MatrixRow> rows = matrix_rows(words.rest(), format);
   if (rows.empty()) throw InputError(where, "this matrix has no rows; add the sequences");
   apply_declared_symbols(rows, format);
   number_standard_states(rows, format, where);
   AlignmentBuilder builder(where.file);
-  for (CharacterRow& row : rows) {
-    if (format.sites > 0 && row.states.size() != format.sites) {
-      throw InputError(
-          {where.file, row.line},
-          fmt::format(
-              "the row of {} does not end after the {} of NCHAR; correct it{}", excerpt(row.name),
-              counted(format.sites, "site"),
-              format.interleaved ? "" : ", or add INTERLEAVE to FORMAT if the rows are in blocks"));
+  // Lines are counted from one row to the next, since counting from the start would be quadratic.
+  Statement rest = statement;
+  for (MatrixRow& row : rows) {
+    rest = {{row.name.data(), statement.text.end()}, rest.line_of(row.name)};
+    const auto sites = static_cast<double>(row.states.size());
+    if (format.characters.value_or(sites) != sites) {
+      throw InputError({where.file, rest.line},
+                       fmt::format("the row of {} has {}, but NCHAR is {}; correct one of them, "
+                                   "and give each taxon its own name",
+                                   excerpt(unquote(row.name)), counted(row.states.size(), "site"),
+                                   format.characters.value_or(0)));
     }
-    builder.append(builder.add(row.name, row.line), std::exchange(row.states, {}), row.line);
+    builder.append(builder.add(unquote(row.name), rest.line), std::exchange(row.states, {}),
+                   rest.line);
   }
-  if (format.taxa > 0 && rows.size() != format.taxa) {
+  const auto count = static_cast<double>(rows.size());
+  if (format.taxa.value_or(count) != count) {
     throw InputError(where, fmt::format("this matrix has {}, but NTAX is {}; correct one of them",
-                                        counted(rows.size(), "row"), format.taxa));
+                                        counted(rows.size(), "row"), format.taxa.value_or(0)));
   }
   return std::move(builder).finish();
 }
@@ -117,20 +123,19 @@ Alignment alignment_in_matrix(const Statement& statement, Words words,
 
 Alignment read_nexus_alignment(TextSource& source) {
   std::optional<Alignment> alignment;
-  CharacterFormat format;
+  DeclaredMatrix format;
   std::string block;
   StatementReader reader(source, StatementReader::Brackets::kAreComments);
   for (auto batch = reader.next_batch(); !batch.empty(); batch = reader.next_batch()) {
     for (const Statement& statement : batch) {
       Words words(statement.text);
-      if (starts_with_nexus(words.peek())) words.next();
-      const std::string_view word = words.next();
+      const std::string_view word = take_command(words);
       const std::string command = lower_case(word);
       if (command == "begin") block = lower_case(words.next());
       const bool has_characters = block == "data" || block == "characters";
       if ((command == "dimensions" && (has_characters || block == "taxa")) ||
           (command == "format" && has_characters))
-        format.read(words);
+        format.read_settings(words);
       if (command != "matrix" || !has_characters) continue;
       const Location where{source.name(), statement.line_of(word)};
       if (alignment)

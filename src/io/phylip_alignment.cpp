@@ -16,7 +16,7 @@
 namespace treeatlas {
 namespace {
 
-constexpr std::size_t kStrictNameBytes = 10;
+constexpr std::size_t kStrictNameLength = 10;
 
 std::vector<std::string_view> phylip_words(std::string_view line) {
   std::vector<std::string_view> words = split(line, " \t");
@@ -51,22 +51,32 @@ std::optional<PhylipCounts> phylip_counts(std::string_view line) {
 bool ends_in_distances(std::span<const std::string_view> words, std::size_t sites) {
   const auto is_run_of_states = [&](std::string_view word) {
     return is_whole_number(word) && word.size() > 1 &&
-           (word.front() == '0' || word.size() >= kStrictNameBytes ||
+           (word.front() == '0' || word.size() >= kStrictNameLength ||
             (words.size() == 2 && word.size() == sites));
   };
   return parse_decimal(words.back()) && std::ranges::none_of(words.subspan(1), is_run_of_states);
 }
 
-/// A name ends at the first blank (relaxed), after ten characters (strict), or at two blanks or a
-/// tab (PAML).
-enum class NameEnd : std::uint8_t { kBlank, kTenCharacters, kWideBlank };
+/// A name ends at the first blank (relaxed), after ten bytes or letters (strict, as PHYLIP and as
+/// scripts count them), or at two blanks or a tab (PAML).
+enum class NameEnd : std::uint8_t { kBlank, kTenBytes, kTenLetters, kWideBlank };
+
+std::size_t bytes_of_ten_letters(std::string_view line) {
+  const auto continues_letter = [](char c) { return (static_cast<unsigned char>(c) >> 6U) == 2; };
+  std::size_t letters = 0;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    if (!continues_letter(line[at]) && letters++ == kStrictNameLength) return at;
+  }
+  return line.size();
+}
 
 /// The name that starts a line, and the rest.
 std::pair<std::string_view, std::string_view> cut_name(std::string_view line, NameEnd end) {
-  if (end != NameEnd::kTenCharacters) line = trim(line);
-  const std::size_t length = end == NameEnd::kTenCharacters ? kStrictNameBytes
-                             : end == NameEnd::kBlank       ? line.find_first_of(" \t")
-                                                      : std::min(line.find("  "), line.find('\t'));
+  if (end == NameEnd::kBlank || end == NameEnd::kWideBlank) line = trim(line);
+  std::size_t length = kStrictNameLength;
+  if (end == NameEnd::kBlank) length = line.find_first_of(" \t");
+  if (end == NameEnd::kTenLetters) length = bytes_of_ten_letters(line);
+  if (end == NameEnd::kWideBlank) length = std::min(line.find("  "), line.find('\t'));
   return {trim(line.substr(0, length)), line.substr(std::min(length, line.size()))};
 }
 
@@ -149,7 +159,8 @@ PhylipReading best_reading(std::span<const TextLine> lines, const PhylipCounts& 
   std::optional<PhylipReading> best;
   for (const bool interleaved : {true, false}) {
     if (!(interleaved ? counts.may_be_interleaved : counts.may_be_sequential)) continue;
-    for (const NameEnd end : {NameEnd::kBlank, NameEnd::kTenCharacters, NameEnd::kWideBlank}) {
+    for (const NameEnd end :
+         {NameEnd::kBlank, NameEnd::kTenLetters, NameEnd::kTenBytes, NameEnd::kWideBlank}) {
       PhylipReading reading = (interleaved ? as_interleaved : as_sequential)(lines, counts, end);
       const bool fits = reading.fits(counts);
       if (fits && lines.size() == counts.sequences) return reading;

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "limits.hpp"
-#include "matrix_rows.hpp"
 
 namespace treeatlas {
 namespace {
@@ -107,7 +106,7 @@ void NexusTaxa::read(std::string_view word, const Statement& statement, Words wo
   } else if (command == "taxlabels") {
     read_labels(statement, words);
   } else if (has_taxa && (command == "dimensions" || command == "format")) {
-    read_settings(words);
+    declared_.read_settings(words);
   } else if (has_matrix && command == "matrix") {
     read_matrix(statement, words);
   } else if (block_ == "trees" && command == "link") {
@@ -119,7 +118,7 @@ void NexusTaxa::begin(std::string block) {
   // phytools and SIMMAP 1.0 give their block of trees a name of its own.
   block_ = block == "smptrees" ? "trees" : std::move(block);
   title_.clear();
-  settings_.clear();
+  declared_ = {};
   block_has_list_ = false;
   if (block_ != "trees") return;
   new_blocks_ = 0;
@@ -144,7 +143,7 @@ void NexusTaxa::read_labels(const Statement& statement, Words words) {
   }
   std::shared_ptr<const Translation> list = nexus_numbers(rows_);
   // A name with a space and no quotes is two words, which shifts the numbers of those after it.
-  if (parse_number(settings_["ntax"]).value_or(kNA) < static_cast<double>(rows_.size())) {
+  if (declared_.taxa.value_or(kNA) < static_cast<double>(rows_.size())) {
     list = numbers_in_doubt(
         fmt::format("the list of taxa on line {} has {}, more than its NTAX; put each name that "
                     "has a space in quotes, or correct NTAX",
@@ -155,36 +154,15 @@ void NexusTaxa::read_labels(const Statement& statement, Words words) {
   add_list(std::move(list));
 }
 
-void NexusTaxa::read_settings(Words words) {
-  for (auto word = words.next(); !word.empty(); word = words.next()) {
-    std::string value = "yes";
-    if (words.peek() == "=") {
-      words.next();
-      value = lower_case(words.next());
-    }
-    // A block has few settings, so a damaged command need not fill the memory.
-    constexpr std::size_t kMostSettings = 100;
-    if (settings_.size() < kMostSettings) settings_[lower_case(word)] = std::move(value);
-  }
-}
-
 void NexusTaxa::read_matrix(const Statement& statement, Words words) {
-  const auto is_set = [&](const char* key) {
-    return settings_.contains(key) && settings_[key] != "no";
-  };
-  const DeclaredMatrix matrix{
-      .taxa = parse_number(settings_["ntax"]),
-      .characters = parse_number(settings_["nchar"]),
-      .is_interleaved = is_set("interleave") || is_set("interleaved"),
-      .has_words = is_set("tokens") || settings_["datatype"] == "continuous"};
   TaxonList rows;
-  if (!is_set("transpose") && !is_set("nolabels") && settings_["labels"] != "no")
-    rows = row_names(words.rest(), matrix);
+  if (!declared_.is_transposed && declared_.has_labels) rows = row_names(words.rest(), declared_);
   check_taxon_count(rows.size(), file_, statement.line);
   const auto count = static_cast<double>(rows.size());
-  const bool is_sound = !rows.empty() && matrix.taxa.value_or(count) == count;
+  const bool is_sound = !rows.empty() && declared_.taxa.value_or(count) == count;
   // A matrix that follows a list of taxa has rows for those, in any order.
-  const bool has_own_taxa = !latest_ || is_set("newtaxa") || (block_ == "data" && new_blocks_ == 0);
+  const bool has_own_taxa =
+      !latest_ || declared_.has_new_taxa || (block_ == "data" && new_blocks_ == 0);
   if (has_own_taxa && !block_has_list_) {
     new_blocks_ = 0;
     add_list(is_sound ? nexus_numbers(rows)

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "lexer.hpp"
+#include "matrix_rows.hpp"
 #include "statements.hpp"
 #include "treeatlas/tree/taxa.hpp"
 
@@ -72,7 +73,6 @@ class NexusTaxa {
  private:
   void begin(std::string block);
   void read_labels(const Statement& statement, Words words);
-  void read_settings(Words words);
   void read_matrix(const Statement& statement, Words words);
   void read_link(const Statement& statement, Words words);
   void add_list(std::shared_ptr<const Translation> list);
@@ -80,8 +80,8 @@ class NexusTaxa {
   std::string file_;
   std::string block_;
   std::string title_;
-  /// Of the current block's DIMENSIONS and FORMAT, in lower case.
-  std::map<std::string, std::string> settings_;
+  /// Of the current block's DIMENSIONS and FORMAT.
+  DeclaredMatrix declared_;
   bool block_has_list_ = false;
   std::map<std::string, std::shared_ptr<const Translation>> titled_;
   std::shared_ptr<const Translation> latest_;

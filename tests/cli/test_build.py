@@ -87,6 +87,7 @@ class Build(ProgramTest):
             "sample,variant,AF\np_Normal,a,0\nA,a,.5\nA,b,.5\nA,c,0\nB,b,.5\nB,c,.5\n",
             maf + "1\t5\tA\t.\n1\t6\tA\t\n1\t6\tB\t.\n1\t7\tB\t.\n",
             "mutation,A,B,Total\na,1,0,1\nb,1,1,2\nc,0,1,1\nTotal,2,2,4\n",
+            "sample,mutation\nA,a\nA.,b\nB,b\n\uff22,c\n",
             "A,B\n1,0\n1,1\n0,1\n",
         ):
             found = self.matrix(table, "--from", "mutations", "--min-value", 0)
@@ -248,6 +249,11 @@ class Build(ProgramTest):
                 [["Ash tree", *"013"], ["Birch tree", *"102"], ["Cedar", *"320"]],
                 text,
             )
+
+    def test_a_strict_name_has_ten_letters_or_ten_bytes(self):
+        for name in ("Zo\u00eb's tree", "Zo\u00eb's elm"):
+            text = f"2 4\n{name}ACGT\nBirch     ACGA\n"
+            self.assertEqual(rows(self.output("build", "-", "--distances", input=text))[1][0], name)
 
     def test_states_that_are_digits_or_letters_are_told_from_distances(self):
         for text in (

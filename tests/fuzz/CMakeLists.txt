@@ -19,6 +19,7 @@ foreach(name
     tree/annotations tree/shape tree/support tree/taxa tree/tree tree/tree_set tree/tree_stream
     ranked/codes ranked/f_matrix space/drivers space/tiling genealogy/characters genealogy/words
     analysis/covariates analysis/evidence analysis/input analysis/mcmc_log analysis/metadata
+    genealogy/built_trees analysis/mutation_calls
     analysis/mutation_table analysis/number_sheets analysis/ranked_encode analysis/sheet_join
     analysis/spelling analysis/subtrees_dates analysis/summarize analysis/tip_map
     analysis/word_list)
