@@ -8,6 +8,7 @@
 #include "treeatlas/base/digest.hpp"
 #include "treeatlas/base/text.hpp"
 #include "undefined_pairs.hpp"
+#include "treeatlas/io/compression.hpp"
 
 namespace treeatlas {
 namespace {
@@ -77,7 +78,7 @@ StoreOptions store_options(const TreeSet& trees, const PreparedPairs& prepared,
   return {.output = is_file ? file.path() : "",
           .memory = memory_for_distances(trees, context),
           .checkpoint_after = output.checkpoint_after,
-          .output_bytes = file.path().ends_with(".gz") ? 0 : cells * bytes_per_cell};
+          .output_bytes = without_compression_ending(file.path()) != file.path() ? 0 : cells * bytes_per_cell};
 }
 
 }  // namespace

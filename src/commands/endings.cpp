@@ -1,14 +1,14 @@
 #include "endings.hpp"
 
 #include "treeatlas/base/text.hpp"
+#include "treeatlas/io/compression.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
 namespace treeatlas::commands {
 namespace {
 
 bool has_ending(const std::string& path, const std::string& ending) {
-  const std::string name = lower_case(path);
-  return name.ends_with(ending) || name.ends_with(ending + ".gz");
+  return lower_case(without_compression_ending(path)).ends_with(ending);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the ending of an output's name asks for, in any letter case and with or without ".gz".
+// What the ending of an output's name asks for, in any letter case and before any ".gz" or the like.
 
 #include <optional>
 #include <string>

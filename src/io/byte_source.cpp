@@ -2,28 +2,15 @@
 
 #include <fmt/core.h>
 #include <unistd.h>
-#include <zlib.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <filesystem>
-#include <new>
+#include <ios>
 #include <system_error>
 
 #include "treeatlas/base/error.hpp"
 
 namespace treeatlas {
-namespace {
-
-constexpr std::string_view kGzipMark = "\x1F\x8B";
-constexpr std::size_t kStoredBlock = std::size_t{1} << 16U;
-
-}  // namespace
-
-void ByteSource::Closer::operator()(z_stream_s* stream) const {
-  inflateEnd(stream);
-  delete stream;
-}
 
 ByteSource ByteSource::open(const std::string& path, std::string name) {
   ByteSource source({}, std::move(name));
@@ -42,12 +29,19 @@ ByteSource ByteSource::open(const std::string& path, std::string name) {
 }
 
 std::size_t ByteSource::read(std::span<char> out) {
-  if (stored_bytes_ == 0 && is_at_gzip()) {
-    constexpr int kGzipWrapper = 16;
-    gzip_.reset(new z_stream{});
-    if (inflateInit2(gzip_.get(), MAX_WBITS + kGzipWrapper) != Z_OK) throw std::bad_alloc();
+  if (stored_bytes_ == 0) {
+    refill();
+    compression_ = compression_of_content(unread_);
+    if (compression_ != nullptr) decoder_ = compression_->decoder();
   }
-  return gzip_ ? decompress(out) : copy(out);
+  if (compression_ == nullptr) return copy(out);
+  try {
+    return decompress(out);
+  } catch (const std::ios_base::failure&) {
+    throw InputError({name_}, fmt::format("the {} data are damaged or cut short, or have something "
+                                          "else after them; copy or compress the file again",
+                                          compression_->name));
+  }
 }
 
 std::size_t ByteSource::read_file(std::span<char> out) {
@@ -59,16 +53,16 @@ std::size_t ByteSource::read_file(std::span<char> out) {
 }
 
 void ByteSource::refill() {
-  if (!file_ || unread_.size() >= kGzipMark.size()) return;
-  const std::string kept(unread_);
-  block_.resize(gzip_ ? kStoredBlock : kGzipMark.size());
-  kept.copy(block_.data(), kept.size());
-  unread_ = {block_.data(), kept.size() + read_file(std::span(block_).subspan(kept.size()))};
+  constexpr std::size_t kStoredBlock = std::size_t{1} << 16U;
+  if (!file_ || !unread_.empty()) return;
+  block_.resize(decoder_ ? kStoredBlock : kCompressionMarkBytes);
+  unread_ = {block_.data(), read_file(block_)};
 }
 
-bool ByteSource::is_at_gzip() {
-  refill();
-  return unread_.starts_with(kGzipMark);
+bool ByteSource::has_another_member() {
+  for (refill(); unread_.starts_with('\0') || unread_.starts_with('\n'); refill())
+    unread_.remove_prefix(1);
+  return !unread_.empty();
 }
 
 std::size_t ByteSource::copy(std::span<char> out) {
@@ -80,27 +74,18 @@ std::size_t ByteSource::copy(std::span<char> out) {
 }
 
 std::size_t ByteSource::decompress(std::span<char> out) {
-  z_stream& stream = *gzip_;
-  stream.next_out = reinterpret_cast<Bytef*>(out.data());
-  stream.avail_out = static_cast<uInt>(out.size());
-  while (stream.avail_out > 0 && !has_ended_) {
+  std::span<char> room = out;
+  while (!room.empty() && !has_ended_) {
     refill();
-    const std::size_t offered = std::min(unread_.size(), kStoredBlock);
-    stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(unread_.data()));
-    stream.avail_in = static_cast<uInt>(offered);
-    const int status = inflate(&stream, Z_NO_FLUSH);
-    unread_.remove_prefix(offered - stream.avail_in);
-    stored_bytes_ += offered - stream.avail_in;
-    if (status == Z_MEM_ERROR) throw std::bad_alloc();
-    if (status == Z_STREAM_END) {
-      // Gzip files that were joined are one text, and padding may follow the last.
-      has_ended_ = !is_at_gzip();
-      inflateReset(&stream);
-    } else if (status != Z_OK) {
-      throw InputError({name_}, "the gzip data are damaged or cut short; copy the file again");
-    }
+    const std::size_t offered = unread_.size();
+    const std::size_t free = room.size();
+    const bool goes_on = decoder_->step(unread_, room);
+    stored_bytes_ += offered - unread_.size();
+    if (goes_on && offered == 0 && room.size() == free) throw std::ios_base::failure("cut short");
+    // Compressed files that were joined are one text.
+    has_ended_ = !goes_on && !has_another_member();
   }
-  return out.size() - stream.avail_out;
+  return out.size() - room.size();
 }
 
 }  // namespace treeatlas

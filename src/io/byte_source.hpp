@@ -9,12 +9,11 @@
 #include <utility>
 #include <vector>
 
-struct z_stream_s;
+#include "codec.hpp"
 
 namespace treeatlas {
 
-/// The bytes of a file, a pipe or a string, decompressed if they are gzipped. zlib's own `gzread`
-/// cannot say how much of a pipe it has taken, which the limit on expansion needs.
+/// The bytes of a file, a pipe or a string, decompressed if they are compressed.
 class ByteSource {
  public:
   /// "-" is standard input. Messages call it `name`.
@@ -26,23 +25,26 @@ class ByteSource {
   std::size_t read(std::span<char> out);
   /// How many bytes as stored have been used.
   std::size_t stored_bytes() const { return stored_bytes_; }
+  /// Known from the first `read`; null for plain bytes.
+  const Compression* compression() const { return compression_; }
 
  private:
   struct Closer {
     void operator()(std::FILE* file) const { std::fclose(file); }
-    void operator()(z_stream_s* stream) const;
   };
 
   std::size_t read_file(std::span<char> out);
-  /// Tops up `unread_` if it is nearly empty.
+  /// Reads the next block into `unread_` if that is empty.
   void refill();
-  bool is_at_gzip();
+  /// Skips the padding after a member, and says whether anything follows.
+  bool has_another_member();
   std::size_t copy(std::span<char> out);
   std::size_t decompress(std::span<char> out);
 
   std::string name_;
   std::unique_ptr<std::FILE, Closer> file_;
-  std::unique_ptr<z_stream_s, Closer> gzip_;
+  const Compression* compression_ = nullptr;
+  std::unique_ptr<Codec> decoder_;
   bool has_ended_ = false;
   std::vector<char> block_;
   std::string_view unread_;

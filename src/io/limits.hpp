@@ -11,9 +11,12 @@
 
 namespace treeatlas {
 
-/// Gzipped text may expand to `kFreeExpansion` bytes, or else to so many times its size. Real sets
-/// of trees shrink up to 25-fold, and copies of one tree of 100 leaves about 200-fold.
-inline constexpr std::size_t kMostExpansion = 300;
+/// Compressed text may expand to `kFreeExpansion` bytes, or else to so many times its size. Under
+/// gzip, real sets of trees shrink up to 25-fold, and copies of one tree of 100 leaves about
+/// 200-fold. The other formats look further back, so they shrink large trees that differ in a few
+/// branches, or the genomes of an outbreak, far more.
+inline constexpr std::size_t kMostGzipExpansion = 300;
+inline constexpr std::size_t kMostExpansion = 3000;
 inline constexpr std::size_t kFreeExpansion = std::size_t{64} << 20U;
 /// The same for the number of trees, since a tiny tree takes forty times the memory of its text.
 inline constexpr std::size_t kMostTreesPerByte = 10;

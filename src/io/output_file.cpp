@@ -5,13 +5,14 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
+#include <array>
 #include <cerrno>
 #include <filesystem>
 #include <system_error>
 #include <utility>
 
+#include "codec.hpp"
 #include "treeatlas/base/error.hpp"
 
 namespace treeatlas {
@@ -55,21 +56,20 @@ std::string clash(const std::string& temporary) {
 }  // namespace
 
 OutputFile::OutputFile(const std::string& path) : path_(path == "-" ? "standard output" : path) {
-  // zlib's mode T writes plain bytes.
-  const std::string mode = path.ends_with(".gz") ? "wb" : "wbT";
+  if (const Compression* const compression = compression_of_name(path)) encoder_ = compression->encoder();
   std::error_code ignored;
   const fs::file_status status = fs::status(path, ignored);
   if (path == "-" || path == "/dev/stdout") {
-    file_ = gzdopen(dup(STDOUT_FILENO), mode.c_str());
+    file_ = fdopen(dup(STDOUT_FILENO), "wb");
   } else if (fs::exists(status) && !fs::is_regular_file(status)) {
-    file_ = gzopen(path.c_str(), mode.c_str());
+    file_ = std::fopen(path.c_str(), "wb");
   } else {
     // Renaming must replace the file that a link points to, and not the link.
     if (fs::exists(status)) path_ = fs::canonical(path).string();
     temporary_ = path_ + ".treeatlas.partial";
     held_ = claim(temporary_);
     if (held_ < 0 && errno == EEXIST) throw InputError({path}, clash(temporary_));
-    if (held_ >= 0) file_ = gzdopen(fcntl(held_, F_DUPFD_CLOEXEC, 0), mode.c_str());
+    if (held_ >= 0) file_ = fdopen(fcntl(held_, F_DUPFD_CLOEXEC, 0), "wb");
     // The next run must be able to open it, if this one is killed.
     if (file_ != nullptr && fs::exists(status))
       fs::permissions(temporary_, status.permissions() | fs::perms::owner_write, ignored);
@@ -81,20 +81,37 @@ OutputFile::OutputFile(const std::string& path) : path_(path == "-" ? "standard 
 }
 
 OutputFile::~OutputFile() {
-  if (file_ != nullptr) gzclose(file_);
+  if (file_ != nullptr) std::fclose(file_);
   if (held_ < 0) return;
   if (!temporary_.empty() && is_named(held_, temporary_)) unlink(temporary_.c_str());
   ::close(held_);
 }
 
-void OutputFile::write(std::string_view text) {
-  if (gzfwrite(text.data(), 1, text.size(), file_) != text.size()) {
+void OutputFile::put(std::string_view bytes) {
+  if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) {
     throw std::system_error(errno, std::generic_category(), "writing " + path_);
   }
 }
 
+bool OutputFile::encode(std::string_view& text) {
+  std::array<char, std::size_t{1} << 14U> block;
+  std::span<char> room(block);
+  const bool goes_on = encoder_->step(text, room);
+  put({block.data(), room.data()});
+  return goes_on;
+}
+
+void OutputFile::write(std::string_view text) {
+  if (!encoder_) return put(text);
+  while (!text.empty()) encode(text);
+}
+
 void OutputFile::close() {
-  if (file_ != nullptr && gzclose(std::exchange(file_, nullptr)) != Z_OK) {
+  if (file_ == nullptr) return;
+  for (std::string_view end = ""; encoder_;) {
+    if (!encode(end)) encoder_.reset();
+  }
+  if (std::fclose(std::exchange(file_, nullptr)) != 0) {
     throw std::system_error(errno, std::generic_category(), "writing " + path_);
   }
 }

@@ -23,7 +23,7 @@ namespace {
 void check_expansion(std::size_t trees, const TextSource& source) {
   if (trees <= std::max(kFreeTrees, kMostTreesPerByte * source.stored_bytes())) return;
   throw InputError({source.name()},
-                   fmt::format("the gzip data expand to over {} trees, and over {} for each byte, "
+                   fmt::format("the file expands to over {} trees, and over {} for each byte, "
                                "the limit; if the file is sound, decompress it first",
                                kFreeTrees, kMostTreesPerByte));
 }

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "limits.hpp"
+#include "other_formats.hpp"
 
 namespace treeatlas {
 namespace {
@@ -73,11 +74,11 @@ void TextSource::read_block(std::size_t bytes) {
   append_block(bytes);
   // Text that expands too much is not parsed until it proves to be within the limit. The header of
   // an npy array bounds its size.
-  while (!is_npy() && bytes_read_ > kMostExpansion * stored_bytes_) {
+  while (compression_ != nullptr && !is_npy() && bytes_read_ > compression_->most_expansion * stored_bytes_) {
     if (bytes_read_ > kFreeExpansion) {
-      throw InputError({name_}, fmt::format("the gzip data expand over {}-fold to over {} MB, the "
+      throw InputError({name_}, fmt::format("the {} data expand over {}-fold to over {} MB, the "
                                             "limit; if the file is sound, decompress it first",
-                                            kMostExpansion, kFreeExpansion >> 20U));
+                                            compression_->name, compression_->most_expansion, kFreeExpansion >> 20U));
     }
     if (exhausted()) return;
     append_block(kLargestBlock);
@@ -91,6 +92,7 @@ void TextSource::append_block(std::size_t bytes) {
   const std::size_t read = bytes_->read(std::span(buffer_).subspan(kept));
   buffer_.resize(kept + read);
   stored_bytes_ = bytes_->stored_bytes();
+  compression_ = bytes_->compression();
   if (read < bytes) bytes_.reset();
   if (file_bytes_ > 0) {
     context_->progress("reading", exhausted() ? file_bytes_ : std::min(stored_bytes_, file_bytes_),
@@ -100,13 +102,16 @@ void TextSource::append_block(std::size_t bytes) {
 }
 
 void TextSource::check_text(std::size_t from) {
-  if (bytes_read_ == 0 && !buffer_.starts_with("\x93NUMPY")) content_ = Content::kText;
+  if (bytes_read_ == 0) {
+    if (!buffer_.starts_with("\x93NUMPY")) content_ = Content::kText;
+    if (buffer_.starts_with(kByteOrderMark)) consume(kByteOrderMark.size());
+    if (!is_npy()) refuse_other_format(name_, window());
+  }
   if (!is_npy() && buffer_.find('\0', from) != std::string::npos) {
     throw InputError({name_},
-                     "this is not UTF-8 text (it holds NUL bytes, as UTF-16, spreadsheet and zip "
-                     "files do); save it as UTF-8 text, plain or gzipped");
+                     "this is not UTF-8 text (it holds NUL bytes, as UTF-16 and binary files do); "
+                     "save it as UTF-8 text");
   }
-  if (bytes_read_ == 0 && buffer_.starts_with(kByteOrderMark)) consume(kByteOrderMark.size());
   bytes_read_ += buffer_.size() - from;
 }
 

@@ -17,7 +17,7 @@ class TextSource {
  public:
   enum class Content : std::uint8_t { kText, kTextOrNpy };
 
-  /// Opens a file, gzipped or not, or a text that the `context` holds; "-" is standard input.
+  /// Opens a file, compressed or not, or a text that the `context` holds; "-" is standard input.
   TextSource(const std::string& path, const Context& context, Content content = Content::kText);
   /// A text in memory.
   TextSource(std::string name, std::string_view text, const Context& context);
@@ -45,6 +45,7 @@ class TextSource {
   /// Becomes `kText` once the start shows that it is.
   Content content_ = Content::kText;
   std::optional<ByteSource> bytes_;
+  const Compression* compression_ = nullptr;
   std::size_t file_bytes_ = 0;
   std::size_t stored_bytes_ = 0;
   std::size_t bytes_read_ = 0;

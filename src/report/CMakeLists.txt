@@ -1,4 +1,4 @@
-treeatlas_module(report PUBLIC treeatlas::analysis PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
+treeatlas_module(report PUBLIC treeatlas::analysis PRIVATE nlohmann_json::nlohmann_json Boost::iostreams)
 target_compile_options(treeatlas_report PRIVATE ${TREEATLAS_LIGHT_OPTIMISATION})
 
 set(web ${PROJECT_SOURCE_DIR}/web)

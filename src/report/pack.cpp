@@ -1,7 +1,7 @@
-#include <zlib.h>
-
 #include <algorithm>
 #include <boost/beast/core/detail/base64.hpp>
+#include <boost/iostreams/device/back_inserter.hpp>
+#include <boost/iostreams/filter/zlib.hpp>
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <unordered_map>
@@ -15,12 +15,12 @@ namespace {
 using Json = nlohmann::json;
 
 std::string deflated(const std::string& text) {
-  uLongf size = compressBound(text.size());
-  std::string bytes(size, '\0');
-  if (compress2(reinterpret_cast<Bytef*>(bytes.data()), &size,
-                reinterpret_cast<const Bytef*>(text.data()), text.size(), Z_BEST_SPEED) != Z_OK)
-    throw std::bad_alloc();
-  bytes.resize(size);
+  namespace bio = boost::iostreams;
+  std::string bytes;
+  auto sink = bio::back_inserter(bytes);
+  bio::zlib_compressor compressor(bio::zlib::best_speed);
+  compressor.write(sink, text.data(), std::ssize(text));
+  compressor.close(sink, std::ios_base::out);
   return bytes;
 }
 

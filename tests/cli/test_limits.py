@@ -3,6 +3,7 @@
 import contextlib
 import gzip
 import itertools
+import lzma
 import os
 import resource
 import subprocess
@@ -127,6 +128,11 @@ class Limits(ProgramTest):
         ]:
             self.refused(f"gzip of {piece}", command, bomb(start, piece), "expand over 300-fold")
         self.refused("weak gzip of trees", TREES, bomb(b"", b"(a,b);\n", 1), "for each byte")
+
+    def test_xz(self):
+        member = lzma.compress(b" " * 2**24, preset=1)
+        pieces = itertools.chain([lzma.compress(b"(a,b);")], itertools.repeat(member))
+        self.refused("xz of spaces", TREES, pieces, "expand over 3000-fold")
 
 
 class WithinLimits(ProgramTest):

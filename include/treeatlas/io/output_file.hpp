@@ -1,19 +1,20 @@
 #pragma once
 
+#include <cstdio>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 
-struct gzFile_s;
-
 namespace treeatlas {
+
+class Codec;
 
 /// Takes the next piece of a text.
 using TextSink = std::function<void(std::string_view)>;
 
 /// A file that appears whole or not at all: it is written under another name and renamed by
-/// `commit`. "-" is standard output, and a name that ends in ".gz" is gzipped. Devices and pipes
-/// are written directly.
+/// `commit`. "-" is standard output, and a name that ends in ".gz", ".bz2", ".xz" or ".zst" is compressed to match. Devices and pipes are written directly.
 class OutputFile {
  public:
   /// Throws `InputError` if the file cannot be created, or another run is writing it.
@@ -38,11 +39,16 @@ class OutputFile {
   }
 
  private:
+  void put(std::string_view bytes);
+  /// Compresses some of `text`, or if that is empty some of what is pending. False at the end.
+  bool encode(std::string_view& text);
+
   std::string path_;
   std::string temporary_;
   /// The temporary file, locked until it is renamed.
   int held_ = -1;
-  gzFile_s* file_ = nullptr;
+  std::FILE* file_ = nullptr;
+  std::unique_ptr<Codec> encoder_;
 };
 
 }  // namespace treeatlas

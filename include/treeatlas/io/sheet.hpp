@@ -32,7 +32,7 @@ struct Sheet {
   std::optional<double> number(const Row& row, std::string_view text) const;
 };
 
-/// Reads cells between tabs, semicolons, bars, commas or spaces, gzipped or not, skipping titles
+/// Reads cells between tabs, semicolons, bars, commas or spaces, compressed or not, skipping titles
 /// and empty rows. The header is the first row that has one of the `expected` column names, or else
 /// the first of full width.
 Sheet read_sheet(const std::string& path, std::span<const std::string> expected = {},
