@@ -31,17 +31,15 @@ find_path(LBFGSPP_INCLUDE_DIR LBFGS.h PATH_SUFFIXES LBFGSpp lbfgspp)
 if(NOT LBFGSPP_INCLUDE_DIR)
   list(APPEND missing LBFGS++)
 endif()
-foreach(name csv utf8proc)
-  find_path(${name}_INCLUDE_DIR ${name}.h)
-  find_library(${name}_LIBRARY ${name})
-  if(NOT ${name}_INCLUDE_DIR OR NOT ${name}_LIBRARY)
-    list(APPEND missing lib${name})
-  endif()
-  add_library(${name}::${name} UNKNOWN IMPORTED)
-  set_target_properties(${name}::${name} PROPERTIES
-    IMPORTED_LOCATION ${${name}_LIBRARY}
-    INTERFACE_INCLUDE_DIRECTORIES ${${name}_INCLUDE_DIR})
-endforeach()
+find_path(utf8proc_INCLUDE_DIR utf8proc.h)
+find_library(utf8proc_LIBRARY utf8proc)
+if(NOT utf8proc_INCLUDE_DIR OR NOT utf8proc_LIBRARY)
+  list(APPEND missing libutf8proc)
+endif()
+add_library(utf8proc::utf8proc UNKNOWN IMPORTED)
+set_target_properties(utf8proc::utf8proc PROPERTIES
+  IMPORTED_LOCATION ${utf8proc_LIBRARY}
+  INTERFACE_INCLUDE_DIRECTORIES ${utf8proc_INCLUDE_DIR})
 find_file(TREEATLAS_PLOTLY_JS NAMES plotly.min.js plotly.js
   HINTS /usr/share/python3-plotly ${Python3_SITELIB}/plotly/package_data
   DOC "plotly.js 2.6 or later, from the Python package plotly")

@@ -51,7 +51,6 @@ class Columns {
     std::vector<Index> texts;
     std::size_t filled = 0;
     for (std::string& cell : cells) {
-      if (is_missing(cell)) cell.clear();
       const bool is_in_doubt =
           std::ranges::any_of(marks, [&](const NumberMarks& table) { return table.doubts(cell); });
       numbers.push_back(is_in_doubt ? kNA : parse_decimal(cell).value_or(kNA));
@@ -85,6 +84,7 @@ class Columns {
 void add_metadata(Columns& columns, const TreeSet& trees, const Metadata& metadata,
                   const Context& context) {
   const std::vector<std::string> names = trees.names();
+  const bool names_repeat = std::set(names.begin(), names.end()).size() < names.size();
   std::set<std::string> seen{"iteration", "replicate id"};
   std::vector<NumberMarks> marks = metadata.marks();
   std::erase_if(marks, [](const NumberMarks& table) { return !table.doubts(table); });
@@ -92,7 +92,7 @@ void add_metadata(Columns& columns, const TreeSet& trees, const Metadata& metada
     if (!seen.insert(plain_form(name)).second) continue;
     try {
       Table::Texts cells = *metadata.cells_of(name);
-      if (cells != names) columns.add_typed(name, std::move(cells), marks, context);
+      if (cells != names || names_repeat) columns.add_typed(name, std::move(cells), marks, context);
     } catch (const InputError& error) {
       context.warn(std::string(error.what()) + "; until then it is not a covariate");
     }
@@ -105,7 +105,7 @@ void add_annotations(Columns& columns, const TreeSet& trees, const Context& cont
     std::vector<Annotation> found;
     read_annotations(trees.info(tree).comments, found);
     for (const auto& [key, value] : found)
-      by_key.try_emplace(key, trees.size()).first->second[tree] = value;
+      by_key.try_emplace(key, trees.size()).first->second[tree] = is_missing(value) ? "" : value;
   }
   for (auto& [key, cells] : by_key)
     columns.add_typed(std::string(key), std::move(cells), {}, context);

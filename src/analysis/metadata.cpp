@@ -46,7 +46,7 @@ std::vector<std::size_t> columns_named(std::span<const std::string> columns,
   return places;
 }
 
-/// A tree's value in one of the columns of a name.
+/// A tree's value in one of the columns of a name; empty if it is missing.
 struct Cell {
   std::string_view value;
   std::string_view file;
@@ -56,8 +56,8 @@ struct Cell {
 
 /// Fills `kept` if it has no value, and refuses a `cell` that contradicts it.
 void combine(Cell& kept, const Cell& cell, const std::string& column, Form form) {
-  if (is_missing(kept.value)) kept = cell;
-  if (is_missing(cell.value) || kept.value == cell.value) return;
+  if (kept.value.empty()) kept = cell;
+  if (cell.value.empty() || composed(kept.value) == composed(cell.value)) return;
   if (form(kept.value) == form(cell.value) && !is_genotype(cell.value)) return;
   throw InputError({std::string(cell.file), cell.line},
                    fmt::format("two columns named {} disagree: column {} has {}, but column {} of "
@@ -72,7 +72,7 @@ std::vector<std::vector<std::string>> spellings_of(std::span<const std::string> 
   std::unordered_map<std::string, std::size_t> level_of;
   std::unordered_set<std::string_view> seen;
   for (const std::string& cell : cells) {
-    if (is_missing(cell) || !seen.insert(cell).second) continue;
+    if (cell.empty() || !seen.insert(cell).second) continue;
     const auto [level, is_new] = level_of.try_emplace(form(cell), levels.size());
     if (is_new) levels.emplace_back();
     levels[level->second].push_back(cell);
@@ -151,6 +151,7 @@ std::optional<std::vector<std::string>> Metadata::cells_of(const std::string& co
       for (std::size_t tree = 0; tree < found.size(); ++tree) {
         if (row_of_tree[tree] == kNone) continue;
         const Sheet::Row& row = sheet.rows[row_of_tree[tree]];
+        if (row.is_missing(place)) continue;
         combine(found[tree], {row.cells[place], sheet.file, row.line, place}, column,
                 form_of(values));
       }
@@ -162,7 +163,7 @@ std::optional<std::vector<std::string>> Metadata::cells_of(const std::string& co
   for (std::size_t tree = 0; tree < found.size(); ++tree) {
     const Run& run = trees_->runs()[trees_->info(tree).run];
     const std::string_view built_in = name == "run" ? run.name : run.file_name;
-    cells.emplace_back(exists ? found[tree].value : built_in);
+    cells.push_back(exists ? composed(found[tree].value) : std::string(built_in));
   }
   return cells;
 }
@@ -210,7 +211,7 @@ Factor Metadata::factor(const std::string& column, Values values, const Context&
   Factor factor;
   std::unordered_map<std::string, Index> level_of;
   for (const std::string& cell : *cells) {
-    if (is_typed && is_missing(cell)) {
+    if (is_typed && cell.empty()) {
       factor.of_tree.push_back(kNone);
       continue;
     }

@@ -34,7 +34,7 @@ class TipMap {
     }
     for (const Sheet::Row& row : sheet.rows) {
       const std::string& name = row.cells[*role];
-      if (is_missing(name)) {
+      if (row.is_missing(*role)) {
         throw InputError({sheet.file, row.line},
                          fmt::format("{} has no role; give it one", excerpt(row.cells[*tip])));
       }

@@ -7,8 +7,8 @@
 
 #include "treeatlas/base/digest.hpp"
 #include "treeatlas/base/text.hpp"
-#include "undefined_pairs.hpp"
 #include "treeatlas/io/compression.hpp"
+#include "undefined_pairs.hpp"
 
 namespace treeatlas {
 namespace {
@@ -78,7 +78,8 @@ StoreOptions store_options(const TreeSet& trees, const PreparedPairs& prepared,
   return {.output = is_file ? file.path() : "",
           .memory = memory_for_distances(trees, context),
           .checkpoint_after = output.checkpoint_after,
-          .output_bytes = without_compression_ending(file.path()) != file.path() ? 0 : cells * bytes_per_cell};
+          .output_bytes =
+              without_compression_ending(file.path()) != file.path() ? 0 : cells * bytes_per_cell};
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
-// What the ending of an output's name asks for, in any letter case and before any ".gz" or the like.
+// What the ending of an output's name asks for, in any letter case and before any ".gz" or the
+// like.
 
 #include <optional>
 #include <string>

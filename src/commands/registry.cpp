@@ -79,8 +79,9 @@ void add_output_options(Command& command) {
         {text("--figures", "DIR", output.figures, "Also write the figures as SVG in this folder")});
   }
   if (!writes.main) return;
-  Option path = place("-o,--output", "FILE", output.path,
-                      "Write here and not to standard output; compressed if it ends in .gz, .bz2, .xz or .zst");
+  Option path = place(
+      "-o,--output", "FILE", output.path,
+      "Write here and not to standard output; compressed if it ends in .gz, .bz2, .xz or .zst");
   // A matrix that goes to a file is not also returned.
   path.changes_answer = command.bare == Answer::Part::kMatrix;
   command.add({path, flag("--json", output.json, "Write JSON")});

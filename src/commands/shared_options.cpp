@@ -14,10 +14,11 @@ std::vector<Option> input_options(TreeInput& input) {
     }
   };
   return {
-      with_key(input_files(
-                   "FILES", Reads::kTrees, input.paths,
-                   "Newick, NEXUS, TNT or a table of trees, compressed or not; - is standard input"),
-               "trees"),
+      with_key(
+          input_files(
+              "FILES", Reads::kTrees, input.paths,
+              "Newick, NEXUS, TNT or a table of trees, compressed or not; - is standard input"),
+          "trees"),
       {"--burnin", "AMOUNT",
        fmt::format("Drop the start of each run: 10%, 500trees or 1000000states\n(default: {})",
                    customary ? "what is customary for the sampler that wrote it" : "none"),

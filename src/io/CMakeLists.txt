@@ -1,3 +1,3 @@
 treeatlas_module(io
   PUBLIC treeatlas::tree treeatlas::space
-  PRIVATE Boost::iostreams csv::csv utf8cpp::utf8cpp)
+  PRIVATE Boost::iostreams utf8cpp::utf8cpp)

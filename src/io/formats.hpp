@@ -15,8 +15,6 @@ enum class Format : std::uint8_t { kNewick, kNexus, kTnt, kTable };
 
 struct TextLayout {
   Format format = Format::kNewick;
-  /// Between a table's cells.
-  char separator = '\t';
   /// The bytes before the first tree's line: titles, a header, or a count of trees.
   std::size_t preamble = 0;
 };

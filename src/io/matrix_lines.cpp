@@ -3,34 +3,17 @@
 #include <utf8.h>
 
 #include <algorithm>
-#include <cmath>
 
+#include "cells.hpp"
 #include "lexer.hpp"
 #include "limits.hpp"
 #include "lines.hpp"
-#include "rows.hpp"
 #include "treeatlas/base/matrix.hpp"
 #include "treeatlas/base/memory.hpp"
 #include "treeatlas/io/sheet.hpp"
 
 namespace treeatlas {
 namespace {
-
-/// Removes the next cell, without its quotes. `rest` has no data once the last is taken.
-std::string take_cell(std::string_view& rest, char separator) {
-  static constexpr ByteSet kBlanks(" \t");
-  std::string cell;
-  while (rest.starts_with(' ')) rest.remove_prefix(1);
-  if (rest.starts_with('"') && quoted_length(rest) != std::string_view::npos) {
-    cell = unquote(rest.substr(0, quoted_length(rest)));
-    rest.remove_prefix(quoted_length(rest));
-  }
-  const std::size_t end = separator == ' ' ? kBlanks.before(rest).size() : rest.find(separator);
-  cell += trim(rest.substr(0, end));
-  rest = end >= rest.size() ? std::string_view() : rest.substr(end + 1);
-  if (cell.starts_with('\'') && needs_formula_guard(cell)) cell.erase(0, 1);
-  return cell;
-}
 
 /// Stops once there are more cells than the limit.
 MatrixLine cut_line(std::string_view rest, char separator, bool keeps_cells) {
@@ -49,7 +32,7 @@ MatrixLine cut_line(std::string_view rest, char separator, bool keeps_cells) {
       rest = after.substr(after.empty() ? 0 : 1);
       continue;
     }
-    std::string cell = take_cell(rest, separator);
+    std::string cell = take_cell(rest, separator).text();
     const std::optional<double> number = parse_decimal(cell);
     line.values.push_back(number.value_or(kNA));
     if (number) line.marks.see(cell);
@@ -65,28 +48,27 @@ MatrixLine cut_line(std::string_view rest, char separator, bool keeps_cells) {
   return line;
 }
 
-char find_separator(std::span<const TextLine> lines) {
+/// How many of the cells are distances.
+std::size_t fit_as_distances(std::span<const TypedCell> cells, char separator) {
+  // In "a, b, 1" the blanks only follow the separator.
+  const auto ends_in_comma = [](const TypedCell& cell) { return cell.typed.ends_with(','); };
+  if (separator == ' ' && std::ranges::any_of(cells, ends_in_comma)) return 0;
+  const auto is_number = [](const TypedCell& cell) {
+    return parse_decimal(cell.text()).has_value();
+  };
+  const auto later = static_cast<std::size_t>(std::ranges::count_if(cells.subspan(1), is_number));
+  // The first cell may be a name, unless it is the only number in a long table's row.
+  return later == 0 && cells.size() > 2 && !cells[2].typed.empty() && is_number(cells[0]) ? 1
+                                                                                          : later;
+}
+
+char separator_of_matrix(std::span<const TextLine> lines) {
   constexpr std::size_t kEnoughBytes = std::size_t{1} << 16U;
-  // The best gives the most numbers. Decimal commas would double them, so earlier ones are
-  // favoured.
-  std::pair best{std::size_t{0}, ' '};
-  for (const char separator : {'\t', ';', '|', ' ', ','}) {
-    std::size_t numbers = 0;
-    for (const TextLine& line : lines.first(std::min(lines.size(), kMostHeaderLines))) {
-      const MatrixLine cut = cut_line(line.text.substr(0, kEnoughBytes), separator, false);
-      const std::vector<double>& values = cut.values;
-      // In "a, b, 1" the blanks only follow the separator.
-      const auto ends_in_comma = [](const std::string& cell) { return cell.ends_with(','); };
-      if (separator == ' ' && std::ranges::any_of(cut.cells, ends_in_comma)) continue;
-      // The first cell may be a name, unless it is the only number in a long table's row.
-      const auto is_known = [](double value) { return !std::isnan(value); };
-      const auto known = static_cast<std::size_t>(std::ranges::count_if(values, is_known));
-      const bool may_be_name = known > 0 && is_known(values[0]) && (known > 1 || values.size() < 3);
-      numbers += known - (may_be_name ? 1 : 0);
-    }
-    if (numbers > 2 * best.first) best = {numbers, separator};
-  }
-  return best.second;
+  std::vector<std::string_view> starts;
+  for (const TextLine& line : lines.first(std::min(lines.size(), kMostHeaderLines)))
+    starts.push_back(line.text.substr(0, kEnoughBytes));
+  // Commas come last, since they may be decimal.
+  return find_separator(starts, "\t;| ,", fit_as_distances).value_or(' ');
 }
 
 MatrixLine checked_line(const TextLine& text, char separator, bool keeps_cells,
@@ -115,7 +97,7 @@ bool is_word(std::string_view cell) { return !is_missing(cell) && cell != "-"; }
 MatrixLines read_matrix_lines(TextSource& source, const Context& context) {
   LineReader reader(source);
   std::vector<TextLine> texts = reader.next_batch(kMostHeaderLines);
-  MatrixLines result{.separator = find_separator(texts)};
+  MatrixLines result{.separator = separator_of_matrix(texts)};
   for (std::size_t bytes = 0; !texts.empty(); texts = reader.next_batch()) {
     std::vector<MatrixLine> batch(texts.size());
     parallel_for(context, texts.size(), [&](std::size_t i) {

@@ -34,7 +34,8 @@ constexpr std::string_view kSaveText = "save it as plain UTF-8 text";
 constexpr std::string_view kExport = "export trees from it as Newick, or a table as CSV";
 constexpr std::string_view kExportFromR =
     "load it in R, and write trees with ape::write.tree or a table with write.csv";
-constexpr std::string_view kGiveSource = "give the file of trees or the table that it was made from";
+constexpr std::string_view kGiveSource =
+    "give the file of trees or the table that it was made from";
 
 /// The first that fits is taken.
 constexpr auto kOtherFormats = std::to_array<OtherFormat>({
@@ -69,12 +70,14 @@ constexpr auto kOtherFormats = std::to_array<OtherFormat>({
     {"version https://git-lfs", "", "a Git LFS pointer", "fetch the file with 'git lfs pull'"},
     {kXml, "<phyloxml", "phyloXML", "convert it to Newick, as Biopython's Phylo.convert does"},
     {kXml, "nexml", "NeXML", "convert it to Newick or NEXUS, as DendroPy does"},
-    {kXml, "<beast", "BEAST XML", "give the .trees or .log file that BEAST writes when it runs this"},
+    {kXml, "<beast", "BEAST XML",
+     "give the .trees or .log file that BEAST writes when it runs this"},
     {kXml, "<Workbook", "an Excel workbook (XML)", kSaveSheet},
     {kXml, "<html", "a web page (HTML)", "if it is a download, fetch the raw file instead"},
     {kXml, "<svg", "an SVG image", kGiveSource},
     {kXml, "", "XML", kExport},
-    {kJson, "\"node_attrs\"", "Auspice JSON", "open it in Auspice, and download the tree as Newick"},
+    {kJson, "\"node_attrs\"", "Auspice JSON",
+     "open it in Auspice, and download the tree as Newick"},
     {kJson, "\"placements\"", "jplace JSON", kExport},
     {kJson, "", "JSON", kExport},
 });
@@ -112,8 +115,8 @@ void refuse_other_format(const std::string& file, std::string_view start) {
   for (const OtherFormat& format : kOtherFormats) {
     if (!mark.starts_with(format.mark) || start.find(format.holds) == std::string_view::npos)
       continue;
-    throw InputError({file},
-                     fmt::format("this is {}, which is not read here; {}", format.name, format.remedy));
+    throw InputError(
+        {file}, fmt::format("this is {}, which is not read here; {}", format.name, format.remedy));
   }
 }
 

@@ -56,7 +56,8 @@ std::string clash(const std::string& temporary) {
 }  // namespace
 
 OutputFile::OutputFile(const std::string& path) : path_(path == "-" ? "standard output" : path) {
-  if (const Compression* const compression = compression_of_name(path)) encoder_ = compression->encoder();
+  if (const Compression* const compression = compression_of_name(path))
+    encoder_ = compression->encoder();
   std::error_code ignored;
   const fs::file_status status = fs::status(path, ignored);
   if (path == "-" || path == "/dev/stdout") {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "cells.hpp"
 #include "formats.hpp"
 #include "lexer.hpp"
 #include "limits.hpp"
@@ -10,10 +11,9 @@
 namespace treeatlas {
 namespace {
 
-constexpr std::string_view kSeparators = "\t,;|";
 constexpr std::size_t kNowhere = std::string_view::npos;
 
-bool is_separator(char c) { return kSeparators.find(c) != kNowhere; }
+bool is_separator(char c) { return kCellSeparators.find(c) != kNowhere; }
 
 /// The position just after the parenthesis that closes the one at the start of `text`.
 std::size_t end_of_parentheses(std::string_view text) {
@@ -66,7 +66,7 @@ TextLayout layout_after_tree(std::string_view after, bool quoted) {
   if (after.starts_with('"') || after.starts_with(';')) after.remove_prefix(1);
   const std::string_view next = Words(after).next();
   if (!next.empty() && (next != "(" || ends_at_tab) && is_separator(after.front()))
-    return {Format::kTable, after.front()};
+    return {Format::kTable};
   return {quoted ? Format::kTable : Format::kNewick};
 }
 
@@ -84,7 +84,7 @@ std::optional<TextLayout> layout_at_tree(std::string_view line) {
     if (starts_tree(tree, end, first_cell || later_cell)) {
       if (first_cell)
         return layout_after_tree(tree.substr(std::min(end, tree.size())), lead.quoted);
-      return later_cell ? TextLayout{Format::kTable, lead.text.back()} : TextLayout{};
+      return TextLayout{later_cell ? Format::kTable : Format::kNewick};
     }
     if (end == kNowhere) break;
     // The ')' stays, so that what follows is not the line's first cell.

@@ -1,10 +1,6 @@
 #include "rows.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <new>
-#include <utility>
 
 #include "lexer.hpp"
 #include "limits.hpp"
@@ -12,71 +8,88 @@
 namespace treeatlas {
 namespace {
 
-/// How much is parsed between checks of the limits.
-constexpr std::size_t kSliceBytes = std::size_t{1} << 20U;
+/// Of the spellings of a missing value, these may also be a name: of neuraminidase, Namibia, sodium
+/// or an allele.
+bool is_missing_or_name(std::string_view cell) {
+  if (cell.size() > 4) return false;
+  const std::string word = lower_case(cell);
+  return word == "na" || word == "nan" || word == "null";
+}
+
+bool has_unclosed_quote(const TypedCell& cell) {
+  return !cell.is_quoted && cell.typed.starts_with('"') &&
+         (quoted_length(cell.typed) == std::string_view::npos || count_line_ends(cell.typed) > 0);
+}
 
 }  // namespace
 
-bool needs_formula_guard(std::string_view cell) {
-  const std::size_t first = cell.find_first_not_of('\'');
-  return first != std::string_view::npos &&
-         std::string_view("=+-@\t\r").find(cell[first]) != std::string_view::npos;
-}
-
-RowReader::RowReader(TextSource& source, char separator) : source_(&source) {
-  csv_init(&parser_, CSV_REPALL_NL);
-  csv_set_delim(&parser_, static_cast<unsigned char>(separator));
-  csv_set_blk_size(&parser_, std::min(kSliceBytes, source.window().size() + 1));
-}
-
-RowReader::~RowReader() { csv_free(&parser_); }
-
-void RowReader::end_cell(void* text, std::size_t size, void* reader) {
-  auto& self = *static_cast<RowReader*>(reader);
-  std::string_view cell(static_cast<const char*>(text), size);
-  if (self.row_.cells.empty()) self.row_.line = self.line_;
-  self.line_ += count_line_ends(cell);
-  self.last_terminator_ = 0;
-  cell = trim(cell);
-  if (cell.starts_with('\'') && needs_formula_guard(cell)) cell.remove_prefix(1);
-  self.row_.cells.emplace_back(cell);
-}
-
-void RowReader::end_row(int terminator, void* reader) {
-  auto& self = *static_cast<RowReader*>(reader);
-  if (terminator != '\n' || self.last_terminator_ != '\r') ++self.line_;
-  self.last_terminator_ = terminator;
-  self.row_bytes_ = 0;
-  Row row = std::exchange(self.row_, {});
-  row.terminated = terminator != -1;
-  if (!std::ranges::all_of(row.cells, &std::string::empty)) self.rows_.push_back(std::move(row));
-}
-
-void RowReader::check_limits() const {
-  if (row_bytes_ > kMostRecordBytes) {
-    throw InputError(
-        {source_->name(), line_},
-        fmt::format("this row has not ended after {} MB, the limit; look for a missing quote",
-                    kMostRecordBytes >> 20U));
-  }
-  for (const Row& row : rows_) check_width(row.cells.size(), source_->name(), row.line);
-  check_width(row_.cells.size(), source_->name(), row_.line);
-}
-
-std::vector<Row> RowReader::next_batch() {
-  for (bool is_last = false; rows_.empty() && !is_last;) {
-    if (source_->window().empty() && !source_->exhausted()) source_->extend(line_);
-    const std::string_view text = source_->window().substr(0, kSliceBytes);
-    row_bytes_ += text.size();
-    if (csv_parse(&parser_, text.data(), text.size(), end_cell, end_row, this) != text.size()) {
-      throw std::bad_alloc();
+std::size_t RowReader::cut_row() {
+  const std::string_view text = source_->window();
+  std::string_view after = text;
+  std::string_view rest = take_line(after);
+  for (cells_.clear(); rest.data() != nullptr;) {
+    TypedCell cell = take_cell(rest, separator_);
+    if (has_unclosed_quote(cell)) {
+      const std::string_view onward(cell.typed.begin(), text.end());
+      after = onward.substr(std::min(quoted_length(onward), onward.size()));
+      rest = {onward.begin(), take_line(after).end()};
+      cell = take_cell(rest, separator_);
     }
-    source_->consume(text.size());
-    is_last = source_->exhausted() && source_->window().empty();
-    if (is_last) csv_fini(&parser_, end_cell, end_row, this);
-    check_limits();
+    cells_.push_back(cell);
+    check_width(cells_.size(), source_->name(), line_);
   }
-  return std::exchange(rows_, {});
+  // The rest of the row, or the line feed after its CR, may be yet to come.
+  return after.empty() && !source_->exhausted() ? 0 : text.size() - after.size();
+}
+
+Sheet::Row RowReader::make_row(std::string_view text) {
+  Sheet::Row row{.line = line_, .terminated = text.ends_with('\n') || text.ends_with('\r')};
+  row.cells.reserve(cells_.size());
+  column_has_number_.resize(std::max(column_has_number_.size(), cells_.size()));
+  for (TypedCell cell : cells_) {
+    if (has_unclosed_quote(cell)) {
+      if (count_line_ends(text) > 0)
+        throw InputError({source_->name(), line_},
+                         "a quote here is not closed; close or delete it");
+      // A program is still writing this row.
+      cell.typed.remove_prefix(1);
+    }
+    const std::size_t column = row.cells.size();
+    const std::string& value = row.cells.emplace_back(cell.text());
+    if (cell.is_quoted && is_missing_or_name(value)) row.quoted_names.push_back(column);
+    // The first cell may be a title, or one of R's row numbers.
+    if (column == 0 || value.empty()) continue;
+    has_bare_cell_ = has_bare_cell_ || !cell.is_quoted;
+    if (column_has_number_[column] || !parse_decimal(value)) continue;
+    column_has_number_[column] = true;
+    has_quoted_number_ = has_quoted_number_ || cell.is_quoted;
+  }
+  return row;
+}
+
+std::vector<Sheet::Row> RowReader::next_batch(std::size_t least) {
+  constexpr std::size_t kEnoughBytes = std::size_t{4} << 20U;
+  std::vector<Sheet::Row> rows;
+  for (std::size_t bytes = 0; bytes < kEnoughBytes || rows.empty();) {
+    const std::string_view text = source_->window().substr(0, cut_row());
+    if (text.empty()) {
+      if (source_->exhausted() || rows.size() >= least) break;
+      source_->extend(line_);
+      continue;
+    }
+    if (Sheet::Row row = make_row(text); row.filled() > 0) rows.push_back(std::move(row));
+    line_ += count_line_ends(text);
+    bytes += text.size() + sizeof(Sheet::Row);
+    source_->consume(text.size());
+  }
+  // R writes the text "NA" in quotes and a missing value bare. But quotes say nothing among
+  // numbers, or from a writer that puts them around numbers and all else.
+  const bool quotes_all = has_quoted_number_ && !has_bare_cell_;
+  for (Sheet::Row& row : rows) {
+    std::erase_if(row.quoted_names,
+                  [&](std::size_t column) { return quotes_all || column_has_number_[column]; });
+  }
+  return rows;
 }
 
 }  // namespace treeatlas

@@ -1,55 +1,37 @@
 #pragma once
 
-#include <csv.h>
-
-#include <algorithm>
 #include <cstddef>
-#include <string>
+#include <string_view>
 #include <vector>
 
+#include "cells.hpp"
 #include "text_source.hpp"
+#include "treeatlas/io/sheet.hpp"
 
 namespace treeatlas {
 
-struct Row {
-  /// Trimmed and unquoted, with any guard against spreadsheet formulas removed.
-  std::vector<std::string> cells;
-  std::size_t line = 0;
-  /// False if the file ended before the line did.
-  bool terminated = true;
-
-  std::size_t filled() const {
-    return cells.size() - static_cast<std::size_t>(std::ranges::count(cells, ""));
-  }
-};
-
-/// Cuts delimited text into rows, leaving out the empty ones.
+/// Cuts delimited text into rows, leaving out the empty ones. A cell in quotes may span lines.
 class RowReader {
  public:
-  RowReader(TextSource& source, char separator);
-  RowReader(const RowReader&) = delete;
-  RowReader& operator=(const RowReader&) = delete;
-  ~RowReader();
+  RowReader(TextSource& source, char separator) : source_(&source), separator_(separator) {}
 
-  /// The next rows; none at the end of the text.
-  std::vector<Row> next_batch();
+  /// The next rows; none at the end of the text. There are at `least` so many, unless the text
+  /// ends first or they are very long.
+  std::vector<Sheet::Row> next_batch(std::size_t least = 1);
 
  private:
-  static void end_cell(void* text, std::size_t size, void* reader);
-  static void end_row(int terminator, void* reader);
-  void check_limits() const;
+  /// Cuts the first row of the window into `cells_` and returns its bytes, or 0 if it may go on.
+  std::size_t cut_row();
+  Sheet::Row make_row(std::string_view text);
 
   TextSource* source_;
-  csv_parser parser_{};
-  std::vector<Row> rows_;
-  Row row_;
-  std::size_t row_bytes_ = 0;
+  char separator_;
   std::size_t line_ = 1;
-  int last_terminator_ = 0;
+  std::vector<TypedCell> cells_;
+  /// What the rows so far show of their writer's use of quotes.
+  bool has_bare_cell_ = false;
+  bool has_quoted_number_ = false;
+  std::vector<bool> column_has_number_;
 };
-
-/// Whether a spreadsheet would run this text as a formula, or take its first quote for the guard
-/// against that. Such a cell is written with a quote in front.
-bool needs_formula_guard(std::string_view cell);
 
 }  // namespace treeatlas

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "lexer.hpp"
 #include "limits.hpp"
@@ -15,20 +16,7 @@
 namespace treeatlas {
 namespace {
 
-/// Runs of spaces are one separator, so an empty cell in quotes needs a word to keep its place.
-std::string with_empty_cells_marked(std::string_view text) {
-  std::string marked(text);
-  bool in_quotes = false;
-  for (std::size_t at = 0; at < marked.size(); ++at) {
-    if (!in_quotes && text.substr(at).starts_with(" \"\"") &&
-        (at + 3 == text.size() || is_space(text[at + 3]))) {
-      marked[at + 1] = 'N';
-      marked[at + 2] = 'A';
-    }
-    if (marked[at] == '"') in_quotes = !in_quotes;
-  }
-  return marked;
-}
+using Row = Sheet::Row;
 
 void check_size(const std::string& name, std::size_t rows, std::size_t cells) {
   constexpr std::string_view kRemedy = "delete the columns or rows that are not needed";
@@ -42,21 +30,25 @@ void check_size(const std::string& name, std::size_t rows, std::size_t cells) {
                  "the table in " + name, kRemedy);
 }
 
-std::vector<Row> rows_of(const std::string& name, std::string_view text, char separator,
-                         const Context& context) {
-  const std::string marked = separator == ' ' ? with_empty_cells_marked(text) : "";
-  TextSource source(name, separator == ' ' ? std::string_view(marked) : text, context);
-  RowReader reader(source, separator);
-  std::vector<Row> rows;
-  for (auto batch = reader.next_batch(); !batch.empty(); batch = reader.next_batch()) {
-    for (Row& row : batch) {
-      if (separator == ' ') std::erase(row.cells, "");
-      while (row.cells.back().empty()) row.cells.pop_back();
-      if (row.cells.size() > 1 || !row.cells.front().starts_with('#'))
-        rows.push_back(std::move(row));
-    }
+/// The separator that parts most of the first rows, and above all that sets apart a heading that
+/// is `expected`. A decimal comma or a space in a name is tried after the true separator.
+char separator_of_sheet(std::string_view text, std::span<const std::string> expected) {
+  constexpr std::size_t kEnoughLines = 200;
+  constexpr std::size_t kEnoughBytes = 4096;
+  std::vector<std::string_view> lines;
+  while (!text.empty() && lines.size() < kEnoughLines) {
+    const std::string_view line = take_line(text);
+    if (!trim(line).empty() && (lines.empty() || !line.starts_with('#')))
+      lines.push_back(line.substr(0, kEnoughBytes));
   }
-  return rows;
+  const auto fit = [&](std::span<const TypedCell> cells, char separator) -> std::size_t {
+    std::vector<std::string> texts;
+    for (const TypedCell& cell : cells) texts.push_back(cell.text());
+    if (std::all_of(texts.begin() + 1, texts.end(), std::mem_fn(&std::string::empty))) return 0;
+    // Any word of a title could pass for a heading.
+    return separator != ' ' && find_any_column(texts, expected) ? 2 * kEnoughLines : 1;
+  };
+  return find_separator(lines, std::string(kCellSeparators) + ' ', fit).value_or(',');
 }
 
 struct Grid {
@@ -66,22 +58,25 @@ struct Grid {
   bool quoted = false;
 };
 
-/// The first of the separators that parts most rows in two or more. A decimal comma or a space in
-/// a name comes after the true separator in this order.
-Grid rows_by_best_separator(const std::string& name, std::string_view text,
-                            const Context& context) {
+Grid read_grid(TextSource& source, std::span<const std::string> expected) {
+  const std::string_view text = source.window();
+  Grid grid{.separator = separator_of_sheet(text, expected), .quoted = text.starts_with('"')};
   const std::size_t lines = count_line_ends(text);
-  for (const char separator : {'\t', ';', '|', ',', ' '}) {
-    if (text.find(separator) == std::string_view::npos) continue;
-    check_size(name, lines, lines + count_byte(text, separator));
-    std::vector<Row> rows = rows_of(name, text, separator, context);
-    const auto parted =
-        std::ranges::count_if(rows, [](const Row& row) { return row.cells.size() > 1; });
-    if (parted > 1 && 2 * parted >= std::ssize(rows))
-      return {std::move(rows), separator, text.starts_with('"')};
+  check_size(source.name(), lines, lines + count_byte(text, grid.separator));
+  RowReader reader(source, grid.separator);
+  std::size_t parted = 0;
+  for (auto batch = reader.next_batch(); !batch.empty(); batch = reader.next_batch()) {
+    for (Row& row : batch) {
+      while (row.cells.back().empty()) row.cells.pop_back();
+      if (row.cells.size() > 1) ++parted;
+      if (row.cells.size() > 1 || !row.cells.front().starts_with('#'))
+        grid.rows.push_back(std::move(row));
+    }
   }
+  if (parted > 1 && 2 * parted >= grid.rows.size()) return grid;
   throw InputError(
-      {name}, "this is not a table with a header and two or more columns; save it as CSV or TSV");
+      {source.name()},
+      "this is not a table with a header and two or more columns; save it as CSV or TSV");
 }
 
 /// R writes no heading above its row names. A decimal comma or a space in a value also makes a row
@@ -121,6 +116,14 @@ std::size_t find_header(const Grid& grid, std::span<const std::string> expected)
 
 }  // namespace
 
+bool Sheet::Row::is_missing(std::size_t column) const {
+  return treeatlas::is_missing(cells[column]) && std::ranges::count(quoted_names, column) == 0;
+}
+
+std::size_t Sheet::Row::filled() const {
+  return cells.size() - static_cast<std::size_t>(std::ranges::count(cells, ""));
+}
+
 std::optional<double> Sheet::number(const Row& row, std::string_view text) const {
   if (marks.doubts(text))
     throw InputError({file, row.line}, fmt::format("{} {}", excerpt(text), NumberMarks::kDoubt));
@@ -136,7 +139,7 @@ Sheet read_sheet(const std::string& path, std::span<const std::string> expected,
     throw InputError({source.name(), 1 + count_line_ends({text.begin(), bad})},
                      "this is not UTF-8; save the file as \"CSV UTF-8\"");
   }
-  Grid grid = rows_by_best_separator(source.name(), text, context);
+  Grid grid = read_grid(source, expected);
   std::vector<Row>& rows = grid.rows;
   const std::size_t header = find_header(grid, expected);
   Sheet sheet{
@@ -145,8 +148,11 @@ Sheet read_sheet(const std::string& path, std::span<const std::string> expected,
   if (has_row_names(grid, header)) sheet.columns.insert(sheet.columns.begin(), "");
   check_size(sheet.file, body.size(), body.size() * sheet.columns.size());
   sheet.ends_in_line_end = rows.back().terminated;
+  // A program that resumes a run may write its titles and header again.
+  std::set<std::vector<std::string>> opening{sheet.columns};
+  for (Row& row : std::span(rows).first(header + 1)) opening.insert(std::move(row.cells));
   for (Row& row : body) {
-    if (row.cells == sheet.columns) continue;
+    if (opening.contains(row.cells)) continue;
     if (row.cells.size() > sheet.columns.size()) {
       throw InputError(
           {sheet.file, row.line},
@@ -157,7 +163,7 @@ Sheet read_sheet(const std::string& path, std::span<const std::string> expected,
     }
     for (const std::string& cell : row.cells) sheet.marks.see(cell);
     row.cells.resize(sheet.columns.size());
-    sheet.rows.push_back({std::move(row.cells), row.line});
+    sheet.rows.push_back(std::move(row));
   }
   return sheet;
 }
@@ -169,7 +175,7 @@ std::string plain_form(std::string_view text) {
     plain.append(text.substr(0, at)) += ' ';
     text.remove_prefix(at + kNoBreakSpace.size());
   }
-  plain = lower_case(plain.append(text));
+  plain = lower_case(composed(plain.append(text)));
   std::ranges::replace(plain, '_', ' ');
   plain = trim(plain);
   // Whole numbers stay as typed: they are often identifiers, in which 007 is not 7.
@@ -198,6 +204,7 @@ std::optional<std::size_t> find_any_column(std::span<const std::string> columns,
 }
 
 bool is_missing(std::string_view cell) {
+  if (!cell.empty() && is_digit(cell.back())) return false;
   constexpr std::array<std::string_view, 7> kSpellings{"", "na", "n/a", "#n/a", "nan", "null", "?"};
   return std::ranges::find(kSpellings, plain_form(cell)) != kSpellings.end();
 }

@@ -74,11 +74,13 @@ void TextSource::read_block(std::size_t bytes) {
   append_block(bytes);
   // Text that expands too much is not parsed until it proves to be within the limit. The header of
   // an npy array bounds its size.
-  while (compression_ != nullptr && !is_npy() && bytes_read_ > compression_->most_expansion * stored_bytes_) {
+  while (compression_ != nullptr && !is_npy() &&
+         bytes_read_ > compression_->most_expansion * stored_bytes_) {
     if (bytes_read_ > kFreeExpansion) {
       throw InputError({name_}, fmt::format("the {} data expand over {}-fold to over {} MB, the "
                                             "limit; if the file is sound, decompress it first",
-                                            compression_->name, compression_->most_expansion, kFreeExpansion >> 20U));
+                                            compression_->name, compression_->most_expansion,
+                                            kFreeExpansion >> 20U));
     }
     if (exhausted()) return;
     append_block(kLargestBlock);

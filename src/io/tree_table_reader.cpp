@@ -5,18 +5,24 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <ranges>
 #include <utility>
 
 #include "formats.hpp"
 #include "lexer.hpp"
 #include "limits.hpp"
+#include "name_column.hpp"
 #include "rows.hpp"
 #include "treeatlas/io/sheet.hpp"
 
 namespace treeatlas {
 namespace {
 
+using Row = Sheet::Row;
+
 constexpr std::size_t kNoColumn = std::string::npos;
+/// So many rows show which column names the trees.
+constexpr std::size_t kRowsForNames = 1000;
 
 bool starts_like_tree(std::string_view cell) { return Words(cell).next() == "("; }
 
@@ -51,15 +57,38 @@ bool is_damaged_newick(const Row& row) {
   });
 }
 
+/// Whether a tree has a cell to itself, or between commas at least starts one.
+std::size_t fit_as_row_of_tree(std::span<const TypedCell> cells, char separator) {
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const std::string_view cell = cells[i].typed.substr(cells[i].is_quoted ? 1 : 0);
+    if (!starts_like_tree(cell)) continue;
+    if (i > 0 || separator == ',') return 1;
+    // Otherwise the separator is inside the tree, or is its final ';'.
+    if (open_parentheses(cell) == 0 && cells[1].typed.find_first_of(kCellSeparators) != 0) return 1;
+  }
+  return 0;
+}
+
 class TreeTableReader {
  public:
-  TreeTableReader(const std::string& file, const TextLayout& layout, std::size_t first_line,
+  TreeTableReader(const std::string& file, char separator, std::size_t first_line,
                   TreeCollector& trees)
-      : file_(&file), separator_(layout.separator), first_line_(first_line), trees_(&trees) {}
+      : file_(&file), separator_(separator), first_line_(first_line), trees_(&trees) {}
 
-  /// The row must outlive the collector's next flush.
-  void read(Row& row) {
-    if (separator_ == ',') rejoin_trees(row);
+  /// The rows must outlive the collector's next flush.
+  void read(std::span<Row> rows) {
+    if (separator_ == ',') std::ranges::for_each(rows, rejoin_trees);
+    for (std::size_t i = 0; i < rows.size(); ++i) read_first(rows.subspan(i));
+  }
+
+  void finish() const {
+    if (!treeless_.empty()) warn_left_out(treeless_.front(), treeless_.size(), "end");
+  }
+
+ private:
+  /// The later rows help to find the trees' names.
+  void read_first(std::span<const Row> rows) {
+    const Row& row = rows.front();
     if (tree_column_ == kNoColumn) {
       if ((row.line < first_line_ || lacks_headed_tree(row)) &&
           std::ranges::none_of(row.cells, is_whole_tree)) {
@@ -71,9 +100,10 @@ class TreeTableReader {
       first_line_ = row.line;
       refuse_damaged_newick(row);
       find_columns(row);
+      name_column_ = iteration_column_ != kNoColumn ? iteration_column_ : name_column_of(rows);
     }
     refuse_damaged_newick(row);
-    if (row.cells == header_.cells) return;
+    if (repeats_header(row)) return;
     if (!starts_like_tree(cell(row, tree_column_))) {
       if (!row.cells.front().starts_with('#')) treeless_.push_back(row.line);
       return;
@@ -86,11 +116,13 @@ class TreeTableReader {
     add_tree(row);
   }
 
-  void finish() const {
-    if (!treeless_.empty()) warn_left_out(treeless_.front(), treeless_.size(), "end");
+  /// A program that resumes a run may write its header again.
+  bool repeats_header(const Row& row) const {
+    const auto is_filled = [](const std::string& text) { return !text.empty(); };
+    return std::ranges::equal(row.cells | std::views::filter(is_filled),
+                              header_.cells | std::views::filter(is_filled));
   }
 
- private:
   static std::string_view cell(const Row& row, std::size_t column) {
     return column < row.cells.size() ? std::string_view(row.cells[column]) : "";
   }
@@ -99,7 +131,10 @@ class TreeTableReader {
   static void rejoin_trees(Row& row) {
     std::vector<std::string> cells;
     std::ptrdiff_t depth = 0;
-    for (std::string& piece : row.cells) {
+    auto quoted = row.quoted_names.begin();
+    for (std::size_t column = 0; column < row.cells.size(); ++column) {
+      std::string& piece = row.cells[column];
+      if (quoted != row.quoted_names.end() && *quoted == column) *quoted++ = cells.size();
       const auto change = std::ranges::count(piece, '(') - std::ranges::count(piece, ')');
       if (depth > 0) {
         cells.back().append(",").append(piece);
@@ -215,17 +250,18 @@ class TreeTableReader {
     iteration_column_ = column_named("Iteration");
     replicate_column_ = column_named("Replicate_ID");
     trees_->set_columns(header_.cells, separator_);
-    name_column_ = iteration_column_ != kNoColumn ? iteration_column_ : find_name_column(row);
   }
 
-  /// The first other column with a heading (R and pandas add one without), or else with a value.
-  std::size_t find_name_column(const Row& row) const {
-    for (const Row* const source : {&header_, &row}) {
-      for (std::size_t column = 0; column < row.cells.size(); ++column) {
-        if (!cell(*source, column).empty() && !is_tree(row.cells[column])) return column;
-      }
+  std::size_t name_column_of(std::span<const Row> rows) const {
+    std::vector<const Row*> with_trees;
+    for (const Row& row : rows.first(std::min(rows.size(), kRowsForNames))) {
+      if (starts_like_tree(cell(row, tree_column_))) with_trees.push_back(&row);
     }
-    return kNoColumn;
+    std::vector<std::size_t> others;
+    for (std::size_t column = 0; column < rows[0].cells.size(); ++column) {
+      if (!is_tree(rows[0].cells[column])) others.push_back(column);
+    }
+    return find_name_column(header_.cells, with_trees, others).value_or(kNoColumn);
   }
 
   void add_tree(const Row& row) {
@@ -249,7 +285,9 @@ class TreeTableReader {
       record.iteration = static_cast<std::uint64_t>(*iteration);
     }
     for (std::size_t column = 0; column < header_.cells.size(); ++column) {
-      record.cells.emplace_back(column == tree_column_ ? "" : cell(row, column));
+      const bool is_blank =
+          column == tree_column_ || column >= row.cells.size() || row.is_missing(column);
+      record.cells.emplace_back(is_blank ? "" : cell(row, column));
     }
     trees_->add(std::move(record));
   }
@@ -279,10 +317,15 @@ class TreeTableReader {
 
 void read_tree_table(TextSource& source, const TextLayout& layout, TreeCollector& trees) {
   const std::size_t first_line = 1 + count_line_ends(source.window().substr(0, layout.preamble));
-  TreeTableReader table(source.name(), layout, first_line, trees);
-  RowReader reader(source, layout.separator);
-  for (auto batch = reader.next_batch(); !batch.empty(); batch = reader.next_batch()) {
-    for (Row& row : batch) table.read(row);
+  std::string_view rest = source.window().substr(layout.preamble);
+  const std::string_view line = take_line(rest);
+  const char separator =
+      find_separator({&line, 1}, kCellSeparators, fit_as_row_of_tree).value_or('\t');
+  TreeTableReader table(source.name(), separator, first_line, trees);
+  RowReader reader(source, separator);
+  for (auto batch = reader.next_batch(first_line + kRowsForNames); !batch.empty();
+       batch = reader.next_batch()) {
+    table.read(batch);
     trees.flush();
   }
   table.finish();

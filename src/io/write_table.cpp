@@ -1,8 +1,6 @@
 #include "treeatlas/io/write_table.hpp"
 
-#include <csv.h>
-
-#include "rows.hpp"
+#include "cells.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
@@ -11,9 +9,9 @@ std::string tsv_cell(std::string_view text) {
   std::string cell = needs_formula_guard(text) ? "'" : "";
   cell += text;
   if (cell.find_first_of("\t\r\n\"") == std::string::npos) return cell;
-  std::string quoted(csv_write(nullptr, 0, cell.data(), cell.size()), ' ');
-  csv_write(quoted.data(), quoted.size(), cell.data(), cell.size());
-  return quoted;
+  std::string quoted = "\"";
+  for (const char c : cell) quoted.append(c == '"' ? 2 : 1, c);
+  return quoted + '"';
 }
 
 void write_tsv(const Table& table, const TextSink& out) {

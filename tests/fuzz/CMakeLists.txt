@@ -35,7 +35,7 @@ add_library(treeatlas_parsers STATIC ${sources} ${src}/numeric/bits.cpp)
 treeatlas_batch(treeatlas_parsers ${sources})
 target_include_directories(treeatlas_parsers
   PUBLIC ${PROJECT_SOURCE_DIR}/include ${src} PRIVATE ${src}/numeric)
-target_link_libraries(treeatlas_parsers PUBLIC Boost::headers csv::csv FastFloat::fast_float
+target_link_libraries(treeatlas_parsers PUBLIC Boost::headers FastFloat::fast_float
   fmt::fmt hwy::hwy TBB::tbb utf8cpp::utf8cpp utf8proc::utf8proc Boost::iostreams)
 target_precompile_headers(treeatlas_parsers PRIVATE ${TREEATLAS_COMMON_HEADERS})
 

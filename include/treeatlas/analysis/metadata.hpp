@@ -37,7 +37,7 @@ class Metadata {
   /// of spellings that it merges.
   Factor factor(const std::string& column, Values values = Values::kCategories,
                 const Context& context = {}) const;
-  /// Its cells as typed, if there is such a column.
+  /// Its cells, empty where a value is missing, if there is such a column.
   std::optional<std::vector<std::string>> cells_of(const std::string& column,
                                                    Values values = Values::kCategories) const;
   /// The headings of the trees' own tables and of the sheets.

@@ -14,7 +14,8 @@ class Codec;
 using TextSink = std::function<void(std::string_view)>;
 
 /// A file that appears whole or not at all: it is written under another name and renamed by
-/// `commit`. "-" is standard output, and a name that ends in ".gz", ".bz2", ".xz" or ".zst" is compressed to match. Devices and pipes are written directly.
+/// `commit`. "-" is standard output, and a name that ends in ".gz", ".bz2", ".xz" or ".zst" is
+/// compressed to match. Devices and pipes are written directly.
 class OutputFile {
  public:
   /// Throws `InputError` if the file cannot be created, or another run is writing it.

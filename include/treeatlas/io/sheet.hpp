@@ -15,9 +15,18 @@ namespace treeatlas {
 /// A table of text, as a spreadsheet saves it.
 struct Sheet {
   struct Row {
-    /// One for each column.
+    /// One for each column, trimmed and unquoted.
     std::vector<std::string> cells;
     std::size_t line = 0;
+    /// False if the file ended before the line did.
+    bool terminated = true;
+    /// The columns in which quotes show that a word such as "NA" is a name.
+    std::vector<std::size_t> quoted_names;
+
+    /// Whether the cell has no value: it is empty, or NA in a usual spelling and not a quoted name.
+    bool is_missing(std::size_t column) const;
+    /// How many cells are not empty.
+    std::size_t filled() const;
   };
 
   std::string file;
@@ -38,8 +47,8 @@ struct Sheet {
 Sheet read_sheet(const std::string& path, std::span<const std::string> expected = {},
                  const Context& context = {});
 
-/// A form of a name or value in which ways of typing it are equal: letter case, spaces against
-/// underscores, and "1", "1.0" and "1,0".
+/// A form of a name or value in which ways of typing it are equal: letter case, accents, spaces
+/// against underscores, and "1", "1.0" and "1,0".
 std::string plain_form(std::string_view text);
 
 /// The place of the column of this name, in any such form.
