@@ -41,7 +41,7 @@ MatrixLine cut_line(std::string_view rest, char separator, bool keeps_cells) {
     if (is_text) line.text_end = line.size();
     if (!is_kept && !is_text) continue;
     line.cells.resize(line.size());
-    line.cells.back() = std::move(cell);
+    line.cells.back() = is_text ? composed(cell) : std::move(cell);
   }
   line.values.resize(filled);
   line.values.shrink_to_fit();

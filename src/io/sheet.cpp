@@ -210,7 +210,9 @@ bool is_missing(std::string_view cell) {
 }
 
 bool resembles_number(std::string_view cell) {
-  if (cell.starts_with('-')) cell.remove_prefix(1);
+  // Accountants write a negative number in parentheses, or with its sign last.
+  if (cell.starts_with('-') || cell.starts_with('(')) cell.remove_prefix(1);
+  if (cell.ends_with('-') || cell.ends_with(')')) cell.remove_suffix(1);
   // The bytes above ASCII are those of a minus sign, and of no-break and thin spaces.
   constexpr std::string_view kMarks = "0123456789.,' \xE2\x88\x92\xC2\xA0\x80\xAF\x89";
   return cell.find_first_not_of(kMarks) == std::string_view::npos &&

@@ -48,6 +48,10 @@ class Values(ProgramTest):
             json.loads(self.classify(trees, "--meta", "m.csv").stdout)["groups"], ["a", "b"]
         )
 
+    def test_a_long_table_matches_accents_too(self):
+        self.write("d.csv", "x,y,distance\n\u00e9,b,1\ne\u0301,c,2\nb,c,2\n")
+        self.assertEqual(self.output("build", "d.csv").count(","), 2)
+
     def test_other_separators_may_fill_a_column(self):
         text = table("patient,genes,site", "{},x;y|z,{}", PATIENTS, "aaabbb")
         self.assertEqual(self.groups(self.write("m.csv", text)), ["a", "b"])
