@@ -63,8 +63,10 @@ std::size_t fit_as_row_of_tree(std::span<const TypedCell> cells, char separator)
     const std::string_view cell = cells[i].typed.substr(cells[i].is_quoted ? 1 : 0);
     if (!starts_like_tree(cell)) continue;
     if (i > 0 || separator == ',') return 1;
-    // Otherwise the separator is inside the tree, or is its final ';'.
-    if (open_parentheses(cell) == 0 && cells[1].typed.find_first_of(kCellSeparators) != 0) return 1;
+    // A separator inside the tree, its final ';' or one in a later cell is not the table's.
+    if (open_parentheses(cell) == 0 && cells[1].typed.find_first_of(kCellSeparators) != 0 &&
+        cell.find(";,") == std::string_view::npos)
+      return 1;
   }
   return 0;
 }
@@ -78,6 +80,7 @@ class TreeTableReader {
   /// The rows must outlive the collector's next flush.
   void read(std::span<Row> rows) {
     if (separator_ == ',') std::ranges::for_each(rows, rejoin_trees);
+    if (separator_ == ';') std::ranges::for_each(rows, [this](Row& row) { rejoin_tree_end(row); });
     for (std::size_t i = 0; i < rows.size(); ++i) read_first(rows.subspan(i));
   }
 
@@ -145,6 +148,18 @@ class TreeTableReader {
       }
     }
     row.cells = std::move(cells);
+  }
+
+  /// Between semicolons, the end of a tree without quotes makes an empty cell that the header
+  /// lacks.
+  void rejoin_tree_end(Row& row) {
+    const auto tree = std::ranges::find_if(row.cells, is_tree);
+    if (tree == row.cells.end()) treeless_width_ = std::max(treeless_width_, row.cells.size());
+    if (row.cells.size() != treeless_width_ + 1 || row.cells.end() - tree < 3 || !tree[1].empty())
+      return;
+    const auto place = static_cast<std::size_t>(tree - row.cells.begin());
+    for (std::size_t& column : row.quoted_names) column -= column > place ? 1 : 0;
+    row.cells.erase(tree + 1);
   }
 
   /// Whether a header leaves no doubt that this row is a table's.
@@ -301,6 +316,8 @@ class TreeTableReader {
   /// For each width, the column that the last such row heads "tree".
   std::map<std::size_t, std::size_t> headed_column_;
   Row header_;
+  /// Of the widest row without a tree, between semicolons.
+  std::size_t treeless_width_ = 0;
   /// How many cells the rows so far lack beside the header.
   std::size_t lacking_cells_ = 0;
   /// Commas without a header may be those of damaged Newick.

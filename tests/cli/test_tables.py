@@ -95,6 +95,11 @@ class Names(ProgramTest):
                 text = table(header + ",tree", '{},{},"{}"', first, second, TREES)
                 self.assertEqual(self.names(self.write("t.csv", text)), names)
 
+    def test_the_end_of_a_bare_tree_is_no_separator(self):
+        for header, pattern in [("tree;id;age", "{};{}|1;{}"), ("tree,id,age", "{},{}|1,{}")]:
+            self.write("t.csv", table(header, pattern, TREES, PATIENTS, range(50, 56)))
+            self.assertEqual(self.covariates("t.csv")[0], {"tree": "Adams|1", "age": "50"})
+
     def test_a_resumed_run_may_repeat_its_headers(self):
         trace = table("Iteration\tpsi", "{}\t{}", range(6), TREES)
         self.write("run.trees", trace.replace("\n3\t", "\nIteration\tpsi\t\n3\t"))
