@@ -40,8 +40,13 @@ function figureLayout({ xTitle, yTitle, oneScale, notes }) {
   const visible = xTitle !== "";
   return {
     showlegend: true,
-    xaxis: { ...FRAME, visible, title: plainText(xTitle) },
-    yaxis: { ...FRAME, visible, title: plainText(yTitle), ...(oneScale && { scaleanchor: "x" }) },
+    xaxis: { ...FRAME, visible, title: { text: plainText(xTitle) } },
+    yaxis: {
+      ...FRAME,
+      visible,
+      title: { text: plainText(yTitle) },
+      ...(oneScale && { scaleanchor: "x" }),
+    },
     annotations: notes.map(({ x, y, text, above }) => ({
       x,
       y,

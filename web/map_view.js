@@ -68,7 +68,7 @@ function gridView(all) {
         ...FRAME,
         domain: [(place + 0.03) / side, (place + 0.97) / side],
         showticklabels: false,
-        title,
+        title: { text: title },
       });
       const [xaxis, yaxis] = [`x${id}`, `y${id}`];
       const [below, beside] = [
@@ -107,8 +107,8 @@ function flatView({ axes, backdrop }) {
     layout: backdrop
       ? { ...figureLayout(backdrop) }
       : {
-          xaxis: { ...FRAME, title: `Axis ${x + 1}` },
-          yaxis: { ...FRAME, title: `Axis ${y + 1}`, scaleanchor: "x" },
+          xaxis: { ...FRAME, title: { text: `Axis ${x + 1}` } },
+          yaxis: { ...FRAME, title: { text: `Axis ${y + 1}` }, scaleanchor: "x" },
         },
   };
 }

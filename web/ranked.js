@@ -36,7 +36,7 @@ function drawTrees({ trees, drawings }, index) {
   const line = { color: clusterColour(index + 1).color, width: 1.2 };
   const traces = drawings.map((drawing, i) => {
     const axis = i === 0 ? "" : i + 1;
-    layout[`xaxis${axis}`] = { ...FRAME, showticklabels: false, title: drawing.name };
+    layout[`xaxis${axis}`] = { ...FRAME, showticklabels: false, title: { text: drawing.name } };
     layout[`yaxis${axis}`] = { ...FRAME, showticklabels: i === 0 };
     const axes = { xaxis: `x${axis}`, yaxis: `y${axis}` };
     return { ...drawing, ...axes, mode: "lines", line, hoverinfo: "skip" };

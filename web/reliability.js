@@ -7,7 +7,11 @@
  * @returns {object}
  */
 function titledAxes(x, y, type = "linear") {
-  return { xaxis: { ...FRAME, title: x, type }, yaxis: { ...FRAME, title: y }, showlegend: false };
+  return {
+    xaxis: { ...FRAME, title: { text: x }, type },
+    yaxis: { ...FRAME, title: { text: y } },
+    showlegend: false,
+  };
 }
 
 /**
@@ -57,7 +61,7 @@ function drawJudgedTree(tree) {
       colorscale: [[0, "#fff"], [0.5, "#e69f00"], [1, "#7a1f00"]],
       cmin: 0,
       cmax: 1,
-      colorbar: { title: "Wrong", x: -0.08, len: 200, lenmode: "pixels", thickness: 12 },
+      colorbar: { title: { text: "Wrong" }, x: -0.08, len: 200, lenmode: "pixels", thickness: 12 },
       line: { color: "#1d2329", width: 1 },
       size: 9,
     },
@@ -65,7 +69,7 @@ function drawJudgedTree(tree) {
   };
   const edges = { x, y, mode: "lines", line: { color: "#56606a", width: 1 }, hoverinfo: "skip" };
   return plot("tree", [edges, clades], {
-    xaxis: { ...FRAME, title: "Height", autorange: "reversed" },
+    xaxis: { ...FRAME, title: { text: "Height" }, autorange: "reversed" },
     yaxis: {
       ...FRAME,
       side: "right",

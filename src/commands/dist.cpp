@@ -45,7 +45,9 @@ void check_usage(const Arguments& arguments, const Destination& output) {
     if (wrong) throw InputError(message);
   };
   refuse_if(output.json && arguments.format, "give --format or --json, not both");
-  refuse_if(arguments.format == MatrixFormat::kPhylip && has_against,
+  refuse_if((arguments.format == MatrixFormat::kPhylip ||
+             arguments.format == MatrixFormat::kRelaxedPhylip) &&
+                has_against,
             "PHYLIP's format holds only square matrices; with --against use square, long or npy");
   refuse_if(arguments.relabellings > 0 && !has_against,
             "--relabel needs --against FILE, the trees whose names are to be shuffled");
@@ -194,7 +196,7 @@ std::vector<Option> checkpoint_options(Arguments& arguments) {
 Command dist_command() {
   const auto arguments = std::make_shared<Arguments>();
   Command command = make_command("dist", "How far apart are these trees?", arguments, run);
-  const std::vector<std::string> formats{"square", "long", "phylip", "npy"};
+  const std::vector<std::string> formats{"square", "long", "phylip", "npy", "relaxed-phylip"};
   command.writes.npy = true;
   command.uses_team = true;
   command.bare = Answer::Part::kMatrix;

@@ -9,6 +9,7 @@
 #include <condition_variable>
 #include <functional>
 #include <mutex>
+#include <set>
 #include <vector>
 
 #include "treeatlas/base/text.hpp"
@@ -68,9 +69,43 @@ class HeldRows final : public MatrixRows {
   const Matrix& matrix_;
 };
 
-std::string phylip_name(std::string name) {
-  std::ranges::replace_if(name, is_space, '_');
-  return fmt::format("{:<10}", name);
+constexpr std::size_t kPhylipNameBytes = 10;
+
+bool is_phylip(MatrixFormat format) {
+  return format == MatrixFormat::kPhylip || format == MatrixFormat::kRelaxedPhylip;
+}
+
+/// The row's number keeps it distinct, and the end of a name is what tells trees apart.
+std::string numbered_phylip_name(std::size_t row, std::string_view name) {
+  const std::string number = fmt::format("{}_", row + 1);
+  name.remove_prefix(name.size() - std::min(name.size(), kPhylipNameBytes - number.size()));
+  // The rest of a character that was cut in two goes too.
+  while (!name.empty() && (static_cast<unsigned char>(name.front()) & 0xC0U) == 0x80U)
+    name.remove_prefix(1);
+  return number + std::string(name);
+}
+
+std::vector<std::string> phylip_names(std::span<const std::string> whole, bool is_strict,
+                                      const Context& context) {
+  const std::string_view forbidden = is_strict ? "():;,[]" : "";
+  std::vector<std::string> names(whole.begin(), whole.end());
+  for (std::string& name : names) {
+    std::ranges::replace_if(
+        name, [&](char c) { return is_space(c) || forbidden.find(c) != std::string_view::npos; },
+        '_');
+  }
+  const auto is_long = [](const std::string& name) { return name.size() > kPhylipNameBytes; };
+  if (is_strict && (std::ranges::any_of(names, is_long) ||
+                    std::set<std::string_view>(names.begin(), names.end()).size() < names.size())) {
+    for (std::size_t row = 0; row < names.size(); ++row)
+      names[row] = numbered_phylip_name(row, names[row]);
+    context.notice(
+        fmt::format("PHYLIP needs distinct names of ten characters, so each is its row's number "
+                    "and its end, as {} for {}; --format relaxed-phylip keeps them whole",
+                    names.back(), excerpt(whole.back())));
+  }
+  for (std::string& name : names) name.resize(std::max(name.size(), kPhylipNameBytes), ' ');
+  return names;
 }
 
 std::string npy_header(std::size_t rows, std::size_t cols) {
@@ -85,13 +120,14 @@ std::string npy_header(std::size_t rows, std::size_t cols) {
 
 class MatrixWriter {
  public:
-  MatrixWriter(const MatrixNames& names, MatrixFormat format)
+  MatrixWriter(const MatrixNames& names, MatrixFormat format, const Context& context)
       : format_(format), symmetric_(names.is_symmetric) {
-    const auto spell = [&](const std::string& name) {
-      return format == MatrixFormat::kPhylip ? phylip_name(name) : tsv_cell(name);
-    };
-    std::ranges::transform(names.rows, std::back_inserter(rows_), spell);
-    std::ranges::transform(names.cols, std::back_inserter(cols_), spell);
+    if (is_phylip(format)) {
+      rows_ = cols_ = phylip_names(names.rows, format == MatrixFormat::kPhylip, context);
+      return;
+    }
+    for (const std::string& name : names.rows) rows_.push_back(tsv_cell(name));
+    for (const std::string& name : names.cols) cols_.push_back(tsv_cell(name));
   }
 
   /// Each thread formats a block of rows and writes it in its turn, while the others format theirs.
@@ -148,6 +184,7 @@ class MatrixWriter {
       case MatrixFormat::kLong:
         return "tree1\ttree2\tdistance\n";
       case MatrixFormat::kPhylip:
+      case MatrixFormat::kRelaxedPhylip:
         return fmt::format("{}\n", rows_.size());
       case MatrixFormat::kNpy:
         return npy_header(rows_.size(), cols_.size());
@@ -201,7 +238,7 @@ class MatrixWriter {
       }
       *out++ = ']';
     } else {
-      const char separator = format_ == MatrixFormat::kPhylip ? ' ' : '\t';
+      const char separator = is_phylip(format_) ? ' ' : '\t';
       put(rows_[row]);
       for (const double value : values) {
         *out++ = separator;
@@ -222,8 +259,8 @@ class MatrixWriter {
 
 void write_matrix(MatrixRows& distances, const MatrixNames& names, MatrixFormat format,
                   const TextSink& out, const Context& context) {
-  assert(names.is_symmetric || format != MatrixFormat::kPhylip);
-  MatrixWriter(names, format).write(distances, out, context);
+  assert(names.is_symmetric || !is_phylip(format));
+  MatrixWriter(names, format, context).write(distances, out, context);
 }
 
 void write_matrix(const Matrix& distances, std::span<const std::string> row_names,

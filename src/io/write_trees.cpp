@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "newick_parser.hpp"
@@ -35,9 +36,55 @@ std::string taxon_word(const Taxa& taxa, TaxonId taxon, std::string_view marks) 
   return word(taxa.name(taxon), marks);
 }
 
+/// Other programs find a tree's start, end and clades by their marks, even inside a NEXUS comment
+/// or a quoted name. Those marks become underscores.
+std::string without_marks(std::string text, std::string_view marks) {
+  std::ranges::replace_if(
+      text, [&](char c) { return marks.find(c) != std::string_view::npos; }, '_');
+  return text;
+}
+
+/// The same for comments, in which brackets within brackets go too.
+std::string nexus_comments(std::string text) {
+  int depth = 0;
+  for (char& c : text) {
+    const bool is_inner = (c == '[' && depth++ > 0) || (c == ']' && --depth > 0);
+    if (is_inner || c == '(' || c == ')' || c == ';') c = '_';
+    if (is_space(c)) c = ' ';
+  }
+  return text;
+}
+
+bool is_beast_comment(std::string_view text) {
+  return text.starts_with("[&") && !text.starts_with("[&&");
+}
+
+void append_newick_edge(std::string& out, const NodeNote& note, double length) {
+  out += note.node_comments;
+  // Biopython would take a length that follows a comment for the node's name.
+  if (!std::isnan(length)) append_number(out += ':', length);
+  out += note.edge_comments;
+}
+
+void append_nexus_edge(std::string& out, const NodeNote& note, double length) {
+  std::string of_node = nexus_comments(note.node_comments);
+  std::string of_edge = nexus_comments(note.edge_comments);
+  // Biopython reads one comment to a node, and loses the length if there are two.
+  if (is_beast_comment(of_node) && is_beast_comment(of_edge)) {
+    of_node.back() = ',';
+    of_node += std::exchange(of_edge, {}).substr(2);
+  }
+  // Annotations go between the colon and the length, as BEAST has them; NHX and RAxML's after.
+  const bool leads = is_beast_comment(of_edge) && !std::isnan(length);
+  out += of_node;
+  if (!std::isnan(length)) append_number(out.append(":").append(leads ? of_edge : ""), length);
+  if (!leads) out += of_edge;
+}
+
 /// Appends the tree and its semicolon, with `leaf_word(taxon)` for each leaf.
 template <typename LeafWord>
-void append_tree(std::string& out, const Tree& tree, const LeafWord& leaf_word) {
+void append_tree(std::string& out, const Tree& tree, const LeafWord& leaf_word,
+                 decltype(append_newick_edge)* append_edge = append_newick_edge) {
   const std::span<const Node> nodes = tree.nodes();
   // A clade opens just before its first leaf.
   std::vector<Index> first_leaf(nodes.size(), kNone);
@@ -73,15 +120,7 @@ void append_tree(std::string& out, const Tree& tree, const LeafWord& leaf_word) 
           phylip_weight(note.node_comments + note.edge_comments))
         out += "''";
     }
-    out += note.node_comments;
-    // Annotations go between the colon and the length, as BEAST has them; NHX and RAxML's after.
-    const bool leading =
-        note.edge_comments.starts_with("[&") && !note.edge_comments.starts_with("[&&");
-    if (!std::isnan(nodes[i].length)) {
-      out.append(":").append(leading ? note.edge_comments : "");
-      append_number(out, nodes[i].length);
-    }
-    if (!leading || std::isnan(nodes[i].length)) out += note.edge_comments;
+    append_edge(out, note, nodes[i].length);
   }
   out += is_alone ? ");" : ";";
 }
@@ -90,6 +129,16 @@ std::string_view rooting_flag(const Tree& tree) { return tree.is_rooted() ? "[&R
 
 std::string_view flag_if_needed(const Tree& tree) {
   return tree.is_rooted() == (tree.root_degree() == 2) ? "" : rooting_flag(tree);
+}
+
+std::string tree_comments(const std::string& comments) {
+  std::string text = nexus_comments(comments);
+  // Biopython takes any annotation that starts with one of these letters for a flag.
+  for (std::size_t at = 0; (at = text.find("[&", at)) != std::string::npos;) {
+    at += 2;
+    if (std::string_view("RUW").find(text[at]) != std::string_view::npos) text.insert(at, " ");
+  }
+  return text;
 }
 
 void append_weight(std::string& out, double weight) {
@@ -132,24 +181,32 @@ void write_nexus(const TreeSet& trees, const TextSink& out) {
   std::string labels;
   std::string translation;
   std::size_t used = 0;
+  // ape gives each tree every taxon of a translate table, even those that it lacks.
+  const bool translates = trees.all_have_same_taxa();
   for (TaxonId taxon = 0; taxon < counts.size(); ++taxon) {
     if (counts[taxon] == 0) continue;
-    keys[taxon] = std::to_string(++used);
     const std::string name = taxon_word(trees.taxa(), taxon, kNexusMarks);
+    ++used;
+    keys[taxon] = translates ? std::to_string(used) : name;
     labels += fmt::format("    {}\n", name);
     translation += fmt::format("{}    {} {}", used > 1 ? ",\n" : "", keys[taxon], name);
   }
   out(
       fmt::format("#NEXUS\n\nbegin taxa;\n  dimensions ntax={};\n  taxlabels\n{}  ;\nend;\n\n"
-                  "begin trees;\n  translate\n{}\n  ;\n",
-                  used, labels, translation));
+                  "begin trees;\n",
+                  used, labels));
+  if (translates) out(fmt::format("  translate\n{}\n  ;\n", translation));
   for (std::size_t i = 0; i < trees.size(); ++i) {
     const TreeInfo& info = trees.info(i);
     std::string line =
-        fmt::format("  tree {} {}{}= {}", word(info.name, kNexusMarks), info.comments,
-                    info.comments.empty() ? "" : " ", rooting_flag(trees[i]));
+        fmt::format("  tree {} = {}", word(without_marks(info.name, "()[];="), kNexusMarks),
+                    rooting_flag(trees[i]));
     append_weight(line, info.weight);
-    append_tree(line, trees[i], [&](TaxonId taxon) -> const std::string& { return keys[taxon]; });
+    // Biopython refuses a comment before the equals sign.
+    if (!info.comments.empty()) line += tree_comments(info.comments) + ' ';
+    append_tree(
+        line, trees[i], [&](TaxonId taxon) -> const std::string& { return keys[taxon]; },
+        append_nexus_edge);
     out(line += '\n');
   }
   out("end;\n");

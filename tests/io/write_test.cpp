@@ -28,21 +28,23 @@ RC_GTEST_PROP(Write, TreesReadBackTheSame, (std::uint64_t seed, bool rooted)) {
   TreeSet trees(taxa);
   trees.add(random_tree(6, random, {.polytomy = 0.3}).with_rooting(rooted),
             {.name = *awkward_name(), .weight = random.uniform()});
+  std::string safe_name = trees.info(0).name;
+  for (const char mark : std::string_view("()[];=")) std::ranges::replace(safe_name, mark, '_');
   for (const auto write : {write_newick, write_nexus}) {
     RC_LOG() << written(trees, write);
     const TreeSet again = parse_trees(written(trees, write));
     RC_ASSERT(written(again, write_newick) == written(trees, write_newick));
-    RC_ASSERT(write == write_newick || again.names() == trees.names());
+    RC_ASSERT(write == write_newick || again.names() == std::vector{safe_name});
   }
 }
 
 TEST(Write, KeepsSupportAndAnnotations) {
   const std::string_view text =
-      "((a[&x=1]:[&rate=2]1,b:1[&&NHX:S=3])88.1/97:1,c:1,(d:1,e:1)'[q1=0.6;q2=0.3]':1[95]);\n";
+      "((a[&x=1]:1[&rate=2],b:1[&&NHX:S=3])88.1/97:1,c:1,(d:1,e:1)'[q1=0.6;q2=0.3]':1[95]);\n";
   EXPECT_EQ(written(parse_trees(text, {.keep_notes = true}), write_newick), text);
   const std::string nexus =
       written(fixture({"nested_comments.nex"}, {.keep_notes = true}), write_nexus);
-  EXPECT_NE(nexus.find("tree STATE_0 [&lnP=-9.5,count[1]=3.0,prec={1.0,-2e-3}] = [&R] (("),
+  EXPECT_NE(nexus.find("tree STATE_0 = [&R] [&lnP=-9.5,count_1_=3.0,prec={1.0,-2e-3}] (("),
             std::string::npos);
 }
 

@@ -15,10 +15,13 @@ enum class MatrixFormat : std::uint8_t {
   kSquare,
   /// TSV with a row for each pair: tree1, tree2, distance.
   kLong,
-  /// A count, then a name and its distances on each line. Spaces in names become underscores.
+  /// A count, then a name and its distances on each line. Names have ten bytes and none of
+  /// the marks that PHYLIP forbids; if they must be cut or would clash, they start with their row.
   kPhylip,
   /// NumPy's format: a 2-D array of float64.
   kNpy,
+  /// The same as `kPhylip` with whole names, in which only spaces become underscores.
+  kRelaxedPhylip,
   /// A JSON array of rows.
   kJson,
 };
