@@ -15,7 +15,6 @@
 #include "treeatlas/tree/hipstr.hpp"
 #include "treeatlas/tree/node_summaries.hpp"
 #include "treeatlas/tree/rooting.hpp"
-#include "treeatlas/tree/support.hpp"
 
 namespace treeatlas {
 namespace {
@@ -56,17 +55,16 @@ void require_connected(const TreeSet& trees) {
           trees));
 }
 
-std::vector<std::string> caveats_of_partial_consensus(const TreeSet& trees, bool rooted,
+std::vector<std::string> caveats_of_partial_consensus(const TreeSet& trees,
                                                       const Context& context) {
   constexpr std::size_t kMostNamed = 5;
   const Inventory inventory = take_inventory(trees, context);
   std::vector<std::string> caveats{
       fmt::format("the trees' taxa differ; most often missing (from how many trees): {}",
                   list_missing_taxa(inventory, kMostNamed)),
-      fmt::format("support is counted only among the trees with {}, which may be few, and a "
-                  "majority split can be missed",
-                  rooted ? "two taxa inside a clade and one outside it"
-                         : "two taxa on each side of a split")};
+      "a branch's support is its share of the decisive trees, which have taxa from the groups at "
+      "both its ends; they may be few (--format nexus gives their number), and a majority branch "
+      "can be missed"};
   if (inventory.taxa.size() > kMostTaxaInPartialConsensus) {
     caveats.push_back(fmt::format("the consensus has only the {} commonest of the {} taxa",
                                   kMostTaxaInPartialConsensus, inventory.taxa.size()));
@@ -127,17 +125,6 @@ Tree unrooted_form(const Tree& tree) {
   return contract_edges(std::move(nodes), goes, false);
 }
 
-/// Each label, as a comment too.
-Tree with_posteriors(const Tree& tree) {
-  std::vector<NodeNote> notes(tree.notes().begin(), tree.notes().end());
-  for (NodeNote& note : notes) {
-    AnnotationWriter out;
-    if (const auto support = support_in_label(note.label)) out.number("posterior", *support);
-    note.edge_comments = out.comment();
-  }
-  return {{tree.nodes().begin(), tree.nodes().end()}, tree.is_rooted(), std::move(notes)};
-}
-
 /// Moves the comments to before the colons, where FigTree takes them for the nodes'.
 Tree with_comments_on_nodes(const Tree& tree) {
   std::vector<NodeNote> notes(tree.notes().begin(), tree.notes().end());
@@ -183,8 +170,8 @@ Part summarize_part(const TreeStream& trees, const Survey& survey, const Summary
                     Modes* modes, const Context& context) {
   const bool rooted = options.metric.options.rooted;
   if (survey.with_other_taxa) {
-    return {with_posteriors(consensus(trees.collect(TreeStream::Notes::kNeedless),
-                                      {*options.threshold, rooted}, context))};
+    return {consensus(trees.collect(TreeStream::Notes::kNeedless),
+                      {*options.threshold, rooted, true}, context)};
   }
   const CladeStream stream(trees, survey.first, rooted, context);
   Part part = [&] {
@@ -277,7 +264,7 @@ std::vector<std::string> caveats_on_input(const TreeStream& trees, const Survey&
   if (survey.with_other_taxa) {
     const TreeSet all = trees.collect(TreeStream::Notes::kNeedless);
     require_connected(all);
-    return caveats_of_partial_consensus(all, options.metric.options.rooted, context);
+    return caveats_of_partial_consensus(all, context);
   }
   if (options.method == SummaryMethod::kConsensus || !survey.has_polytomies) return {};
   return {

@@ -39,23 +39,47 @@ TreeStream as_sample(const TreeStream& trees, Sample sample, bool keep_zero_edge
   });
 }
 
+TreeStream rooted_input(const TreeStream& trees, const TreeInput& input, const Context& context) {
+  const OutgroupCensus census = check_outgroup(trees, input.outgroup, context);
+  TreeStream rooted = trees.changed([outgroup = input.outgroup](const TreeSet& batch) {
+    return root_on_outgroup(batch, outgroup);
+  });
+  if (census.unrooted == 0 || !input.needs_roots) return rooted;
+  std::vector<bool> has_root;
+  rooted.for_each([&](const TreeSet& batch) {
+    for (const Tree& tree : batch.trees()) has_root.push_back(tree.is_rooted());
+  });
+  context.notice(fmt::format("left out {} without a root, since roots are compared",
+                             counted(census.unrooted, "tree")));
+  return rooted.subset(std::move(has_root));
+}
+
 }  // namespace
 
-TreeStream load_stream(const TreeInput& input, std::size_t memory, const Context& context) {
+TreeStream read_input(const TreeInput& input, std::size_t memory, const Context& context) {
   ReadOptions options = input.read;
   options.keep_notes = options.keep_notes || input.collapse_support.has_value();
   TreeStream trees = stream_trees(input.paths, options, memory, context);
-  if (!input.tip_map.empty()) trees = rename_tips(trees, input.tip_map, context);
+  return input.tip_map.empty() ? trees : rename_tips(trees, input.tip_map, context);
+}
+
+TreeStream prepare_input(TreeStream trees, const TreeInput& input, const Context& context) {
   // Rooting comes first, since collapsing may take away the outgroup's edge.
-  if (!input.outgroup.empty()) {
-    trees = trees.changed([outgroup = input.outgroup](const TreeSet& batch) {
-      return root_on_outgroup(batch, outgroup);
-    });
-  }
+  if (!input.outgroup.empty()) trees = rooted_input(trees, input, context);
   Sample sample = decide_sample(trees, !input.outgroup.empty());
   if (input.unrooted) sample.rooted = sample.shares_root = false;
-  if (input.collapse_support) trees = collapse_weak_edges(trees, *input.collapse_support, context);
+  if (input.collapse_support) {
+    trees = collapse_weak_edges(trees, {*input.collapse_support, input.support_field, sample.dated},
+                                context);
+  } else if (input.support_field > 0) {
+    throw InputError(
+        "--support-field only says which support to collapse by; add --collapse-support");
+  }
   return as_sample(trees, sample, input.keep_zero_edges);
+}
+
+TreeStream load_stream(const TreeInput& input, std::size_t memory, const Context& context) {
+  return prepare_input(read_input(input, memory, context), input, context);
 }
 
 TreeSet load_trees(const TreeInput& input, const Context& context) {

@@ -56,8 +56,10 @@ void add_metric(Command& command, MetricChoice& metric, TreeInput& input) {
   command.run = [&metric, &input, run = std::move(command.run)](const Invocation& invocation) {
     if (input.unrooted && metric.options.rooted)
       throw InputError("give --rooted or --unrooted, not both");
+    input.needs_roots = metric.options.rooted;
     if (!metric.name.empty()) {
       const Metric& chosen = find_metric(metric.name);
+      input.needs_roots = input.needs_roots || chosen.always_rooted;
       if (input.unrooted && chosen.always_rooted)
         throw InputError(
             fmt::format("'{}' compares rooted trees; leave out --unrooted", chosen.name));

@@ -101,22 +101,39 @@ std::vector<Tree> candidates_of(const TreeSet& trees, std::vector<Index> group, 
   return candidates;
 }
 
+/// For each node of each candidate, the votes of the trees with two taxa on each side of its edge.
+std::vector<std::vector<Votes>> votes_of_group(std::span<const Tree> candidates,
+                                               const TreeSet& trees, std::span<const Index> group,
+                                               const TaxonRows& rows) {
+  std::vector<BranchPoll> polls(candidates.begin(), candidates.end());
+  std::vector<std::vector<Votes>> votes;
+  for (const Tree& candidate : candidates) votes.emplace_back(candidate.nodes().size());
+  RestrictedSplits splits(rows.taxa(), rows.rooted());
+  for (const Index tree : group) {
+    splits.assign(trees[tree]);
+    for (std::size_t c = 0; c < polls.size(); ++c) {
+      for (const BranchVote& vote : polls[c].votes_of(splits))
+        votes[c][vote.node].add(vote, trees.info(tree).weight);
+    }
+  }
+  return votes;
+}
+
 std::vector<SplitTally> tally_partial(const TreeSet& trees, Groups groups, bool rooted,
                                       double least, const Context& context) {
   const TaxonRows rows(trees, rooted);
   std::vector<std::vector<Tree>> of_group(groups.size());
   parallel_for(context, groups.size(),
                [&](std::size_t g) { of_group[g] = candidates_of(trees, groups[g], rows); });
+  std::vector<TaxonId> taxon_of_row = rows.taxa();
+  taxon_of_row.push_back(kNone);
   std::vector<Tree> candidates;
-  for (const std::vector<Tree>& some : of_group)
-    candidates.insert(candidates.end(), some.begin(), some.end());
+  for (const std::vector<Tree>& some : of_group) {
+    for (const Tree& tree : some) candidates.push_back(relabelled(tree, taxon_of_row));
+  }
   std::vector<std::vector<std::vector<Votes>>> votes(groups.size());
   parallel_for(context, groups.size(), [&](std::size_t g) {
-    for (const Tree& candidate : candidates) votes[g].emplace_back(candidate.nodes().size());
-    TaxonRows own = rows;
-    for (const Index tree : groups[g]) {
-      if (own.restrict(trees[tree])) vote(candidates, own, trees.info(tree).weight, votes[g]);
-    }
+    votes[g] = votes_of_group(candidates, trees, groups[g], rows);
   });
   std::vector<SplitTally> tallies;
   std::set<std::vector<TaxonId>> seen;
@@ -124,8 +141,8 @@ std::vector<SplitTally> tally_partial(const TreeSet& trees, Groups groups, bool 
     const std::vector<Index> sizes = clade_sizes(candidates[c]);
     std::vector<Index> leaves;
     for (Index node = 0; node < candidates[c].root(); ++node) {
-      if (candidates[c].nodes()[node].is_leaf())
-        leaves.push_back(candidates[c].nodes()[node].taxon);
+      if (const Node& own = candidates[c].nodes()[node]; own.is_leaf())
+        leaves.push_back(rows.row_of(own.taxon));
       SplitTally tally;
       for (const auto& of_trees : votes) {
         const Votes& own = of_trees[c][node];

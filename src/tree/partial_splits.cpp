@@ -1,7 +1,6 @@
 #include "partial_splits.hpp"
 
 #include <algorithm>
-#include <boost/unordered/unordered_flat_set.hpp>
 #include <functional>
 
 #include "treeatlas/tree/consensus.hpp"
@@ -75,42 +74,6 @@ Tree PathSums::joined(bool rooted) const {
   if (!rooted) return tree;
   const auto root = std::ranges::find(tree.nodes(), sums.rows() - 1, &Node::taxon);
   return root_above(tree, static_cast<Index>(root - tree.nodes().begin()));
-}
-
-void vote(std::span<const Tree> candidates, const TaxonRows& restricted, double weight,
-          std::span<std::vector<Votes>> votes) {
-  const std::span<const Index> rows = restricted.rows();
-  std::vector<Fingerprint> sets;
-  std::vector<Fingerprint> of_row(restricted.size());
-  Fingerprint all;
-  for (const Index row : rows) all += sets.emplace_back(of_row[row] = Fingerprint::of_leaf(row));
-  for (const Clade& clade : restricted.clades().clades) {
-    Fingerprint leaves;
-    for (const Index child : restricted.clades().children_of(clade)) leaves += sets[child];
-    sets.push_back(leaves);
-  }
-  const boost::unordered_flat_set<Fingerprint, Fingerprint::Hash> sides(sets.begin(), sets.end());
-  std::vector<Fingerprint> below;
-  std::vector<std::size_t> present;
-  for (std::size_t c = 0; c < candidates.size(); ++c) {
-    const std::span<const Node> nodes = candidates[c].nodes();
-    below.assign(nodes.size(), {});
-    present.assign(nodes.size(), 0);
-    votes[c].resize(nodes.size());
-    for (Index i = 0; i < candidates[c].root(); ++i) {
-      if (nodes[i].is_leaf()) {
-        below[i] = of_row[nodes[i].taxon];
-        present[i] = below[i] == Fingerprint() ? 0 : 1;
-      }
-      below[nodes[i].parent] += below[i];
-      present[nodes[i].parent] += present[i];
-      if (present[i] < 2 || present[i] + 2 > rows.size()) continue;
-      Votes& own = votes[c][i];
-      own.informative += weight;
-      ++own.trees;
-      if (sides.contains(below[i]) || sides.contains(all - below[i])) own.agreeing += weight;
-    }
-  }
 }
 
 }  // namespace treeatlas

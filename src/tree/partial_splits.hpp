@@ -8,8 +8,8 @@
 #include <span>
 #include <vector>
 
+#include "treeatlas/tree/branch_votes.hpp"
 #include "treeatlas/tree/clades.hpp"
-#include "treeatlas/tree/fingerprint.hpp"
 #include "treeatlas/tree/leaf_paths.hpp"
 
 namespace treeatlas {
@@ -20,6 +20,7 @@ class TaxonRows {
   TaxonRows(const TreeSet& trees, bool rooted);
 
   const std::vector<TaxonId>& taxa() const { return taxa_; }
+  Index row_of(TaxonId taxon) const { return row_of_[taxon]; }
   bool rooted() const { return rooted_; }
   std::size_t size() const { return taxa_.size() + (rooted_ ? 1 : 0); }
 
@@ -55,13 +56,15 @@ struct PathSums {
 
 struct Votes {
   double agreeing = 0;
-  /// The weight, and the number, of the trees that keep two rows on each side.
+  /// The weight, and the number, of the trees that voted.
   double informative = 0;
   std::size_t trees = 0;
-};
 
-/// Adds one tree's verdict on the edge above each node of each of the `candidates`.
-void vote(std::span<const Tree> candidates, const TaxonRows& restricted, double weight,
-          std::span<std::vector<Votes>> votes);
+  void add(const BranchVote& vote, double weight) {
+    if (vote.choice == BranchVote::Choice::kBranch) agreeing += weight;
+    informative += weight;
+    ++trees;
+  }
+};
 
 }  // namespace treeatlas

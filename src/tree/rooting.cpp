@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <vector>
 
+#include "edge_notes.hpp"
 #include "treeatlas/base/text.hpp"
+#include "treeatlas/tree/support.hpp"
 
 namespace treeatlas {
 namespace {
@@ -20,99 +22,171 @@ TaxonId named_taxon(const Taxa& taxa, const std::string& name) {
                                    : fmt::format("did you mean {}?", excerpt(*alike))));
 }
 
-std::vector<bool> mark_taxa(const Taxa& taxa, std::span<const std::string> names) {
-  std::vector<bool> is_named(taxa.size());
-  for (const std::string& name : names) is_named[named_taxon(taxa, name)] = true;
-  return is_named;
+/// For each taxon, its place in the outgroup's list, or `kNone`.
+std::vector<Index> outgroup_ranks(const Taxa& taxa, std::span<const std::string> names) {
+  std::vector<Index> ranks(taxa.size(), kNone);
+  for (auto i = static_cast<Index>(names.size()); i-- > 0;) ranks[named_taxon(taxa, names[i])] = i;
+  return ranks;
 }
 
-/// The number of outgroup taxa below each node.
-std::vector<Index> count_outgroup(const Tree& tree, const std::vector<bool>& is_outgroup) {
+/// The leaves on one side of an edge.
+struct EdgeSide {
+  Index leaves = 0;
+  Index in_outgroup = 0;
+  /// The least rank among them.
+  Index rank = kNone;
+
+  void add(const EdgeSide& other) {
+    leaves += other.leaves;
+    in_outgroup += other.in_outgroup;
+    rank = std::min(rank, other.rank);
+  }
+};
+
+struct RootPlace {
+  /// The node below the root's edge, or `kNone` if the outgroup cannot root the tree.
+  Index node = kNone;
+  bool is_split = false;
+};
+
+RootPlace find_root_place(const Tree& tree, std::span<const Index> ranks) {
   const std::span<const Node> nodes = tree.nodes();
-  std::vector<Index> inside(nodes.size());
-  for (Index i = 0; i < nodes.size(); ++i) {
-    if (nodes[i].is_leaf() && is_outgroup[nodes[i].taxon]) inside[i] = 1;
-    if (i != tree.root()) inside[nodes[i].parent] += inside[i];
-  }
-  return inside;
-}
-
-/// The node whose edge parts the outgroup from the rest, or `kNone`.
-Index parting_edge(const Tree& tree, std::span<const Index> inside) {
-  const std::vector<Index> sizes = clade_sizes(tree);
-  const Index outgroup = inside.back();
-  const Index ingroup = sizes.back() - outgroup;
+  std::vector<EdgeSide> below(nodes.size());
+  // What is above a node is its siblings before it, those after it, and what is above its parent.
+  std::vector<EdgeSide> above(nodes.size());
   for (Index i = 0; i < tree.root(); ++i) {
-    if (inside[i] == outgroup && sizes[i] == outgroup) return i;
-    if (inside[i] == 0 && sizes[i] == ingroup) return i;
+    if (nodes[i].is_leaf()) {
+      const Index rank = ranks[nodes[i].taxon];
+      below[i] = {1, rank == kNone ? 0U : 1U, rank};
+    }
+    above[i] = below[nodes[i].parent];
+    below[nodes[i].parent].add(below[i]);
   }
-  return kNone;
+  const EdgeSide all = below.back();
+  if (all.in_outgroup == 0 || all.in_outgroup == all.leaves) return {};
+  std::vector<EdgeSide> later(nodes.size());
+  EdgeSide best;
+  Index node = kNone;
+  for (Index i = tree.root(); i-- > 0;) {
+    above[i].add(later[nodes[i].parent]);
+    above[i].add(above[nodes[i].parent]);
+    later[nodes[i].parent].add(below[i]);
+    for (const EdgeSide& side : {below[i], above[i]}) {
+      if (side.in_outgroup < side.leaves || side.leaves < best.leaves) continue;
+      if (side.leaves == best.leaves && side.rank > best.rank) continue;
+      best = side;
+      node = i;
+    }
+  }
+  return {node, best.leaves < all.in_outgroup};
 }
 
-Index outgroup_edge(const TreeSet& trees, std::size_t index, const std::vector<bool>& is_outgroup) {
-  const std::vector<Index> inside = count_outgroup(trees[index], is_outgroup);
-  if (inside.back() == 0) {
-    throw trees.error(index, "has none of the outgroup taxa; add one that it has to --outgroup");
+bool is_at_root_of_two(const Tree& tree, Index node) {
+  return tree.nodes()[node].parent == tree.root() && tree.root_degree() == 2;
+}
+
+Tree on_outgroup(const Tree& tree, std::span<const Index> ranks) {
+  const Index node = find_root_place(tree, ranks).node;
+  // Wherever such a tree's own root is, nothing says that it matches the roots of the others.
+  return node == kNone ? tree.with_rooting(false) : root_above(tree, node);
+}
+
+/// The notes for `root_above`, with a blank one for the new root at the end.
+std::vector<NodeNote> rerooted_notes(const Tree& tree, Index node) {
+  const std::span<const Node> nodes = tree.nodes();
+  const std::span<const NodeNote> old = tree.notes();
+  if (old.empty()) return {};
+  const std::vector<LabelParts> labels = label_parts(tree);
+  std::vector<NodeNote> notes(old.begin(), old.end());
+  const auto move_edge = [&](Index from, Index to) {
+    notes[to] = with_edge_of(old[to], labels[to], old[from], labels[from]);
+  };
+  Index below = node;
+  for (; nodes[below].parent != tree.root(); below = nodes[below].parent)
+    move_edge(below, nodes[below].parent);
+  move_edge(below, tree.root());
+  if (tree.root_degree() == 2) {
+    // The old root vanishes, and its two edges become one. Each tree that has either clade has
+    // that split, so the greater support is the nearer to the split's.
+    notes.back() = {};
+    const auto first =
+        static_cast<Index>(std::ranges::find(nodes, tree.root(), &Node::parent) - nodes.begin());
+    const Index other = below == first ? tree.root() - 1 : first;
+    const auto support = [&](Index i) { return support_in_label(support_text(old[i], labels[i])); };
+    if (!nodes[other].is_leaf() && support(below) > support(other)) move_edge(below, other);
   }
-  if (inside.back() == trees[index].leaf_count())
-    throw trees.error(index, "has only outgroup taxa; name fewer in --outgroup");
-  if (const Index edge = parting_edge(trees[index], inside); edge != kNone) return edge;
-  throw trees.error(index,
-                    "has no edge that parts the outgroup from the other taxa; name a single "
-                    "taxon in --outgroup");
+  notes.emplace_back();
+  return notes;
 }
 
 }  // namespace
 
 Tree root_above(const Tree& tree, Index node) {
-  const std::span<const Node> old = tree.nodes();
   // A root that is already on this edge stays where it is, as dated trees need.
-  if (old[node].parent == tree.root() && tree.root_degree() == 2) return tree.with_rooting(true);
+  if (is_at_root_of_two(tree, node)) return tree.with_rooting(true);
+  const std::span<const Node> old = tree.nodes();
   std::vector<Node> nodes(old.begin(), old.end());
-  std::vector<NodeNote> notes(tree.notes().begin(), tree.notes().end());
   const auto root = static_cast<Index>(nodes.size());
   nodes.emplace_back();
-  if (!notes.empty()) notes.emplace_back();
 
   // Each node on the way up hangs from the one below it, by that one's old edge.
   for (Index below = node; old[below].parent != kNone; below = old[below].parent) {
     const Index above = old[below].parent;
     nodes[above].parent = below == node ? root : below;
     nodes[above].length = old[below].length;
-    if (!notes.empty()) {
-      notes[above].label = tree.notes()[below].label;
-      notes[above].edge_comments = tree.notes()[below].edge_comments;
-    }
   }
   nodes[node].parent = root;
   nodes[node].length = nodes[old[node].parent].length = old[node].length / 2;
-  return tree_from_parents(nodes, true, notes);
+  return tree_from_parents(nodes, true, rerooted_notes(tree, node));
 }
 
 TreeSet root_on_outgroup(const TreeSet& trees, std::span<const std::string> outgroup) {
-  const std::vector<bool> is_outgroup = mark_taxa(trees.taxa(), outgroup);
+  const std::vector<Index> ranks = outgroup_ranks(trees.taxa(), outgroup);
   TreeSet rooted = trees.empty_copy();
-  for (std::size_t i = 0; i < trees.size(); ++i) {
-    rooted.add(root_above(trees[i], outgroup_edge(trees, i, is_outgroup)), trees.info(i));
-  }
+  for (std::size_t i = 0; i < trees.size(); ++i)
+    rooted.add(on_outgroup(trees[i], ranks), trees.info(i));
   return rooted;
 }
 
-TreeSet with_outgroup_at_base(const TreeSet& trees, std::span<const std::string> outgroup) {
-  const std::vector<bool> is_outgroup = mark_taxa(trees.taxa(), outgroup);
-  TreeSet rooted = trees.empty_copy();
-  for (std::size_t i = 0; i < trees.size(); ++i) {
-    const Tree& tree = trees[i];
-    const std::vector<Index> inside = count_outgroup(tree, is_outgroup);
-    if (tree.is_rooted() || inside.back() == 0) {
-      rooted.add(tree, trees.info(i));
-      continue;
+OutgroupCensus check_outgroup(const TreeStream& trees, std::span<const std::string> outgroup,
+                              const Context& context) {
+  OutgroupCensus census;
+  std::size_t total = 0;
+  std::string first_split;
+  std::string first_unrooted;
+  trees.for_each([&](const TreeSet& batch) {
+    const std::vector<Index> ranks = outgroup_ranks(batch.taxa(), outgroup);
+    for (std::size_t i = 0; i < batch.size(); ++i, ++total) {
+      const RootPlace place = find_root_place(batch[i], ranks);
+      const auto where = [&] { return at(batch.origin(i), batch.describe(i)); };
+      if (place.is_split && census.split++ == 0) first_split = where();
+      if (place.node == kNone && census.unrooted++ == 0) first_unrooted = where();
     }
-    const Index edge = parting_edge(tree, inside);
-    // In postorder, the first node with an outgroup taxon is a leaf.
-    const auto leaf = static_cast<Index>(std::ranges::find(inside, 1U) - inside.begin());
-    rooted.add(root_above(tree, edge == kNone ? leaf : edge), trees.info(i));
+  });
+  if (census.unrooted == total) {
+    throw InputError(
+        "no tree has both a taxon of the outgroup and another; name fewer taxa, or others, in "
+        "--outgroup");
   }
+  if (census.split > 0) {
+    context.notice(fmt::format(
+        "in {} of {} the outgroup is not one group, so the root is on its largest part, or of "
+        "equal parts on the one named first; the first is {}",
+        census.split, counted(total, "tree"), first_split));
+  }
+  if (census.unrooted > 0) {
+    context.notice(fmt::format(
+        "in {} of {} there is no outgroup taxon, or no other, so there is no root; the first is {}",
+        census.unrooted, counted(total, "tree"), first_unrooted));
+  }
+  return census;
+}
+
+TreeSet with_outgroup_at_base(const TreeSet& trees, std::span<const std::string> outgroup) {
+  const std::vector<Index> ranks = outgroup_ranks(trees.taxa(), outgroup);
+  TreeSet rooted = trees.empty_copy();
+  for (std::size_t i = 0; i < trees.size(); ++i)
+    rooted.add(trees[i].is_rooted() ? trees[i] : on_outgroup(trees[i], ranks), trees.info(i));
   return rooted;
 }
 

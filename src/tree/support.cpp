@@ -7,6 +7,8 @@
 #include <cmath>
 #include <vector>
 
+#include "edge_notes.hpp"
+#include "support_fields.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
@@ -14,40 +16,23 @@ namespace {
 
 constexpr double kPercent = 100;
 
-std::optional<double> support_in_comments(std::string_view comments) {
-  constexpr std::array<std::string_view, 7> kKeys{
-      "posterior=", "prob=", "pp1=", "support=", "bootstrap=", "B=", "label="};
-  if (comments.size() > 2 && comments.front() == '[' && comments.back() == ']') {
-    if (const auto bare = support_in_label(comments.substr(1, comments.size() - 2))) return bare;
-  }
-  for (const std::string_view key : kKeys) {
-    for (std::size_t at = 0; (at = comments.find(key, at + 1)) != std::string_view::npos;) {
-      if (std::string_view("[&,;:").find(comments[at - 1]) == std::string_view::npos) continue;
-      std::string_view value = comments.substr(at + key.size());
-      if (value.starts_with('"')) value.remove_prefix(1);
-      if (const auto support = support_in_label(value.substr(0, value.find_first_of("\",;:]"))))
-        return support;
-    }
-  }
-  return std::nullopt;
+std::optional<double> last_support(std::string_view text) {
+  std::vector<double> fields = support_fields(text);
+  std::erase_if(fields, [](double field) { return std::isnan(field); });
+  return fields.empty() ? std::nullopt : std::optional(fields.back());
 }
 
-/// For each node, its support or `kNA`. The two edges at a root are one split, so if only one has
-/// a support it serves for both.
-std::vector<double> supports_of(const Tree& tree) {
+/// For each node, its support or `kNA`. Unless the tree is dated, the two edges at a root are one
+/// split, so if only one has a support it serves for both.
+std::vector<double> supports_of(const Tree& tree, const FieldChoice& choice, bool dated) {
+  std::vector<double> supports = choice.supports_of(tree);
+  if (dated || tree.root_degree() != 2) return supports;
   const std::span<const Node> nodes = tree.nodes();
-  std::vector<double> supports(nodes.size(), kNA);
-  std::vector<Index> at_root;
-  for (Index i = 0; i < tree.root() && !tree.notes().empty(); ++i) {
-    if (nodes[i].is_leaf()) continue;
-    supports[i] = support_of(tree.notes()[i]).value_or(kNA);
-    if (nodes[i].parent == tree.root()) at_root.push_back(i);
-  }
-  if (tree.root_degree() == 2 && at_root.size() == 2) {
-    for (const Index i : at_root) {
-      if (std::isnan(supports[i]))
-        supports[i] = std::fmax(supports[at_root[0]], supports[at_root[1]]);
-    }
+  const auto first =
+      static_cast<Index>(std::ranges::find(nodes, tree.root(), &Node::parent) - nodes.begin());
+  for (const Index i : {first, tree.root() - 1}) {
+    if (std::isnan(supports[i]) && !nodes[i].is_leaf())
+      supports[i] = std::fmax(supports[first], supports[tree.root() - 1]);
   }
   return supports;
 }
@@ -69,7 +54,8 @@ std::optional<bool> are_percentages(const TreeSet& trees, std::size_t index,
   return percentages;
 }
 
-Tree without_edges_below(const Tree& tree, std::span<const double> supports, double least) {
+Tree without_edges_below(const Tree& tree, std::span<const double> supports, double least,
+                         bool dated) {
   std::vector<Node> nodes(tree.nodes().begin(), tree.nodes().end());
   std::vector<bool> goes(nodes.size());
   std::vector<Index> at_root;
@@ -77,8 +63,11 @@ Tree without_edges_below(const Tree& tree, std::span<const double> supports, dou
     goes[i] = supports[i] < least;
     if (nodes[i].parent == tree.root()) at_root.push_back(i);
   }
+  for (Index i = tree.root(); dated && i-- > 0;) {
+    if (goes[nodes[i].parent]) nodes[i].length += nodes[nodes[i].parent].length;
+  }
   // If one of two root edges stays, it is all of their split, and takes the other's length too.
-  if (at_root.size() == 2 && goes[at_root[0]] != goes[at_root[1]]) {
+  if (!dated && at_root.size() == 2 && goes[at_root[0]] != goes[at_root[1]]) {
     nodes[at_root[0]].length = nodes[at_root[1]].length =
         nodes[at_root[0]].length + nodes[at_root[1]].length;
   }
@@ -100,15 +89,16 @@ double least_support(SupportThreshold threshold, bool in_percent) {
   return threshold.share * (in_percent ? kPercent : 1) * kRounding;
 }
 
-void take_census(const TreeSet& trees, SupportThreshold threshold, SupportCensus& census) {
+void take_census(const TreeSet& trees, const CollapseOptions& options, const FieldChoice& choice,
+                 SupportCensus& census) {
   for (std::size_t i = 0; i < trees.size(); ++i) {
-    const std::vector<double> supports = supports_of(trees[i]);
+    const std::vector<double> supports = supports_of(trees[i], choice, options.dated);
     const std::optional<bool> percentages = are_percentages(trees, i, supports);
     census.any_in_percent = census.any_in_percent || percentages == true;
     for (const double support : supports) {
       census.supported += std::isnan(support) ? 0 : 1;
       for (const bool usual : {false, true}) {
-        if (support < least_support(threshold, percentages.value_or(usual)))
+        if (support < least_support(options.threshold, percentages.value_or(usual)))
           ++census.weak[usual ? 1 : 0];
       }
     }
@@ -117,21 +107,10 @@ void take_census(const TreeSet& trees, SupportThreshold threshold, SupportCensus
 
 }  // namespace
 
-std::optional<double> support_in_label(std::string_view label) {
-  std::optional<double> value = take_number(label);
-  while (value && label.starts_with('/')) {
-    label.remove_prefix(1);
-    value = take_number(label);
-  }
-  return label.empty() ? value : std::nullopt;
-}
+std::optional<double> support_in_label(std::string_view label) { return last_support(label); }
 
 std::optional<double> support_of(const NodeNote& note) {
-  std::optional<double> support = support_in_label(note.label);
-  for (const std::string* const text : {&note.label, &note.node_comments, &note.edge_comments}) {
-    if (!support) support = support_in_comments(*text);
-  }
-  return support;
+  return last_support(support_text(note, label_parts(note.label)));
 }
 
 SupportThreshold SupportThreshold::parse(std::string_view text) {
@@ -144,13 +123,15 @@ SupportThreshold SupportThreshold::parse(std::string_view text) {
   return {value > 1 || rest == "%" ? value / kPercent : value, value == 1 && rest.empty()};
 }
 
-TreeStream collapse_weak_edges(const TreeStream& trees, SupportThreshold threshold,
+TreeStream collapse_weak_edges(const TreeStream& trees, const CollapseOptions& options,
                                const Context& context) {
+  const SupportThreshold threshold = options.threshold;
+  const FieldChoice choice(trees, options.field);
   SupportCensus census;
   std::string file;
   const auto survey = [&](const TreeSet& batch) {
     if (file.empty()) file = batch.origin(0).file;
-    take_census(batch, threshold, census);
+    take_census(batch, options, choice, census);
   };
   trees.for_each(survey, TreeStream::Notes::kNeeded);
   if (threshold.is_bare_one && census.any_in_percent) {
@@ -159,25 +140,26 @@ TreeStream collapse_weak_edges(const TreeStream& trees, SupportThreshold thresho
   }
   if (census.supported == 0)
     throw InputError({file}, "the trees have no support values; leave out --collapse-support");
+  for (const std::string& remark : choice.remarks()) context.notice(remark);
   context.notice(fmt::format("collapsed {} of the {} that have a support, for being below {:g}%",
                              census.weak[census.any_in_percent ? 1 : 0],
                              counted(census.supported, "edge"), threshold.share * kPercent));
-  const auto collapse = [threshold, usual = census.any_in_percent](const TreeSet& batch) {
+  const auto collapse = [options, choice, usual = census.any_in_percent](const TreeSet& batch) {
     TreeSet collapsed = batch.empty_copy();
     for (std::size_t i = 0; i < batch.size(); ++i) {
-      const std::vector<double> supports = supports_of(batch[i]);
+      const std::vector<double> supports = supports_of(batch[i], choice, options.dated);
       const bool in_percent = are_percentages(batch, i, supports).value_or(usual);
-      collapsed.add(without_edges_below(batch[i], supports, least_support(threshold, in_percent)),
-                    batch.info(i));
+      const double least = least_support(options.threshold, in_percent);
+      collapsed.add(without_edges_below(batch[i], supports, least, options.dated), batch.info(i));
     }
     return collapsed;
   };
   return trees.changed(collapse, TreeStream::Notes::kNeeded);
 }
 
-TreeSet collapse_weak_edges(const TreeSet& trees, SupportThreshold threshold,
+TreeSet collapse_weak_edges(const TreeSet& trees, const CollapseOptions& options,
                             const Context& context) {
-  return collapse_weak_edges(TreeStream(trees), threshold, context).collect();
+  return collapse_weak_edges(TreeStream(trees), options, context).collect();
 }
 
 }  // namespace treeatlas

@@ -1,4 +1,5 @@
 import json
+import re
 import unittest
 
 from program import ProgramTest
@@ -11,7 +12,7 @@ class Consensus(ProgramTest):
         caveats = json.loads(done.stdout)["caveats"]
         self.assertEqual(done.stderr, "".join(f"treeatlas: {line}\n" for line in caveats))
         self.assertIn("taxa differ", caveats[0])
-        self.assertIn("two taxa on each side", caveats[1])
+        self.assertIn("decisive trees", caveats[1])
         self.assertIn("Is 'E' a misspelling of 'e'?", caveats[2])
 
     def test_has_no_caveats_for_the_same_taxa(self):
@@ -25,6 +26,22 @@ class Consensus(ProgramTest):
 
     def test_trees_may_connect_through_others(self):
         self.call("summarize", "-", input="((A,B),(C,D)); ((E,F),(G,H)); ((C,D),(E,F));")
+
+    def test_taxa_that_never_meet_hang_from_one_polytomy(self):
+        trees = self.write("t.nwk", "((a,b),(x,(c,(d,e))));((a,b),(y,(c,(d,e))));" * 5)
+        self.call("summarize", trees, "-o", "found.nwk")
+        self.write("right.nwk", "((a,b),x,y,(c,(d,e)));")
+        distances = self.output("dist", "found.nwk", "--against", "right.nwk", "-m", "rf")
+        self.assertEqual(distances.split()[-1], "0")
+        nexus = self.output("summarize", trees, "--format", "nexus")
+        self.assertEqual(set(re.findall(r"decisive=(\d+)", nexus)), {"10"})
+
+    def test_a_taxon_of_one_tree_goes_where_that_tree_has_it(self):
+        ladder = "(a,b,(c,(d,(e,(f,(g,(h,(i,j))))))));"
+        found = self.output(
+            "summarize", "-", "--outgroup", "a", input=ladder * 30 + "(a,h,(i,(j,z)));"
+        )
+        self.assertRegex(found, r"\((j,z|z,j)\)1")
 
     def test_thresholds(self):
         trees = self.write("t.nwk", "((A,B),C,(D,E));" * 2 + "((A,C),B,(D,E)); ((B,C),A,(D,E));")

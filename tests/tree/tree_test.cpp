@@ -87,11 +87,10 @@ TEST(Rooting, MovesSupportWithItsEdge) {
 TEST(Rooting, NamesWhatIsWrongWithAnOutgroup) {
   const TreeSet trees = parse_trees("((Mouse,b),c,(d,e));\n((b,c),d,e);");
   const auto error_with = [&](const std::vector<std::string>& outgroup) {
-    return error_of([&] { root_on_outgroup(trees, outgroup); });
+    return error_of([&] { check_outgroup(trees, outgroup); });
   };
   EXPECT_THAT(error_with({"mouse"}), HasSubstr("did you mean 'Mouse'"));
-  EXPECT_THAT(error_with({"Mouse"}), HasSubstr("line 2: tree 2 has none of the outgroup"));
-  EXPECT_THAT(error_with({"b", "d"}), HasSubstr("tree 1 has no edge that parts"));
+  EXPECT_THAT(error_with({"Mouse", "b", "c", "d", "e"}), HasSubstr("no tree has both"));
   EXPECT_EQ(error_with({"Mouse", "b", "c"}), "no error");
 }
 
@@ -159,7 +158,7 @@ TEST(NeighbourJoining, RecoversATreeFromItsPathLengths) {
 std::string collapsed(std::string_view text, std::string_view threshold) {
   std::string out;
   write_newick(collapse_weak_edges(parse_trees(text, {.keep_notes = true}),
-                                   SupportThreshold::parse(threshold)),
+                                   {SupportThreshold::parse(threshold)}),
                [&](std::string_view piece) { out += piece; });
   return out;
 }
@@ -167,7 +166,7 @@ std::string collapsed(std::string_view text, std::string_view threshold) {
 TEST(Support, EveryStyleCollapsesOnOneScale) {
   for (const char* const threshold : {"96", "96%", "0.96"}) {
     const TreeSet trees = collapse_weak_edges(fixture({"support_values.nwk"}, {.keep_notes = true}),
-                                              SupportThreshold::parse(threshold));
+                                              {SupportThreshold::parse(threshold)});
     std::vector<std::size_t> splits;
     for (const Tree& tree : trees.trees()) splits.push_back(tree.nodes().size() - 6);
     EXPECT_THAT(splits, ElementsAre(1, 1, 2, 1, 2));

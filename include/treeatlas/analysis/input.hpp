@@ -23,6 +23,8 @@ struct TreeInput {
   std::size_t support_field = 0;
   /// If not empty, every tree is rooted on these taxa.
   std::vector<std::string> outgroup;
+  /// The analysis compares rooted trees, so those that the outgroup cannot root are left out.
+  bool needs_roots = false;
   /// Ignore the roots, even of dated trees.
   bool unrooted = false;
   /// Keep the inner edges of length 0 in undated trees, which an analysis takes for no split.
@@ -33,6 +35,10 @@ TreeSet load_trees(const TreeInput& input, const Context& context = {});
 
 /// The same, holding about `memory` bytes of trees at most.
 TreeStream load_stream(const TreeInput& input, std::size_t memory, const Context& context = {});
+
+/// The two halves of `load_stream`: reading and renaming, and then rooting and collapsing.
+TreeStream read_input(const TreeInput& input, std::size_t memory, const Context& context = {});
+TreeStream prepare_input(TreeStream trees, const TreeInput& input, const Context& context = {});
 
 /// The indices of the `positions`: a list such as "1,5-10,last" that counts from 1 to `count`.
 std::vector<Index> parse_positions(std::string_view positions, std::size_t count);

@@ -13,6 +13,9 @@ struct ConsensusOptions {
   /// From 0.5 (majority rule) to 1 (strict).
   double threshold = 0.5;
   bool rooted = false;
+  /// If the taxa differ, give each edge the annotations `posterior` and `decisive`: its share, and
+  /// the number of trees that it is a share of.
+  bool annotated = false;
 };
 
 /// A share of trees as a node's label.
@@ -24,9 +27,9 @@ inline constexpr std::size_t kMostTaxaInPartialConsensus = 2000;
 /// The consensus (Margush & McMorris 1981), without branch lengths. Each internal node is labelled
 /// with its split's share of the weight.
 ///
-/// If the trees' taxa differ, the share is among the trees that keep two taxa on each side of the
-/// split. Every split of the result then passes the threshold, but the search for them is a
-/// heuristic and may miss some.
+/// If the trees' taxa differ, the share is among the trees that are decisive for the branch (see
+/// branch_votes.hpp), and a branch that has none goes. Every branch of the result passes the
+/// threshold, but the search for them is a heuristic and may miss some.
 Tree consensus(const TreeSet& trees, const ConsensusOptions& options = {},
                const Context& context = {});
 

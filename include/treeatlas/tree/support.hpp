@@ -8,11 +8,11 @@
 
 namespace treeatlas {
 
-/// The support that a node label states: "95", "0.95", or the last of "88.1/97".
+/// The support in a label that holds nothing else: "95", "0.95", or the last of "88.1/97".
 std::optional<double> support_in_label(std::string_view label);
 
-/// The support of a node's edge: from its label, from RAxML's "[95]", or from an annotation named
-/// posterior, prob, pp1, support, bootstrap, B or label.
+/// The support of a node's edge, or the last of several: from its label, from RAxML's "[95]", or
+/// from an annotation such as posterior or bootstrap. docs/supports.md lists the forms.
 std::optional<double> support_of(const NodeNote& note);
 
 struct SupportThreshold {
@@ -25,11 +25,20 @@ struct SupportThreshold {
   static SupportThreshold parse(std::string_view text);
 };
 
-/// The trees without the edges whose support is below the threshold, and without their lengths.
-/// Each tree's supports may be percentages or proportions. The trees need their notes.
-TreeSet collapse_weak_edges(const TreeSet& trees, SupportThreshold threshold,
+struct CollapseOptions {
+  SupportThreshold threshold;
+  /// Which of a label's several supports to use, from 1. With 0, all the labels decide.
+  std::size_t field = 0;
+  /// Whether lengths are times. A collapsed edge's length then goes to the edges below it, so that
+  /// every other node keeps its date. Otherwise it is dropped.
+  bool dated = false;
+};
+
+/// The trees without the edges whose support is below the threshold. Each tree's supports may be
+/// percentages or proportions. The trees need their notes.
+TreeSet collapse_weak_edges(const TreeSet& trees, const CollapseOptions& options,
                             const Context& context = {});
-TreeStream collapse_weak_edges(const TreeStream& trees, SupportThreshold threshold,
+TreeStream collapse_weak_edges(const TreeStream& trees, const CollapseOptions& options,
                                const Context& context = {});
 
 }  // namespace treeatlas
