@@ -55,9 +55,9 @@ class DatingEvidence {
     }
     // A sampler may move the leaves whose ages are uncertain.
     is_possible_ = keeps_leaf_heights(tree, run.sampler.empty() ? 1 : 0.5);
-    is_shown_ = is_shown_ || (!rerooted_ && states_root_height(tree)) ||
-                (tree.leaf_count() == first_leaves_ &&
-                 std::abs(total_length(tree) - first_length_) > tolerance());
+    is_shown_ =
+        is_shown_ || (!rerooted_ && states_root_height(tree)) ||
+        (tree.leaf_count() == first_leaves_ && std::abs(size_of(tree) - first_size_) > tolerance());
   }
 
   bool are_dated() const { return is_possible_ && is_shown_; }
@@ -65,10 +65,11 @@ class DatingEvidence {
  private:
   double tolerance() const { return kHeightTolerance * heights_.back(); }
 
-  static double total_length(const Tree& tree) {
+  /// The lengths' Euclidean norm, which is the same however ties are resolved.
+  static double size_of(const Tree& tree) {
     double sum = 0;
-    for (const Node& node : tree.nodes().first(tree.root())) sum += node.length;
-    return sum;
+    for (const Node& node : tree.nodes().first(tree.root())) sum += node.length * node.length;
+    return std::sqrt(sum);
   }
 
   void remember_first(const Tree& tree, std::size_t taxa) {
@@ -77,7 +78,7 @@ class DatingEvidence {
       if (tree.nodes()[i].is_leaf()) first_heights_[tree.nodes()[i].taxon] = heights_[i];
     }
     first_leaves_ = tree.leaf_count();
-    first_length_ = total_length(tree);
+    first_size_ = size_of(tree);
   }
 
   bool is_ultrametric(const Tree& tree) const {
@@ -112,7 +113,7 @@ class DatingEvidence {
   /// For each taxon; NA if the first tree lacks it.
   std::vector<double> first_heights_;
   std::size_t first_leaves_ = 0;
-  double first_length_ = 0;
+  double first_size_ = 0;
   std::vector<double> heights_;
   std::vector<double> shifts_;
 };

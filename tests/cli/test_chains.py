@@ -18,7 +18,7 @@ class Chains(ProgramTest):
 
     def logged(self, column, *words):
         self.call("explore", *words, "--prefix", "p", "--redo")
-        header, *body = rows(self.read("p.trees.tsv"))
+        header, *body = rows(self.read("p.covariates.tsv"))
         return [float(row[header.index(column)]) for row in body]
 
     def log_column(self, name, column):
