@@ -9,6 +9,7 @@
 #include <set>
 
 #include "treeatlas/base/text.hpp"
+#include "treeatlas/io/compression.hpp"
 #include "treeatlas/io/sheet.hpp"
 #include "treeatlas/io/traces.hpp"
 
@@ -23,9 +24,8 @@ std::size_t common_start(std::string_view a, std::string_view b) {
 
 /// Whether two files are named alike but for their numbers, as run1.t and run2.p are.
 bool are_of_other_runs(const std::string& a, const std::string& b) {
-  const auto stem = [](const std::filesystem::path& path) {
-    const std::set<std::string> compressed{".gz", ".bz2", ".xz", ".zst"};
-    return (compressed.contains(path.extension()) ? path.stem() : path).stem().string();
+  const auto stem = [](const std::string& path) {
+    return std::filesystem::path(without_compression_ending(path)).stem().string();
   };
   const auto letters = [](std::string name) {
     std::erase_if(name, [](char c) { return c >= '0' && c <= '9'; });

@@ -38,8 +38,8 @@ enum class MatrixValues : std::uint8_t {
   kUnstated,
 };
 
-/// Reads a square, triangular or long table, PHYLIP or npy, gzipped or not; "-" is standard input.
-/// The result has passed `check_distances`. See docs/input.md for the rules.
+/// Reads a square, triangular or long table, PHYLIP or npy, compressed or not; "-" is standard
+/// input. The result has passed `check_distances`. See docs/input.md for the rules.
 NamedMatrix read_matrix(const std::string& path, const Context& context = {},
                         MatrixValues values = MatrixValues::kDistances);
 

@@ -53,7 +53,7 @@ inline constexpr std::size_t kMostLabelBytes = 10'000;
 /// Of one tree, one NEXUS command or one table row, after decompression.
 inline constexpr std::size_t kMostRecordBytes = std::size_t{256} << 20U;
 
-/// Reads Newick, NEXUS, TNT or a table with a column of trees, gzipped or not; "-" is standard
+/// Reads Newick, NEXUS, TNT or a table with a column of trees, compressed or not; "-" is standard
 /// input. Throws `InputError` for bad input. See docs/input.md for the rules.
 TreeSet read_trees(std::span<const std::string> paths, const ReadOptions& options = {},
                    const Context& context = {});
