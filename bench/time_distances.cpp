@@ -16,7 +16,7 @@
 
 #include "treeatlas/analysis/tree_distances.hpp"
 #include "treeatlas/io/read_trees.hpp"
-#include "treeatlas/space/drivers.hpp"
+#include "space/drivers.hpp"
 
 namespace treeatlas {
 namespace {

@@ -14,12 +14,12 @@
 #include <string>
 #include <vector>
 
-#include "treeatlas/genealogy/upgma.hpp"
+#include "genealogy/upgma.hpp"
 #include "treeatlas/io/output_file.hpp"
 #include "treeatlas/io/read_matrix.hpp"
 #include "treeatlas/stats/cluster_methods.hpp"
 #include "treeatlas/stats/map_quality.hpp"
-#include "treeatlas/stats/pcoa.hpp"
+#include "stats/pcoa.hpp"
 
 namespace treeatlas {
 namespace {

@@ -15,7 +15,7 @@
 
 #include "launch.hpp"
 #include "treeatlas/base/context.hpp"
-#include "treeatlas/base/digest.hpp"
+#include "base/digest.hpp"
 #include "treeatlas/base/error.hpp"
 
 namespace treeatlas::cli {

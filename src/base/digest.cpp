@@ -1,4 +1,4 @@
-#include "treeatlas/base/digest.hpp"
+#include "base/digest.hpp"
 
 #include <cstring>
 

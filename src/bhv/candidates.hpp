@@ -7,8 +7,8 @@
 #include <set>
 #include <vector>
 
-#include "treeatlas/bhv/conflicts.hpp"
-#include "treeatlas/bhv/mean.hpp"
+#include "bhv/conflicts.hpp"
+#include "bhv/mean.hpp"
 
 namespace treeatlas::bhv {
 

@@ -1,4 +1,4 @@
-#include "treeatlas/bhv/conflicts.hpp"
+#include "bhv/conflicts.hpp"
 
 #include <algorithm>
 #include <numeric>

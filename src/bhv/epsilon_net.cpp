@@ -1,4 +1,4 @@
-#include "treeatlas/bhv/epsilon_net.hpp"
+#include "bhv/epsilon_net.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -6,7 +6,7 @@
 #include <cmath>
 #include <vector>
 
-#include "small_projective.hpp"
+#include "bhv/small_projective.hpp"
 #include "treeatlas/base/random.hpp"
 
 namespace treeatlas::bhv {

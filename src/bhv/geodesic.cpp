@@ -1,8 +1,8 @@
-#include "treeatlas/bhv/geodesic.hpp"
+#include "bhv/geodesic.hpp"
 
 #include <cmath>
 
-#include "treeatlas/tree/from_splits.hpp"
+#include "tree/from_splits.hpp"
 
 namespace treeatlas::bhv {
 

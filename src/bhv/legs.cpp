@@ -3,7 +3,7 @@
 // squared lengths are scaled to sum to 1. A maximum flow finds the lightest cover, which cuts the
 // part in two. A cut that only rounding causes is harmless: its two legs turn at the same moment.
 
-#include "treeatlas/bhv/legs.hpp"
+#include "bhv/legs.hpp"
 
 #include <algorithm>
 #include <cmath>

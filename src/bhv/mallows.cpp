@@ -1,4 +1,4 @@
-#include "treeatlas/bhv/mallows.hpp"
+#include "bhv/mallows.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "treeatlas/base/random.hpp"
-#include "treeatlas/bhv/projective.hpp"
+#include "bhv/projective.hpp"
 
 namespace treeatlas::bhv {
 namespace {

@@ -1,11 +1,11 @@
-#include "treeatlas/bhv/mean.hpp"
+#include "bhv/mean.hpp"
 
 #include <algorithm>
 #include <numeric>
 #include <optional>
 
-#include "candidates.hpp"
-#include "orthant_mean.hpp"
+#include "bhv/candidates.hpp"
+#include "bhv/orthant_mean.hpp"
 
 namespace treeatlas::bhv {
 namespace {

@@ -1,4 +1,4 @@
-#include "orthant_mean.hpp"
+#include "bhv/orthant_mean.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -14,8 +14,8 @@
 #include <span>
 #include <vector>
 
-#include "treeatlas/bhv/legs.hpp"
-#include "treeatlas/bhv/mean.hpp"
+#include "bhv/legs.hpp"
+#include "bhv/mean.hpp"
 
 namespace treeatlas::bhv {
 

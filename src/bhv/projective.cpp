@@ -5,13 +5,13 @@
 // each edge a rate of its own less a drag common to the segment. Finding the drags and evening out
 // the speeds in turn converges to the shortest.
 
-#include "treeatlas/bhv/projective.hpp"
+#include "bhv/projective.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
-#include "small_projective.hpp"
+#include "bhv/small_projective.hpp"
 
 namespace treeatlas::bhv {
 namespace {

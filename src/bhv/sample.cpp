@@ -1,8 +1,8 @@
 #include <numeric>
 #include <utility>
 
-#include "treeatlas/bhv/mean.hpp"
-#include "treeatlas/tree/from_splits.hpp"
+#include "bhv/mean.hpp"
+#include "tree/from_splits.hpp"
 
 namespace treeatlas::bhv {
 

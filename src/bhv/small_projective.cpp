@@ -1,4 +1,4 @@
-#include "small_projective.hpp"
+#include "bhv/small_projective.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -8,7 +8,7 @@
 #include <array>
 #include <span>
 
-#include "treeatlas/tree/clades.hpp"
+#include "tree/clades.hpp"
 
 namespace treeatlas::bhv {
 

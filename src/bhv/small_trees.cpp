@@ -1,11 +1,11 @@
-#include "treeatlas/bhv/small_trees.hpp"
+#include "bhv/small_trees.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
-#include "small_projective.hpp"
-#include "treeatlas/bhv/projective.hpp"
+#include "bhv/small_projective.hpp"
+#include "bhv/projective.hpp"
 
 namespace treeatlas::bhv {
 namespace {

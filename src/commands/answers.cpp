@@ -1,11 +1,11 @@
-#include "answers.hpp"
+#include "commands/answers.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "treeatlas/base/memory.hpp"
-#include "treeatlas/io/write_matrix.hpp"
+#include "io/write_matrix.hpp"
 
 namespace treeatlas::commands {
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "treeatlas/commands/command.hpp"
-#include "treeatlas/report/pages.hpp"
+#include "commands/pages.hpp"
 
 namespace treeatlas::commands {
 

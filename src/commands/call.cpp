@@ -9,7 +9,7 @@
 
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/io/read_trees.hpp"
-#include "treeatlas/io/write_table.hpp"
+#include "io/write_table.hpp"
 
 namespace treeatlas::commands {
 namespace {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "options.hpp"
+#include "commands/options.hpp"
 #include "treeatlas/io/output_file.hpp"
 #include "treeatlas/tree/tree_set.hpp"
 

@@ -4,10 +4,10 @@
 #include <filesystem>
 #include <map>
 
-#include "endings.hpp"
-#include "ranks.hpp"
+#include "commands/endings.hpp"
+#include "commands/ranks.hpp"
 #include "treeatlas/commands/command.hpp"
-#include "treeatlas/io/write_table.hpp"
+#include "io/write_table.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
 namespace treeatlas::commands {

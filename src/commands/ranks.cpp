@@ -1,4 +1,4 @@
-#include "ranks.hpp"
+#include "commands/ranks.hpp"
 
 #include <fmt/core.h>
 

@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 
-#include "definitions.hpp"
-#include "options.hpp"
+#include "commands/definitions.hpp"
+#include "commands/options.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas::commands {

@@ -1,4 +1,4 @@
-#include "shared_options.hpp"
+#include "commands/shared_options.hpp"
 
 #include <fmt/core.h>
 

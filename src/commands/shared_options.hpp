@@ -5,15 +5,15 @@
 #include <string>
 #include <vector>
 
-#include "answers.hpp"
-#include "definitions.hpp"
-#include "options.hpp"
-#include "treeatlas/analysis/cohort.hpp"
-#include "treeatlas/analysis/covariates.hpp"
+#include "commands/answers.hpp"
+#include "commands/definitions.hpp"
+#include "commands/options.hpp"
+#include "treeatlas/load/cohort.hpp"
+#include "treeatlas/load/covariates.hpp"
 #include "treeatlas/analysis/input.hpp"
-#include "treeatlas/analysis/points.hpp"
+#include "treeatlas/points/points.hpp"
 #include "treeatlas/analysis/ranked.hpp"
-#include "treeatlas/analysis/sampling.hpp"
+#include "treeatlas/points/sampling.hpp"
 #include "treeatlas/analysis/tree_distances.hpp"
 
 namespace treeatlas::commands {

@@ -1,4 +1,4 @@
-#include "treeatlas/genealogy/built_trees.hpp"
+#include "genealogy/built_trees.hpp"
 
 #include <algorithm>
 #include <tuple>

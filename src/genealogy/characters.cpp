@@ -5,8 +5,8 @@
 #include <bit>
 #include <cmath>
 
-#include "treeatlas/numeric/bits.hpp"
-#include "treeatlas/space/drivers.hpp"
+#include "numeric/bits.hpp"
+#include "space/drivers.hpp"
 
 namespace treeatlas {
 namespace {

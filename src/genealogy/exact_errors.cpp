@@ -1,4 +1,4 @@
-#include "treeatlas/genealogy/exact_errors.hpp"
+#include "genealogy/exact_errors.hpp"
 
 #include <algorithm>
 #include <boost/math/distributions/binomial.hpp>

@@ -4,9 +4,9 @@
 
 #include <cmath>
 
-#include "treeatlas/tree/clade_counts.hpp"
-#include "treeatlas/tree/consensus.hpp"
-#include "treeatlas/tree/leaf_paths.hpp"
+#include "tree/clade_counts.hpp"
+#include "tree/consensus.hpp"
+#include "tree/leaf_paths.hpp"
 
 namespace treeatlas {
 namespace {

@@ -1,4 +1,4 @@
-#include "treeatlas/genealogy/populations.hpp"
+#include "genealogy/populations.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,11 +1,11 @@
-#include "treeatlas/genealogy/random_trees.hpp"
+#include "genealogy/random_trees.hpp"
 
 #include <fmt/format.h>
 
 #include <utility>
 
 #include "treeatlas/base/error.hpp"
-#include "treeatlas/tree/rooting.hpp"
+#include "tree/rooting.hpp"
 
 namespace treeatlas {
 namespace {

@@ -5,7 +5,7 @@
 #include <boost/random/chi_squared_distribution.hpp>
 #include <cmath>
 
-#include "treeatlas/genealogy/populations.hpp"
+#include "genealogy/populations.hpp"
 
 namespace treeatlas {
 namespace {

@@ -1,4 +1,4 @@
-#include "treeatlas/genealogy/trial_trees.hpp"
+#include "genealogy/trial_trees.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,10 +7,10 @@
 #include <utility>
 
 #include "treeatlas/genealogy/characters.hpp"
-#include "treeatlas/genealogy/populations.hpp"
-#include "treeatlas/genealogy/random_trees.hpp"
-#include "treeatlas/tree/neighbour_joining.hpp"
-#include "treeatlas/tree/rooting.hpp"
+#include "genealogy/populations.hpp"
+#include "genealogy/random_trees.hpp"
+#include "tree/neighbour_joining.hpp"
+#include "tree/rooting.hpp"
 
 namespace treeatlas::trial {
 namespace {

@@ -1,4 +1,4 @@
-#include "treeatlas/genealogy/upgma.hpp"
+#include "genealogy/upgma.hpp"
 
 #include <algorithm>
 

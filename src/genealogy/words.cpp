@@ -1,4 +1,4 @@
-#include "treeatlas/genealogy/words.hpp"
+#include "genealogy/words.hpp"
 
 #include <algorithm>
 #include <cmath>

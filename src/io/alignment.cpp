@@ -4,11 +4,11 @@
 
 #include <fmt/core.h>
 
-#include "alignment_formats.hpp"
-#include "lexer.hpp"
-#include "lines.hpp"
-#include "matrix_formats.hpp"
-#include "treeatlas/io/sequences_or_matrix.hpp"
+#include "io/alignment_formats.hpp"
+#include "io/lexer.hpp"
+#include "io/lines.hpp"
+#include "io/matrix_formats.hpp"
+#include "io/sequences_or_matrix.hpp"
 
 namespace treeatlas {
 namespace {

@@ -5,8 +5,8 @@
 #include <map>
 #include <utility>
 
-#include "alignment_formats.hpp"
-#include "limits.hpp"
+#include "io/alignment_formats.hpp"
+#include "io/limits.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {

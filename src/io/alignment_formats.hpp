@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "text_source.hpp"
+#include "io/text_source.hpp"
 #include "treeatlas/io/alignment.hpp"
 
 namespace treeatlas {

@@ -1,4 +1,4 @@
-#include "binary_file.hpp"
+#include "io/binary_file.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>

@@ -1,4 +1,4 @@
-#include "byte_source.hpp"
+#include "io/byte_source.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>

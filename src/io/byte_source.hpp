@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "codec.hpp"
+#include "io/codec.hpp"
 
 namespace treeatlas {
 

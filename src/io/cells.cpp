@@ -1,10 +1,10 @@
-#include "cells.hpp"
+#include "io/cells.hpp"
 
 #include <algorithm>
 #include <vector>
 
-#include "lexer.hpp"
-#include "limits.hpp"
+#include "io/lexer.hpp"
+#include "io/limits.hpp"
 
 namespace treeatlas {
 

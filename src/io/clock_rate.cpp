@@ -1,4 +1,4 @@
-#include "clock_rate.hpp"
+#include "io/clock_rate.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "codec.hpp"
+#include "io/codec.hpp"
 
 #include <algorithm>
 #include <boost/iostreams/filter/bzip2.hpp>
@@ -6,9 +6,9 @@
 #include <boost/iostreams/filter/zlib.hpp>
 #include <boost/iostreams/filter/zstd.hpp>
 
-#include "limits.hpp"
+#include "io/limits.hpp"
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/io/compression.hpp"
+#include "io/compression.hpp"
 
 namespace treeatlas {
 namespace {

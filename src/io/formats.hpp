@@ -6,8 +6,8 @@
 #include <optional>
 #include <string_view>
 
-#include "text_source.hpp"
-#include "tree_collector.hpp"
+#include "io/text_source.hpp"
+#include "io/tree_collector.hpp"
 
 namespace treeatlas {
 

@@ -1,10 +1,10 @@
-#include "held_trees.hpp"
+#include "io/held_trees.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "lexer.hpp"
-#include "limits.hpp"
+#include "io/lexer.hpp"
+#include "io/limits.hpp"
 
 namespace treeatlas {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "tree_collector.hpp"
+#include "io/tree_collector.hpp"
 
 namespace treeatlas {
 

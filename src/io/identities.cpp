@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "matrix_formats.hpp"
+#include "io/matrix_formats.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {

@@ -1,4 +1,4 @@
-#include "inner_names.hpp"
+#include "io/inner_names.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <cmath>
 
-#include "lexer.hpp"
+#include "io/lexer.hpp"
 #include "treeatlas/tree/annotations.hpp"
 #include "treeatlas/tree/support.hpp"
 

@@ -1,4 +1,4 @@
-#include "lexer.hpp"
+#include "io/lexer.hpp"
 
 #include <algorithm>
 #include <cstdint>

@@ -1,4 +1,4 @@
-#include "limits.hpp"
+#include "io/limits.hpp"
 
 #include <fmt/core.h>
 #include <utf8.h>

@@ -1,7 +1,7 @@
-#include "lines.hpp"
+#include "io/lines.hpp"
 
-#include "lexer.hpp"
-#include "limits.hpp"
+#include "io/lexer.hpp"
+#include "io/limits.hpp"
 
 namespace treeatlas {
 

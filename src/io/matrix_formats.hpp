@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "matrix_lines.hpp"
-#include "text_source.hpp"
+#include "io/matrix_lines.hpp"
+#include "io/text_source.hpp"
 #include "treeatlas/io/read_matrix.hpp"
 
 namespace treeatlas {

@@ -1,13 +1,13 @@
-#include "matrix_lines.hpp"
+#include "io/matrix_lines.hpp"
 
 #include <utf8.h>
 
 #include <algorithm>
 
-#include "cells.hpp"
-#include "lexer.hpp"
-#include "limits.hpp"
-#include "lines.hpp"
+#include "io/cells.hpp"
+#include "io/lexer.hpp"
+#include "io/limits.hpp"
+#include "io/lines.hpp"
 #include "treeatlas/base/matrix.hpp"
 #include "treeatlas/base/memory.hpp"
 #include "treeatlas/io/sheet.hpp"

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "text_source.hpp"
+#include "io/text_source.hpp"
 #include "treeatlas/io/number_marks.hpp"
 
 namespace treeatlas {

@@ -1,11 +1,11 @@
-#include "matrix_rows.hpp"
+#include "io/matrix_rows.hpp"
 
 #include <algorithm>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <boost/unordered/unordered_flat_set.hpp>
 
-#include "lexer.hpp"
-#include "limits.hpp"
+#include "io/lexer.hpp"
+#include "io/limits.hpp"
 
 namespace treeatlas {
 namespace {

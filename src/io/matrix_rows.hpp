@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "lexer.hpp"
-#include "statements.hpp"
+#include "io/lexer.hpp"
+#include "io/statements.hpp"
 
 namespace treeatlas {
 

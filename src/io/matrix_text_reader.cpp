@@ -9,9 +9,9 @@
 #include <unordered_map>
 #include <utility>
 
-#include "limits.hpp"
-#include "matrix_formats.hpp"
-#include "matrix_lines.hpp"
+#include "io/limits.hpp"
+#include "io/matrix_formats.hpp"
+#include "io/matrix_lines.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/io/sheet.hpp"
 

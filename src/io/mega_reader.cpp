@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
-#include "lexer.hpp"
-#include "limits.hpp"
-#include "matrix_formats.hpp"
+#include "io/lexer.hpp"
+#include "io/limits.hpp"
+#include "io/matrix_formats.hpp"
 #include "treeatlas/io/sheet.hpp"
 
 namespace treeatlas {

@@ -1,4 +1,4 @@
-#include "name_column.hpp"
+#include "io/name_column.hpp"
 
 #include <algorithm>
 #include <cstdint>

@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "inner_names.hpp"
-#include "tags.hpp"
-#include "taxon_lists.hpp"
+#include "io/inner_names.hpp"
+#include "io/tags.hpp"
+#include "io/taxon_lists.hpp"
 
 namespace treeatlas {
 

@@ -1,4 +1,4 @@
-#include "newick_parser.hpp"
+#include "io/newick_parser.hpp"
 
 #include <fmt/core.h>
 
@@ -7,10 +7,10 @@
 #include <iterator>
 #include <utility>
 
-#include "inner_names.hpp"
-#include "lexer.hpp"
-#include "limits.hpp"
-#include "tags.hpp"
+#include "io/inner_names.hpp"
+#include "io/lexer.hpp"
+#include "io/limits.hpp"
+#include "io/tags.hpp"
 
 namespace treeatlas {
 namespace {

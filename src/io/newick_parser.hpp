@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "limits.hpp"
+#include "io/limits.hpp"
 #include "treeatlas/tree/tree.hpp"
 
 namespace treeatlas {

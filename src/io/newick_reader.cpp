@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
-#include "formats.hpp"
-#include "lexer.hpp"
-#include "limits.hpp"
-#include "statements.hpp"
+#include "io/formats.hpp"
+#include "io/lexer.hpp"
+#include "io/limits.hpp"
+#include "io/statements.hpp"
 
 namespace treeatlas {
 namespace {

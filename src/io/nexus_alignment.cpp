@@ -6,9 +6,9 @@
 #include <array>
 #include <utility>
 
-#include "alignment_formats.hpp"
-#include "matrix_rows.hpp"
-#include "taxon_lists.hpp"
+#include "io/alignment_formats.hpp"
+#include "io/matrix_rows.hpp"
+#include "io/taxon_lists.hpp"
 
 namespace treeatlas {
 namespace {

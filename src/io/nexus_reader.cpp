@@ -5,9 +5,9 @@
 
 #include <utility>
 
-#include "formats.hpp"
-#include "lexer.hpp"
-#include "statements.hpp"
+#include "io/formats.hpp"
+#include "io/lexer.hpp"
+#include "io/statements.hpp"
 
 namespace treeatlas {
 namespace {

@@ -8,7 +8,7 @@
 #include <cstring>
 #include <utility>
 
-#include "matrix_formats.hpp"
+#include "io/matrix_formats.hpp"
 #include "treeatlas/base/memory.hpp"
 #include "treeatlas/base/text.hpp"
 

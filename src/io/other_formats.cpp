@@ -1,12 +1,12 @@
-#include "other_formats.hpp"
+#include "io/other_formats.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 
-#include "codec.hpp"
-#include "lexer.hpp"
+#include "io/codec.hpp"
+#include "io/lexer.hpp"
 #include "treeatlas/base/error.hpp"
 
 namespace treeatlas {

@@ -12,7 +12,7 @@
 #include <system_error>
 #include <utility>
 
-#include "codec.hpp"
+#include "io/codec.hpp"
 #include "treeatlas/base/error.hpp"
 
 namespace treeatlas {

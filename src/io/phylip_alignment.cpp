@@ -9,9 +9,9 @@
 #include <span>
 #include <utility>
 
-#include "alignment_formats.hpp"
-#include "lexer.hpp"
-#include "lines.hpp"
+#include "io/alignment_formats.hpp"
+#include "io/lexer.hpp"
+#include "io/lines.hpp"
 
 namespace treeatlas {
 namespace {

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-#include "matrix_formats.hpp"
+#include "io/matrix_formats.hpp"
 
 namespace treeatlas {
 namespace {

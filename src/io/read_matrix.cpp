@@ -6,8 +6,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "limits.hpp"
-#include "matrix_formats.hpp"
+#include "io/limits.hpp"
+#include "io/matrix_formats.hpp"
 #include "treeatlas/base/memory.hpp"
 #include "treeatlas/base/text.hpp"
 

@@ -9,12 +9,12 @@
 #include <memory>
 #include <utility>
 
-#include "clock_rate.hpp"
-#include "formats.hpp"
-#include "held_trees.hpp"
-#include "limits.hpp"
-#include "runs.hpp"
-#include "tree_store.hpp"
+#include "io/clock_rate.hpp"
+#include "io/formats.hpp"
+#include "io/held_trees.hpp"
+#include "io/limits.hpp"
+#include "io/runs.hpp"
+#include "io/tree_store.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {

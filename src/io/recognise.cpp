@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <optional>
 
-#include "cells.hpp"
-#include "formats.hpp"
-#include "lexer.hpp"
-#include "limits.hpp"
+#include "io/cells.hpp"
+#include "io/formats.hpp"
+#include "io/lexer.hpp"
+#include "io/limits.hpp"
 
 namespace treeatlas {
 namespace {

@@ -1,9 +1,9 @@
-#include "rows.hpp"
+#include "io/rows.hpp"
 
 #include <algorithm>
 
-#include "lexer.hpp"
-#include "limits.hpp"
+#include "io/lexer.hpp"
+#include "io/limits.hpp"
 
 namespace treeatlas {
 namespace {

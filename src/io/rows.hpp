@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "cells.hpp"
-#include "text_source.hpp"
+#include "io/cells.hpp"
+#include "io/text_source.hpp"
 #include "treeatlas/io/sheet.hpp"
 
 namespace treeatlas {

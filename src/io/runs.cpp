@@ -1,4 +1,4 @@
-#include "runs.hpp"
+#include "io/runs.hpp"
 
 #include <fmt/core.h>
 
@@ -9,7 +9,7 @@
 #include <filesystem>
 
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/io/traces.hpp"
+#include "io/traces.hpp"
 
 namespace treeatlas {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "tree_collector.hpp"
+#include "io/tree_collector.hpp"
 
 namespace treeatlas {
 

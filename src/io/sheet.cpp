@@ -7,9 +7,9 @@
 #include <array>
 #include <set>
 
-#include "lexer.hpp"
-#include "limits.hpp"
-#include "rows.hpp"
+#include "io/lexer.hpp"
+#include "io/limits.hpp"
+#include "io/rows.hpp"
 #include "treeatlas/base/memory.hpp"
 #include "treeatlas/base/text.hpp"
 

@@ -1,11 +1,11 @@
-#include "statements.hpp"
+#include "io/statements.hpp"
 
 #include <fmt/core.h>
 
 #include <cstring>
 
-#include "lexer.hpp"
-#include "limits.hpp"
+#include "io/lexer.hpp"
+#include "io/limits.hpp"
 
 namespace treeatlas {
 

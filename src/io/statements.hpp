@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "text_source.hpp"
+#include "io/text_source.hpp"
 
 namespace treeatlas {
 

@@ -1,9 +1,9 @@
-#include "stored_rows.hpp"
+#include "io/stored_rows.hpp"
 
 #include <algorithm>
 #include <vector>
 
-#include "binary_file.hpp"
+#include "io/binary_file.hpp"
 
 namespace treeatlas {
 namespace {

@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "treeatlas/io/tile_store.hpp"
+#include "io/tile_store.hpp"
 
 namespace treeatlas {
 

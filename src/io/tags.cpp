@@ -1,11 +1,11 @@
-#include "tags.hpp"
+#include "io/tags.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "lexer.hpp"
+#include "io/lexer.hpp"
 #include "treeatlas/tree/annotations.hpp"
 
 namespace treeatlas {

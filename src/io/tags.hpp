@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "tree_store.hpp"
+#include "io/tree_store.hpp"
 
 namespace treeatlas {
 

@@ -1,11 +1,11 @@
-#include "taxon_lists.hpp"
+#include "io/taxon_lists.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "limits.hpp"
+#include "io/limits.hpp"
 
 namespace treeatlas {
 namespace {

@@ -12,9 +12,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "lexer.hpp"
-#include "matrix_rows.hpp"
-#include "statements.hpp"
+#include "io/lexer.hpp"
+#include "io/matrix_rows.hpp"
+#include "io/statements.hpp"
 #include "treeatlas/tree/taxa.hpp"
 
 namespace treeatlas {

@@ -1,4 +1,4 @@
-#include "text_source.hpp"
+#include "io/text_source.hpp"
 
 #include <fmt/core.h>
 
@@ -7,8 +7,8 @@
 #include <system_error>
 #include <utility>
 
-#include "limits.hpp"
-#include "other_formats.hpp"
+#include "io/limits.hpp"
+#include "io/other_formats.hpp"
 
 namespace treeatlas {
 namespace {

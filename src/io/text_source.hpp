@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "byte_source.hpp"
+#include "io/byte_source.hpp"
 #include "treeatlas/base/context.hpp"
 #include "treeatlas/base/error.hpp"
 

@@ -1,8 +1,8 @@
-#include "tile_file.hpp"
+#include "io/tile_file.hpp"
 
 #include <fmt/core.h>
 
-#include "treeatlas/base/digest.hpp"
+#include "base/digest.hpp"
 
 namespace treeatlas {
 namespace {

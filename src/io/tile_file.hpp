@@ -4,8 +4,8 @@
 #include <memory>
 #include <span>
 
-#include "binary_file.hpp"
-#include "treeatlas/space/tiling.hpp"
+#include "io/binary_file.hpp"
+#include "space/tiling.hpp"
 
 namespace treeatlas {
 

@@ -1,4 +1,4 @@
-#include "treeatlas/io/tile_store.hpp"
+#include "io/tile_store.hpp"
 
 #include <fmt/core.h>
 
@@ -8,8 +8,8 @@
 #include <system_error>
 #include <utility>
 
-#include "stored_rows.hpp"
-#include "tile_file.hpp"
+#include "io/stored_rows.hpp"
+#include "io/tile_file.hpp"
 #include "treeatlas/base/error.hpp"
 #include "treeatlas/base/text.hpp"
 

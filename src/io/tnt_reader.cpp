@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <deque>
 
-#include "formats.hpp"
-#include "lexer.hpp"
-#include "statements.hpp"
+#include "io/formats.hpp"
+#include "io/lexer.hpp"
+#include "io/statements.hpp"
 
 namespace treeatlas {
 namespace {

@@ -6,10 +6,10 @@
 #include <cmath>
 #include <utility>
 
-#include "lexer.hpp"
-#include "limits.hpp"
-#include "tags.hpp"
-#include "tree_collector.hpp"
+#include "io/lexer.hpp"
+#include "io/limits.hpp"
+#include "io/tags.hpp"
+#include "io/tree_collector.hpp"
 
 namespace treeatlas {
 

@@ -1,4 +1,4 @@
-#include "tree_collector.hpp"
+#include "io/tree_collector.hpp"
 
 #include <fmt/core.h>
 #include <utf8.h>
@@ -7,9 +7,9 @@
 #include <cmath>
 #include <utility>
 
-#include "lexer.hpp"
-#include "limits.hpp"
-#include "newick_parser.hpp"
+#include "io/lexer.hpp"
+#include "io/limits.hpp"
+#include "io/newick_parser.hpp"
 
 namespace treeatlas {
 namespace {

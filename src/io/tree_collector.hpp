@@ -10,7 +10,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "naming.hpp"
+#include "io/naming.hpp"
 #include "treeatlas/io/read_trees.hpp"
 
 namespace treeatlas {

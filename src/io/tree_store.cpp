@@ -1,4 +1,4 @@
-#include "tree_store.hpp"
+#include "io/tree_store.hpp"
 
 #include <algorithm>
 #include <cstdint>

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "binary_file.hpp"
+#include "io/binary_file.hpp"
 #include "treeatlas/base/context.hpp"
 #include "treeatlas/tree/tree_stream.hpp"
 

@@ -8,11 +8,11 @@
 #include <ranges>
 #include <utility>
 
-#include "formats.hpp"
-#include "lexer.hpp"
-#include "limits.hpp"
-#include "name_column.hpp"
-#include "rows.hpp"
+#include "io/formats.hpp"
+#include "io/lexer.hpp"
+#include "io/limits.hpp"
+#include "io/name_column.hpp"
+#include "io/rows.hpp"
 #include "treeatlas/io/sheet.hpp"
 
 namespace treeatlas {

@@ -1,4 +1,4 @@
-#include "treeatlas/io/write_matrix.hpp"
+#include "io/write_matrix.hpp"
 
 #include <fmt/format.h>
 
@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/io/write_table.hpp"
+#include "io/write_table.hpp"
 
 namespace treeatlas {
 namespace {

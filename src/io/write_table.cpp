@@ -1,6 +1,6 @@
-#include "treeatlas/io/write_table.hpp"
+#include "io/write_table.hpp"
 
-#include "cells.hpp"
+#include "io/cells.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {

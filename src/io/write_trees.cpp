@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "newick_parser.hpp"
+#include "io/newick_parser.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {

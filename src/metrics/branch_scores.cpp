@@ -1,8 +1,8 @@
 // The L1 (Robinson & Foulds 1979) and L2 (Kuhner & Felsenstein 1994) distances between the branch
 // lengths of all splits, pendant edges included.
 
-#include "metrics.hpp"
-#include "split_vector_distance.hpp"
+#include "metrics/metrics.hpp"
+#include "metrics/split_vector_distance.hpp"
 
 namespace treeatlas {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/metrics/registry.hpp"
-#include "treeatlas/tree/clades.hpp"
+#include "tree/clades.hpp"
 
 namespace treeatlas {
 namespace {

@@ -1,11 +1,11 @@
-#include "treeatlas/metrics/cost.hpp"
+#include "metrics/cost.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
 #include "treeatlas/base/random.hpp"
-#include "treeatlas/space/drivers.hpp"
+#include "space/drivers.hpp"
 
 namespace treeatlas {
 namespace {

@@ -1,4 +1,4 @@
-#include "hierarchies.hpp"
+#include "metrics/hierarchies.hpp"
 
 namespace treeatlas {
 namespace {

@@ -5,9 +5,9 @@
 #include <span>
 #include <vector>
 
-#include "treeatlas/numeric/hierarchy.hpp"
-#include "treeatlas/tree/clades.hpp"
-#include "treeatlas/tree/split_table.hpp"
+#include "numeric/hierarchy.hpp"
+#include "tree/clades.hpp"
+#include "tree/split_table.hpp"
 
 namespace treeatlas {
 

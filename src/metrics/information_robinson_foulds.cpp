@@ -1,10 +1,10 @@
 // Smith (2020): the phylogenetic information in the splits that only one tree has. Only equal
 // splits score, so the matching needs no solver.
 
-#include "matched_splits.hpp"
-#include "metrics.hpp"
-#include "split_information.hpp"
-#include "split_vector_distance.hpp"
+#include "metrics/matched_splits.hpp"
+#include "metrics/metrics.hpp"
+#include "metrics/split_information.hpp"
+#include "metrics/split_vector_distance.hpp"
 
 namespace treeatlas {
 

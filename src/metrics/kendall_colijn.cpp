@@ -2,8 +2,8 @@
 // ancestor, and each leaf has its own edge, for which its pair with the root stands here. An edge
 // counts 1 - lambda, plus lambda times its length.
 
-#include "leaf_pair_distance.hpp"
-#include "treeatlas/tree/leaf_paths.hpp"
+#include "metrics/leaf_pair_distance.hpp"
+#include "tree/leaf_paths.hpp"
 
 namespace treeatlas {
 namespace {

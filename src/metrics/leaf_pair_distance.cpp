@@ -1,4 +1,4 @@
-#include "leaf_pair_distance.hpp"
+#include "metrics/leaf_pair_distance.hpp"
 
 namespace treeatlas {
 

@@ -17,10 +17,10 @@
 #include <utility>
 #include <vector>
 
-#include "metrics.hpp"
-#include "shared_taxa.hpp"
-#include "treeatlas/numeric/differences.hpp"
-#include "treeatlas/numeric/simd.hpp"
+#include "metrics/metrics.hpp"
+#include "metrics/shared_taxa.hpp"
+#include "numeric/differences.hpp"
+#include "numeric/simd.hpp"
 
 namespace treeatlas {
 

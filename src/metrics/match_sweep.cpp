@@ -1,4 +1,4 @@
-#include "match_sweep.hpp"
+#include "metrics/match_sweep.hpp"
 
 #include <algorithm>
 #include <array>

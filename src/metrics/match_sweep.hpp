@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "hierarchies.hpp"
-#include "pair_matcher.hpp"
+#include "metrics/hierarchies.hpp"
+#include "metrics/pair_matcher.hpp"
 
 namespace treeatlas {
 

@@ -1,4 +1,4 @@
-#include "matched_splits.hpp"
+#include "metrics/matched_splits.hpp"
 
 #include <fmt/core.h>
 

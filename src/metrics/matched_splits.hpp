@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "shared_taxa.hpp"
+#include "metrics/shared_taxa.hpp"
 
 namespace treeatlas {
 

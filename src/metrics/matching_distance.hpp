@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "match_sweep.hpp"
-#include "metrics.hpp"
+#include "metrics/match_sweep.hpp"
+#include "metrics/metrics.hpp"
 
 namespace treeatlas {
 

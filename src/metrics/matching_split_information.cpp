@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "matching_distance.hpp"
-#include "split_information.hpp"
+#include "metrics/matching_distance.hpp"
+#include "metrics/split_information.hpp"
 
 namespace treeatlas {
 namespace {

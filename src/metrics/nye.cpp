@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "matching_distance.hpp"
+#include "metrics/matching_distance.hpp"
 
 namespace treeatlas {
 namespace {

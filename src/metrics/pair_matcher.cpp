@@ -1,4 +1,4 @@
-#include "pair_matcher.hpp"
+#include "metrics/pair_matcher.hpp"
 
 #include <fmt/core.h>
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <vector>
 
-#include "matched_splits.hpp"
-#include "split_score.hpp"
-#include "treeatlas/numeric/overlaps.hpp"
-#include "treeatlas/tree/clades.hpp"
+#include "metrics/matched_splits.hpp"
+#include "metrics/split_score.hpp"
+#include "numeric/overlaps.hpp"
+#include "tree/clades.hpp"
 
 namespace treeatlas {
 

@@ -1,8 +1,8 @@
 // Steel & Penny (1993): a pair of leaves has the number of edges between them, or their summed
 // lengths.
 
-#include "leaf_pair_distance.hpp"
-#include "treeatlas/tree/leaf_paths.hpp"
+#include "metrics/leaf_pair_distance.hpp"
+#include "tree/leaf_paths.hpp"
 
 namespace treeatlas {
 namespace {

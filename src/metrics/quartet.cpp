@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "hierarchies.hpp"
-#include "metrics.hpp"
-#include "shared_taxa.hpp"
-#include "treeatlas/numeric/quartets.hpp"
+#include "metrics/hierarchies.hpp"
+#include "metrics/metrics.hpp"
+#include "metrics/shared_taxa.hpp"
+#include "numeric/quartets.hpp"
 
 namespace treeatlas {
 namespace {

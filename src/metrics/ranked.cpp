@@ -1,7 +1,7 @@
 // The distances of ranked unlabelled trees (Kim, Rosenberg & Palacios 2020): between F-matrices for
 // shapes, and between F-matrices weighted by time for genealogies.
 
-#include "leaf_pair_distance.hpp"
+#include "metrics/leaf_pair_distance.hpp"
 #include "treeatlas/ranked/f_matrix.hpp"
 
 namespace treeatlas {

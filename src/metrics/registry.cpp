@@ -8,7 +8,7 @@
 #include <functional>
 #include <vector>
 
-#include "metrics.hpp"
+#include "metrics/metrics.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {

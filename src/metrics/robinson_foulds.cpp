@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <vector>
 
-#include "matched_splits.hpp"
-#include "metrics.hpp"
-#include "split_index.hpp"
-#include "treeatlas/numeric/bits.hpp"
-#include "treeatlas/numeric/simd.hpp"
+#include "metrics/matched_splits.hpp"
+#include "metrics/metrics.hpp"
+#include "metrics/split_index.hpp"
+#include "numeric/bits.hpp"
+#include "numeric/simd.hpp"
 
 namespace treeatlas {
 namespace {

@@ -1,4 +1,4 @@
-#include "shared_taxa.hpp"
+#include "metrics/shared_taxa.hpp"
 
 namespace treeatlas {
 

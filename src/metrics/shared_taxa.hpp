@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "treeatlas/metrics/registry.hpp"
-#include "treeatlas/tree/clades.hpp"
+#include "tree/clades.hpp"
 
 namespace treeatlas {
 

@@ -1,4 +1,4 @@
-#include "split_index.hpp"
+#include "metrics/split_index.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "treeatlas/space/distances.hpp"
-#include "treeatlas/tree/split_table.hpp"
+#include "tree/split_table.hpp"
 
 namespace treeatlas {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "split_score.hpp"
+#include "metrics/split_score.hpp"
 
 namespace treeatlas {
 

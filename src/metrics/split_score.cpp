@@ -1,4 +1,4 @@
-#include "split_score.hpp"
+#include "metrics/split_score.hpp"
 
 #include <cmath>
 

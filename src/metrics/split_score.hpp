@@ -20,7 +20,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "treeatlas/numeric/assignment.hpp"
+#include "numeric/assignment.hpp"
 
 namespace treeatlas {
 

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "leaf_pair_distance.hpp"
+#include "metrics/leaf_pair_distance.hpp"
 
 namespace treeatlas {
 namespace {

@@ -1,12 +1,12 @@
-#include "split_vector_distance.hpp"
+#include "metrics/split_vector_distance.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
-#include "split_index.hpp"
-#include "treeatlas/numeric/differences.hpp"
-#include "treeatlas/numeric/simd.hpp"
+#include "metrics/split_index.hpp"
+#include "numeric/differences.hpp"
+#include "numeric/simd.hpp"
 
 namespace treeatlas {
 namespace {

@@ -8,7 +8,7 @@
 #include <memory>
 #include <vector>
 
-#include "shared_taxa.hpp"
+#include "metrics/shared_taxa.hpp"
 
 namespace treeatlas {
 

@@ -11,10 +11,10 @@
 #include <optional>
 #include <utility>
 
-#include "metrics.hpp"
-#include "shared_taxa.hpp"
-#include "treeatlas/bhv/projective.hpp"
-#include "treeatlas/bhv/small_trees.hpp"
+#include "metrics/metrics.hpp"
+#include "metrics/shared_taxa.hpp"
+#include "bhv/projective.hpp"
+#include "bhv/small_trees.hpp"
 
 namespace treeatlas {
 namespace {

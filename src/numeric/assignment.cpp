@@ -7,7 +7,7 @@
 // Prices start at most `kLargestCost` and rise only while a free column keeps its own, so they
 // stay below twice that, and path lengths below five times.
 
-#include "treeatlas/numeric/assignment.hpp"
+#include "numeric/assignment.hpp"
 
 #include <algorithm>
 #include <array>

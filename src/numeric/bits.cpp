@@ -1,8 +1,8 @@
-#include "treeatlas/numeric/bits.hpp"
+#include "numeric/bits.hpp"
 
 #include <bit>
 
-#include "treeatlas/numeric/simd.hpp"
+#include "numeric/simd.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "bits.cpp"

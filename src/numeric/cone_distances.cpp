@@ -2,13 +2,13 @@
 // flat. It leaves by one of the first point's two rays and arrives by one of the second's, so there
 // are four ways to try.
 
-#include "treeatlas/numeric/cone_distances.hpp"
+#include "numeric/cone_distances.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <vector>
 
-#include "treeatlas/numeric/simd.hpp"
+#include "numeric/simd.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cone_distances.cpp"

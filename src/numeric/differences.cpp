@@ -1,10 +1,10 @@
-#include "treeatlas/numeric/differences.hpp"
+#include "numeric/differences.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cassert>
 
-#include "treeatlas/numeric/simd.hpp"
+#include "numeric/simd.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "differences.cpp"

@@ -1,4 +1,4 @@
-#include "treeatlas/numeric/eigenvectors.hpp"
+#include "numeric/eigenvectors.hpp"
 
 #include <Spectra/SymEigsSolver.h>
 

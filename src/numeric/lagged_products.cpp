@@ -1,4 +1,4 @@
-#include "treeatlas/numeric/lagged_products.hpp"
+#include "numeric/lagged_products.hpp"
 
 #include <bit>
 #include <complex>

@@ -1,4 +1,4 @@
-#include "treeatlas/numeric/layout.hpp"
+#include "numeric/layout.hpp"
 
 #include <algorithm>
 #include <limits>

@@ -1,4 +1,4 @@
-#include "treeatlas/numeric/linear.hpp"
+#include "numeric/linear.hpp"
 
 #include <Eigen/Cholesky>
 #include <algorithm>

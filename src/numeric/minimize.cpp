@@ -1,4 +1,4 @@
-#include "treeatlas/numeric/minimize.hpp"
+#include "numeric/minimize.hpp"
 
 #include <LBFGS.h>
 

@@ -1,4 +1,4 @@
-#include "treeatlas/numeric/overlaps.hpp"
+#include "numeric/overlaps.hpp"
 
 #include <algorithm>
 #include <array>

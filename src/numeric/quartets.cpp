@@ -2,7 +2,7 @@
 // leaves, let W(S) be the sum of the squared overlaps of S with the parts of a column partition.
 // Then 2 P + n is the sum of W over the parts of the row partition.
 
-#include "treeatlas/numeric/quartets.hpp"
+#include "numeric/quartets.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "treeatlas/numeric/row_scans.hpp"
+#include "numeric/row_scans.hpp"
 
 #include <hwy/cache_control.h>
 

@@ -1,4 +1,4 @@
-#include "treeatlas/numeric/simd.hpp"
+#include "numeric/simd.hpp"
 
 #include <hwy/targets.h>
 

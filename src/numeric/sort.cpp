@@ -1,4 +1,4 @@
-#include "treeatlas/numeric/sort.hpp"
+#include "numeric/sort.hpp"
 
 #include <hwy/contrib/sort/vqsort.h>
 

@@ -1,4 +1,4 @@
-#include "anneal.hpp"
+#include "ranked/anneal.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shape_problem.hpp"
+#include "ranked/shape_problem.hpp"
 #include "treeatlas/ranked/mean.hpp"
 
 namespace treeatlas::ranked {

@@ -1,4 +1,4 @@
-#include "band_bound.hpp"
+#include "ranked/band_bound.hpp"
 
 #include <algorithm>
 #include <array>

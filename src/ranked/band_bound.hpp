@@ -8,7 +8,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "shape_problem.hpp"
+#include "ranked/shape_problem.hpp"
 
 namespace treeatlas::ranked {
 

@@ -1,4 +1,4 @@
-#include "beam_search.hpp"
+#include "ranked/beam_search.hpp"
 
 #include <algorithm>
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -7,7 +7,7 @@
 #include <tuple>
 
 #include "treeatlas/ranked/mean.hpp"
-#include "treeatlas/tree/fingerprint.hpp"
+#include "tree/fingerprint.hpp"
 
 namespace treeatlas::ranked {
 namespace {

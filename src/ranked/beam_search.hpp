@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "band_bound.hpp"
+#include "ranked/band_bound.hpp"
 
 namespace treeatlas::ranked {
 

@@ -5,12 +5,12 @@
 #include <limits>
 #include <numeric>
 
-#include "anneal.hpp"
-#include "beam_search.hpp"
-#include "mean_times.hpp"
+#include "ranked/anneal.hpp"
+#include "ranked/beam_search.hpp"
+#include "ranked/mean_times.hpp"
 #include "treeatlas/base/memory.hpp"
 #include "treeatlas/ranked/models.hpp"
-#include "treeatlas/ranked/order.hpp"
+#include "ranked/order.hpp"
 
 namespace treeatlas::ranked {
 namespace {

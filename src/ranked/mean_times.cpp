@@ -1,9 +1,9 @@
-#include "mean_times.hpp"
+#include "ranked/mean_times.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-#include "treeatlas/numeric/linear.hpp"
+#include "numeric/linear.hpp"
 
 namespace treeatlas::ranked {
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "treeatlas/numeric/linear.hpp"
+#include "numeric/linear.hpp"
 #include "treeatlas/ranked/f_matrix.hpp"
 
 namespace treeatlas::ranked {

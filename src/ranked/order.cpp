@@ -1,4 +1,4 @@
-#include "treeatlas/ranked/order.hpp"
+#include "ranked/order.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "shape_problem.hpp"
+#include "ranked/shape_problem.hpp"
 
 #include <algorithm>
 #include <cmath>

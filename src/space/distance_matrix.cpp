@@ -1,4 +1,4 @@
-#include "treeatlas/space/distance_matrix.hpp"
+#include "space/distance_matrix.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "treeatlas/space/drivers.hpp"
+#include "space/drivers.hpp"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "treeatlas/base/memory.hpp"
-#include "treeatlas/space/tiling.hpp"
+#include "space/tiling.hpp"
 
 namespace treeatlas {
 namespace {

@@ -1,4 +1,4 @@
-#include "treeatlas/space/shared_tiles.hpp"
+#include "space/shared_tiles.hpp"
 
 #include <algorithm>
 #include <atomic>

@@ -1,4 +1,4 @@
-#include "treeatlas/space/tiling.hpp"
+#include "space/tiling.hpp"
 
 #include <algorithm>
 

@@ -1,11 +1,11 @@
-#include "treeatlas/stats/autocorrelation.hpp"
+#include "stats/autocorrelation.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
-#include "treeatlas/numeric/lagged_products.hpp"
-#include "treeatlas/stats/descriptive.hpp"
+#include "numeric/lagged_products.hpp"
+#include "stats/descriptive.hpp"
 
 namespace treeatlas {
 namespace {

@@ -1,4 +1,4 @@
-#include "treeatlas/stats/bottleneck.hpp"
+#include "stats/bottleneck.hpp"
 
 #include <algorithm>
 #include <limits>

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "fitted_maps.hpp"
-#include "treeatlas/numeric/layout.hpp"
+#include "stats/fitted_maps.hpp"
+#include "numeric/layout.hpp"
 
 namespace treeatlas {
 namespace {

@@ -4,8 +4,8 @@
 #include <functional>
 #include <vector>
 
-#include "panels.hpp"
-#include "treeatlas/stats/centres.hpp"
+#include "stats/panels.hpp"
+#include "stats/centres.hpp"
 
 namespace treeatlas {
 namespace {

@@ -1,11 +1,11 @@
-#include "treeatlas/stats/centres.hpp"
+#include "stats/centres.hpp"
 
 #include <algorithm>
 #include <limits>
 #include <numeric>
 #include <utility>
 
-#include "panels.hpp"
+#include "stats/panels.hpp"
 #include "treeatlas/base/random.hpp"
 
 namespace treeatlas {

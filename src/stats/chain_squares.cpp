@@ -1,4 +1,4 @@
-#include "treeatlas/stats/chain_squares.hpp"
+#include "stats/chain_squares.hpp"
 
 #include <algorithm>
 #include <cmath>

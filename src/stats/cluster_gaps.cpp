@@ -1,11 +1,11 @@
-#include "treeatlas/stats/cluster_gaps.hpp"
+#include "stats/cluster_gaps.hpp"
 
 #include <algorithm>
 #include <array>
 #include <boost/pending/disjoint_sets.hpp>
 #include <cmath>
 
-#include "treeatlas/stats/descriptive.hpp"
+#include "stats/descriptive.hpp"
 
 namespace treeatlas {
 namespace {

@@ -7,10 +7,10 @@
 #include <functional>
 
 #include "treeatlas/base/memory.hpp"
-#include "treeatlas/stats/hartigan.hpp"
+#include "stats/hartigan.hpp"
 #include "treeatlas/stats/hierarchical.hpp"
-#include "treeatlas/stats/k_medoids.hpp"
-#include "treeatlas/stats/pcoa.hpp"
+#include "stats/k_medoids.hpp"
+#include "stats/pcoa.hpp"
 
 namespace treeatlas {
 namespace {

@@ -6,7 +6,7 @@
 #include <map>
 #include <utility>
 
-#include "treeatlas/stats/descriptive.hpp"
+#include "stats/descriptive.hpp"
 
 namespace treeatlas {
 namespace {

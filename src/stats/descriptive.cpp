@@ -1,4 +1,4 @@
-#include "treeatlas/stats/descriptive.hpp"
+#include "stats/descriptive.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -6,9 +6,9 @@
 #include <limits>
 
 #include "treeatlas/base/random.hpp"
-#include "treeatlas/numeric/layout.hpp"
-#include "treeatlas/numeric/sort.hpp"
-#include "treeatlas/stats/descriptive.hpp"
+#include "numeric/layout.hpp"
+#include "numeric/sort.hpp"
+#include "stats/descriptive.hpp"
 
 namespace treeatlas {
 namespace {

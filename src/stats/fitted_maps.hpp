@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-#include "treeatlas/numeric/simd.hpp"
+#include "numeric/simd.hpp"
 #include "treeatlas/stats/maps.hpp"
 
 namespace treeatlas {

@@ -1,4 +1,4 @@
-#include "graph.hpp"
+#include "stats/graph.hpp"
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "panels.hpp"
+#include "stats/panels.hpp"
 
 namespace treeatlas {
 namespace {

@@ -1,10 +1,10 @@
-#include "treeatlas/stats/hartigan.hpp"
+#include "stats/hartigan.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
-#include "treeatlas/numeric/layout.hpp"
+#include "numeric/layout.hpp"
 
 namespace treeatlas {
 namespace {

@@ -5,9 +5,9 @@
 #include <limits>
 #include <utility>
 
-#include "cluster_rows.hpp"
-#include "treeatlas/numeric/row_scans.hpp"
-#include "treeatlas/stats/spanning_tree.hpp"
+#include "stats/cluster_rows.hpp"
+#include "numeric/row_scans.hpp"
+#include "stats/spanning_tree.hpp"
 
 namespace treeatlas {
 namespace {

@@ -1,4 +1,4 @@
-#include "treeatlas/stats/k_medoids.hpp"
+#include "stats/k_medoids.hpp"
 
 #include <algorithm>
 #include <cassert>
@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-#include "treeatlas/numeric/row_scans.hpp"
+#include "numeric/row_scans.hpp"
 
 namespace treeatlas {
 namespace {

@@ -5,8 +5,8 @@
 #include <limits>
 #include <utility>
 
-#include "neighbours.hpp"
-#include "treeatlas/numeric/row_scans.hpp"
+#include "stats/neighbours.hpp"
+#include "numeric/row_scans.hpp"
 
 namespace treeatlas {
 namespace {

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <numeric>
 
-#include "fitted_maps.hpp"
-#include "treeatlas/stats/descriptive.hpp"
+#include "stats/fitted_maps.hpp"
+#include "stats/descriptive.hpp"
 #include "treeatlas/stats/embeddings.hpp"
-#include "treeatlas/stats/pcoa.hpp"
+#include "stats/pcoa.hpp"
 #include "treeatlas/stats/spectral.hpp"
 
 namespace treeatlas {

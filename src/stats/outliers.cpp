@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "treeatlas/stats/cluster_search.hpp"
-#include "treeatlas/stats/descriptive.hpp"
+#include "stats/descriptive.hpp"
 
 namespace treeatlas {
 namespace {

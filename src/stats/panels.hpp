@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "treeatlas/base/matrix.hpp"
-#include "treeatlas/numeric/row_scans.hpp"
+#include "numeric/row_scans.hpp"
 
 namespace treeatlas {
 

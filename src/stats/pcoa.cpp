@@ -1,13 +1,13 @@
-#include "treeatlas/stats/pcoa.hpp"
+#include "stats/pcoa.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
-#include "square_products.hpp"
-#include "treeatlas/numeric/eigenvectors.hpp"
-#include "treeatlas/numeric/row_scans.hpp"
-#include "treeatlas/stats/descriptive.hpp"
+#include "stats/square_products.hpp"
+#include "numeric/eigenvectors.hpp"
+#include "numeric/row_scans.hpp"
+#include "stats/descriptive.hpp"
 
 namespace treeatlas {
 namespace {

@@ -1,13 +1,13 @@
-#include "placer.hpp"
+#include "stats/placer.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numeric>
 
-#include "neighbours.hpp"
-#include "treeatlas/numeric/linear.hpp"
-#include "treeatlas/stats/descriptive.hpp"
+#include "stats/neighbours.hpp"
+#include "numeric/linear.hpp"
+#include "stats/descriptive.hpp"
 #include "treeatlas/stats/maps.hpp"
 #include "treeatlas/stats/nearest_neighbours.hpp"
 

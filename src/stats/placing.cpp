@@ -5,10 +5,10 @@
 #include <limits>
 #include <utility>
 
-#include "placer.hpp"
+#include "stats/placer.hpp"
 #include "treeatlas/base/random.hpp"
-#include "treeatlas/space/drivers.hpp"
-#include "treeatlas/stats/descriptive.hpp"
+#include "space/drivers.hpp"
+#include "stats/descriptive.hpp"
 #include "treeatlas/stats/outliers.hpp"
 
 namespace treeatlas {

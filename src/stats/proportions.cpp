@@ -1,4 +1,4 @@
-#include "treeatlas/stats/proportions.hpp"
+#include "stats/proportions.hpp"
 
 #include <algorithm>
 #include <boost/math/special_functions/gamma.hpp>

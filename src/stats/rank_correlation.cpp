@@ -1,10 +1,10 @@
-#include "treeatlas/stats/rank_correlation.hpp"
+#include "stats/rank_correlation.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "treeatlas/base/random.hpp"
-#include "treeatlas/stats/descriptive.hpp"
+#include "stats/descriptive.hpp"
 
 namespace treeatlas {
 namespace {

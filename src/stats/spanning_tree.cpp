@@ -1,9 +1,9 @@
-#include "treeatlas/stats/spanning_tree.hpp"
+#include "stats/spanning_tree.hpp"
 
 #include <algorithm>
 #include <limits>
 
-#include "treeatlas/numeric/row_scans.hpp"
+#include "numeric/row_scans.hpp"
 
 namespace treeatlas {
 

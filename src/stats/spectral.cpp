@@ -7,12 +7,12 @@
 #include <cmath>
 #include <numeric>
 
-#include "graph.hpp"
-#include "neighbours.hpp"
-#include "square_products.hpp"
-#include "treeatlas/numeric/eigenvectors.hpp"
-#include "treeatlas/space/drivers.hpp"
-#include "treeatlas/stats/spanning_tree.hpp"
+#include "stats/graph.hpp"
+#include "stats/neighbours.hpp"
+#include "stats/square_products.hpp"
+#include "numeric/eigenvectors.hpp"
+#include "space/drivers.hpp"
+#include "stats/spanning_tree.hpp"
 
 namespace treeatlas {
 namespace {

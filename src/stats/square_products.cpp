@@ -1,10 +1,10 @@
-#include "square_products.hpp"
+#include "stats/square_products.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <vector>
 
-#include "treeatlas/numeric/row_scans.hpp"
+#include "numeric/row_scans.hpp"
 
 namespace treeatlas {
 

@@ -6,13 +6,13 @@
 #include <numeric>
 #include <utility>
 
-#include "fitted_maps.hpp"
+#include "stats/fitted_maps.hpp"
 #include "treeatlas/base/error.hpp"
 #include "treeatlas/base/memory.hpp"
-#include "treeatlas/numeric/layout.hpp"
-#include "treeatlas/numeric/minimize.hpp"
-#include "treeatlas/numeric/sort.hpp"
-#include "treeatlas/stats/descriptive.hpp"
+#include "numeric/layout.hpp"
+#include "numeric/minimize.hpp"
+#include "numeric/sort.hpp"
+#include "stats/descriptive.hpp"
 
 namespace treeatlas {
 namespace {

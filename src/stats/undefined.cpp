@@ -1,4 +1,4 @@
-#include "treeatlas/stats/undefined.hpp"
+#include "stats/undefined.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "treeatlas/tree/branch_votes.hpp"
+#include "tree/branch_votes.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "treeatlas/tree/clade_counts.hpp"
+#include "tree/clade_counts.hpp"
 
 #include <algorithm>
 #include <cmath>

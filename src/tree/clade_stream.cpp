@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "treeatlas/tree/clade_counts.hpp"
+#include "tree/clade_counts.hpp"
 
 namespace treeatlas {
 

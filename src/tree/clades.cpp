@@ -1,4 +1,4 @@
-#include "treeatlas/tree/clades.hpp"
+#include "tree/clades.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "treeatlas/tree/consensus.hpp"
+#include "tree/consensus.hpp"
 
 #include <fmt/core.h>
 
@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "partial_consensus.hpp"
-#include "treeatlas/tree/clade_counts.hpp"
+#include "tree/partial_consensus.hpp"
+#include "tree/clade_counts.hpp"
 
 namespace treeatlas {
 namespace {

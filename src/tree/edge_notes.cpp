@@ -1,4 +1,4 @@
-#include "edge_notes.hpp"
+#include "tree/edge_notes.hpp"
 
 #include <algorithm>
 #include <array>

@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "labels.hpp"
+#include "tree/labels.hpp"
 
 namespace treeatlas {
 

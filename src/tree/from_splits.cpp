@@ -1,4 +1,4 @@
-#include "treeatlas/tree/from_splits.hpp"
+#include "tree/from_splits.hpp"
 
 #include <algorithm>
 #include <functional>

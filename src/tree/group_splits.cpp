@@ -5,8 +5,8 @@
 #include <functional>
 #include <set>
 
-#include "partial_splits.hpp"
-#include "treeatlas/tree/split_table.hpp"
+#include "tree/partial_splits.hpp"
+#include "tree/split_table.hpp"
 #include "treeatlas/tree/topologies.hpp"
 
 namespace treeatlas {

@@ -1,4 +1,4 @@
-#include "treeatlas/tree/hipstr.hpp"
+#include "tree/hipstr.hpp"
 
 #include <algorithm>
 #include <boost/unordered/unordered_flat_set.hpp>

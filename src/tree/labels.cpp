@@ -1,4 +1,4 @@
-#include "labels.hpp"
+#include "tree/labels.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "treeatlas/tree/neighbour_joining.hpp"
+#include "tree/neighbour_joining.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "treeatlas/numeric/row_scans.hpp"
+#include "numeric/row_scans.hpp"
 
 namespace treeatlas {
 namespace {

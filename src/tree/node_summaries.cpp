@@ -1,4 +1,4 @@
-#include "treeatlas/tree/node_summaries.hpp"
+#include "tree/node_summaries.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,9 +1,9 @@
-#include "partial_consensus.hpp"
+#include "tree/partial_consensus.hpp"
 
 #include <algorithm>
 #include <vector>
 
-#include "place_taxa.hpp"
+#include "tree/place_taxa.hpp"
 #include "treeatlas/tree/annotations.hpp"
 
 namespace treeatlas {

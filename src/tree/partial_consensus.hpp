@@ -1,6 +1,6 @@
 #pragma once
 
-#include "treeatlas/tree/consensus.hpp"
+#include "tree/consensus.hpp"
 
 namespace treeatlas {
 

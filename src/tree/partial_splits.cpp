@@ -1,11 +1,11 @@
-#include "partial_splits.hpp"
+#include "tree/partial_splits.hpp"
 
 #include <algorithm>
 #include <functional>
 
-#include "treeatlas/tree/consensus.hpp"
-#include "treeatlas/tree/neighbour_joining.hpp"
-#include "treeatlas/tree/rooting.hpp"
+#include "tree/consensus.hpp"
+#include "tree/neighbour_joining.hpp"
+#include "tree/rooting.hpp"
 
 namespace treeatlas {
 namespace {

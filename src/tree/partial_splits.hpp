@@ -8,9 +8,9 @@
 #include <span>
 #include <vector>
 
-#include "treeatlas/tree/branch_votes.hpp"
-#include "treeatlas/tree/clades.hpp"
-#include "treeatlas/tree/leaf_paths.hpp"
+#include "tree/branch_votes.hpp"
+#include "tree/clades.hpp"
+#include "tree/leaf_paths.hpp"
 
 namespace treeatlas {
 

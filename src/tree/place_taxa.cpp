@@ -1,4 +1,4 @@
-#include "place_taxa.hpp"
+#include "tree/place_taxa.hpp"
 
 #include <algorithm>
 #include <functional>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "partial_splits.hpp"
+#include "tree/partial_splits.hpp"
 
 namespace treeatlas {
 

@@ -1,4 +1,4 @@
-#include "treeatlas/tree/restriction.hpp"
+#include "tree/restriction.hpp"
 
 #include <algorithm>
 #include <bit>

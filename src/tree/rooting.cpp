@@ -1,11 +1,11 @@
-#include "treeatlas/tree/rooting.hpp"
+#include "tree/rooting.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <vector>
 
-#include "edge_notes.hpp"
+#include "tree/edge_notes.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/tree/support.hpp"
 

@@ -1,11 +1,11 @@
-#include "treeatlas/tree/sample.hpp"
+#include "tree/sample.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <optional>
 
 #include "treeatlas/tree/annotations.hpp"
-#include "treeatlas/tree/survey.hpp"
+#include "tree/survey.hpp"
 
 namespace treeatlas {
 namespace {

@@ -1,4 +1,4 @@
-#include "treeatlas/tree/shape.hpp"
+#include "tree/shape.hpp"
 
 #include <cmath>
 

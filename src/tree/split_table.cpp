@@ -1,9 +1,9 @@
-#include "treeatlas/tree/split_table.hpp"
+#include "tree/split_table.hpp"
 
 #include <algorithm>
 #include <boost/unordered/unordered_flat_map.hpp>
 
-#include "treeatlas/tree/fingerprint.hpp"
+#include "tree/fingerprint.hpp"
 
 namespace treeatlas {
 namespace {

@@ -1,4 +1,4 @@
-#include "treeatlas/tree/spread.hpp"
+#include "tree/spread.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -6,7 +6,7 @@
 #include <numeric>
 #include <vector>
 
-#include "treeatlas/numeric/sort.hpp"
+#include "numeric/sort.hpp"
 
 namespace treeatlas {
 namespace {

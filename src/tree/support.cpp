@@ -7,8 +7,8 @@
 #include <cmath>
 #include <vector>
 
-#include "edge_notes.hpp"
-#include "support_fields.hpp"
+#include "tree/edge_notes.hpp"
+#include "tree/support_fields.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {

@@ -1,11 +1,11 @@
-#include "support_fields.hpp"
+#include "tree/support_fields.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "edge_notes.hpp"
+#include "tree/edge_notes.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {

@@ -1,4 +1,4 @@
-#include "treeatlas/tree/survey.hpp"
+#include "tree/survey.hpp"
 
 #include <algorithm>
 #include <cmath>

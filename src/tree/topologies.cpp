@@ -5,7 +5,7 @@
 #include <bit>
 #include <boost/unordered/unordered_flat_map.hpp>
 
-#include "treeatlas/tree/fingerprint.hpp"
+#include "tree/fingerprint.hpp"
 
 namespace treeatlas {
 namespace {

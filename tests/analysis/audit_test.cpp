@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "support/trees.hpp"
-#include "treeatlas/io/write_table.hpp"
+#include "io/write_table.hpp"
 
 namespace treeatlas {
 namespace {

@@ -9,8 +9,8 @@
 
 #include "naive/splits.hpp"
 #include "support/trees.hpp"
-#include "treeatlas/stats/autocorrelation.hpp"
-#include "treeatlas/stats/descriptive.hpp"
+#include "stats/autocorrelation.hpp"
+#include "stats/descriptive.hpp"
 
 namespace treeatlas {
 namespace {

@@ -9,11 +9,11 @@
 
 #include "support/trees.hpp"
 #include "treeatlas/analysis/cluster.hpp"
-#include "treeatlas/analysis/points.hpp"
+#include "treeatlas/points/points.hpp"
 #include "treeatlas/analysis/summarize.hpp"
 #include "treeatlas/io/write_trees.hpp"
-#include "treeatlas/space/drivers.hpp"
-#include "treeatlas/stats/k_medoids.hpp"
+#include "space/drivers.hpp"
+#include "stats/k_medoids.hpp"
 
 namespace treeatlas::test {
 namespace {

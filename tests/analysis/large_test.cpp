@@ -12,11 +12,11 @@
 #include "treeatlas/analysis/classify.hpp"
 #include "treeatlas/analysis/compare.hpp"
 #include "treeatlas/analysis/explore.hpp"
-#include "treeatlas/analysis/json.hpp"
-#include "treeatlas/analysis/points.hpp"
+#include "treeatlas/present/json.hpp"
+#include "treeatlas/points/points.hpp"
 #include "treeatlas/io/write_trees.hpp"
-#include "treeatlas/metrics/cost.hpp"
-#include "treeatlas/stats/descriptive.hpp"
+#include "metrics/cost.hpp"
+#include "stats/descriptive.hpp"
 
 namespace treeatlas::test {
 namespace {

@@ -7,7 +7,7 @@
 #include <fstream>
 
 #include "support/trees.hpp"
-#include "treeatlas/analysis/cohort.hpp"
+#include "treeatlas/load/cohort.hpp"
 
 namespace treeatlas::test {
 namespace {

@@ -8,11 +8,11 @@
 #include <map>
 
 #include "support/trees.hpp"
-#include "treeatlas/bhv/geodesic.hpp"
-#include "treeatlas/stats/bottleneck.hpp"
-#include "treeatlas/stats/rank_correlation.hpp"
-#include "treeatlas/tree/neighbour_joining.hpp"
-#include "treeatlas/tree/restriction.hpp"
+#include "bhv/geodesic.hpp"
+#include "stats/bottleneck.hpp"
+#include "stats/rank_correlation.hpp"
+#include "tree/neighbour_joining.hpp"
+#include "tree/restriction.hpp"
 
 namespace treeatlas {
 namespace {

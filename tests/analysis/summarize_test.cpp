@@ -12,9 +12,9 @@
 #include "naive/splits.hpp"
 #include "support/trees.hpp"
 #include "treeatlas/io/write_trees.hpp"
-#include "treeatlas/tree/consensus.hpp"
-#include "treeatlas/tree/hipstr.hpp"
-#include "treeatlas/tree/node_summaries.hpp"
+#include "tree/consensus.hpp"
+#include "tree/hipstr.hpp"
+#include "tree/node_summaries.hpp"
 
 namespace treeatlas::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "treeatlas/analysis/tree_space.hpp"
+#include "commands/dist/tree_space.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -9,9 +9,9 @@
 #include "naive/tree_space.hpp"
 #include "support/trees.hpp"
 #include "treeatlas/analysis/summarize.hpp"
-#include "treeatlas/bhv/projective.hpp"
+#include "bhv/projective.hpp"
 #include "treeatlas/io/write_trees.hpp"
-#include "treeatlas/numeric/simd.hpp"
+#include "numeric/simd.hpp"
 #include "treeatlas/tree/topologies.hpp"
 
 namespace treeatlas::test {

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "fuzz.hpp"
-#include "treeatlas/io/sequences_or_matrix.hpp"
+#include "io/sequences_or_matrix.hpp"
 
 namespace treeatlas::fuzz {
 namespace {

@@ -1,12 +1,12 @@
 // Sheets, and the tables that are read from them: metadata, roles of tips, MCMC logs, mutations,
 // word lists, dates, ages, outcomes and population sizes.
 
-#include "analysis/mcmc_log.hpp"
-#include "analysis/number_sheets.hpp"
-#include "analysis/subtrees_parts.hpp"
+#include "load/mcmc_log.hpp"
+#include "load/number_sheets.hpp"
+#include "commands/subtrees/parts.hpp"
 #include "fuzz.hpp"
 #include "treeatlas/analysis/build.hpp"
-#include "treeatlas/analysis/covariates.hpp"
+#include "treeatlas/load/covariates.hpp"
 #include "treeatlas/analysis/ranked.hpp"
 #include "treeatlas/io/read_trees.hpp"
 

@@ -1,7 +1,7 @@
 // What people type in a cell, a name or an option: dates, numbers, burn-ins, positions, supports,
 // thresholds, ranked trees and annotations. A text is a list of them, one to a line.
 
-#include "analysis/subtrees_parts.hpp"
+#include "commands/subtrees/parts.hpp"
 #include "fuzz.hpp"
 #include "treeatlas/analysis/input.hpp"
 #include "treeatlas/analysis/ranked.hpp"

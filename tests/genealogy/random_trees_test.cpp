@@ -1,4 +1,4 @@
-#include "treeatlas/genealogy/random_trees.hpp"
+#include "genealogy/random_trees.hpp"
 
 #include <gtest/gtest.h>
 

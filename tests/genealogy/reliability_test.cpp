@@ -9,8 +9,8 @@
 #include <set>
 
 #include "support/trees.hpp"
-#include "treeatlas/genealogy/exact_errors.hpp"
-#include "treeatlas/genealogy/populations.hpp"
+#include "genealogy/exact_errors.hpp"
+#include "genealogy/populations.hpp"
 
 namespace treeatlas {
 namespace {

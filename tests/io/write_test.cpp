@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "support/trees.hpp"
-#include "treeatlas/io/write_table.hpp"
+#include "io/write_table.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
 namespace treeatlas::test {

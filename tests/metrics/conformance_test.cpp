@@ -9,9 +9,9 @@
 #include "naive/metrics.hpp"
 #include "support/trees.hpp"
 
-#include "treeatlas/numeric/simd.hpp"
-#include "treeatlas/space/drivers.hpp"
-#include "treeatlas/tree/rooting.hpp"
+#include "numeric/simd.hpp"
+#include "space/drivers.hpp"
+#include "tree/rooting.hpp"
 #include "treeatlas/tree/topologies.hpp"
 
 namespace treeatlas::test {

@@ -7,7 +7,7 @@
 #include "naive/metrics.hpp"
 #include "support/trees.hpp"
 #include "treeatlas/io/write_trees.hpp"
-#include "treeatlas/numeric/simd.hpp"
+#include "numeric/simd.hpp"
 
 namespace treeatlas::test {
 namespace {

@@ -6,7 +6,7 @@
 #include <numbers>
 
 #include "support/trees.hpp"
-#include "treeatlas/bhv/geodesic.hpp"
+#include "bhv/geodesic.hpp"
 #include "treeatlas/tree/topologies.hpp"
 
 namespace treeatlas::naive {

@@ -1,4 +1,4 @@
-#include "treeatlas/numeric/assignment.hpp"
+#include "numeric/assignment.hpp"
 
 #include <gtest/gtest.h>
 

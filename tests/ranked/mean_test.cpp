@@ -8,7 +8,7 @@
 #include "support/trees.hpp"
 
 #include "treeatlas/analysis/ranked.hpp"
-#include "treeatlas/ranked/order.hpp"
+#include "ranked/order.hpp"
 
 namespace treeatlas::test {
 namespace {

@@ -10,8 +10,8 @@
 
 #include "treeatlas/analysis/ranked.hpp"
 #include "treeatlas/io/write_trees.hpp"
-#include "treeatlas/numeric/simd.hpp"
-#include "treeatlas/ranked/order.hpp"
+#include "numeric/simd.hpp"
+#include "ranked/order.hpp"
 
 namespace treeatlas::test {
 namespace {

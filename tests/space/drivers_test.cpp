@@ -1,4 +1,4 @@
-#include "treeatlas/space/drivers.hpp"
+#include "space/drivers.hpp"
 
 #include <gtest/gtest.h>
 
@@ -9,7 +9,7 @@
 #include <set>
 
 #include "treeatlas/base/error.hpp"
-#include "treeatlas/space/shared_tiles.hpp"
+#include "space/shared_tiles.hpp"
 
 namespace treeatlas {
 namespace {

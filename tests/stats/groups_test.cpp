@@ -7,14 +7,14 @@
 #include <set>
 
 #include "naive/stats.hpp"
-#include "treeatlas/numeric/simd.hpp"
-#include "treeatlas/stats/autocorrelation.hpp"
+#include "numeric/simd.hpp"
+#include "stats/autocorrelation.hpp"
 #include "treeatlas/stats/centre_bootstrap.hpp"
-#include "treeatlas/stats/centres.hpp"
+#include "stats/centres.hpp"
 #include "treeatlas/stats/distance_distributions.hpp"
 #include "treeatlas/stats/embeddings.hpp"
 #include "treeatlas/stats/nearest_neighbours.hpp"
-#include "treeatlas/stats/proportions.hpp"
+#include "stats/proportions.hpp"
 
 namespace treeatlas {
 namespace {

@@ -8,13 +8,13 @@
 
 #include "naive/stats.hpp"
 #include "stats/square_products.hpp"
-#include "treeatlas/numeric/simd.hpp"
+#include "numeric/simd.hpp"
 #include "treeatlas/stats/cluster_methods.hpp"
-#include "treeatlas/stats/descriptive.hpp"
+#include "stats/descriptive.hpp"
 #include "treeatlas/stats/distortion.hpp"
 #include "treeatlas/stats/hierarchical.hpp"
-#include "treeatlas/stats/pcoa.hpp"
-#include "treeatlas/stats/spanning_tree.hpp"
+#include "stats/pcoa.hpp"
+#include "stats/spanning_tree.hpp"
 
 namespace treeatlas {
 namespace {

@@ -6,10 +6,10 @@
 #include <boost/random/normal_distribution.hpp>
 #include <cmath>
 
-#include "treeatlas/space/drivers.hpp"
-#include "treeatlas/stats/descriptive.hpp"
+#include "space/drivers.hpp"
+#include "stats/descriptive.hpp"
 #include "treeatlas/stats/outliers.hpp"
-#include "treeatlas/stats/pcoa.hpp"
+#include "stats/pcoa.hpp"
 
 namespace treeatlas::test {
 namespace {

@@ -4,13 +4,13 @@
 #include <cmath>
 
 #include "naive/stats.hpp"
-#include "treeatlas/numeric/simd.hpp"
+#include "numeric/simd.hpp"
 #include "treeatlas/stats/cluster_search.hpp"
 #include "treeatlas/stats/hierarchical.hpp"
-#include "treeatlas/stats/k_medoids.hpp"
+#include "stats/k_medoids.hpp"
 #include "treeatlas/stats/outliers.hpp"
-#include "treeatlas/stats/pcoa.hpp"
-#include "treeatlas/stats/spanning_tree.hpp"
+#include "stats/pcoa.hpp"
+#include "stats/spanning_tree.hpp"
 
 namespace treeatlas {
 namespace {

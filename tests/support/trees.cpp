@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "treeatlas/space/drivers.hpp"
+#include "space/drivers.hpp"
 
 namespace treeatlas::test {
 namespace {

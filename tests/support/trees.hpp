@@ -15,7 +15,7 @@ namespace treeatlas::test {
 
 /// Reads files of tests/data.
 TreeSet fixture(const std::vector<std::string>& names, const ReadOptions& options = {},
-                const Context& context = {});
+                const Context& context = default_context());
 /// The path of a public data file, if the folder that holds them is beside the checkout.
 std::optional<std::string> public_data(std::string_view name);
 
@@ -48,7 +48,7 @@ std::string ladders(std::size_t leaves);
 
 /// The condensed distances.
 std::vector<double> distances(const TreeSet& trees, std::string_view metric,
-                              const MetricOptions& options = {}, const Context& context = {});
+                              const MetricOptions& options = {}, const Context& context = default_context());
 /// The message of the `InputError` that `action` throws, or "no error".
 std::string error_of(const std::function<void()>& action);
 

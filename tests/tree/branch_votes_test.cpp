@@ -1,4 +1,4 @@
-#include "treeatlas/tree/branch_votes.hpp"
+#include "tree/branch_votes.hpp"
 
 #include <gtest/gtest.h>
 
@@ -7,7 +7,7 @@
 #include <tuple>
 
 #include "support/trees.hpp"
-#include "treeatlas/tree/consensus.hpp"
+#include "tree/consensus.hpp"
 
 namespace treeatlas::test {
 namespace {

@@ -1,11 +1,11 @@
-#include "treeatlas/tree/neighbour_joining.hpp"
+#include "tree/neighbour_joining.hpp"
 
 #include <gtest/gtest.h>
 
 #include <numeric>
 
 #include "support/trees.hpp"
-#include "treeatlas/numeric/simd.hpp"
+#include "numeric/simd.hpp"
 
 namespace treeatlas::test {
 namespace {

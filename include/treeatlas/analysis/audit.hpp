@@ -57,7 +57,7 @@ struct Audit {
 std::vector<std::string> audit_test_names();
 
 /// Throws `InputError` for an unknown or unlabelled metric, an unknown test or a bad scale.
-Audit audit(const AuditOptions& options, const Context& context = {});
+Audit audit(const AuditOptions& options, const Context& context = default_context());
 
 /// The scores and then, as the test "overall", the mean ranks.
 Table score_table(const Audit& result);

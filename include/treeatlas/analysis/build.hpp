@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "treeatlas/analysis/json.hpp"
+#include "treeatlas/present/json.hpp"
 #include "treeatlas/genealogy/characters.hpp"
 #include "treeatlas/genealogy/fit.hpp"
 #include "treeatlas/io/alignment.hpp"
@@ -29,7 +29,7 @@ struct Evidence {
   std::function<Matrix(std::span<const Index> units)> resampled;
 };
 
-Evidence evidence_of(const Alignment& alignment, Substitution model, const Context& context = {});
+Evidence evidence_of(const Alignment& alignment, Substitution model, const Context& context = default_context());
 
 /// An empty name asks for the column's usual headings.
 struct WordColumns {
@@ -56,10 +56,10 @@ struct MutationColumns {
 };
 
 Evidence read_word_list(const std::string& path, const WordColumns& columns,
-                        const Context& context = {});
+                        const Context& context = default_context());
 /// One for each patient.
 std::vector<Evidence> read_mutations(const std::string& path, const MutationColumns& columns,
-                                     const Context& context = {});
+                                     const Context& context = default_context());
 
 struct BuildInput {
   enum class Kind : std::uint8_t { kSequencesOrMatrix, kWords, kMutations };
@@ -76,7 +76,7 @@ struct BuildInput {
 };
 
 /// Throws `InputError` for a repeated name, and for a distance that is NA or infinite.
-std::vector<Evidence> load_evidence(const BuildInput& input, const Context& context = {});
+std::vector<Evidence> load_evidence(const BuildInput& input, const Context& context = default_context());
 void check_evidence(const Evidence& evidence);
 
 struct BuildOptions {
@@ -98,7 +98,7 @@ struct Built {
 };
 
 Built build_trees(std::vector<Evidence> evidence, const BuildOptions& options,
-                  const Context& context = {});
+                  const Context& context = default_context());
 
 std::vector<std::string> verdict(const Built& result);
 /// For trees of patients: a row for each, with its Newick. Otherwise none.

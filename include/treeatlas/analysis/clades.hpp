@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "treeatlas/analysis/cohort.hpp"
-#include "treeatlas/analysis/json.hpp"
-#include "treeatlas/analysis/sampling.hpp"
+#include "treeatlas/load/cohort.hpp"
+#include "treeatlas/present/json.hpp"
+#include "treeatlas/points/sampling.hpp"
 #include "treeatlas/base/table.hpp"
 #include "treeatlas/tree/group_splits.hpp"
 
@@ -57,7 +57,7 @@ struct ContrastOptions {
 };
 
 CladeContrast contrast_clades(const TreeSet& trees, const TreeGroups& groups,
-                              const ContrastOptions& options, const Context& context = {});
+                              const ContrastOptions& options, const Context& context = default_context());
 
 struct CladesOptions {
   /// For finding clusters, and whether the trees are rooted.
@@ -72,7 +72,7 @@ struct CladesOptions {
 };
 
 CladeContrast find_clades(const TreeSet& trees, const CladesOptions& options,
-                          const Context& context = {});
+                          const Context& context = default_context());
 
 /// A sentence that names the top clades; nothing if there are no two groups, or no splits.
 std::string on_clades(const CladeContrast& contrast);

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "treeatlas/analysis/points.hpp"
+#include "treeatlas/points/points.hpp"
 #include "treeatlas/base/table.hpp"
 #include "treeatlas/stats/cluster_search.hpp"
 
@@ -44,7 +44,7 @@ struct Clustering {
 };
 
 Clustering cluster(const Points& points, const ClusterOptions& options,
-                   const Context& context = {});
+                   const Context& context = default_context());
 
 /// A row for each trial.
 Table trial_table(std::span<const ClusterTrial> trials);

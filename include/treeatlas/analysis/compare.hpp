@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "treeatlas/analysis/clades.hpp"
-#include "treeatlas/analysis/cohort.hpp"
-#include "treeatlas/analysis/sampling.hpp"
-#include "treeatlas/analysis/view.hpp"
+#include "treeatlas/load/cohort.hpp"
+#include "treeatlas/points/sampling.hpp"
+#include "treeatlas/points/view.hpp"
 #include "treeatlas/base/table.hpp"
 #include "treeatlas/stats/centre_bootstrap.hpp"
 #include "treeatlas/stats/distance_distributions.hpp"
@@ -79,7 +79,7 @@ struct Comparison {
 
 /// Do these groups of trees differ? Throws `InputError` for a group of one unit.
 Comparison compare(const TreeSet& trees, const CompareOptions& options = {},
-                   const Context& context = {});
+                   const Context& context = default_context());
 
 std::vector<std::pair<std::string, TestResult>> named_tests(const Comparison& result);
 std::vector<std::string> verdict(const Comparison& result);

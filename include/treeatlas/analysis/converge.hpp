@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "treeatlas/analysis/chains.hpp"
+#include "treeatlas/load/chains.hpp"
 #include "treeatlas/analysis/clades.hpp"
-#include "treeatlas/analysis/json.hpp"
-#include "treeatlas/analysis/scored_map.hpp"
+#include "treeatlas/present/json.hpp"
+#include "treeatlas/points/scored_map.hpp"
 
 namespace treeatlas {
 
@@ -115,7 +115,7 @@ struct Convergence {
 /// Takes memory linear in the trees. Throws `InputError` if their taxa or weights differ, or a run
 /// is too short to say anything of.
 Convergence converge(Chains chains, const ConvergeOptions& options = {},
-                     const Context& context = {});
+                     const Context& context = default_context());
 
 /// A few sentences in plain words: what failed, and what to do next.
 std::vector<std::string> verdict(const Convergence& result);

@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "treeatlas/analysis/clades.hpp"
-#include "treeatlas/analysis/covariates.hpp"
+#include "treeatlas/load/covariates.hpp"
 #include "treeatlas/analysis/inventory.hpp"
-#include "treeatlas/analysis/sampling.hpp"
-#include "treeatlas/analysis/scored_map.hpp"
+#include "treeatlas/points/sampling.hpp"
+#include "treeatlas/points/scored_map.hpp"
 #include "treeatlas/analysis/tree_distances.hpp"
 #include "treeatlas/base/random.hpp"
 #include "treeatlas/base/table.hpp"
@@ -134,7 +134,7 @@ struct Exploration {
 
 /// Finds outliers, clusters and a map, and how far to trust them (Smith 2022).
 Exploration explore(const TreeSet& trees, const ExploreOptions& options = {},
-                    const Context& context = {});
+                    const Context& context = default_context());
 
 /// A few sentences in plain words.
 std::vector<std::string> verdict(const Exploration& result);

@@ -31,7 +31,7 @@ struct Inventory {
   std::size_t weighted = 0;
 };
 
-Inventory take_inventory(const TreeSet& trees, const Context& context = {});
+Inventory take_inventory(const TreeSet& trees, const Context& context = default_context());
 
 /// A few lines for a person.
 std::vector<std::string> describe(const Inventory& inventory);

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "treeatlas/analysis/covariates.hpp"
-#include "treeatlas/analysis/points.hpp"
-#include "treeatlas/analysis/scored_map.hpp"
+#include "treeatlas/load/covariates.hpp"
+#include "treeatlas/points/points.hpp"
+#include "treeatlas/points/scored_map.hpp"
 #include "treeatlas/stats/embeddings.hpp"
 
 namespace treeatlas {
@@ -30,6 +30,6 @@ struct Mapping {
   Stretch stretch;
 };
 
-Mapping map_points(const Points& points, const MapOptions& options, const Context& context = {});
+Mapping map_points(const Points& points, const MapOptions& options, const Context& context = default_context());
 
 }  // namespace treeatlas

@@ -35,19 +35,19 @@ struct RankedSample {
 };
 
 RankedSample ranked_sample(const TreeSet& trees, const ranked::Reading& reading = {},
-                           const Context& context = {});
-RankedSample ranked_sample(const ShapeModel& model, const Context& context = {});
+                           const Context& context = default_context());
+RankedSample ranked_sample(const ShapeModel& model, const Context& context = default_context());
 
 /// Shapes from the model, with the times of the coalescent in these `epochs`; without any, with a
 /// unit of time between branchings.
 TreeSet simulate_ranked(const ShapeModel& model, std::span<const ranked::Epoch> epochs = {},
-                        const Context& context = {});
+                        const Context& context = default_context());
 /// From a table with the columns time and size. Each size holds until the next time.
-std::vector<ranked::Epoch> read_epochs(const std::string& path, const Context& context = {});
+std::vector<ranked::Epoch> read_epochs(const std::string& path, const Context& context = default_context());
 
 /// A row for each tree: its code, times and strings, and perhaps its F-matrix.
 Table encode_ranked(const TreeSet& trees, bool with_matrices, const ranked::Reading& reading = {},
-                    const Context& context = {});
+                    const Context& context = default_context());
 /// Each text is a code "1,2,3,2", an F-matrix "2;1,3" or strings "1,2,2/1,0,0".
 TreeSet decode_ranked(std::span<const std::string> texts);
 /// Every shape with its probability, or every pair of strings; or only their number.
@@ -63,14 +63,14 @@ struct RankedMean {
 };
 
 RankedMean ranked_mean(const RankedSample& sample, const ranked::MeanOptions& options = {},
-                       const Context& context = {});
+                       const Context& context = default_context());
 RankedMean ranked_mean(const ShapeModel& model, const ranked::MeanOptions& options = {},
-                       const Context& context = {});
+                       const Context& context = default_context());
 std::vector<std::string> verdict(const RankedMean& result);
 
 /// The trees in their total order about the `reference`, by default Kingman's first mean.
 Table ranked_order(const RankedSample& sample, const std::optional<ranked::Code>& reference = {},
-                   const Context& context = {});
+                   const Context& context = default_context());
 
 struct RankedBall {
   struct Side {
@@ -96,7 +96,7 @@ struct RankedBall {
 
 /// The `centre` is by default the sample's first mean.
 RankedBall ranked_ball(const RankedSample& sample, double level,
-                       const std::optional<ranked::Code>& centre = {}, const Context& context = {});
+                       const std::optional<ranked::Code>& centre = {}, const Context& context = default_context());
 Table table_of(const RankedBall& result);
 std::vector<std::string> verdict(const RankedBall& result);
 
@@ -121,7 +121,7 @@ struct RankedTest {
 
 /// Tests whether the mean F-matrix of a sample from files is that of Kingman's model.
 RankedTest ranked_test(const RankedSample& sample, const RankedTestOptions& options = {},
-                       const Context& context = {});
+                       const Context& context = default_context());
 Table table_of(const RankedTest& result);
 std::vector<std::string> verdict(const RankedTest& result);
 
@@ -148,7 +148,7 @@ struct RankedPicture {
 };
 
 RankedPicture ranked_picture(const RankedSample& sample, const ranked::MeanOptions& options,
-                             double level, const Context& context = {});
+                             double level, const Context& context = default_context());
 inline std::vector<std::string> verdict(const RankedPicture& result) { return result.verdict; }
 inline std::vector<NamedTable> tables(const RankedPicture& /*result*/) { return {}; }
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "treeatlas/analysis/json.hpp"
+#include "treeatlas/present/json.hpp"
 #include "treeatlas/genealogy/rebuilding.hpp"
 #include "treeatlas/io/read_matrix.hpp"
 
@@ -82,9 +82,9 @@ struct Reliability {
   std::vector<NamedTable> plots;
 };
 
-Reliability reliability(const ReliabilityOptions& options, const Context& context = {});
+Reliability reliability(const ReliabilityOptions& options, const Context& context = default_context());
 Reliability reliability(const NamedMatrix& matrix, const ReliabilityOptions& options,
-                        const Context& context = {});
+                        const Context& context = default_context());
 
 std::vector<std::string> verdict(const Reliability& result);
 /// differences; if they were computed, topology, two_leaves and three_leaves; with a matrix, clades

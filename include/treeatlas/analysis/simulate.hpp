@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "treeatlas/analysis/json.hpp"
+#include "treeatlas/present/json.hpp"
 #include "treeatlas/analysis/ranked.hpp"
 
 namespace treeatlas {
@@ -51,7 +51,7 @@ struct Simulation {
   Matrix distances;
 };
 
-Simulation simulate(const SimulateOptions& options, const Context& context = {});
+Simulation simulate(const SimulateOptions& options, const Context& context = default_context());
 
 std::string to_json(const Simulation& result, const Provenance& provenance);
 

@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "treeatlas/analysis/cohort.hpp"
-#include "treeatlas/analysis/json.hpp"
+#include "treeatlas/load/cohort.hpp"
+#include "treeatlas/present/json.hpp"
 #include "treeatlas/io/alignment.hpp"
 #include "treeatlas/io/dates.hpp"
 #include "treeatlas/stats/hierarchical.hpp"
@@ -76,10 +76,10 @@ std::string to_json(const CloudReport& report, const Provenance& provenance);
 
 /// The subtrees of each tree in turn, with their leaves' own names unless `by_position`.
 TreeSet cut_subtrees(const TreeSet& trees, const CloudOptions& options, bool by_position = false,
-                     const Context& context = {});
+                     const Context& context = default_context());
 
 /// A cloud for each tree, all on the same sets of leaves.
-Clouds clouds_of(const TreeSet& trees, const CloudOptions& options, const Context& context = {});
+Clouds clouds_of(const TreeSet& trees, const CloudOptions& options, const Context& context = default_context());
 
 /// A cloud for each window of k consecutive seasons: the neighbour-joining trees of the Hamming
 /// distances among one sequence from each. With `Sets::kAllIfFew`, a window that has few ways to
@@ -90,13 +90,13 @@ struct SeasonClouds : Clouds {
   std::vector<double> choices;
 };
 SeasonClouds clouds_of(const Alignment& alignment, const CloudOptions& options,
-                       const Context& context = {});
+                       const Context& context = default_context());
 
 /// The trees of all the clouds, one after another.
 TreeSet trees_of(const Clouds& clouds);
 
 /// Each cloud's Frechet mean and variance.
-CloudReport cloud_means(const Clouds& clouds, const Context& context = {});
+CloudReport cloud_means(const Clouds& clouds, const Context& context = default_context());
 
 /// A table with a column of seasons and one of outcomes, which is named unless it is the only
 /// other.
@@ -107,19 +107,19 @@ struct OutcomeSource {
 /// The same for windows of seasons. Given outcomes, it regresses each season's on the variance of
 /// the window that ends just before it.
 CloudReport season_variances(const SeasonClouds& clouds, const OutcomeSource& outcomes,
-                             std::uint64_t seed, const Context& context = {});
+                             std::uint64_t seed, const Context& context = default_context());
 
 /// Joins each tree's successive windows by geodesics, with so many `steps` along each.
 CloudReport window_curve(const TreeSet& trees, CloudOptions options, std::size_t steps,
-                         const Context& context = {});
+                         const Context& context = default_context());
 /// The same through the means of successive windows of seasons.
 CloudReport window_curve(const SeasonClouds& clouds, std::size_t steps,
-                         const Context& context = {});
+                         const Context& context = default_context());
 
 /// For each k from `options.k` to `last_k` and each pair of trees: their own distance, their
 /// subtrees' mean distance, the matching distances and the stability bound.
 CloudReport match_clouds(const TreeSet& trees, CloudOptions options, std::size_t last_k,
-                         bool unlabelled, const Context& context = {});
+                         bool unlabelled, const Context& context = default_context());
 
 struct CloudClustering {
   std::size_t clusters = 2;
@@ -129,7 +129,7 @@ struct CloudClustering {
 };
 /// Clusters clouds of one size by their matching distances.
 CloudReport cluster_clouds(const Clouds& clouds, const CloudClustering& options,
-                           const Context& context = {});
+                           const Context& context = default_context());
 
 struct CloudVoting {
   CohortOptions cohort;
@@ -140,6 +140,6 @@ struct CloudVoting {
 /// Names each tree's group by the majority of one nearest-neighbour classifier for each set of
 /// leaves. The first `known` trees teach them and are cross-validated; the rest are predicted.
 CloudReport classify_by_clouds(const TreeSet& trees, std::size_t known, const CloudOptions& options,
-                               const CloudVoting& voting, const Context& context = {});
+                               const CloudVoting& voting, const Context& context = default_context());
 
 }  // namespace treeatlas

@@ -86,12 +86,12 @@ struct Summary {
 /// Honours the trees' weights. See docs/summaries.md. If the trees were rooted on an `outgroup`,
 /// so is the result.
 Summary summarize(const TreeStream& trees, const SummaryOptions& options = {},
-                  const Context& context = {}, std::span<const std::string> outgroup = {});
+                  const Context& context = default_context(), std::span<const std::string> outgroup = {});
 
 /// The same from files. Memory does not grow with them, but for a medoid, a mean, or trees whose
 /// taxa differ.
 Summary summarize(const TreeInput& input, const SummaryOptions& options = {},
-                  const Context& context = {});
+                  const Context& context = default_context());
 
 /// The trees with their labels and lengths but no comments, for Newick.
 TreeSet plain_trees(const Summary& summary);

@@ -9,7 +9,7 @@
 
 #include "treeatlas/base/table.hpp"
 #include "treeatlas/io/output_file.hpp"
-#include "treeatlas/report/figures.hpp"
+#include "treeatlas/present/figures.hpp"
 #include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas::commands {

@@ -33,7 +33,7 @@ class Call {
   void give_content(const std::string& key, std::string text, const std::string& name = {});
 
   /// The answer keeps a copy of the `context`, whose threads and memory the options may override.
-  Answer run(const Context& context = {}) &&;
+  Answer run(const Context& context = default_context()) &&;
 
  private:
   struct Given {

@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "treeatlas/analysis/json.hpp"
+#include "treeatlas/present/json.hpp"
 #include "treeatlas/base/context.hpp"
 #include "treeatlas/commands/answer.hpp"
 #include "treeatlas/commands/outputs.hpp"

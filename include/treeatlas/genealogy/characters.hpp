@@ -37,7 +37,7 @@ class Characters {
   double distance(Index a, Index b, Substitution model) const;
   /// Among these sequences, as a square.
   Matrix distances(std::span<const Index> rows, Substitution model,
-                   const Context& context = {}) const;
+                   const Context& context = default_context()) const;
   /// The sequences at these sites, which may repeat.
   Characters at_sites(std::span<const Index> sites) const;
 

@@ -20,7 +20,7 @@ struct Replicates {
 /// symmetric difference is twice that number.
 std::vector<std::size_t> count_wrong_clades(std::size_t leaves, double mu,
                                             const Replicates& replicates,
-                                            const Context& context = {});
+                                            const Context& context = default_context());
 
 struct ClockBootstrap {
   /// For each merge, the share of replicates that lack its clade.
@@ -33,6 +33,6 @@ struct ClockBootstrap {
 /// A parametric bootstrap, with a `tree` from `upgma` as the truth. If `mu` is NA, each replicate
 /// draws its own from what the `observed` fit allows.
 ClockBootstrap bootstrap_clock(const History& tree, const ClockFit& observed, double mu,
-                               const Replicates& replicates, const Context& context = {});
+                               const Replicates& replicates, const Context& context = default_context());
 
 }  // namespace treeatlas

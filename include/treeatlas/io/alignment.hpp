@@ -22,6 +22,6 @@ struct Alignment {
 /// Reads FASTA, PHYLIP, NEXUS or Clustal, told apart by their content; "-" is standard input.
 /// Throws `InputError` for a ragged alignment, a repeated name, or a character that no sequence
 /// has.
-Alignment read_alignment(const std::string& path, const Context& context = {});
+Alignment read_alignment(const std::string& path, const Context& context = default_context());
 
 }  // namespace treeatlas

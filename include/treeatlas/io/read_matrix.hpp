@@ -40,7 +40,7 @@ enum class MatrixValues : std::uint8_t {
 
 /// Reads a square, triangular or long table, PHYLIP or npy, compressed or not; "-" is standard
 /// input. The result has passed `check_distances`. See docs/input.md for the rules.
-NamedMatrix read_matrix(const std::string& path, const Context& context = {},
+NamedMatrix read_matrix(const std::string& path, const Context& context = default_context(),
                         MatrixValues values = MatrixValues::kDistances);
 
 /// Mirrors a lone triangle, evens out rounding, and numbers the rows if they have no names. Throws

@@ -56,15 +56,15 @@ inline constexpr std::size_t kMostRecordBytes = std::size_t{256} << 20U;
 /// Reads Newick, NEXUS, TNT or a table with a column of trees, compressed or not; "-" is standard
 /// input. Throws `InputError` for bad input. See docs/input.md for the rules.
 TreeSet read_trees(std::span<const std::string> paths, const ReadOptions& options = {},
-                   const Context& context = {});
+                   const Context& context = default_context());
 
 /// The same, holding about `memory` bytes of trees at most. The rest wait in a temporary file in
 /// $TMPDIR. The stream keeps a copy of the `context`.
 TreeStream stream_trees(std::span<const std::string> paths, const ReadOptions& options,
-                        std::size_t memory, const Context& context = {});
+                        std::size_t memory, const Context& context = default_context());
 
 /// The same from text in memory; messages call it `name`.
 TreeSet parse_trees(std::string_view text, const ReadOptions& options = {},
-                    const Context& context = {}, const std::string& name = "text");
+                    const Context& context = default_context(), const std::string& name = "text");
 
 }  // namespace treeatlas

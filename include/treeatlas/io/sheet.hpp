@@ -45,7 +45,7 @@ struct Sheet {
 /// and empty rows. The header is the first row that has one of the `expected` column names, or else
 /// the first of full width.
 Sheet read_sheet(const std::string& path, std::span<const std::string> expected = {},
-                 const Context& context = {});
+                 const Context& context = default_context());
 
 /// A form of a name or value in which ways of typing it are equal: letter case, accents, spaces
 /// against underscores, and "1", "1.0" and "1,0".

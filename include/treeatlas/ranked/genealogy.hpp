@@ -84,7 +84,7 @@ struct Reading {
 /// Ranks the nodes of rooted binary trees with lengths. Tied branchings go by size, then by their
 /// parents' ranks, then by shape, and are counted in a warning.
 std::vector<Genealogy> from_trees(const TreeSet& trees, const Reading& reading = {},
-                                  const Context& context = {});
+                                  const Context& context = default_context());
 
 /// The trees' distinct ranked shapes, or genealogies, in order of first appearance.
 Topologies distinct(std::span<const Genealogy> trees, bool with_times);

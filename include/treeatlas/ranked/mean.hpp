@@ -66,11 +66,11 @@ struct Mean {
 /// The Frechet mean of weighted trees with one number of leaves, under the L2 distance and their
 /// joint alignment.
 Mean mean(std::span<const Genealogy> trees, std::span<const double> weights,
-          const MeanOptions& options = {}, const Context& context = {});
+          const MeanOptions& options = {}, const Context& context = default_context());
 
 /// The mean shape of Kingman's model, with its exact variance.
 Mean kingman_mean_shape(std::size_t leaves, const MeanOptions& options = {},
-                        const Context& context = {});
+                        const Context& context = default_context());
 
 /// The states of a chain with nothing to prefer, which are uniform over the trees with the times
 /// and samplings of `start`.

@@ -30,10 +30,10 @@ struct CentreBootstrap {
 CentreBootstrap bootstrap_centres(const CentreFinder& find,
                                   std::span<const std::unique_ptr<Centre>> centres,
                                   const Grouping& grouping, const BootstrapOptions& options,
-                                  const Context& context = {});
+                                  const Context& context = default_context());
 
 /// The same as that gives with `medoid_finder`, several times as fast.
 CentreBootstrap bootstrap_medoids(const Matrix& distances, const Grouping& grouping,
-                                  const BootstrapOptions& options, const Context& context = {});
+                                  const BootstrapOptions& options, const Context& context = default_context());
 
 }  // namespace treeatlas

@@ -55,6 +55,6 @@ struct ClusterTrial {
 std::vector<ClusterTrial> run_clustering(const Matrix& distances, ClusterMethod method,
                                          std::span<const std::size_t> ks,
                                          const ClusterSettings& settings,
-                                         const Context& context = {});
+                                         const Context& context = default_context());
 
 }  // namespace treeatlas

@@ -60,10 +60,10 @@ std::vector<std::size_t> usual_ks(std::size_t points);
 
 /// Sets the trials' silhouettes, and finds the best.
 ClusterSearch score_trials(const Matrix& distances, std::span<const std::size_t> counts,
-                           std::vector<ClusterTrial> trials, const Context& context = {});
+                           std::vector<ClusterTrial> trials, const Context& context = default_context());
 
 /// Tries k-medoids, k-means, spectral clustering and minimax linkage at the usual ks (Smith 2022).
 ClusterSearch search_clusters(const Matrix& distances, std::span<const std::size_t> counts,
-                              std::uint64_t seed, const Context& context = {});
+                              std::uint64_t seed, const Context& context = default_context());
 
 }  // namespace treeatlas

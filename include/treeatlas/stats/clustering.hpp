@@ -28,9 +28,9 @@ std::vector<std::size_t> sums_by(std::span<const Index> labels,
 /// mean distance within its cluster and b its least mean distance to another; a point alone in its
 /// cluster counts 0 (Rousseeuw 1987). One pass over the distances serves all the clusterings.
 Matrix silhouettes(const Matrix& distances, std::span<const Labels> clusterings,
-                   const Context& context = {});
+                   const Context& context = default_context());
 std::vector<double> mean_silhouettes(const Matrix& distances, std::span<const Labels> clusterings,
-                                     const Context& context = {});
+                                     const Context& context = default_context());
 
 /// H(X|Y) + H(Y|X) in bits (Meila 2007): 0 if and only if the clusterings are the same.
 double variation_of_information(std::span<const Index> first, std::span<const Index> second);

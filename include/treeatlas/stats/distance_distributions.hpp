@@ -29,6 +29,6 @@ struct DistanceDistributions {
 
 DistanceDistributions compare_distributions(const Matrix& distances, const Grouping& grouping,
                                             std::size_t permutations, std::uint64_t seed,
-                                            const Context& context = {});
+                                            const Context& context = default_context());
 
 }  // namespace treeatlas

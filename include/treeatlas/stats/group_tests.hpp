@@ -26,7 +26,7 @@ struct GroupTests {
 
 /// Every group needs two units. O(permutations * points^2).
 GroupTests test_groups(const Matrix& distances, const Grouping& grouping, std::size_t permutations,
-                       std::uint64_t seed, const Context& context = {});
+                       std::uint64_t seed, const Context& context = default_context());
 
 /// From a sample that has two points of each group at least, estimates the `r_squared` of all the
 /// points, whose groups have these `sizes`. The sample's own is too high, and follows its sizes.

@@ -61,7 +61,7 @@ struct MapRequest {
 /// The map in `request.dimensions` dimensions and, if `every` is set and the method is not nested,
 /// before it those in 1, 2 and so on.
 std::vector<Embedding> embed(const Matrix& distances, const MapRequest& request, bool every,
-                             const Context& context = {});
+                             const Context& context = default_context());
 
 /// The distances on the first `dimensions` of the `axes`, among these points.
 Matrix mapped_distances(const Matrix& axes, std::size_t dimensions, std::span<const Index> points);

@@ -29,7 +29,7 @@ Vote vote(std::span<const double> distances, std::span<const Index> labels, cons
 /// For each point, the vote of the points outside its fold.
 std::vector<Vote> cross_validate(const Matrix& distances, std::span<const Index> labels,
                                  std::span<const Index> folds, const Voting& voting,
-                                 const Context& context = {});
+                                 const Context& context = default_context());
 
 /// Deals whole `units`, numbered from 0, at random into so many folds.
 Labels random_folds(std::span<const Index> units, std::size_t folds, std::uint64_t seed);

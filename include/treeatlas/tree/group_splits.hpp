@@ -24,7 +24,7 @@ struct SplitTally {
 /// candidates are tried: those of a summary of each group, and of its most complete trees.
 std::vector<SplitTally> tally_splits(const TreeSet& trees,
                                      std::span<const std::vector<Index>> groups, bool rooted,
-                                     double least, const Context& context = {});
+                                     double least, const Context& context = default_context());
 
 /// How a taxon's numbers of edges to the others vary: standard deviations over means, averaged.
 struct TaxonMovement {
@@ -39,6 +39,6 @@ struct TaxonMovement {
 /// `step`th tree. O(trees * taxa^2).
 std::vector<TaxonMovement> taxon_movements(const TreeSet& trees,
                                            std::span<const std::vector<Index>> groups, bool rooted,
-                                           std::size_t step, const Context& context = {});
+                                           std::size_t step, const Context& context = default_context());
 
 }  // namespace treeatlas

@@ -37,8 +37,8 @@ struct CollapseOptions {
 /// The trees without the edges whose support is below the threshold. Each tree's supports may be
 /// percentages or proportions. The trees need their notes.
 TreeSet collapse_weak_edges(const TreeSet& trees, const CollapseOptions& options,
-                            const Context& context = {});
+                            const Context& context = default_context());
 TreeStream collapse_weak_edges(const TreeStream& trees, const CollapseOptions& options,
-                               const Context& context = {});
+                               const Context& context = default_context());
 
 }  // namespace treeatlas

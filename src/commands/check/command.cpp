@@ -1,0 +1,27 @@
+#include <memory>
+
+#include "commands/shared_options.hpp"
+#include "treeatlas/analysis/inventory.hpp"
+
+namespace treeatlas::commands {
+namespace {
+
+struct Arguments {
+  TreeInput input{.keep_zero_edges = true};
+};
+
+Answer run(const Arguments& arguments, const Invocation& invocation) {
+  const auto inventory =
+      share(take_inventory(load_trees(arguments.input, invocation.context), invocation.context));
+  Answer answer = answer_with(inventory, invocation);
+  answer.verdict = describe(*inventory);
+  return answer;
+}
+
+}  // namespace
+
+Command check_command() {
+  return make_command("check", "What is in these files?", std::make_shared<Arguments>(), run);
+}
+
+}  // namespace treeatlas::commands

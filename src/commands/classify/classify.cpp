@@ -1,0 +1,179 @@
+#include "treeatlas/analysis/classify.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "points/cohort_sample.hpp"
+#include "points/held_out.hpp"
+#include "commands/classify/streamed_votes.hpp"
+#include "treeatlas/base/text.hpp"
+#include "stats/descriptive.hpp"
+
+namespace treeatlas {
+namespace {
+
+void score(Classification& result, const Labels& units) {
+  const Labels& truth = result.cohort.groups;
+  const std::vector<std::size_t> sizes = cluster_sizes(truth);
+  result.confusion = Matrix(sizes.size(), sizes.size());
+  std::vector<double> is_right;
+  for (std::size_t tree = 0; tree < truth.size(); ++tree) {
+    if (result.held_out[tree].label == kNone) throw incomparable(result.cohort.trees, tree);
+    ++result.confusion(truth[tree], result.held_out[tree].label);
+    is_right.push_back(result.held_out[tree].label == truth[tree] ? 1 : 0);
+  }
+  result.accuracy_error = standard_error(is_right, units);
+  result.units = cluster_sizes(units).size();
+
+  for (std::size_t group = 0; group < sizes.size(); ++group) {
+    result.balanced_accuracy +=
+        result.confusion(group, group) / static_cast<double>(sizes[group] * sizes.size());
+  }
+  result.accuracy = accuracy_of(result.held_out, truth);
+  result.baseline = baseline_of(truth);
+}
+
+/// A matrix that does not fit the budget is never needed, since votes can be streamed. So --exact
+/// asks only that every tree may vote.
+SamplePlan plan_matrix(const Workload& workload, const Classification& result,
+                       const Context& context) {
+  constexpr std::size_t kEnoughForCaveats = 200;
+  SampleOptions sample = result.options.sample;
+  if (sample.size == 0 && workload.bytes() > context.memory_budget()) sample.exact = false;
+  SamplePlan plan = plan_sample(workload, sample, context);
+  if (plan.sampling && !result.options.draw && !result.cohort.has_traces())
+    plan.size = std::min(plan.size, kEnoughForCaveats);
+  return plan;
+}
+
+Matrix regions_of(const Classification& result, std::span<const Index> voters,
+                  const Context& context) {
+  constexpr std::size_t kCells = 160;
+  const std::vector<View::Place> places = pick(result.view.trees, voters);
+  const Labels labels = pick(result.cohort.groups, voters);
+  Matrix regions(kCells, kCells, kNA);
+  parallel_for(context, kCells, [&](std::size_t row) {
+    const double height = (static_cast<double>(row) + 0.5) / kCells;
+    std::vector<double> distances(places.size());
+    for (std::size_t col = 0; col < kCells; ++col) {
+      const double x = (static_cast<double>(col) + 0.5) / kCells;
+      if (std::abs(x - 0.5) > (1 - height) / 2) continue;
+      std::ranges::transform(places, distances.begin(), [&](View::Place place) {
+        return std::sqrt(std::pow(place[0] - x, 2) +
+                         std::pow(place[1] - height * std::numbers::sqrt3 / 2, 2));
+      });
+      const Index label = vote(distances, labels, result.options.voting).label;
+      if (label != kNone) regions(row, col) = label;
+    }
+  });
+  return regions;
+}
+
+std::string on_sample(const Classification& result) {
+  if (!result.sampling) return {};
+  const std::string why = why_sampled(*result.sampling);
+  const std::size_t trees = result.cohort.trees.size();
+  if (result.voters == trees && result.shortlist == 0)
+    return why + " the distances were streamed. Every tree may be a neighbour, as without that.";
+  return fmt::format(
+      "{} each tree's neighbours are sought among {}{} trees. The accuracy is of that vote, on "
+      "every tree (standard error {:.2g} points); --exact may raise it.",
+      why,
+      result.shortlist > 0
+          ? fmt::format("its {} nearest under {}, of ", result.shortlist, result.guide)
+          : "",
+      result.voters == trees ? fmt::format("all {}", trees)
+                             : fmt::format("{} of the {}", result.voters, trees),
+      100 * result.accuracy_error);
+}
+
+}  // namespace
+
+Classification classify(const TreeSet& trees, std::size_t known, const ClassifyOptions& options,
+                        const Context& context) {
+  const std::vector<Index> all = all_indices(trees.size());
+  const TreeSet fresh = trees.subset(std::span(all).subspan(known));
+  Classification result{
+      .options = options,
+      .cohort = make_cohort(trees.subset(std::span(all).first(known)), options.cohort, context)};
+  // The new trees have a say in the metric, since they too may lack taxa or lengths.
+  const MetricChoice metric = settled_for_analysis(options.metric, trees, context);
+  const Workload workload = workload_of(result.cohort, metric, context);
+  CohortSample sample(result.cohort, metric, plan_matrix(workload, result, context), options.seed,
+                      context);
+  const Measured& measured = sample.measured();
+  result.options.metric = measured.metric();
+  result.caveats = measured.caveats();
+  const Electorate electorate =
+      sample.sampling() ? choose_electorate(result, workload, trees.size(), context)
+                        : Electorate{all_indices(result.cohort.trees.size()), workload.batch};
+  const std::vector<Index>& voters = electorate.voters;
+  result.voters = voters.size();
+  result.guide = electorate.guide.name;
+  result.shortlist = electorate.shortlist;
+
+  const Labels units = sample.whole_dependence().units;
+  const Labels folds = deal_folds(units, options.folds, options.seed);
+  result.folds = cluster_sizes(folds).size();
+  settle_neighbours(result.options.voting, "-k", pick(folds, voters), context);
+  result.held_out = sample.sampling()
+                        ? stream_votes(result, result.cohort.trees, electorate, folds, context)
+                        : cross_validate(measured.distances(), result.cohort.groups, folds,
+                                         result.options.voting, context);
+  score(result, units);
+  result.new_names = fresh.names();
+  result.predictions = stream_votes(result, fresh, electorate, {}, context);
+  if (options.draw) {
+    const bool can_place = fit_triangle(trees, measured.metric().options.rooted);
+    result.view = sample.draw(can_place ? fresh.trees() : std::span<const Tree>(), context);
+    if (result.view.kind == View::Kind::kTriangle)
+      result.regions = regions_of(result, voters, context);
+  }
+  result.sampling = sample.sampling();
+  return result;
+}
+
+std::vector<std::string> verdict(const Classification& result) {
+  const std::string& unit = result.cohort.options.unit;
+  std::vector<std::string> lines{
+      fmt::format("{} in {} groups, each named by its {} under {}, in {} folds{}.",
+                  counted(result.cohort.trees.size(), "tree"), result.cohort.group_names.size(),
+                  counted(result.options.voting.neighbours, "nearest neighbour"),
+                  result.options.metric.name, result.folds,
+                  unit.empty() ? "" : " that never split a " + unit),
+      fmt::format("Held-out trees are named rightly {} of the time ({} on average over the "
+                  "groups); always naming the largest group gives {}.",
+                  percent(result.accuracy), percent(result.balanced_accuracy),
+                  percent(result.baseline))};
+  lines.push_back(on_chance(result.accuracy, result.baseline, result.units, "trees"));
+  if (result.sampling)
+    lines.insert(lines.end(), {on_sample(result), on_placing(*result.sampling, false)});
+  for (const std::string& caveat : result.caveats) lines.push_back(as_sentence(caveat));
+  std::erase(lines, "");
+  return lines;
+}
+
+std::vector<NamedTable> tables(const Classification& result) {
+  const std::vector<std::string>& names = result.cohort.group_names;
+  Table confusion;
+  confusion.add("true\\predicted", names);
+  for (std::size_t col = 0; col < names.size(); ++col) {
+    confusion.add(names[col], names.size(),
+                  [&](std::size_t row) { return result.confusion(row, col); });
+  }
+  Table trees;
+  trees.add("tree", result.cohort.trees.names());
+  trees.add("group", pick(names, result.cohort.groups));
+  add_votes(trees, result.cohort, result.held_out);
+  Table predictions;
+  predictions.add("tree", result.new_names);
+  add_votes(predictions, result.cohort, result.predictions);
+  if (result.options.draw) add_places(trees, result.view.trees);
+  if (!result.view.extras.empty()) add_places(predictions, result.view.extras);
+  return {{"confusion", confusion}, {"trees", trees}, {"predictions", predictions}};
+}
+
+}  // namespace treeatlas

@@ -1,0 +1,181 @@
+#include "treeatlas/analysis/cluster.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "structure/chance_clusters.hpp"
+#include "treeatlas/points/measured.hpp"
+#include "treeatlas/load/metadata.hpp"
+#include "treeatlas/base/text.hpp"
+#include "stats/centres.hpp"
+#include "treeatlas/stats/embeddings.hpp"
+
+namespace treeatlas {
+namespace {
+
+std::vector<std::size_t> possible_ks(const Points& points, std::vector<std::size_t> ks) {
+  if (ks.empty()) ks = usual_ks(points.distances->rows());
+  if (ks.empty()) ks = {std::min<std::size_t>(2, points.distances->rows())};
+  const std::size_t apart = spread_landmarks(*points.distances, std::ranges::max(ks)).size();
+  std::erase_if(ks, [&](std::size_t k) { return k > apart; });
+  if (!ks.empty()) return ks;
+  throw InputError(
+      fmt::format("there {} only {}{}; choose a smaller -k", apart == 1 ? "is" : "are",
+                  counted(apart, "distinct tree"),
+                  points.metric ? fmt::format(" under '{}'", points.metric->name) : ""));
+}
+
+/// k-means with the metric's own means, which it keeps for each k. Repeats pull a mean towards
+/// them, so it sees every tree.
+std::vector<ClusterTrial> by_true_means(const Points& points, std::span<const std::size_t> ks,
+                                        std::uint64_t seed,
+                                        std::map<std::size_t, std::vector<Tree>>& centres,
+                                        const Context& context) {
+  require_equal_weights(points.trees, "k-means");
+  const TreeMeans means =
+      find_metric(points.metric->name).means(points.trees, points.metric->options, context);
+  const bool repeats = points.distinct.first_tree.size() < points.trees.size();
+  const Matrix all = repeats ? points.distances->among(points.distinct.of_tree) : Matrix();
+  std::vector<ClusterTrial> trials;
+  for (const std::size_t k : ks) {
+    const KMeans found = k_means(repeats ? all : *points.distances, means.find, k, seed, context);
+    const Labels own = pick(found.labels, points.distinct.first_tree);
+    trials.push_back(
+        {ClusterMethod::kKMeans, k, in_order_of_appearance(own), found.cost, {}, means.caveat});
+    for (std::size_t i = 0; i < own.size(); ++i) {
+      if (trials.back().labels[i] == centres[k].size())
+        centres[k].push_back(dynamic_cast<const TreeCentre&>(*found.centres[own[i]]).tree());
+    }
+  }
+  return trials;
+}
+
+/// The best of the trials by this method, or by any.
+std::size_t best_of(std::span<const ClusterTrial> trials, std::optional<ClusterMethod> method) {
+  const auto merit = [&](const ClusterTrial& trial) {
+    return std::tuple(trial.method == method.value_or(trial.method), trial.admissible,
+                      std::isnan(trial.silhouette) ? -1 : trial.silhouette);
+  };
+  return static_cast<std::size_t>(std::ranges::max_element(trials, {}, merit) - trials.begin());
+}
+
+using NamedLabels = std::pair<std::string, Labels>;
+
+/// Over the first tree of each point, as the silhouette is; `kNone` takes no part.
+Table agreement_of(std::span<const NamedLabels> clusterings) {
+  Table::Texts firsts;
+  Table::Texts seconds;
+  Table::Numbers bits;
+  for (std::size_t a = 0; a < clusterings.size(); ++a) {
+    for (const auto& [name, labels] : clusterings.subspan(a + 1)) {
+      std::vector<Index> known = all_indices(labels.size());
+      std::erase_if(known, [&, &own = labels](Index i) { return own[i] == kNone; });
+      firsts.push_back(clusterings[a].first);
+      seconds.push_back(name);
+      bits.push_back(known.empty() ? kNA
+                                   : variation_of_information(pick(clusterings[a].second, known),
+                                                              pick(labels, known)));
+    }
+  }
+  Table table;
+  table.add("first", std::move(firsts));
+  table.add("second", std::move(seconds));
+  table.add("variation_of_information", std::move(bits));
+  return table;
+}
+
+void describe(Clustering& result, const Points& points, const ClusterOptions& options,
+              const Context& context) {
+  const std::vector<ClusterTrial>& trials = result.search.trials;
+  const auto add_labels = [&](std::string name, const Labels& labels) {
+    result.labels.add_each(std::move(name), points.distinct.of_tree,
+                           [&](Index point) { return labels[point] + 1; });
+  };
+  result.labels.add("tree", points.trees.names());
+  add_labels("cluster", trials[result.best].labels);
+  std::vector<NamedLabels> clusterings;
+  for (const ClusterMethod method : options.methods) {
+    const ClusterTrial& trial = trials[best_of(trials, method)];
+    clusterings.emplace_back(name_of(method), trial.labels);
+    if (options.methods.size() > 1) add_labels(name_of(method), trial.labels);
+    if (!trial.caveat.empty()) context.notice(result.caveats.emplace_back(trial.caveat));
+  }
+  if (!options.against.empty()) {
+    const Factor other = Metadata(points.trees, {&options.against, 1}, {&options.by, 1}, context)
+                             .factor(options.by, Metadata::Values::kCategories, context);
+    clusterings.emplace_back(options.against, pick(other.of_tree, points.distinct.first_tree));
+  }
+  result.agreement = agreement_of(clusterings);
+  const ClusterTrial& best = trials[result.best];
+  if (!result.search.doubt.empty()) {
+    context.warn(result.caveats.emplace_back(
+        fmt::format("these clusters are no structure: their silhouette is {:.2f}, but {}",
+                    best.silhouette, result.search.doubt)));
+  } else if (trials.size() > 1 && !best.admissible && best.k > 1) {
+    context.warn(
+        result.caveats.emplace_back("every clustering tried has a cluster of only a few trees, "
+                                    "which are outliers rather than structure"));
+  } else if (best.k > trials.front().k && best.k == trials.back().k) {
+    context.notice(result.caveats.emplace_back(
+        "the best k is the largest tried, so there may be more clusters"));
+  }
+}
+
+}  // namespace
+
+Clustering cluster(const Points& points, const ClusterOptions& options, const Context& context) {
+  constexpr std::size_t kAxes = 50;
+  constexpr std::size_t kStarts = 10;
+  const Matrix& distances = *points.distances;
+  const std::vector<std::size_t> ks = possible_ks(points, options.ks);
+  std::map<std::size_t, std::vector<Tree>> means;
+  std::vector<ClusterTrial> trials;
+  for (const ClusterMethod method : options.methods) {
+    std::ranges::move(
+        method == ClusterMethod::kKMeans && points.metric && has_means(*points.metric)
+            ? by_true_means(points, ks, options.seed, means, context)
+            : run_clustering(distances, method, ks,
+                             {options.seed, options.affinity, kAxes, kStarts}, context),
+        std::back_inserter(trials));
+  }
+  Clustering result{.metric = points.metric,
+                    .caveats = points.caveats,
+                    .search = score_trials(distances, points.counts(), std::move(trials), context),
+                    .centres = points.trees.empty_copy()};
+  if (points.metric) {
+    discount_chance(result.search,
+                    {points.trees.subset(points.distinct.first_tree), *points.metric, distances,
+                     points.counts()},
+                    options.seed, context);
+  }
+  result.best = result.search.best.value_or(best_of(result.search.trials, std::nullopt));
+  const ClusterTrial& best = result.search.trials[result.best];
+  for (Index label = 0; label <= std::ranges::max(best.labels); ++label) {
+    if (best.method == ClusterMethod::kKMeans && !means.empty()) {
+      result.centres.add(means[best.k][label], {.name = fmt::format("mean_{}", label + 1)});
+      continue;
+    }
+    const Index tree =
+        points.distinct
+            .first_tree[best.medoids.empty() ? medoid(distances, members_of(best.labels, label))
+                                             : best.medoids[label]];
+    result.centres.add(points.trees[tree], {.name = points.trees.info(tree).name});
+  }
+  describe(result, points, options, context);
+  return result;
+}
+
+Table trial_table(std::span<const ClusterTrial> trials) {
+  Table table;
+  table.add_each("method", trials, [](const ClusterTrial& trial) { return name_of(trial.method); });
+  table.add_each("k", trials, &ClusterTrial::k);
+  table.add_each("silhouette", trials, &ClusterTrial::silhouette);
+  table.add_each("admissible", trials, &ClusterTrial::admissible);
+  table.add_each("cost", trials, &ClusterTrial::cost);
+  return table;
+}
+
+}  // namespace treeatlas

@@ -1,0 +1,156 @@
+// The tables and the JSON of `converge`.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "commands/converge/runs.hpp"
+#include "present/json_parts.hpp"
+
+namespace treeatlas {
+namespace {
+
+double state_of(const TreeInfo& info) {
+  return info.state ? static_cast<double>(*info.state) : kNA;
+}
+
+Table run_table(const Convergence& result) {
+  Table table;
+  const auto add = [&](std::string name, const auto& cell) {
+    table.add_each(std::move(name), result.runs, cell);
+  };
+  add("run", &RunDiagnosis::name);
+  table.add_each("burnin", result.trees.runs(), &Run::burnin);
+  add("trees", [](const RunDiagnosis& run) { return run.trees.size(); });
+  add("frechet_ess", &RunDiagnosis::frechet_ess);
+  add("lag_stride", &RunDiagnosis::lag_stride);
+  add("min_pseudo_ess", &RunDiagnosis::min_pseudo_ess);
+  add("median_pseudo_ess", &RunDiagnosis::median_pseudo_ess);
+  add("commonest_share", &RunDiagnosis::commonest_share);
+  add("suggested_burnin_percent", &RunDiagnosis::suggested_burnin);
+  return table;
+}
+
+Table split_table(const Convergence& result) {
+  const std::vector<SplitAgreement>& splits = result.splits;
+  Table table;
+  table.add("split", splits.size(), [](std::size_t i) { return i + 1; });
+  for (std::size_t group = 0; group < result.groups.size(); ++group) {
+    table.add_each("frequency_" + result.group_names[group], splits,
+                   [&](const SplitAgreement& split) { return split.frequencies[group]; });
+  }
+  table.add_each("sd", splits, &SplitAgreement::deviation);
+  table.add_each("difference", splits, &SplitAgreement::difference);
+  table.add_each("size", splits, [](const SplitAgreement& split) { return split.side.size(); });
+  table.add_each("taxa", splits, [&](const SplitAgreement& split) {
+    std::string names;
+    for (const TaxonId taxon : split.side)
+      names += (names.empty() ? "" : ", ") + result.trees.taxa().name(taxon);
+    return names;
+  });
+  return table;
+}
+
+Table trace_table(const Convergence& result) {
+  struct Row {
+    const RunDiagnosis* run;
+    Index sample;
+
+    bool is_burnin() const { return sample < run->burnin.size(); }
+  };
+  std::vector<Row> rows;
+  for (const RunDiagnosis& run : result.runs) {
+    for (const Index sample : all_indices(run.trace.size())) rows.push_back({&run, sample});
+  }
+  const auto info = [&](const Row& row) -> const TreeInfo& {
+    return row.is_burnin() ? result.burnin.info(row.run->burnin[row.sample])
+                           : result.trees.info(row.run->trees[row.sample - row.run->burnin.size()]);
+  };
+  Table table;
+  table.add_each("tree", rows, [&](const Row& row) { return info(row).name; });
+  table.add_each("run", rows, [](const Row& row) { return row.run->name; });
+  table.add_each("sample", rows, [](const Row& row) { return row.sample + 1; });
+  table.add_each("state", rows, [&](const Row& row) { return state_of(info(row)); });
+  table.add_each("burnin", rows, [](const Row& row) { return row.is_burnin() ? 1 : 0; });
+  table.add_each("distance", rows, [](const Row& row) { return row.run->trace[row.sample]; });
+  table.add_each("own_distance", rows,
+                 [](const Row& row) { return row.run->own_trace[row.sample]; });
+  return table;
+}
+
+Table map_table(const Convergence& result) {
+  const TreeSet& trees = result.trees;
+  Table table;
+  const auto add = [&](std::string name, const auto& cell) {
+    table.add_each(std::move(name), result.mapped, cell);
+  };
+  add("tree", [&](Index tree) { return trees.info(tree).name; });
+  add("run", [&](Index tree) { return result.runs[trees.info(tree).run].name; });
+  add("state", [&](Index tree) { return state_of(trees.info(tree)); });
+  add("time", [&](Index tree) {
+    const std::vector<Index>& own = result.runs[trees.info(tree).run].trees;
+    return static_cast<double>(std::ranges::lower_bound(own, tree) - own.begin()) /
+           static_cast<double>(own.size() - 1);
+  });
+  add("point", [&](Index tree) { return result.points.of_tree[tree] + 1; });
+  const Matrix& axes = result.map.in(2).axes;
+  for (std::size_t axis = 0; axis < axes.rows(); ++axis) {
+    add(fmt::format("axis{}", axis + 1),
+        [&](Index tree) { return axes(axis, result.points.of_tree[tree]); });
+  }
+  return table;
+}
+
+Json json_of_runs(const Convergence& result) {
+  const Json columns = json_of_table(run_table(result));
+  return array_of(all_indices(result.runs.size()), [&](Index i) {
+    const RunDiagnosis& run = result.runs[i];
+    Json json = json_of_run(result.trees.runs()[i]);
+    for (const auto& [key, cells] : columns.items()) json[key == "run" ? "name" : key] = cells[i];
+    json["travelling"] = run.is_travelling();
+    json["decisive"] = run.is_decisive;
+    json["copy_of"] = run.copy_of == kNone ? Json() : Json(result.runs[run.copy_of].name);
+    return json;
+  });
+}
+
+}  // namespace
+
+std::vector<NamedTable> tables(const Convergence& result) {
+  return {{"runs", run_table(result)},
+          {"splits", split_table(result)},
+          {"clades", clade_table(result.clades)},
+          {"trace", trace_table(result)},
+          {"map", map_table(result)}};
+}
+
+std::string to_json(const Convergence& result, const Provenance& provenance) {
+  constexpr std::array kKeys{"independent_runs",     "burnin",      "asdsf",
+                             "max_split_difference", "frechet_ess", "min_pseudo_ess"};
+  Json json = document(provenance);
+  json["verdict"] = verdict(result);
+  json["converged"] = result.converged();
+  json["failed"] = array_of(result.failed, [&](Criterion criterion) {
+    return kKeys.at(static_cast<std::size_t>(criterion));
+  });
+  json["limits"] = {{"asdsf", result.options.max_asdsf},
+                    {"max_split_difference", result.options.max_difference},
+                    {"ess", result.options.min_ess}};
+  add_metric(json, result.options.metric);
+  json["trees"] = result.trees.size();
+  json["compared"] = result.group_names;
+  json["splits"] = result.splits.size();
+  json["asdsf"] = result.asdsf;
+  json["max_split_difference"] = result.max_split_difference;
+  json["suggested_burnin_percent"] = result.suggested_burnin();
+  json["runs"] = json_of_runs(result);
+  json["reference"] = result.trees.info(result.reference).name;
+  json["map"] = {{"trees", result.mapped.size()},
+                 {"points", result.points.first_tree.size()},
+                 {"trustworthiness", array_of(result.map.scores, &MapScore::trustworthiness)},
+                 {"continuity", array_of(result.map.scores, &MapScore::continuity)}};
+  return text_of(json);
+}
+
+}  // namespace treeatlas

@@ -1,0 +1,62 @@
+#include <memory>
+#include <optional>
+
+#include "commands/endings.hpp"
+#include "commands/shared_options.hpp"
+#include "commands/extract/burnin.hpp"
+#include "treeatlas/io/write_trees.hpp"
+
+namespace treeatlas::commands {
+namespace {
+
+struct Arguments {
+  TreeInput input{.read = {.keep_notes = true}, .keep_zero_edges = true};
+  std::optional<std::string> positions;
+  std::vector<std::string> names;
+  std::optional<bool> nexus;
+};
+
+TreeSet without_roots(const TreeSet& trees) {
+  TreeSet unrooted = trees.empty_copy();
+  for (std::size_t i = 0; i < trees.size(); ++i)
+    unrooted.add(trees[i].with_rooting(false), trees.info(i));
+  return unrooted;
+}
+
+Answer run(const Arguments& arguments, const Invocation& invocation) {
+  if (arguments.positions && !arguments.names.empty()) {
+    throw InputError("choose trees by --trees or by --name, not by both");
+  }
+  const Destination& output = invocation.output;
+  const bool nexus = wants_nexus(arguments.nexus, output);
+  TreeSet trees = load_trees(arguments.input, invocation.context);
+  if (arguments.input.unrooted) trees = without_roots(trees);
+  if (arguments.positions)
+    trees = trees.subset(parse_positions(*arguments.positions, trees.size()));
+  if (!arguments.names.empty()) trees = trees_named(trees, arguments.names);
+  if (!arguments.positions && arguments.names.empty() && !output.json && !output.path.empty())
+    warn_of_burnin_in_copy(trees, arguments.input.read, nexus, invocation.context);
+  Answer answer = trees_answer(std::move(trees), invocation);
+  // Without --format, the output's name decides, as for any trees.
+  if (!arguments.nexus) return answer;
+  answer.write = [trees = *answer.trees, nexus](OutputFile& out) {
+    nexus ? write_nexus(trees, out.sink()) : write_newick(trees, out.sink());
+  };
+  return answer;
+}
+
+}  // namespace
+
+Command extract_command() {
+  const auto arguments = std::make_shared<Arguments>();
+  Command command = make_command("extract", "Give me these trees.", arguments, run);
+  command.add({
+      positions_option(arguments->positions),
+      texts("--name", "NAME", arguments->names, "A tree's name; may be repeated"),
+      format_option(arguments->nexus),
+  });
+  command.bare = Answer::Part::kTrees;
+  return command;
+}
+
+}  // namespace treeatlas::commands

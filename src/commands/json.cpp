@@ -1,0 +1,153 @@
+#include "treeatlas/present/json.hpp"
+
+#include "present/json_parts.hpp"
+#include "present/json_steps.hpp"
+#include "treeatlas/analysis/explore.hpp"
+#include "treeatlas/io/write_trees.hpp"
+
+namespace treeatlas {
+namespace {
+
+Json json_of_search(const ClusterSearch& search) {
+  return {{"k", search.finds_clusters() ? search.best_k() : 1},
+          {"silhouette", search.silhouette()},
+          {"structure", name_of(search.structure())},
+          {"best_k", or_null(search.best.has_value(), search.best_k())},
+          {"method", search.best ? Json(name_of(search.trials[*search.best].method)) : Json()}};
+}
+
+Json json_of_clusters(const Exploration& result) {
+  Json json = json_of_search(result.search);
+  json["sizes"] = array_of(result.clusters, [](const Cluster& c) { return c.trees.size(); });
+  json["shares"] = array_of(result.clusters, &Cluster::share);
+  json["medoids"] = array_of(result.clusters, [](const Cluster& c) { return c.medoid + 1; });
+  json["consensus"] = array_of(result.clusters, [&](const Cluster& c) {
+    return to_newick(c.consensus, result.trees.taxa());
+  });
+  json["labels"] = array_of(all_indices(result.trees.size()), [&](Index tree) {
+    return or_null(result.label_of_tree(tree) != kNone, result.label_of_tree(tree));
+  });
+  return json;
+}
+
+Json json_of_map(const ScoredMap& map) {
+  const std::optional<std::size_t> enough = map.trustworthy_dimensions();
+  Json json{{"method", name_of(map.request.method)},
+            {"trustworthy", enough.has_value()},
+            {"dimensions", or_null(enough.has_value(), enough.value_or(0))},
+            {"eigenvalues", map.fits.front().eigenvalues}};
+  const Table quality = quality_table(map);
+  for (const Table::Column& column : quality.columns()) {
+    if (column.name != "dimensions" && column.name != "eigenvalue" &&
+        !column.name.starts_with("r2_"))
+      json[column.name] = json_of_column(column);
+  }
+  add_map_findings(json, map);
+  return json;
+}
+
+Json json_of_cross_check(const CrossCheck& check) {
+  Json json{{"metric", check.metric}};
+  json.update(json_of_search(check.search));
+  json["silhouette_of_clusters"] = check.silhouette_of_clusters;
+  json["variation_of_information"] = check.variation_of_information;
+  json["sample"] = or_null(check.is_sample, check.points.size());
+  return json;
+}
+
+Json json_of_missing(const MissingTaxa& missing, const Taxa& taxa) {
+  const auto json_of_axis = [&](const MissingnessAxis& found) {
+    return Json{{"axis", found.axis + 1},
+                {"taxon", found.taxon ? Json(taxa.name(*found.taxon)) : Json()},
+                {"correlation", found.correlation}};
+  };
+  return {{"taxa", missing.inventory.taxa},
+          {"missing_from", missing.inventory.missing_from},
+          {"left_out", array_of(missing.left_out, [](Index tree) { return tree + 1; })},
+          {"estimated_pairs", missing.estimated_pairs},
+          {"axes", array_of(missing.axes, json_of_axis)}};
+}
+
+}  // namespace
+
+std::string to_json(const Inventory& inventory, const Provenance& provenance) {
+  Json json = document(provenance);
+  json["trees"] = inventory.trees;
+  json["taxa"] = inventory.taxa;
+  json["missing_from"] = inventory.missing_from;
+  json["alike_names"] = array_of(inventory.alike_names, [](const auto& names) {
+    return Json::array({names.first, names.second});
+  });
+  json["fewest_leaves"] = inventory.fewest_leaves;
+  json["most_leaves"] = inventory.most_leaves;
+  json["unique_topologies"] = inventory.unique_topologies;
+  json["rooted"] = inventory.rooted;
+  json["with_lengths"] = inventory.with_lengths;
+  json["with_negative_lengths"] = inventory.with_negative_lengths;
+  json["with_polytomies"] = inventory.with_polytomies;
+  json["weighted"] = inventory.weighted;
+  json["runs"] = array_of(inventory.runs, json_of_run);
+  return text_of(json);
+}
+
+std::string to_json(const Exploration& result, const Provenance& provenance) {
+  Json json = document(provenance);
+  json["verdict"] = verdict(result);
+  add_metric(json, result.options.metric);
+  json["runs"] = array_of(result.trees.runs(), json_of_run);
+  json["trees"] = result.trees.size();
+  json["unique_topologies"] = result.unique_topologies;
+  json["outliers"] = array_of(result.outlying_trees(), [](Index tree) { return tree + 1; });
+  json["outlier_fence"] = result.outliers.fence;
+  json["clusters"] = json_of_clusters(result);
+  json["peaks"] = array_of(result.islands, [](const Island& island) {
+    return Json{{"tree", island.tree + 1}, {"share", island.share}};
+  });
+  json["cross_check"] = result.cross_check ? json_of_cross_check(*result.cross_check) : Json();
+  json["map"] = json_of_map(result.map);
+  json["missing"] = result.missing ? json_of_missing(*result.missing, result.trees.taxa()) : Json();
+  json["sample"] = json_of_sampling(result.sampling, &result.map);
+  if (result.sampling) {
+    json["sample"]["mislabelled"] = result.sampling->placing.mislabelled;
+    json["sample"]["silhouette_error"] = result.silhouette_error;
+  }
+  return text_of(json);
+}
+
+std::string to_json(const TreeSet& trees, const Provenance& provenance) {
+  Json json = document(provenance);
+  json["names"] = trees.names();
+  json["weights"] =
+      array_of(all_indices(trees.size()), [&](Index tree) { return trees.info(tree).weight; });
+  json["newick"] =
+      array_of(trees.trees(), [&](const Tree& tree) { return to_newick(tree, trees.taxa()); });
+  return text_of(json);
+}
+
+std::string to_json(const NamedTable& table, const MetricChoice& metric,
+                    const Provenance& provenance) {
+  Json json = document(provenance);
+  add_metric(json, metric);
+  json[table.name] = json_of_table(table.table);
+  return text_of(json);
+}
+
+std::string to_json(std::span<const NamedTable> tables) {
+  Json json = Json::object();
+  for (const auto& [name, table] : tables) json[name] = json_of_table(table);
+  return one_line(json);
+}
+
+std::string open_matrix_json(const MetricChoice& metric, const std::string& approximation,
+                             std::span<const std::string> row_names,
+                             std::span<const std::string> col_names, const Provenance& provenance) {
+  Json json = document(provenance);
+  add_metric(json, metric);
+  json["approximation"] = or_null(!approximation.empty(), approximation);
+  json["rows"] = array_of(row_names, std::identity());
+  json["columns"] = array_of(col_names, std::identity());
+  const std::string text = text_of(json);
+  return text.substr(0, text.rfind("\n}")) + ",\n  \"distances\": ";
+}
+
+}  // namespace treeatlas

@@ -1,0 +1,85 @@
+#include "treeatlas/analysis/reliability.hpp"
+
+#include <memory>
+
+#include "commands/shared_options.hpp"
+#include "treeatlas/io/write_trees.hpp"
+
+namespace treeatlas::commands {
+namespace {
+
+struct Arguments {
+  std::vector<std::string> matrices;
+  ReliabilityOptions options;
+  bool tree = false;
+};
+
+Reliability judge(const Arguments& arguments, const Context& context) {
+  if (arguments.matrices.empty()) return reliability(arguments.options, context);
+  return reliability(read_matrix(arguments.matrices[0], context), arguments.options, context);
+}
+
+TreeSet tree_of(const TreeReliability& data) {
+  TreeSet set(std::make_shared<const Taxa>(data.taxa));
+  set.add(data.tree);
+  return set;
+}
+
+Answer run(Arguments& arguments, const Invocation& invocation) {
+  const Destination& output = invocation.output;
+  if (arguments.matrices.size() > 1) throw InputError("give one matrix of distances");
+  if (arguments.tree && (arguments.matrices.empty() || output.json))
+    throw InputError("--tree needs a matrix of distances, and no --json");
+  const bool names_output = !output.path.empty() && output.path != "-";
+  if (!output.prefix.empty() && (arguments.tree || output.json || names_output))
+    throw InputError("--prefix writes every file; leave out -o, --json and --tree");
+  arguments.options.seed = invocation.provenance.seed;
+  arguments.options.plots = !output.prefix.empty() || invocation.wants_every_part;
+  const auto result = share(judge(arguments, invocation.context));
+  Answer answer = answer_with(result, invocation);
+  if (!result->data) return answer;
+  answer.trees = tree_of(*result->data);
+  if (!arguments.tree) return answer;
+  if (!result->data->is_clock_like())
+    invocation.context.warn("the data are not clock-like; leave out --tree to see why");
+  answer.write = [tree = *answer.trees](OutputFile& out) { write_newick(tree, out.sink()); };
+  return answer;
+}
+
+}  // namespace
+
+Command reliability_command() {
+  constexpr std::size_t kMostReplicates = 100'000'000;
+  const auto arguments = std::make_shared<Arguments>();
+  ReliabilityOptions& options = arguments->options;
+  Command command{
+      "reliability",
+      "How far can a tree built from distances be believed?",
+      {},
+      [arguments](const Invocation& invocation) { return run(*arguments, invocation); }};
+  Option file = input_files("FILE", Reads::kMatrix, arguments->matrices,
+                            "A matrix of distances; - is standard input");
+  file.required = false;
+  file.renamed = "data";
+  command.add({
+      file,
+      input_files("--matrix", Reads::kMatrix, arguments->matrices, "The same"),
+      between("--mu", options.mu, 0, 1e100,
+              "Mutations between two typical leaves; with a matrix, to a unit\nof its distances "
+              "(default: estimated)"),
+      count("--leaves", options.leaves, 2, UINT32_MAX, "Without a matrix (default: 3)"),
+      count("--replicates", options.replicates, 1, kMostReplicates,
+            "Trees to simulate (default: 200 to 20000, by their size)"),
+      flag("--tree", arguments->tree, "Write the tree, with each clade's chance of being wrong"),
+  });
+  command.writes.endings = [arguments] {
+    std::vector<std::string> endings{"differences.tsv", "topology.tsv", "two_leaves.tsv",
+                                     "three_leaves.tsv"};
+    if (!arguments->matrices.empty())
+      endings.insert(endings.end(), {"clades.tsv", "tree.tsv", "nwk"});
+    return endings;
+  };
+  return command;
+}
+
+}  // namespace treeatlas::commands

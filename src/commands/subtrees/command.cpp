@@ -1,0 +1,277 @@
+#include "treeatlas/analysis/subtrees.hpp"
+
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "commands/shared_options.hpp"
+#include "treeatlas/base/text.hpp"
+
+namespace treeatlas::commands {
+namespace {
+
+using Sets = CloudOptions::Sets;
+
+struct Arguments {
+  TreeInput input = input_after_burnin();
+  std::string alignment;
+  CloudOptions cloud;
+  std::size_t last_k = 0;
+  bool by_position = false;
+  std::size_t steps = 1;
+  OutcomeSource outcomes;
+  CloudClustering clustering;
+  CloudVoting voting;
+  std::vector<std::string> fresh;
+};
+
+using Job = JobWith<Arguments>;
+
+bool uses_alignment(const Arguments& arguments) {
+  if (arguments.alignment.empty() == arguments.input.paths.empty())
+    throw InputError("give either files of trees or --alignment FILE");
+  if (arguments.alignment.empty() && arguments.cloud.season_start != 1)
+    throw InputError("--season-start is for --alignment");
+  return !arguments.alignment.empty();
+}
+
+SeasonClouds seasons_of(const Job& job) {
+  return clouds_of(read_alignment(job.arguments.alignment, job.context), job.arguments.cloud,
+                   job.context);
+}
+
+Answer report(const Job& job, CloudReport found) {
+  const auto shared = share(std::move(found));
+  Answer answer = answer_with(shared, job.invocation, Answer::Part::kTable);
+  answer.tables = shared->tables;
+  return answer;
+}
+
+std::vector<Option> size_options(CloudOptions& cloud, bool with_windows) {
+  const auto choose = [&cloud](Sets sets) {
+    if (cloud.sets != Sets::kAllIfFew) throw InputError("give only one of -n, --all and --windows");
+    cloud.sets = sets;
+  };
+  std::vector<Option> options{
+      {"-n", "N",
+       fmt::format("Draw N at random (default: take all, or draw {} if there are more)",
+                   cloud.count),
+       [&cloud, choose](const std::string& value) {
+         choose(Sets::kSampled);
+         cloud.count = whole_number("-n", value, 1, INT32_MAX);
+       }},
+      {"--all", "", "Take all, however many",
+       [choose](const std::string&) { choose(Sets::kAll); }}};
+  if (with_windows) {
+    options.push_back({"--windows", "", "Take each run of k consecutive leaves",
+                       [choose](const std::string&) { choose(Sets::kWindows); }});
+  }
+  return options;
+}
+
+std::vector<Option> leaf_options(CloudOptions& cloud) {
+  return {{"--leaves", "TAXON,...", "Use only these, in this order (default: all, by name)",
+           [&cloud](const std::string& names) {
+             for (const std::string_view name : split(names, ",\n")) {
+               if (!trim(name).empty()) cloud.leaves.emplace_back(trim(name));
+             }
+           },
+           true}};
+}
+
+std::vector<Option> date_options(DateSource& dates) {
+  return {
+      input_file("--dates", Reads::kTable, dates.table,
+                 "Order by the dates in this table, or with 'names' by those in the names"),
+      text("--date-column", "NAME", dates.column, "Its column of dates (default: date or year)"),
+      text("--date-field", "SEP:N", dates.field,
+           "The part of each name that is its date: |:2 is the second between bars,\nand /:-1 the "
+           "last between slashes (default: found in each name)"),
+      one_of("--date-order", dates.order, {"dmy", "mdy"}, "How to read 03/04/2009: dmy or mdy")};
+}
+
+Option season_option(CloudOptions& cloud) {
+  return {"--season-start", "MONTH", "Seasons begin in this month, such as 10 or Oct (default: 1)",
+          [&cloud](const std::string& value) {
+            const auto named = month_named(value);
+            cloud.season_start =
+                named ? *named
+                      : static_cast<unsigned>(whole_number("--season-start", value, 1, 12));
+          }};
+}
+
+Option range_option(Arguments& arguments) {
+  return {"-k", "K", "Leaves in a subtree, or a range such as 3-8",
+          [&arguments](const std::string& value) {
+            const std::size_t dash = value.find('-', 1);
+            arguments.cloud.k = whole_number("-k", value.substr(0, dash), 2, INT32_MAX);
+            arguments.last_k =
+                whole_number("-k", value.substr(dash + 1), arguments.cloud.k, INT32_MAX);
+          }};
+}
+
+/// What a command takes besides its own options.
+struct Takes {
+  bool trees = true;
+  bool alignment = false;
+  bool metric = true;
+  bool range = false;
+  /// The default size of a cloud.
+  std::size_t count = CloudOptions().count;
+};
+
+void add_sources(Command& command, Arguments& arguments, Takes takes) {
+  CloudOptions& cloud = arguments.cloud;
+  cloud.count = takes.count;
+  if (!takes.trees) {
+    command.options = {input_file("ALIGNMENT", Reads::kData, arguments.alignment,
+                                  "An alignment, dated by its names unless --dates gives a table")};
+  } else if (takes.alignment) {
+    command.options.front().required = false;
+    command.add({input_file(
+        "--alignment", Reads::kData, arguments.alignment,
+        "In place of trees: a dated alignment, for a cloud in each window of k seasons")});
+  }
+  command.add({takes.range ? range_option(arguments)
+                           : count("-k", cloud.k, 2, INT32_MAX,
+                                   takes.trees ? "Leaves in a subtree"
+                                               : "Seasons in a window (default: 3)")});
+  command.add(size_options(cloud, takes.trees));
+  if (takes.trees) command.add(leaf_options(cloud));
+  command.add(date_options(cloud.dates));
+  if (takes.alignment) command.add({season_option(cloud)});
+  if (!takes.metric) return;
+  command.add(
+      {metric_option(cloud.metric, "Between subtrees: one of those of 'dist' (default: bhv)")});
+  if (takes.trees)
+    command.add({flag("--rooted", cloud.metric.options.rooted, "Compare rooted subtrees")});
+}
+
+Command subtrees_command(const std::string& name, std::string question, Takes takes,
+                         std::vector<Option> (*own_options)(Arguments&),
+                         Answer (*work)(const Job&)) {
+  const auto shared = std::make_shared<Arguments>();
+  Command command = make_command("subtrees " + name, std::move(question), shared,
+                                 [work](Arguments& a, const Invocation& invocation) {
+                                   a.cloud.seed = invocation.provenance.seed;
+                                   return work({a, invocation, invocation.context});
+                                 });
+  add_sources(command, *shared, takes);
+  command.add(own_options(*shared));
+  return command;
+}
+
+std::vector<Option> cut_options(Arguments& a) {
+  return {
+      flag("--by-position", a.by_position, "Name each subtree's leaves 1 to k, in their order")};
+}
+
+Answer cut(const Job& job) {
+  const Arguments& a = job.arguments;
+  return trees_answer(uses_alignment(a)
+                          ? trees_of(seasons_of(job))
+                          : cut_subtrees(job.trees(), a.cloud, a.by_position, job.context),
+                      job.invocation);
+}
+
+Answer mean(const Job& job) {
+  return report(job,
+                cloud_means(clouds_of(job.trees(), job.arguments.cloud, job.context), job.context));
+}
+
+std::vector<Option> outcome_options(Arguments& a) {
+  return {input_file("--outcomes", Reads::kTable, a.outcomes.table,
+                     "Regress this table's outcome for each season on the variance before it"),
+          text("--outcome-column", "NAME", a.outcomes.column, "Its outcomes, if it has several")};
+}
+
+Answer seasons(const Job& job) {
+  return report(job, season_variances(seasons_of(job), job.arguments.outcomes,
+                                      job.invocation.provenance.seed, job.context));
+}
+
+std::vector<Option> curve_options(Arguments& a) {
+  return {count("--steps", a.steps, 1, 1000, "Trees along each geodesic (default: 1, its end)")};
+}
+
+Answer curve(const Job& job) {
+  const Arguments& a = job.arguments;
+  if (uses_alignment(a)) return report(job, window_curve(seasons_of(job), a.steps, job.context));
+  if (a.cloud.sets == Sets::kAll || a.cloud.sets == Sets::kSampled)
+    throw InputError("a tree's curve runs through its windows; leave out -n and --all");
+  return report(job, window_curve(job.trees(), a.cloud, a.steps, job.context));
+}
+
+std::vector<Option> match_options(Arguments& a) {
+  return {flag("--unlabelled", a.clustering.unlabelled,
+               "Also pair the subtrees in the best way, whatever their leaves")};
+}
+
+Answer match(const Job& job) {
+  const Arguments& a = job.arguments;
+  return report(job,
+                match_clouds(job.trees(), a.cloud, a.last_k, a.clustering.unlabelled, job.context));
+}
+
+std::vector<Option> cluster_options(Arguments& a) {
+  return {count("--clusters", a.clustering.clusters, 1, INT32_MAX, "How many (default: 2)"),
+          one_of("--linkage", a.clustering.linkage, {"average", "complete", "single", "ward"},
+                 "average (the default), complete, single or ward"),
+          flag("--unlabelled", a.clustering.unlabelled,
+               "Pair the subtrees in the best way, whatever their leaves")};
+}
+
+Answer cluster(const Job& job) {
+  Arguments& a = job.arguments;
+  // Clouds are matched one to one, so those of seasons are all drawn at one size.
+  if (uses_alignment(a) && a.cloud.sets == Sets::kAllIfFew) a.cloud.sets = Sets::kSampled;
+  return report(job,
+                cluster_clouds(uses_alignment(a) ? Clouds(seasons_of(job))
+                                                 : clouds_of(job.trees(), a.cloud, job.context),
+                               a.clustering, job.context));
+}
+
+std::vector<Option> vote_options(Arguments& a) {
+  std::vector<Option> options = cohort_options(a.voting.cohort);
+  options.insert(
+      options.end(),
+      {count("--neighbours", a.voting.voting.neighbours, 1, INT32_MAX,
+             "Nearest neighbours that vote on each subtree (default: 5)"),
+       flag("--weighted", a.voting.voting.weighted, "Weigh them by one over the distance"),
+       count("--folds", a.voting.folds, 2, INT32_MAX, "To hold out (default: each tree or unit)"),
+       input_files("--predict", Reads::kTrees, a.fresh, "Write the groups of these trees")});
+  return options;
+}
+
+Answer classify(const Job& job) {
+  Arguments& a = job.arguments;
+  const std::size_t files = a.input.paths.size();
+  a.input.paths.insert(a.input.paths.end(), a.fresh.begin(), a.fresh.end());
+  const TreeSet trees = job.trees();
+  return report(
+      job, classify_by_clouds(trees, trees.count_in_files(files), a.cloud, a.voting, job.context));
+}
+
+}  // namespace
+
+std::vector<Command> subtrees_commands() {
+  Command cutting = subtrees_command("cut", "Write the subtrees; the word 'cut' may be left out.",
+                                     {.alignment = true, .metric = false}, cut_options, cut);
+  cutting.bare = Answer::Part::kTrees;
+  return {cutting,
+          subtrees_command(
+              "mean", "What are the mean and variance of each tree's cloud?", {},
+              [](Arguments&) { return std::vector<Option>(); }, mean),
+          subtrees_command("seasons", "How varied is each window of seasons in a dated alignment?",
+                           {.trees = false, .alignment = true}, outcome_options, seasons),
+          subtrees_command("curve", "Join successive windows by geodesics.", {.alignment = true},
+                           curve_options, curve),
+          subtrees_command("match", "How far apart are the trees' clouds, at each k?",
+                           {.range = true}, match_options, match),
+          subtrees_command("cluster", "Cluster the clouds hierarchically.",
+                           {.alignment = true, .count = 200}, cluster_options, cluster),
+          subtrees_command("classify", "Name each tree's group by the vote of its subtrees.",
+                           {.count = 200}, vote_options, classify)};
+}
+
+}  // namespace treeatlas::commands

@@ -1,0 +1,221 @@
+// Distances between clouds, and clusters by those distances.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "commands/subtrees/parts.hpp"
+#include "treeatlas/base/memory.hpp"
+#include "treeatlas/base/text.hpp"
+#include "space/drivers.hpp"
+#include "stats/bottleneck.hpp"
+
+namespace treeatlas {
+namespace {
+
+using Pair = std::pair<Index, Index>;
+
+std::vector<Pair> pairs_among(std::size_t count) {
+  constexpr double kBytesPerPair = 400;
+  if (count < 2)
+    throw InputError("there is one cloud, and this compares two or more; give more trees");
+  require_memory(kBytesPerPair * Subsets::possible(count, 2), "a table of every pair",
+                 "keep fewer trees with --thin");
+  std::vector<Pair> pairs;
+  for (Index a = 0; a < count; ++a) {
+    for (Index b = a + 1; b < count; ++b) pairs.emplace_back(a, b);
+  }
+  return pairs;
+}
+
+struct LabelledMatching {
+  Matrix largest;
+  Matrix mean;
+};
+
+LabelledMatching match_labelled(const Clouds& clouds, const Context& context) {
+  const std::size_t count = clouds.clouds.size();
+  const std::size_t sets = clouds.clouds.front().trees.size();
+  require_few_distances(clouds, static_cast<double>(sets));
+  LabelledMatching found{checked_matrix(count, count), checked_matrix(count, count)};
+  const std::span<double> largest = found.largest.values();
+  const std::span<double> mean = found.mean.values();
+  for (std::size_t set = 0; set < sets; ++set) {
+    const Matrix distances = distances_on_set(clouds, set, context);
+    for (std::size_t i = 0; i < largest.size(); ++i) {
+      largest[i] = std::max(largest[i], distances.values()[i]);
+      mean[i] += distances.values()[i];
+    }
+    context.progress("matching", set + 1, sets);
+  }
+  for (double& sum : mean) sum /= static_cast<double>(sets);
+  return found;
+}
+
+Matrix match_unlabelled(const Clouds& clouds, const Context& context) {
+  const std::size_t size = clouds.clouds.front().trees.size();
+  for (const Cloud& cloud : clouds.clouds) {
+    if (cloud.trees.size() != size)
+      throw InputError("only clouds of one size can be matched; draw them with -n");
+  }
+  require_few_distances(clouds, std::pow(size, 2));
+  const std::vector<Pair> pairs = pairs_among(clouds.clouds.size());
+  const auto distances =
+      measure(trees_of(clouds), clouds.metric.name, clouds.metric.options, context);
+  const std::vector<Index> all = all_indices(distances->size());
+  Matrix matched = checked_matrix(clouds.clouds.size(), clouds.clouds.size());
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    const auto [a, b] = pairs[i];
+    matched(a, b) = matched(b, a) =
+        bottleneck(cross_pairs(*distances, std::span(all).subspan(a * size, size),
+                               std::span(all).subspan(b * size, size), context, {}));
+    context.progress("matching", i + 1, pairs.size());
+  }
+  return matched;
+}
+
+/// For each tree, the most edges that any of the sets merges into one.
+std::vector<std::size_t> most_merged(const TreeSet& trees, const LeafSets& sets, bool rooted,
+                                     const Context& context) {
+  std::vector<std::size_t> most(trees.size());
+  parallel_for(context, trees.size(), [&](std::size_t tree) {
+    const Restrictor restrictor(trees[tree]);
+    for (std::size_t set = 0; set < sets.sets.size(); ++set)
+      most[tree] = std::max(most[tree], restrictor.most_merged(sets[set], rooted));
+  });
+  return most;
+}
+
+struct MatchRow {
+  Pair pair;
+  std::size_t k;
+  std::size_t sets;
+  double mean;
+  double labelled;
+  double unlabelled;
+  std::size_t merged;
+};
+
+Table match_table(const std::vector<MatchRow>& rows, const TreeSet& whole,
+                  const MetricChoice& metric, bool unlabelled, const Context& context) {
+  const std::unique_ptr<Distances> distances = distances_among(whole, metric, context);
+  const auto distance = [&](const MatchRow& row) {
+    return (*distances)(row.pair.first, row.pair.second);
+  };
+  Table table;
+  table.add_each("tree1", rows,
+                 [&](const MatchRow& row) { return whole.info(row.pair.first).name; });
+  table.add_each("tree2", rows,
+                 [&](const MatchRow& row) { return whole.info(row.pair.second).name; });
+  table.add_each("k", rows, &MatchRow::k);
+  table.add_each("subtrees", rows, &MatchRow::sets);
+  table.add_each("whole", rows, distance);
+  table.add_each("mean", rows, &MatchRow::mean);
+  table.add_each("labelled", rows, &MatchRow::labelled);
+  if (unlabelled) table.add_each("unlabelled", rows, &MatchRow::unlabelled);
+  if (metric.name != "bhv" || metric.options.normalize || !metric.options.pendants) return table;
+  table.add_each("merged", rows, &MatchRow::merged);
+  table.add_each("bound", rows,
+                 [&](const MatchRow& row) { return std::sqrt(row.merged) * distance(row); });
+  return table;
+}
+
+/// The trees on these leaves alone.
+TreeSet pruned_to(const TreeSet& trees, std::span<const TaxonId> leaves) {
+  TreeSet pruned = trees.empty_copy();
+  for (std::size_t i = 0; i < trees.size(); ++i)
+    pruned.add(Restrictor(trees[i]).restricted(leaves, leaves), trees.info(i));
+  return pruned;
+}
+
+}  // namespace
+
+void require_few_distances(const Clouds& clouds, double each) {
+  constexpr double kMostDistances = 2e9;
+  const double count = each * static_cast<double>(clouds.clouds.size()) *
+                       static_cast<double>(clouds.clouds.size() - 1) / 2;
+  if (count <= kMostDistances) return;
+  throw InputError(
+      fmt::format("comparing {} clouds takes {:.2g} distances, and the limit is {:.0g}; "
+                  "draw fewer subtrees with -n, or keep fewer trees with --thin",
+                  clouds.clouds.size(), count, kMostDistances));
+}
+
+Matrix distances_on_set(const Clouds& clouds, std::size_t set, const Context& context) {
+  TreeSet trees = clouds.clouds.front().trees.empty_copy();
+  for (const Cloud& cloud : clouds.clouds) trees.add(cloud.trees[set], cloud.trees.info(set));
+  const Context quiet{.threads = context.threads, .should_stop = context.should_stop};
+  return square_matrix(*measure(trees, clouds.metric.name, clouds.metric.options, quiet), quiet);
+}
+
+CloudReport match_clouds(const TreeSet& trees, CloudOptions options, std::size_t last_k,
+                         bool unlabelled, const Context& context) {
+  const std::vector<Pair> pairs = pairs_among(trees.size());
+  const std::vector<TaxonId> leaves = ordered_leaves(trees, options, context);
+  std::vector<LeafSets> sets_of_k;
+  do {
+    sets_of_k.push_back(choose_sets(leaves, trees.size(), options));
+  } while (++options.k <= last_k);
+  const TreeSet whole = pruned_to(trees, leaves);
+  CloudReport report;
+  std::vector<MatchRow> rows;
+  for (const LeafSets& sets : sets_of_k) {
+    const Clouds clouds = clouds_of(trees, sets, options.metric, context);
+    const Matrix free = unlabelled ? match_unlabelled(clouds, context) : Matrix();
+    const LabelledMatching found = match_labelled(clouds, context);
+    const auto merged = most_merged(whole, sets, clouds.metric.options.rooted, context);
+    for (const auto& [a, b] : pairs) {
+      rows.push_back({{a, b},
+                      sets.sets.k(),
+                      sets.sets.size(),
+                      found.mean(a, b),
+                      found.largest(a, b),
+                      unlabelled ? free(a, b) : kNA,
+                      std::max(merged[a], merged[b])});
+    }
+    report.metric = clouds.metric;
+    if (!sets.caveat.empty()) report.caveats.push_back(sets.caveat);
+  }
+  if (!report.caveats.empty())
+    report.caveats.emplace_back(
+        "the labelled distance of a sample is at most that of all the sets");
+  if (std::string caveat = approximation_of(report.metric, whole); !caveat.empty())
+    report.caveats.push_back(std::move(caveat));
+  report.tables = {{"pairs", match_table(rows, whole, report.metric, unlabelled, context)}};
+  return report;
+}
+
+CloudReport cluster_clouds(const Clouds& clouds, const CloudClustering& options,
+                           const Context& context) {
+  const std::vector<Pair> pairs = pairs_among(clouds.clouds.size());
+  if (options.clusters < 1 || options.clusters > clouds.clouds.size()) {
+    throw InputError(fmt::format("{} clouds cannot make {}; choose fewer --clusters",
+                                 clouds.clouds.size(), counted(options.clusters, "cluster")));
+  }
+  const bool unlabelled = options.unlabelled || !clouds.paired;
+  const Matrix distances =
+      unlabelled ? match_unlabelled(clouds, context) : match_labelled(clouds, context).largest;
+  const std::vector<Merge> merges = agglomerate(distances, options.linkage, nullptr, context);
+  const auto name = [&](Index cloud) { return clouds.clouds[cloud].name; };
+  Table labels;
+  labels.add_each("cloud", clouds.clouds, &Cloud::name);
+  labels.add_each("cluster", cut_hierarchy(merges, options.clusters),
+                  [](Index i) { return i + 1; });
+  Table steps;
+  steps.add_each("first", merges, [&](const Merge& merge) { return name(merge.first); });
+  steps.add_each("second", merges, [&](const Merge& merge) { return name(merge.second); });
+  steps.add_each("height", merges, &Merge::height);
+  Table apart;
+  apart.add_each("first", pairs, [&](Pair pair) { return name(pair.first); });
+  apart.add_each("second", pairs, [&](Pair pair) { return name(pair.second); });
+  apart.add_each("distance", pairs, [&](Pair pair) { return distances(pair.first, pair.second); });
+  CloudReport report = report_on(clouds);
+  report.tables = {{"clusters", labels}, {"merges", steps}, {"distances", apart}};
+  report.findings = {fmt::format("{} clouds in {}, by their {} matching distances.",
+                                 clouds.clouds.size(), counted(options.clusters, "cluster"),
+                                 unlabelled ? "unlabelled" : "labelled")};
+  return report;
+}
+
+}  // namespace treeatlas

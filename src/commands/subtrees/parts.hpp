@@ -1,0 +1,48 @@
+#pragma once
+
+#include "treeatlas/analysis/subtrees.hpp"
+#include "tree/restriction.hpp"
+
+namespace treeatlas {
+
+/// Leaves in order, and the sets of them that make subtrees.
+struct LeafSets {
+  std::vector<TaxonId> leaves;
+  Subsets sets;
+  /// If they are a sample, a sentence that says so.
+  std::string caveat;
+
+  std::vector<TaxonId> operator[](std::size_t set) const { return pick(leaves, sets[set]); }
+};
+
+/// The leaves that the options ask for, in their order.
+std::vector<TaxonId> ordered_leaves(const TreeSet& trees, const CloudOptions& options,
+                                    const Context& context);
+/// Throws `InputError` if the subtrees of so many `trees` would not fit in memory.
+LeafSets choose_sets(std::vector<TaxonId> leaves, std::size_t trees, const CloudOptions& options);
+Clouds clouds_of(const TreeSet& trees, const LeafSets& sets, const MetricChoice& metric,
+                 const Context& context);
+
+/// No trees, on the leaves 1 to k.
+TreeSet on_positions(std::size_t k, std::span<const Run> runs);
+void require_room_for_subtrees(double count, std::size_t k);
+/// The settled metric, once it is known to tell trees of `k` leaves apart.
+MetricChoice metric_for(const MetricChoice& choice, const TreeSet& subtrees,
+                        const Context& context);
+CloudReport report_on(const Clouds& clouds);
+
+/// The ith tree of every cloud against that of every other.
+Matrix distances_on_set(const Clouds& clouds, std::size_t set, const Context& context);
+
+/// Throws `InputError` if comparing every two clouds takes too long, at `each` distances a pair.
+void require_few_distances(const Clouds& clouds, double each);
+
+/// The date of each of the `names`, which are at these `places`, with its text.
+struct Dated {
+  std::vector<WrittenDate> written;
+  std::vector<Date> dates;
+};
+Dated date_names(std::span<const std::string> names, std::span<const Location> places,
+                 const DateSource& source, const Context& context);
+
+}  // namespace treeatlas

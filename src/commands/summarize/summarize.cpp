@@ -1,0 +1,177 @@
+#include "treeatlas/analysis/summarize.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "commands/summarize/clade_summary.hpp"
+#include "treeatlas/points/measured.hpp"
+#include "treeatlas/points/points.hpp"
+#include "treeatlas/analysis/ranked.hpp"
+#include "treeatlas/base/text.hpp"
+#include "stats/centres.hpp"
+#include "treeatlas/tree/annotations.hpp"
+#include "tree/node_summaries.hpp"
+#include "tree/rooting.hpp"
+
+namespace treeatlas {
+namespace {
+
+void find_medoid(Summary& summary, const TreeSet& trees, const MetricChoice& choice,
+                 const Context& context) {
+  // Repeats only add weight, so the distances are among the distinct trees.
+  const Points points = points_of(trees, choice, context);
+  const std::vector<double> each = weights_of(trees);
+  std::vector<double> weights(points.distances->rows());
+  for (std::size_t tree = 0; tree < trees.size(); ++tree)
+    weights[points.distinct.of_tree[tree]] += each[tree];
+  const Medoid centre(*points.distances, weights);
+  const Index tree = points.distinct.first_tree[centre.point()];
+  summary.tree.add(trees[tree], {.name = trees.info(tree).name});
+  summary.metric = points.metric;
+  summary.variance = centre.variance(weights);
+  summary.caveats = points.caveats;
+}
+
+void find_ranked_mean(Summary& summary, const TreeSet& trees, const MetricChoice& choice,
+                      const Context& context) {
+  if (choice.options.l1 || choice.options.pairwise || choice.options.normalize)
+    throw InputError("a mean takes none of --l1, --pairwise and --normalize; use --method medoid");
+  const RankedMean found =
+      ranked_mean(ranked_sample(trees, choice.options.reading, {.threads = context.threads}),
+                  {.with_times = choice.name == "genealogy",
+                   .annealing = {.seed = choice.options.reading.seed}},
+                  context);
+  summary.tree = ranked::to_tree_set(std::span(found.mean.trees).first(1));
+  summary.metric = choice;
+  summary.variance = found.mean.variance;
+  summary.caveats = found.caveats;
+  for (const std::string& caveat : summary.caveats) context.notice(caveat);
+}
+
+void find_mean(Summary& summary, const TreeSet& trees, MetricChoice choice,
+               const Context& context) {
+  if (choice.name.empty()) choice.name = "bhv";
+  choice = settled(rooted_as_sample(choice, trees), trees, context);
+  const Metric& metric = find_metric(choice.name);
+  if (metric.unlabelled) return find_ranked_mean(summary, trees, choice, context);
+  if (metric.means == nullptr) {
+    throw InputError(fmt::format("'{}' has no mean; use -m bhv, or --method medoid", metric.name));
+  }
+  if (choice.options.normalize || !trees.all_have_same_taxa()) {
+    throw InputError(
+        {trees.origin(0).file},
+        "a mean needs the same taxa in every tree, and no --normalize; use --method medoid");
+  }
+  check_trees(trees, metric, choice.options);
+  const std::vector<double> weights = weights_of(trees);
+  const TreeMeans means = metric.means(trees, choice.options, context);
+  const std::unique_ptr<Centre> centre = means.find(weights, nullptr);
+  summary.tree.add(dynamic_cast<const TreeCentre&>(*centre).tree(), {.name = "mean"});
+  summary.metric = choice;
+  summary.variance = centre->variance(weights);
+  summary.caveats = {approximation_of(choice, trees), means.caveat};
+  std::erase(summary.caveats, "");
+  if (!means.caveat.empty()) context.notice(means.caveat);
+}
+
+void check_options(const SummaryOptions& options) {
+  const bool measures = options.method >= SummaryMethod::kMedoid;
+  if (!measures && !options.metric.name.empty()) {
+    throw InputError(fmt::format("{} needs no metric; leave out -m, or add --method medoid or mean",
+                                 options.method == SummaryMethod::kConsensus
+                                     ? "a consensus"
+                                     : "a tree of the highest clade credibility"));
+  }
+  if (options.threshold && options.method != SummaryMethod::kConsensus)
+    throw InputError("only a consensus has a threshold; leave out --threshold or --method");
+  if (options.threshold && !(*options.threshold >= 0 && *options.threshold <= 1))
+    throw InputError("a threshold is a frequency; give one from 0 to 1");
+  if (measures && options.heights)
+    throw InputError("--heights is for consensus, mcc and hipstr; leave it out");
+  if (options.heights == Heights::kKeep && options.method != SummaryMethod::kMcc)
+    throw InputError("only the MCC tree has heights of its own to keep; add --method mcc");
+  if (options.unrooted && options.metric.options.rooted)
+    throw InputError("give --rooted or --unrooted, not both");
+  if (options.unrooted && options.heights && *options.heights < Heights::kKeep)
+    throw InputError("unrooted trees have no heights; leave out --heights or --unrooted");
+}
+
+/// Adds to each tree's settings those that it took to read the trees.
+TreeSet with_input_settings(const TreeSet& trees, const TreeInput& input) {
+  AnnotationWriter more;
+  more.number("thin", static_cast<double>(input.read.thin));
+  if (input.collapse_support) more.number("collapse_support", input.collapse_support->share);
+  if (!input.tip_map.empty()) more.text("tip_map", input.tip_map);
+  TreeSet result = trees.empty_copy();
+  for (std::size_t i = 0; i < trees.size(); ++i) {
+    TreeInfo info = trees.info(i);
+    info.comments.back() = ',';
+    info.comments += more.comment().substr(std::string_view("[&").size());
+    result.add(trees[i], std::move(info));
+  }
+  return result;
+}
+
+}  // namespace
+
+double parse_threshold(std::string_view text) {
+  const std::string word = lower_case(trim(text));
+  if (word == "strict") return 1;
+  if (word == "majority") return 0.5;
+  if (word == "greedy") return 0;
+  std::string_view rest = word;
+  const double value = take_number(rest).value_or(-1);
+  const double share = value > 1 || rest == "%" ? value / 100 : value;
+  if (share >= 0 && share <= 1 && (rest.empty() || rest == "%")) return share;
+  throw InputError(fmt::format(
+      "--threshold takes strict, majority, greedy, or a frequency such as 0.7 or 70%, not {}",
+      excerpt(text)));
+}
+
+Summary summarize(const TreeStream& trees, const SummaryOptions& options, const Context& context,
+                  std::span<const std::string> outgroup) {
+  check_options(options);
+  if (options.method < SummaryMethod::kMedoid)
+    return summarize_clades(trees, options, outgroup, context);
+  TreeSet all = trees.collect();
+  if (options.unrooted) all.set_sample({.dated = sample_of(all).dated});
+  Summary summary{options, all.empty_copy(), all.size()};
+  if (options.method == SummaryMethod::kMedoid) {
+    find_medoid(summary, all, options.metric, context);
+  } else {
+    find_mean(summary, all, options.metric, context);
+  }
+  summary.tree = with_outgroup_at_base(
+      summary.tree,
+      outgroup.empty() ? shared_outgroup(all) : std::vector(outgroup.begin(), outgroup.end()));
+  return summary;
+}
+
+Summary summarize(const TreeInput& input, const SummaryOptions& options, const Context& context) {
+  constexpr std::size_t kMemoryForTrees = std::size_t{128} << 20U;
+  check_options(options);
+  if (options.method >= SummaryMethod::kMedoid)
+    return summarize(load_trees(input, context), options, context, input.outgroup);
+  TreeInput with_notes = input;
+  with_notes.read.keep_notes = true;
+  Summary summary = summarize(load_stream(with_notes, kMemoryForTrees, context), options, context,
+                              input.outgroup);
+  summary.tree = with_input_settings(summary.tree, input);
+  return summary;
+}
+
+TreeSet plain_trees(const Summary& summary) {
+  if (summary.metric) return summary.tree;
+  TreeSet plain = summary.tree.empty_copy();
+  for (std::size_t i = 0; i < summary.tree.size(); ++i) {
+    const Tree& tree = summary.tree[i];
+    std::vector<NodeNote> labels;
+    for (const NodeNote& note : tree.notes()) labels.push_back({note.label});
+    plain.add(Tree({tree.nodes().begin(), tree.nodes().end()}, tree.is_rooted(), std::move(labels)),
+              {.name = summary.tree.info(i).name});
+  }
+  return plain;
+}
+
+}  // namespace treeatlas

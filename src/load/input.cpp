@@ -1,0 +1,124 @@
+#include "treeatlas/analysis/input.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "treeatlas/load/metadata.hpp"
+#include "treeatlas/base/text.hpp"
+#include "tree/rooting.hpp"
+#include "tree/sample.hpp"
+
+namespace treeatlas {
+namespace {
+
+Index parse_position(std::string_view text, std::string_view list, std::size_t count) {
+  text = trim(text);
+  if (lower_case(text) == "last") return static_cast<Index>(count - 1);
+  if (!is_whole_number(text)) {
+    throw InputError(
+        fmt::format("{} is not a list of positions; write it as 1,5-10,last", excerpt(list)));
+  }
+  const double position = parse_number(text).value_or(0);
+  if (position < 1 || position > static_cast<double>(count)) {
+    throw InputError(fmt::format("there is no tree {}; choose from 1 to {}", text, count));
+  }
+  return static_cast<Index>(position) - 1;
+}
+
+TreeStream as_sample(const TreeStream& trees, Sample sample, bool keep_zero_edges) {
+  return trees.changed([=](const TreeSet& batch) {
+    TreeSet result = batch.empty_copy();
+    result.set_sample(sample);
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      result.add(sample.dated || keep_zero_edges ? batch[i] : without_zero_edges(batch[i]),
+                 batch.info(i));
+    }
+    return result;
+  });
+}
+
+TreeStream rooted_input(const TreeStream& trees, const TreeInput& input, const Context& context) {
+  const OutgroupCensus census = check_outgroup(trees, input.outgroup, context);
+  TreeStream rooted = trees.changed([outgroup = input.outgroup](const TreeSet& batch) {
+    return root_on_outgroup(batch, outgroup);
+  });
+  if (census.unrooted == 0 || !input.needs_roots) return rooted;
+  std::vector<bool> has_root;
+  rooted.for_each([&](const TreeSet& batch) {
+    for (const Tree& tree : batch.trees()) has_root.push_back(tree.is_rooted());
+  });
+  context.notice(fmt::format("left out {} without a root, since roots are compared",
+                             counted(census.unrooted, "tree")));
+  return rooted.subset(std::move(has_root));
+}
+
+}  // namespace
+
+TreeStream read_input(const TreeInput& input, std::size_t memory, const Context& context) {
+  ReadOptions options = input.read;
+  options.keep_notes = options.keep_notes || input.collapse_support.has_value();
+  TreeStream trees = stream_trees(input.paths, options, memory, context);
+  return input.tip_map.empty() ? trees : rename_tips(trees, input.tip_map, context);
+}
+
+TreeStream prepare_input(TreeStream trees, const TreeInput& input, const Context& context) {
+  // Rooting comes first, since collapsing may take away the outgroup's edge.
+  if (!input.outgroup.empty()) trees = rooted_input(trees, input, context);
+  Sample sample = decide_sample(trees, !input.outgroup.empty());
+  if (input.unrooted) sample.rooted = sample.shares_root = false;
+  if (input.collapse_support) {
+    trees = collapse_weak_edges(trees, {*input.collapse_support, input.support_field, sample.dated},
+                                context);
+  } else if (input.support_field > 0) {
+    throw InputError(
+        "--support-field only says which support to collapse by; add --collapse-support");
+  }
+  return as_sample(trees, sample, input.keep_zero_edges);
+}
+
+TreeStream load_stream(const TreeInput& input, std::size_t memory, const Context& context) {
+  return prepare_input(read_input(input, memory, context), input, context);
+}
+
+TreeSet load_trees(const TreeInput& input, const Context& context) {
+  return load_stream(input, SIZE_MAX, context).collect();
+}
+
+std::vector<Index> parse_positions(std::string_view positions, std::size_t count) {
+  std::vector<Index> chosen;
+  for (const std::string_view item : split(positions, ",")) {
+    const std::size_t dash = item.find('-');
+    const Index first = parse_position(item.substr(0, dash), positions, count);
+    const Index last = parse_position(item.substr(dash + 1), positions, count);
+    if (last < first) {
+      throw InputError(
+          fmt::format("the range {} runs backwards; put its lower end first", excerpt(item)));
+    }
+    for (Index tree = first; tree <= last; ++tree) chosen.push_back(tree);
+  }
+  return chosen;
+}
+
+TreeSet trees_named(const TreeSet& trees, std::span<const std::string> names) {
+  std::unordered_map<std::string_view, std::vector<Index>> by_name;
+  for (Index tree = 0; tree < trees.size(); ++tree) {
+    const std::string_view name = trees.info(tree).name;
+    const std::string prefix = trees.runs()[trees.info(tree).run].file_name + ":";
+    by_name[name].push_back(tree);
+    if (name.starts_with(prefix)) by_name[name.substr(prefix.size())].push_back(tree);
+  }
+  std::vector<Index> chosen;
+  for (const std::string& name : names) {
+    const auto found = by_name.find(name);
+    if (found == by_name.end()) {
+      throw InputError(fmt::format("no tree is named {}; the names are like {}", excerpt(name),
+                                   excerpt(trees.info(0).name)));
+    }
+    chosen.insert(chosen.end(), found->second.begin(), found->second.end());
+  }
+  return trees.subset(chosen);
+}
+
+}  // namespace treeatlas

@@ -1,0 +1,29 @@
+#include "load/remarks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "treeatlas/analysis/inventory.hpp"
+#include "tree/sample.hpp"
+#include "treeatlas/tree/topologies.hpp"
+
+namespace treeatlas {
+
+std::string remark_on_roots(const TreeSet& trees, bool compared_as_rooted) {
+  if (compared_as_rooted || !std::ranges::all_of(trees.trees(), &Tree::is_rooted)) return {};
+  const std::size_t rooted = distinct_topologies(trees, true).first_tree.size();
+  if (rooted == distinct_topologies(trees, false).first_tree.size()) return {};
+  return fmt::format("As rooted trees they have {} topologies; {} to compare those.", rooted,
+                     sample_of(trees).dated ? "leave out --unrooted" : "add --rooted");
+}
+
+std::string with_spelling_questions(std::string complaint, const TreeSet& trees) {
+  const Inventory inventory = take_inventory(trees);
+  if (!inventory.alike_names.empty()) complaint += '.';
+  for (const auto& [one, other] : inventory.alike_names)
+    complaint += " " + ask_about_spelling(one, other);
+  return complaint;
+}
+
+}  // namespace treeatlas
