@@ -24,7 +24,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   add_compile_options(-Wno-restrict)  # false alarms in std::string
 endif()
 # For code outside the hot loops, which compiles far sooner so.
-set(TREEATLAS_LIGHT_OPTIMISATION -O1)
+set(TREEATLAS_LIGHT_OPTIMISATION -O1 CACHE STRING "The optimisation of code outside the hot loops")
 if(TREEATLAS_SANITIZE)
   set(TREEATLAS_LIGHT_OPTIMISATION -Og)
   add_compile_options(-Og -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
@@ -40,7 +40,8 @@ if(TREEATLAS_FUZZ)
   return()
 endif()
 
-foreach(module base numeric tree space io bhv ranked metrics stats genealogy analysis report commands)
+foreach(module base numeric tree space io bhv ranked metrics stats genealogy
+    load points structure present commands)
   add_subdirectory(src/${module})
 endforeach()
 add_subdirectory(cli)

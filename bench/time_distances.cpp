@@ -14,9 +14,9 @@
 #include <string>
 #include <vector>
 
+#include "space/drivers.hpp"
 #include "treeatlas/analysis/tree_distances.hpp"
 #include "treeatlas/io/read_trees.hpp"
-#include "space/drivers.hpp"
 
 namespace treeatlas {
 namespace {

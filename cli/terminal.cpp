@@ -84,7 +84,9 @@ Context terminal_context() {
   // A file that outgrows `ulimit -f` is then an error like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
   Context context;
-  context.on_notice = print_message;
+  context.on_notice = [](const Notice& notice) {
+    print_message((notice.kind == Notice::Kind::kWarning ? "warning: " : "") + notice.text);
+  };
   if (isatty(STDERR_FILENO) != 0) context.on_progress = ProgressBar();
   return context;
 }

@@ -5,7 +5,7 @@ add_executable(treeatlas-tests ${sources})
 treeatlas_batch(treeatlas-tests ${sources})
 target_include_directories(treeatlas-tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(treeatlas-tests PRIVATE
-  treeatlas::analysis treeatlas::bhv treeatlas::numeric fmt::fmt GTest::gmock GTest::gtest_main rapidcheck)
+  treeatlas::commands treeatlas::bhv treeatlas::numeric fmt::fmt GTest::gmock GTest::gtest_main rapidcheck)
 set_source_files_properties(support/trees.cpp PROPERTIES
   COMPILE_DEFINITIONS TREEATLAS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # The tests take longer to optimise than to run, and assertions in them should hold.

@@ -13,9 +13,9 @@
 #include <thread>
 #include <vector>
 
+#include "base/digest.hpp"
 #include "launch.hpp"
 #include "treeatlas/base/context.hpp"
-#include "base/digest.hpp"
 #include "treeatlas/base/error.hpp"
 
 namespace treeatlas::cli {

@@ -9,11 +9,15 @@
 #include <atomic>
 #include <exception>
 #include <mutex>
+#include <utility>
 
 #include "treeatlas/base/error.hpp"
 
 namespace treeatlas {
 namespace {
+
+/// Whether this thread is helping in a `parallel_for`, and so must not call back.
+thread_local bool is_helper = false;
 
 /// Deals indices to whichever thread asks, and keeps the exception of the lowest one.
 class WorkQueue {
@@ -51,7 +55,35 @@ class WorkQueue {
 }  // namespace
 
 void Context::notice(const std::string& message) const {
-  if (on_notice) on_notice(message);
+  if (on_notice) on_notice({Notice::Kind::kNote, message});
+}
+
+void Context::warn(const std::string& message) const {
+  if (on_notice) on_notice({Notice::Kind::kWarning, message});
+}
+
+Context Context::without_notices() const {
+  Context copy = *this;
+  copy.on_notice = nullptr;
+  return copy;
+}
+
+Context Context::quiet() const {
+  Context copy = without_notices();
+  copy.on_progress = nullptr;
+  return copy;
+}
+
+Context Context::serial() const {
+  // A helper does not copy the callbacks, which the calling thread may be changing as it runs them.
+  Context copy = is_helper ? Context{.memory = memory, .held = held} : quiet();
+  copy.threads = 1;
+  return copy;
+}
+
+const Context& default_context() {
+  static const Context kDefault;
+  return kDefault;
 }
 
 void Context::progress(std::string_view task, std::size_t done, std::size_t total) const {
@@ -59,7 +91,7 @@ void Context::progress(std::string_view task, std::size_t done, std::size_t tota
 }
 
 void Context::stop_if_asked() const {
-  if (should_stop && should_stop()) throw Cancelled();
+  if (!is_helper && should_stop && should_stop()) throw Cancelled();
 }
 
 unsigned Context::concurrency() const {
@@ -88,7 +120,13 @@ void parallel_for(const Context& context, std::size_t count,
     // A fresh arena always has its reserved slot free, so `lead` stays on the calling thread.
     tbb::task_arena(static_cast<int>(threads)).execute([&] {
       tbb::task_group helpers;
-      for (std::size_t i = 1; i < threads; ++i) helpers.run([&] { queue.drain(body); });
+      const auto help = [&] {
+        // The calling thread may take this task too, while it waits.
+        const bool was_helper = std::exchange(is_helper, true);
+        queue.drain(body);
+        is_helper = was_helper;
+      };
+      for (std::size_t i = 1; i < threads; ++i) helpers.run(help);
       lead();
       helpers.wait();
     });

@@ -5,8 +5,8 @@
 #include <limits>
 #include <span>
 
-#include "treeatlas/base/context.hpp"
 #include "tree/clades.hpp"
+#include "treeatlas/base/context.hpp"
 
 namespace treeatlas::bhv {
 

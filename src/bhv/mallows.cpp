@@ -6,8 +6,8 @@
 #include <cmath>
 #include <optional>
 
-#include "treeatlas/base/random.hpp"
 #include "bhv/projective.hpp"
+#include "treeatlas/base/random.hpp"
 
 namespace treeatlas::bhv {
 namespace {

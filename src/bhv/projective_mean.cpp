@@ -5,8 +5,8 @@
 #include <functional>
 #include <numeric>
 
-#include "bhv/small_projective.hpp"
 #include "bhv/projective.hpp"
+#include "bhv/small_projective.hpp"
 
 namespace treeatlas::bhv {
 namespace {

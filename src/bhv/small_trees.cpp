@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "bhv/small_projective.hpp"
 #include "bhv/projective.hpp"
+#include "bhv/small_projective.hpp"
 
 namespace treeatlas::bhv {
 namespace {

@@ -1,2 +1,3 @@
-treeatlas_module(commands PUBLIC treeatlas::report PRIVATE nlohmann_json::nlohmann_json)
-target_compile_options(treeatlas_commands PRIVATE ${TREEATLAS_LIGHT_OPTIMISATION})
+treeatlas_module(commands LIGHT
+  PUBLIC treeatlas::present treeatlas::genealogy
+  PRIVATE treeatlas::bhv utf8cpp::utf8cpp)

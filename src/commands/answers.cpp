@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "treeatlas/base/memory.hpp"
 #include "io/write_matrix.hpp"
+#include "treeatlas/base/memory.hpp"
 
 namespace treeatlas::commands {
 

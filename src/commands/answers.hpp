@@ -4,8 +4,8 @@
 #include <memory>
 #include <utility>
 
-#include "treeatlas/commands/command.hpp"
 #include "commands/pages.hpp"
+#include "treeatlas/commands/command.hpp"
 
 namespace treeatlas::commands {
 

@@ -7,9 +7,9 @@
 #include <set>
 #include <utility>
 
+#include "io/write_table.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/io/read_trees.hpp"
-#include "io/write_table.hpp"
 
 namespace treeatlas::commands {
 namespace {

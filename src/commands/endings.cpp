@@ -1,7 +1,7 @@
 #include "commands/endings.hpp"
 
-#include "treeatlas/base/text.hpp"
 #include "io/compression.hpp"
+#include "treeatlas/base/text.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
 namespace treeatlas::commands {

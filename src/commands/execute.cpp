@@ -6,8 +6,8 @@
 
 #include "commands/endings.hpp"
 #include "commands/ranks.hpp"
-#include "treeatlas/commands/command.hpp"
 #include "io/write_table.hpp"
+#include "treeatlas/commands/command.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
 namespace treeatlas::commands {

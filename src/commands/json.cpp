@@ -8,16 +8,19 @@
 namespace treeatlas {
 namespace {
 
-Json json_of_search(const ClusterSearch& search) {
-  return {{"k", search.finds_clusters() ? search.best_k() : 1},
-          {"silhouette", search.silhouette()},
-          {"structure", name_of(search.structure())},
-          {"best_k", or_null(search.best.has_value(), search.best_k())},
-          {"method", search.best ? Json(name_of(search.trials[*search.best].method)) : Json()}};
+Json json_of_search(const Structure& structure) {
+  const ClusterSearch& search = structure.search;
+  Json json{{"k", structure.medoids.size()},
+            {"silhouette", search.silhouette()},
+            {"structure", name_of(structure.strength())},
+            {"best_k", or_null(search.best.has_value(), search.best_k())},
+            {"method", search.best ? Json(name_of(search.trials[*search.best].method)) : Json()}};
+  add_checks(json, structure);
+  return json;
 }
 
 Json json_of_clusters(const Exploration& result) {
-  Json json = json_of_search(result.search);
+  Json json = json_of_search(result.structure);
   json["sizes"] = array_of(result.clusters, [](const Cluster& c) { return c.trees.size(); });
   json["shares"] = array_of(result.clusters, &Cluster::share);
   json["medoids"] = array_of(result.clusters, [](const Cluster& c) { return c.medoid + 1; });
@@ -48,7 +51,7 @@ Json json_of_map(const ScoredMap& map) {
 
 Json json_of_cross_check(const CrossCheck& check) {
   Json json{{"metric", check.metric}};
-  json.update(json_of_search(check.search));
+  json.update(json_of_search(check.structure));
   json["silhouette_of_clusters"] = check.silhouette_of_clusters;
   json["variation_of_information"] = check.variation_of_information;
   json["sample"] = or_null(check.is_sample, check.points.size());
@@ -98,10 +101,10 @@ std::string to_json(const Exploration& result, const Provenance& provenance) {
   json["trees"] = result.trees.size();
   json["unique_topologies"] = result.unique_topologies;
   json["outliers"] = array_of(result.outlying_trees(), [](Index tree) { return tree + 1; });
-  json["outlier_fence"] = result.outliers.fence;
+  json["outlier_fence"] = result.structure.outliers.fence;
   json["clusters"] = json_of_clusters(result);
-  json["peaks"] = array_of(result.islands, [](const Island& island) {
-    return Json{{"tree", island.tree + 1}, {"share", island.share}};
+  json["peaks"] = array_of(result.structure.peaks, [](const Peak& peak) {
+    return Json{{"tree", peak.tree + 1}, {"share", peak.share}};
   });
   json["cross_check"] = result.cross_check ? json_of_cross_check(*result.cross_check) : Json();
   json["map"] = json_of_map(result.map);

@@ -8,6 +8,16 @@
 
 namespace treeatlas {
 
+void add_checks(Json& json, const Structure& structure) {
+  json["decided_by"] = structure.deciding_check().name;
+  json["checks"] = array_of(structure.checks, [](const Check& check) {
+    return Json{{"name", check.name},
+                {"statistic", check.statistic},
+                {"limit", check.limit},
+                {"passed", check.passed}};
+  });
+}
+
 void add_map_findings(Json& json, const ScoredMap& map) {
   const auto& [slope, from, to] = map.correlation_dimension;
   json["cailliez_constant"] = map.fits.front().constant;
@@ -45,20 +55,21 @@ Json json_of_sampling(const std::optional<Sampling>& sampling, const ScoredMap* 
 }
 
 std::string to_json(const Clustering& result, const Provenance& provenance) {
-  const ClusterTrial& best = result.search.trials[result.best];
+  const ClusterTrial& best = result.structure.search.trials[result.best];
   Json json = measured_document(provenance, result.metric, result.caveats);
   json["method"] = name_of(best.method);
-  json["k"] = result.centres.size();
+  json["k"] = result.centre_names.size();
   json["silhouette"] = best.silhouette;
-  json["structure"] = name_of(result.structure());
+  json["structure"] = name_of(result.strength());
+  add_checks(json, result.structure);
   json["cost"] = best.cost;
   json["centres"] =
-      !result.metric ? Json() : array_of(result.centres.trees(), [&](const Tree& tree) {
-        return to_newick(tree, result.centres.taxa());
+      !result.centres ? Json() : array_of(result.centres->trees(), [&](const Tree& tree) {
+        return to_newick(tree, result.centres->taxa());
       });
-  json["centre_names"] = result.centres.names();
+  json["centre_names"] = result.centre_names;
   json["labels"] = json_of_column(result.labels.columns()[1]);
-  json["trials"] = json_of_table(trial_table(result.search.trials));
+  json["trials"] = json_of_table(trial_table(result.structure.search.trials));
   json["agreement"] = json_of_table(result.agreement);
   return text_of(json);
 }

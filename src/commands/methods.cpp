@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <fmt/format.h>
 #include "treeatlas/analysis/compare.hpp"
 #include "treeatlas/analysis/converge.hpp"
 #include "treeatlas/analysis/explore.hpp"
@@ -65,23 +66,31 @@ std::string on_sample(const std::optional<Sampling>& sampling, std::string_view 
                     sampling->landmarks);
 }
 
+std::string on_checks(const Structure& structure) {
+  std::vector<std::string> required;
+  for (const Check& check : structure.checks) required.push_back(check.requirement);
+  const Check& deciding = structure.deciding_check();
+  return fmt::format(" Clusters required {}. {} ({} {:.3g}, against {:.3g}).",
+                     fmt::join(required, "; and "),
+                     deciding.passed ? "These checks were passed" : "The last check failed",
+                     deciding.name, deciding.statistic, deciding.limit);
+}
+
 }  // namespace
 
 std::string methods_paragraph(const Exploration& result, const Provenance& provenance) {
   std::string text =
       opening(result.trees, burnin_of(result.trees), result.options.metric, provenance);
-  if (!result.search.trials.empty()) {
+  if (!result.structure.search.trials.empty()) {
     text += fmt::format(
         " Following Smith (2022), the {} distinct trees, less {} far from their nearest "
         "neighbours, were clustered on those distances "
         "by k-medoids (Schubert & Rousseeuw 2021), k-means (Hartigan & Wong 1979), spectral "
         "clustering (Ng et al. 2002) and minimax "
-        "linkage (Bien & Tibshirani 2011) for k from 2 to {}, and clusters were accepted only if "
-        "the "
-        "best mean silhouette (Rousseeuw 1987) exceeded 0.5.",
+        "linkage (Bien & Tibshirani 2011) for k from 2 to {}.{}",
         result.counts.size(),
         counted(static_cast<std::size_t>(std::ranges::count(result.labels, 0)), "outlier"),
-        result.search.trials.back().k);
+        result.structure.search.trials.back().k, on_checks(result.structure));
   }
   text += on_sample(result.sampling, "Of the distinct trees, all pairs were compared only in");
   if (const auto& check = result.cross_check) {

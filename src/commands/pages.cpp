@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <map>
 
+#include "commands/methods.hpp"
 #include "present/assets.hpp"
 #include "present/atlas.hpp"
 #include "present/markup.hpp"
-#include "commands/methods.hpp"
 #include "treeatlas/analysis/classify.hpp"
 #include "treeatlas/analysis/compare.hpp"
 #include "treeatlas/analysis/converge.hpp"

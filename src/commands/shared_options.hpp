@@ -8,13 +8,12 @@
 #include "commands/answers.hpp"
 #include "commands/definitions.hpp"
 #include "commands/options.hpp"
+#include "treeatlas/analysis/input.hpp"
+#include "treeatlas/analysis/ranked.hpp"
+#include "treeatlas/analysis/tree_distances.hpp"
 #include "treeatlas/load/cohort.hpp"
 #include "treeatlas/load/covariates.hpp"
-#include "treeatlas/analysis/input.hpp"
 #include "treeatlas/points/points.hpp"
-#include "treeatlas/analysis/ranked.hpp"
-#include "treeatlas/points/sampling.hpp"
-#include "treeatlas/analysis/tree_distances.hpp"
 
 namespace treeatlas::commands {
 

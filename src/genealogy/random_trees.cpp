@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "treeatlas/base/error.hpp"
 #include "tree/rooting.hpp"
+#include "treeatlas/base/error.hpp"
 
 namespace treeatlas {
 namespace {

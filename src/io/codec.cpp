@@ -6,9 +6,9 @@
 #include <boost/iostreams/filter/zlib.hpp>
 #include <boost/iostreams/filter/zstd.hpp>
 
+#include "io/compression.hpp"
 #include "io/limits.hpp"
 #include "treeatlas/base/text.hpp"
-#include "io/compression.hpp"
 
 namespace treeatlas {
 namespace {

@@ -8,8 +8,8 @@
 #include <cmath>
 #include <filesystem>
 
-#include "treeatlas/base/text.hpp"
 #include "io/traces.hpp"
+#include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
 namespace {

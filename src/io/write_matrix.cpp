@@ -12,8 +12,8 @@
 #include <set>
 #include <vector>
 
-#include "treeatlas/base/text.hpp"
 #include "io/write_table.hpp"
+#include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
 namespace {

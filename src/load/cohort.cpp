@@ -4,9 +4,10 @@
 
 #include <algorithm>
 
-#include "treeatlas/load/covariates.hpp"
-#include "treeatlas/base/text.hpp"
 #include "stats/autocorrelation.hpp"
+#include "tree/weights.hpp"
+#include "treeatlas/base/text.hpp"
+#include "treeatlas/load/covariates.hpp"
 
 namespace treeatlas {
 

@@ -9,10 +9,10 @@
 
 #include "load/mcmc_log.hpp"
 #include "load/number_sheets.hpp"
-#include "treeatlas/load/metadata.hpp"
-#include "treeatlas/base/text.hpp"
-#include "treeatlas/tree/annotations.hpp"
 #include "tree/shape.hpp"
+#include "treeatlas/base/text.hpp"
+#include "treeatlas/load/metadata.hpp"
+#include "treeatlas/tree/annotations.hpp"
 
 namespace treeatlas {
 namespace {
@@ -20,7 +20,7 @@ namespace {
 /// Keeps the columns that vary, under names of their own.
 class Columns {
  public:
-  explicit Columns(const TreeSet& trees) : trees_(&trees) { table_.add("tree", trees.names()); }
+  explicit Columns(const Roster& trees) : trees_(&trees) { table_.add("tree", trees.names()); }
 
   void add(const std::string& name, Table::Numbers values) {
     // RevBayes writes the posterior in both its trees and its log.
@@ -36,9 +36,9 @@ class Columns {
   }
 
   template <typename Of>
-  void add_of_trees(const std::string& name, const Of& of) {
+  void add_of_trees(const std::string& name, const TreeSet& trees, const Of& of) {
     Table::Numbers values;
-    for (const Tree& tree : trees_->trees()) values.push_back(static_cast<double>(of(tree)));
+    for (const Tree& tree : trees.trees()) values.push_back(static_cast<double>(of(tree)));
     add(name, std::move(values));
   }
 
@@ -77,11 +77,11 @@ class Columns {
     return name;
   }
 
-  const TreeSet* trees_;
+  const Roster* trees_;
   Table table_;
 };
 
-void add_metadata(Columns& columns, const TreeSet& trees, const Metadata& metadata,
+void add_metadata(Columns& columns, const Roster& trees, const Metadata& metadata,
                   const Context& context) {
   const std::vector<std::string> names = trees.names();
   const bool names_repeat = std::set(names.begin(), names.end()).size() < names.size();
@@ -99,7 +99,17 @@ void add_metadata(Columns& columns, const TreeSet& trees, const Metadata& metada
   }
 }
 
-void add_annotations(Columns& columns, const TreeSet& trees, const Context& context) {
+void add_files(Columns& columns, const Roster& trees, const CovariateSources& sources,
+               const Metadata& metadata, const Context& context) {
+  add_metadata(columns, trees, metadata, context);
+  const Table logs = join_logs(trees, sources.logs, context);
+  for (const Table::Column& column : logs.columns()) {
+    if (plain_form(column.name) != "replicate id")
+      columns.add(column.name, std::get<Table::Numbers>(column.cells));
+  }
+}
+
+void add_annotations(Columns& columns, const Roster& trees, const Context& context) {
   std::map<std::string_view, Table::Texts> by_key;
   for (std::size_t tree = 0; tree < trees.size(); ++tree) {
     std::vector<Annotation> found;
@@ -120,6 +130,14 @@ std::vector<std::string> CovariateSources::files() const {
   return all;
 }
 
+Table covariates_of(const Roster& rows, const CovariateSources& sources, const Context& context) {
+  if (!sources.first_appearances.empty())
+    throw InputError("--first-appearances needs trees, and a matrix has none; leave it out");
+  Columns columns(rows);
+  add_files(columns, rows, sources, Metadata(rows, sources.meta, {}, context), context);
+  return std::move(columns).finish();
+}
+
 Table covariates_of(const TreeSet& trees, const CovariateSources& sources, const Context& context) {
   return covariates_of(trees, sources, Metadata(trees, sources.meta, {}, context), context);
 }
@@ -127,24 +145,19 @@ Table covariates_of(const TreeSet& trees, const CovariateSources& sources, const
 Table covariates_of(const TreeSet& trees, const CovariateSources& sources, const Metadata& metadata,
                     const Context& context) {
   Columns columns(trees);
-  add_metadata(columns, trees, metadata, context);
-  const Table logs = join_logs(trees, sources.logs, context);
-  for (const Table::Column& column : logs.columns()) {
-    if (plain_form(column.name) != "replicate id")
-      columns.add(column.name, std::get<Table::Numbers>(column.cells));
-  }
+  add_files(columns, trees, sources, metadata, context);
   add_annotations(columns, trees, context);
   Table::Numbers states;
   for (std::size_t tree = 0; tree < trees.size(); ++tree)
     states.push_back(trees.info(tree).state ? static_cast<double>(*trees.info(tree).state) : kNA);
   columns.add("generation", std::move(states));
-  columns.add_of_trees("taxa", [](const Tree& tree) { return tree.leaf_count(); });
+  columns.add_of_trees("taxa", trees, [](const Tree& tree) { return tree.leaf_count(); });
 
   const auto unrooted = std::ranges::find_if_not(trees.trees(), &Tree::is_rooted);
   if (unrooted == trees.trees().end()) {
-    columns.add_of_trees("cophenetic_index", cophenetic_index);
+    columns.add_of_trees("cophenetic_index", trees, cophenetic_index);
   } else {
-    columns.add_of_trees("cherries", cherries);
+    columns.add_of_trees("cherries", trees, cherries);
   }
   if (!sources.first_appearances.empty()) {
     if (unrooted != trees.trees().end()) {
@@ -153,7 +166,7 @@ Table covariates_of(const TreeSet& trees, const CovariateSources& sources, const
     }
     const std::vector<double> ages =
         read_first_appearances(trees, sources.first_appearances, context);
-    columns.add_of_trees("implied_gap",
+    columns.add_of_trees("implied_gap", trees,
                          [&](const Tree& tree) { return minimum_implied_gap(tree, ages); });
   }
   return std::move(columns).finish();

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "treeatlas/load/metadata.hpp"
-#include "treeatlas/base/text.hpp"
 #include "tree/rooting.hpp"
 #include "tree/sample.hpp"
+#include "treeatlas/base/text.hpp"
+#include "treeatlas/load/metadata.hpp"
 
 namespace treeatlas {
 namespace {

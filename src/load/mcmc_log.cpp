@@ -8,10 +8,10 @@
 #include <map>
 #include <set>
 
-#include "treeatlas/base/text.hpp"
 #include "io/compression.hpp"
-#include "treeatlas/io/sheet.hpp"
 #include "io/traces.hpp"
+#include "treeatlas/base/text.hpp"
+#include "treeatlas/io/sheet.hpp"
 
 namespace treeatlas {
 namespace {
@@ -36,7 +36,7 @@ bool are_of_other_runs(const std::string& a, const std::string& b) {
          shared != stem(b);
 }
 
-std::size_t file_of_log(const TreeSet& trees, const std::string& log) {
+std::size_t file_of_log(const Roster& trees, const std::string& log) {
   // ExaBayes names the two files of a run alike but for their start.
   constexpr std::string_view kExaBayesLog = "ExaBayes_parameters";
   std::string path = log;
@@ -128,7 +128,7 @@ std::vector<RowOfState> runs_of_log(const Sheet& log, std::size_t state_column) 
 }
 
 /// For each tree, its row or null.
-std::vector<const Sheet::Row*> rows_of_trees(const TreeSet& trees, const Sheet& log,
+std::vector<const Sheet::Row*> rows_of_trees(const Roster& trees, const Sheet& log,
                                              std::size_t file, std::size_t state_column,
                                              const Context& context) {
   const std::vector<RowOfState> runs = runs_of_log(log, state_column);
@@ -204,7 +204,7 @@ void warn_of_unread_numbers(const Sheet& log, std::size_t column, const Context&
                      excerpt(unread->cells[column]), excerpt(log.columns[column]))));
 }
 
-void warn_of_files_without_log(const TreeSet& trees, std::set<std::size_t> logged,
+void warn_of_files_without_log(const Roster& trees, std::set<std::size_t> logged,
                                const Context& context) {
   for (const Run& run : trees.runs()) {
     if (logged.insert(run.file_number).second)
@@ -215,7 +215,7 @@ void warn_of_files_without_log(const TreeSet& trees, std::set<std::size_t> logge
 
 }  // namespace
 
-Table join_logs(const TreeSet& trees, std::span<const std::string> paths, const Context& context) {
+Table join_logs(const Roster& trees, std::span<const std::string> paths, const Context& context) {
   const std::vector<std::string> headings{"Gen",  "state", "Sample", "Iteration",
                                           "iter", "cycle", "#cycle", "#treegen"};
   std::vector<std::string> names;

@@ -11,6 +11,6 @@ namespace treeatlas {
 
 /// The numbers that the logs of MrBayes, BEAST or RevBayes hold for each tree's state, NA where
 /// they hold none. A log goes with the file of trees whose name starts most like its own.
-Table join_logs(const TreeSet& trees, std::span<const std::string> paths, const Context& context);
+Table join_logs(const Roster& trees, std::span<const std::string> paths, const Context& context);
 
 }  // namespace treeatlas

@@ -121,7 +121,7 @@ Form settle_spellings(std::span<const std::string> cells, const std::string& col
 
 }  // namespace
 
-Metadata::Metadata(const TreeSet& trees, std::span<const std::string> paths,
+Metadata::Metadata(const Roster& trees, std::span<const std::string> paths,
                    std::span<const std::string> wanted, const Context& context)
     : trees_(&trees) {
   for (const std::string& path : paths) {

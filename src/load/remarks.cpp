@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "treeatlas/analysis/inventory.hpp"
 #include "tree/sample.hpp"
+#include "treeatlas/analysis/inventory.hpp"
 #include "treeatlas/tree/topologies.hpp"
 
 namespace treeatlas {
@@ -18,8 +18,9 @@ std::string remark_on_roots(const TreeSet& trees, bool compared_as_rooted) {
                      sample_of(trees).dated ? "leave out --unrooted" : "add --rooted");
 }
 
-std::string with_spelling_questions(std::string complaint, const TreeSet& trees) {
-  const Inventory inventory = take_inventory(trees);
+std::string with_spelling_questions(std::string complaint, const TreeSet& trees,
+                                    const Context& context) {
+  const Inventory inventory = take_inventory(trees, context.quiet());
   if (!inventory.alike_names.empty()) complaint += '.';
   for (const auto& [one, other] : inventory.alike_names)
     complaint += " " + ask_about_spelling(one, other);

@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "treeatlas/base/context.hpp"
 #include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas {
@@ -13,6 +14,7 @@ namespace treeatlas {
 std::string remark_on_roots(const TreeSet& trees, bool compared_as_rooted);
 
 /// The `complaint`, followed by a question on each pair of names that may be one taxon.
-std::string with_spelling_questions(std::string complaint, const TreeSet& trees);
+std::string with_spelling_questions(std::string complaint, const TreeSet& trees,
+                                    const Context& context = default_context());
 
 }  // namespace treeatlas

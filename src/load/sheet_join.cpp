@@ -44,7 +44,7 @@ bool says_position(const std::string& heading) {
 }
 
 /// A usual heading for names, or that of the names in the trees' own table.
-bool says_name(const std::string& heading, const TreeSet& trees) {
+bool says_name(const std::string& heading, const Roster& trees) {
   const TreeInfo& first = trees.info(0);
   const auto own = find_column(trees.runs()[first.run].columns, heading);
   if (own && !heading.empty() && first.cells[*own] == first.name) return true;
@@ -68,7 +68,7 @@ bool numbers_rows(const Sheet& sheet, std::size_t column) {
   return true;
 }
 
-std::vector<Key> keys_for(const TreeSet& trees, std::size_t tree) {
+std::vector<Key> keys_for(const Roster& trees, std::size_t tree) {
   std::vector<Key> keys;
   for (const std::string& key : keys_of(trees, tree)) keys.push_back({key, identifier_form(key)});
   const TreeInfo& info = trees.info(tree);
@@ -114,7 +114,7 @@ std::vector<Index> match_rows(const Sheet& sheet, std::size_t column, const Keys
   return rows;
 }
 
-std::vector<Candidate> find_candidates(const TreeSet& trees, const Sheet& sheet, const Keys& keys) {
+std::vector<Candidate> find_candidates(const Roster& trees, const Sheet& sheet, const Keys& keys) {
   std::vector<Candidate> candidates;
   for (std::size_t column = 0; column < sheet.columns.size(); ++column) {
     if (numbers_rows(sheet, column)) continue;
@@ -182,7 +182,7 @@ void check_rows(const Sheet& sheet, std::size_t key, std::span<const Index> row_
 
 }  // namespace
 
-std::vector<Index> join_sheet(const TreeSet& trees, const Sheet& sheet, const Context& context) {
+std::vector<Index> join_sheet(const Roster& trees, const Sheet& sheet, const Context& context) {
   Keys keys;
   for (std::size_t tree = 0; tree < trees.size(); ++tree) keys.push_back(keys_for(trees, tree));
   std::vector<Candidate> candidates = find_candidates(trees, sheet, keys);

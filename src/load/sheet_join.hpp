@@ -9,6 +9,6 @@ namespace treeatlas {
 
 /// Each tree's row, or `kNone`, by the column that names the trees. Says which that is, and throws
 /// `InputError` if there is none, or if two are as good and disagree.
-std::vector<Index> join_sheet(const TreeSet& trees, const Sheet& sheet, const Context& context);
+std::vector<Index> join_sheet(const Roster& trees, const Sheet& sheet, const Context& context);
 
 }  // namespace treeatlas

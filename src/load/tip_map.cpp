@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "load/tree_keys.hpp"
-#include "treeatlas/load/metadata.hpp"
 #include "treeatlas/base/text.hpp"
+#include "treeatlas/load/metadata.hpp"
 
 namespace treeatlas {
 namespace {

@@ -26,7 +26,7 @@ inline std::string identifier_form(std::string_view text) {
 
 /// What a table may call a tree, the most particular first: its name, that without "file:", its
 /// run, and its file with and without folder and endings.
-inline std::vector<std::string> keys_of(const TreeSet& trees, std::size_t tree) {
+inline std::vector<std::string> keys_of(const Roster& trees, std::size_t tree) {
   const std::string& name = trees.info(tree).name;
   const Run& run = trees.runs()[trees.info(tree).run];
   std::filesystem::path file = std::filesystem::path(run.file).filename();

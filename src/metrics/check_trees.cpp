@@ -6,9 +6,9 @@
 #include <iterator>
 #include <vector>
 
+#include "tree/clades.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/metrics/registry.hpp"
-#include "tree/clades.hpp"
 
 namespace treeatlas {
 namespace {

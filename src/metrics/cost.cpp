@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 
-#include "treeatlas/base/random.hpp"
 #include "space/drivers.hpp"
+#include "treeatlas/base/random.hpp"
 
 namespace treeatlas {
 namespace {
@@ -60,7 +60,7 @@ double seconds_per_pair(const TreeSet& trees, std::string_view metric, const Met
   }
   double nanoseconds = (cost.leaf + cost.leaf_squared * leaves) * leaves;
   if (cost.split_squared > 0) {
-    const Context quiet{.threads = context.threads};
+    const Context quiet = context.quiet();
     const DistanceMatrix rf = all_pairs(
         *measure(tried, "rf", {.rooted = options.rooted, .shared_taxa = true}, quiet), quiet);
     for (const double distance : rf.condensed()) {

@@ -61,8 +61,7 @@ class PairwiseAligned final : public Distances {
 template <typename T>
 std::unique_ptr<Distances> prepare(const TreeSet& trees, bool with_times,
                                    const MetricOptions& options, const Context& context) {
-  std::vector<ranked::Genealogy> all =
-      ranked::from_trees(trees, options.reading, {.threads = context.threads});
+  std::vector<ranked::Genealogy> all = ranked::from_trees(trees, options.reading, context.quiet());
   Pair<T> pair(options, most_leaves(trees));
   if (all.empty() ||
       (options.pairwise && !std::ranges::all_of(all, &ranked::Genealogy::is_isochronous)))
@@ -95,7 +94,7 @@ std::string caveat_of_ranking(const TreeSet& trees, const MetricOptions& options
   std::string caveat;
   const std::vector<ranked::Genealogy> all = ranked::from_trees(
       trees, options.reading,
-      {.threads = 1, .on_notice = [&](const std::string& ties) { caveat = ties; }});
+      {.threads = 1, .on_notice = [&](const Notice& ties) { caveat = ties.text; }});
   if (options.pairwise && !std::ranges::all_of(all, &ranked::Genealogy::is_isochronous)) {
     caveat += caveat.empty() ? "" : "; ";
     caveat += "with --pairwise, distances of tip-dated trees may break the triangle inequality";

@@ -10,8 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include "treeatlas/metrics/registry.hpp"
 #include "tree/clades.hpp"
+#include "treeatlas/metrics/registry.hpp"
 
 namespace treeatlas {
 

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "treeatlas/space/distances.hpp"
 #include "tree/split_table.hpp"
+#include "treeatlas/space/distances.hpp"
 
 namespace treeatlas {
 

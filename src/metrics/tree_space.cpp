@@ -11,10 +11,10 @@
 #include <optional>
 #include <utility>
 
-#include "metrics/metrics.hpp"
-#include "metrics/shared_taxa.hpp"
 #include "bhv/projective.hpp"
 #include "bhv/small_trees.hpp"
+#include "metrics/metrics.hpp"
+#include "metrics/shared_taxa.hpp"
 
 namespace treeatlas {
 namespace {

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "treeatlas/base/matrix.hpp"
 #include "numeric/simd.hpp"
+#include "treeatlas/base/matrix.hpp"
 
 namespace treeatlas {
 

@@ -8,8 +8,8 @@
 #include <cstdint>
 #include <span>
 
-#include "treeatlas/base/matrix.hpp"
 #include "numeric/simd.hpp"
+#include "treeatlas/base/matrix.hpp"
 
 namespace treeatlas {
 

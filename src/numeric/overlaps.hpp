@@ -7,8 +7,8 @@
 #include <cstdint>
 #include <span>
 
-#include "treeatlas/base/matrix.hpp"
 #include "numeric/assignment.hpp"
+#include "treeatlas/base/matrix.hpp"
 
 namespace treeatlas {
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "points/measure.hpp"
 #include "treeatlas/base/random.hpp"
 
 namespace treeatlas {
@@ -79,71 +80,63 @@ std::vector<Index> draw_trees(const Cohort& cohort, std::size_t size, std::uint6
   return chosen;
 }
 
-Workload workload_of(const Cohort& cohort, const MetricChoice& metric, const Context& context) {
-  const MetricChoice settled = settled_for_analysis(metric, cohort.trees);
-  const std::size_t distinct = distinct_under(settled, cohort.trees, context).first_tree.size();
-  Workload workload = workload_of(cohort.trees, settled, context);
-  workload.distinct = distinct;
+Workload workload_with_repeats(const Points& points, const Context& context) {
+  Workload workload = workload_of(points, context);
+  workload.distinct = distinct_under(*points.metric, *points.trees, context).first_tree.size();
   return workload;
 }
 
-CohortSample::CohortSample(const Cohort& cohort, const MetricChoice& metric, SamplePlan plan,
-                           std::uint64_t seed, const Context& context)
-    : whole_(&cohort),
-      plan_(std::move(plan)),
-      trees_(draw_trees(cohort, plan_.size, seed)),
-      part_(part_of(cohort, trees_)),
-      prepare_(
-          plan_.sampling
-              ? prepare_on_demand(cohort.trees, settled_for_analysis(metric, cohort.trees), context)
-              : PrepareDistances()),
-      measured_(plan_.sampling ? Measured(cohort.trees, trees_, metric, *prepare_(trees_), context)
-                               : Measured(cohort.trees, metric, context)),
-      dependence_(find_dependence(part_, measured_.distances())) {
-  if (plan_.sampling) plan_.sampling->points = trees_;
+Cohort measure_cohort(Points& points, const Cohort& cohort, const SamplePlan& plan,
+                      std::uint64_t seed, const Context& context) {
+  points.sampling = plan.sampling;
+  points.keep_in_sample(draw_trees(cohort, plan.size, seed));
+  measure_sample(points, Incomparable::kRefuse, context);
+  return part_of(cohort, points.sample);
 }
 
-Dependence CohortSample::whole_dependence() const {
-  if (!plan_.sampling) return dependence_;
-  Dependence found{.units = whole_->units, .independent = pick(trees_, dependence_.independent)};
+Dependence extend_dependence(const Dependence& of_sample, const Points& points,
+                             const Cohort& cohort) {
+  if (!points.sampling) return of_sample;
+  const std::vector<Index>& sample = points.sample;
+  Dependence found{.units = cohort.units, .independent = pick(sample, of_sample.independent)};
   // A block is named by the unit of its first sampled tree.
   Labels block_names;
-  for (std::size_t i = 0; i < trees_.size(); ++i) {
-    if (dependence_.units[i] == block_names.size()) block_names.push_back(whole_->units[trees_[i]]);
+  for (std::size_t i = 0; i < sample.size(); ++i) {
+    if (of_sample.units[i] == block_names.size()) block_names.push_back(cohort.units[sample[i]]);
   }
-  const std::vector<std::vector<Index>> of_run = whole_->trees.trees_by_run();
-  const std::vector<std::vector<Index>> sampled_of_run = part_.trees.trees_by_run();
+  const std::vector<std::vector<Index>> of_run = cohort.trees.trees_by_run();
+  const std::vector<std::vector<Index>> sampled_of_run = points.trees_of_sample().trees_by_run();
   for (Index run = 0; run < of_run.size(); ++run) {
     const std::vector<Index>& sampled = sampled_of_run[run];
-    if (!whole_->is_trace(run) || sampled.empty()) continue;
-    Dependence::Chain chain = dependence_.chains[found.chains.size()];
+    if (!cohort.is_trace(run) || sampled.empty()) continue;
+    Dependence::Chain chain = of_sample.chains[found.chains.size()];
     chain.trees = of_run[run].size();
     chain.lag = (chain.lag * chain.trees + sampled.size() / 2) / sampled.size();
     found.chains.push_back(std::move(chain));
     std::size_t near = 0;
     for (const Index tree : of_run[run]) {
-      if (near + 1 < sampled.size() && 2 * tree > trees_[sampled[near]] + trees_[sampled[near + 1]])
+      if (near + 1 < sampled.size() && 2 * tree > sample[sampled[near]] + sample[sampled[near + 1]])
         ++near;
-      found.units[tree] = block_names[dependence_.units[sampled[near]]];
+      found.units[tree] = block_names[of_sample.units[sampled[near]]];
     }
   }
   found.units = in_order_of_appearance(found.units);
   return found;
 }
 
-View CohortSample::draw(std::span<const Tree> extras, const Context& context) {
-  const TreeSet& trees = whole_->trees;
-  if (std::optional<View> view = draw_tiny(trees, measured_.metric(), extras, context))
+View draw_cohort(Points& points, const SamplePlan& plan, std::span<const Tree> extras,
+                 const Context& context) {
+  if (std::optional<View> view = draw_tiny(*points.trees, *points.metric, extras, context))
     return *std::move(view);
-  ScoredMap map = principal_map(measured_.distances(), context);
-  if (plan_.sampling) {
-    KnownSample known{trees_, measured_.distances(), map.in(2).axes, Labels(trees_.size())};
-    const std::vector<Place> places =
-        place_all(plan_, std::move(known), {}, map, {trees, measured_.metric(), prepare_}, context);
+  ScoredMap map = principal_map(points.distances, context);
+  if (points.sampling) {
+    KnownSample known{points.sample, points.distances, map.in(2).axes,
+                      Labels(points.sample.size())};
+    const std::vector<Place> places = place_all(points, plan, std::move(known), {}, map, context);
     for (std::size_t tree = 0; tree < places.size(); ++tree) {
-      if (places[tree].principal.empty()) throw incomparable(trees, tree);
+      if (places[tree].principal.empty()) throw incomparable(*points.trees, tree, context);
     }
-    extend_map(map, places, trees_);
+    extend_map(map, places, points.sample);
   }
   return view_of(std::move(map), extras.size());
 }

@@ -1,12 +1,7 @@
 #pragma once
 
-// What `compare` and `classify` share: the distances among a cohort, or among a sample of it.
-
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <span>
-#include <vector>
+// What `compare` and `classify` share: the distances among a cohort, or among a sample of it. The
+// points are the cohort's trees, repeats included.
 
 #include "points/sample_plan.hpp"
 #include "treeatlas/load/cohort.hpp"
@@ -18,36 +13,20 @@ namespace treeatlas {
 /// is in with all its groups or not at all, and a trace is sampled evenly.
 std::vector<Index> draw_trees(const Cohort& cohort, std::size_t size, std::uint64_t seed);
 
-/// With a point for each tree, repeats included. Checks that the metric can compare them.
-Workload workload_of(const Cohort& cohort, const MetricChoice& metric, const Context& context);
+/// Allows for repeats, whose distances are worked out only once.
+Workload workload_with_repeats(const Points& points, const Context& context);
 
-class CohortSample {
- public:
-  /// The cohort must outlive it.
-  CohortSample(const Cohort& cohort, const MetricChoice& metric, SamplePlan plan,
-               std::uint64_t seed, const Context& context);
+/// Draws the sample that the `plan` asks for and measures it. Returns its part of the cohort.
+Cohort measure_cohort(Points& points, const Cohort& cohort, const SamplePlan& plan,
+                      std::uint64_t seed, const Context& context);
 
-  /// None if the sample is the whole cohort. `draw` adds to it.
-  const std::optional<Sampling>& sampling() const { return plan_.sampling; }
-  /// These three are of the sampled trees alone.
-  const Cohort& cohort() const { return part_; }
-  const Measured& measured() const { return measured_; }
-  const Dependence& dependence() const { return dependence_; }
+/// For all the trees, from the dependence found in the sample. A tree of a trace joins the block of
+/// the nearest sampled one.
+Dependence extend_dependence(const Dependence& of_sample, const Points& points,
+                             const Cohort& cohort);
 
-  /// For all the trees. One of a trace joins the block of the nearest sampled one.
-  Dependence whole_dependence() const;
-  /// A picture of all the trees.
-  View draw(std::span<const Tree> extras, const Context& context);
-
- private:
-  const Cohort* whole_;
-  SamplePlan plan_;
-  std::vector<Index> trees_;
-  Cohort part_;
-  /// Empty without a sample.
-  PrepareDistances prepare_;
-  Measured measured_;
-  Dependence dependence_;
-};
+/// A picture of all the trees.
+View draw_cohort(Points& points, const SamplePlan& plan, std::span<const Tree> extras,
+                 const Context& context);
 
 }  // namespace treeatlas

@@ -8,8 +8,8 @@
 #include <string>
 #include <string_view>
 
-#include "treeatlas/load/cohort.hpp"
 #include "treeatlas/base/table.hpp"
+#include "treeatlas/load/cohort.hpp"
 #include "treeatlas/stats/nearest_neighbours.hpp"
 
 namespace treeatlas {

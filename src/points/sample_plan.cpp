@@ -6,11 +6,11 @@
 #include <cmath>
 #include <utility>
 
-#include "treeatlas/base/memory.hpp"
-#include "treeatlas/base/text.hpp"
 #include "metrics/cost.hpp"
 #include "space/drivers.hpp"
 #include "stats/undefined.hpp"
+#include "treeatlas/base/memory.hpp"
+#include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
 namespace {
@@ -76,7 +76,7 @@ std::size_t affordable_landmarks(const SamplePlan& plan, double distance_seconds
 }
 
 /// One way to place the trees outside a sample.
-struct Survey {
+struct PlacingRoute {
   /// Empty for the true metric.
   std::string guide;
   PrepareDistances prepare;
@@ -86,22 +86,23 @@ struct Survey {
 
 /// By the true metric if that affords enough landmarks or has no guide, and otherwise by each
 /// guide.
-std::vector<Survey> surveys_of(const SamplePlan& plan, KnownSample& sample,
-                               const Population& population, const Context& context) {
+std::vector<PlacingRoute> placing_routes(const SamplePlan& plan, KnownSample& sample,
+                                         const Points& points, const Context& context) {
+  const TreeSet trees = points.trees_of_points();
   const std::size_t affordable = affordable_landmarks(plan, plan.workload.distance_seconds);
-  std::vector<Survey> surveys;
+  std::vector<PlacingRoute> routes;
   for (const MetricChoice& guide : affordable < kFewestLandmarks
-                                       ? guides_for(population.trees, population.metric, context)
+                                       ? guides_for(trees, *points.metric, context)
                                        : std::vector<MetricChoice>()) {
-    const PrepareDistances prepare = prepare_on_demand(population.trees, guide, context);
+    const PrepareDistances prepare = prepare_on_demand(trees, guide, context);
     Matrix distances = square_matrix(*prepare(sample.points), context, guide.name + " distances");
     estimate_undefined(distances);
-    const double seconds = seconds_per_pair(population.trees, guide.name, guide.options, context);
-    surveys.push_back(
+    const double seconds = seconds_per_pair(trees, guide.name, guide.options, context);
+    routes.push_back(
         {guide.name, prepare, std::move(distances), affordable_landmarks(plan, seconds)});
   }
-  if (surveys.empty()) surveys.push_back({"", {}, std::move(sample.distances), affordable});
-  return surveys;
+  if (routes.empty()) routes.push_back({"", {}, std::move(sample.distances), affordable});
+  return routes;
 }
 
 }  // namespace
@@ -112,7 +113,9 @@ double Workload::seconds() const {
 
 double Workload::bytes() const { return tree_bytes + matrix_bytes(points, kBytesPerCell); }
 
-Workload workload_of(const TreeSet& trees, const MetricChoice& metric, const Context& context) {
+Workload workload_of(const Points& points, const Context& context) {
+  const TreeSet trees = points.trees_of_sample();
+  const MetricChoice& metric = *points.metric;
   constexpr double kStatisticsSeconds = 1e-6;
   // A node, and about as much again for its tree's prepared form and its share of the results.
   constexpr double kBytesPerNode = 2.5 * sizeof(Node);
@@ -169,7 +172,7 @@ void require_affordable(const Workload& workload, const Context& context) {
 PrepareDistances prepare_on_demand(const TreeSet& trees, const MetricChoice& metric,
                                    const Context& context) {
   const Metric& found = find_metric(metric.name);
-  const Context quiet{.threads = context.threads, .should_stop = context.should_stop};
+  const Context quiet = context.quiet();
   if (found.unlabelled) {
     // Dated tips are aligned across a whole set, so two parts of it would not agree.
     const std::shared_ptr<const Distances> whole = found.prepare(trees, metric.options, quiet);
@@ -202,36 +205,36 @@ std::vector<MetricChoice> guides_for(const TreeSet& trees, const MetricChoice& m
   return guides;
 }
 
-std::vector<Place> place_all(SamplePlan& plan, KnownSample sample,
+std::vector<Place> place_all(Points& points, const SamplePlan& plan, KnownSample sample,
                              const std::vector<Index>& centres, const ScoredMap& map,
-                             const Population& population, const Context& context) {
+                             const Context& context) {
   // The regression needs several points to learn from for each landmark.
   constexpr std::size_t kPointsEach = 8;
   const auto fault = [](const PlacingError& error) {
     return std::pair(error.mislabelled, error.shift);
   };
-  Sampling& sampling = *plan.sampling;
-  Survey best;
+  Sampling& sampling = *points.sampling;
+  PlacingRoute best;
   std::vector<Index> landmarks;
-  for (Survey& survey : surveys_of(plan, sample, population, context)) {
-    std::swap(sample.distances, survey.distances);
+  for (PlacingRoute& route : placing_routes(plan, sample, points, context)) {
+    std::swap(sample.distances, route.distances);
     const std::size_t count =
         std::max({kFewestLandmarks, centres.size() + 2,
-                  std::min(survey.affordable, sample.points.size() / kPointsEach)});
+                  std::min(route.affordable, sample.points.size() / kPointsEach)});
     std::vector<Index> chosen = choose_landmarks(sample, centres, count, map.request.seed);
     const PlacingError error = test_placing(sample, chosen, map.in(2).axes,
                                             map.request.method == MapMethod::kPcoa, context);
-    std::swap(sample.distances, survey.distances);
+    std::swap(sample.distances, route.distances);
     if (!landmarks.empty() && !(fault(error) < fault(sampling.placing))) continue;
     landmarks = std::move(chosen);
     sampling.placing = error;
-    best = std::move(survey);
+    best = std::move(route);
   }
   sampling.landmarks = landmarks.size();
   sampling.guide = best.guide;
   sample.distances = std::move(best.distances);
   return place_points(sample, landmarks,
-                      {plan.workload.points, plan.workload.batch, population.prepare, best.prepare},
+                      {plan.workload.points, plan.workload.batch, points.prepare, best.prepare},
                       context);
 }
 

@@ -2,14 +2,8 @@
 
 // Chooses between the exact route and a sample, and carries a sample's map to the other trees.
 
-#include <cstddef>
-#include <optional>
-#include <span>
-#include <string_view>
-
-#include "treeatlas/points/sampling.hpp"
+#include "treeatlas/points/points.hpp"
 #include "treeatlas/points/scored_map.hpp"
-#include "treeatlas/analysis/tree_distances.hpp"
 
 namespace treeatlas {
 
@@ -30,8 +24,8 @@ struct Workload {
   double bytes() const;
 };
 
-/// For a point for each of the `trees`, which the settled metric can compare.
-Workload workload_of(const TreeSet& trees, const MetricChoice& metric, const Context& context);
+/// For all the pairs of the points that are now in the sample.
+Workload workload_of(const Points& points, const Context& context);
 
 struct SamplePlan {
   Workload workload;
@@ -58,21 +52,20 @@ PrepareDistances prepare_on_demand(const TreeSet& trees, const MetricChoice& met
 std::vector<MetricChoice> guides_for(const TreeSet& trees, const MetricChoice& metric,
                                      const Context& context);
 
-/// The trees to be placed, a point for each, and their distances.
-struct Population {
-  TreeSet trees;
-  MetricChoice metric;
-  PrepareDistances prepare;
-};
-
-/// Places them all, and notes how, and how well, in the plan's `sampling`. `map` is of the sample,
-/// and `centres` are sampled points that must be landmarks.
-std::vector<Place> place_all(SamplePlan& plan, KnownSample sample,
+/// Places all the points by the `sample`, and notes how, and how well, in their `sampling`.
+/// `map` is of the sample, and `centres` are positions in it that must be landmarks.
+std::vector<Place> place_all(Points& points, const SamplePlan& plan, KnownSample sample,
                              const std::vector<Index>& centres, const ScoredMap& map,
-                             const Population& population, const Context& context);
+                             const Context& context);
 
 /// Gives a sample's map a point for each of the `places`, among which the sample is at `sampled`.
 /// Its measures and its spanning tree stay those of the sample.
 void extend_map(ScoredMap& map, std::span<const Place> places, std::span<const Index> sampled);
+
+/// "Large sample: all pairs would take 80 GB of memory, so", or the like.
+std::string why_sampled(const Sampling& sampling);
+
+/// A sentence on how the others were placed and how well, or nothing if there were no landmarks.
+std::string on_placing(const Sampling& sampling, bool with_clusters);
 
 }  // namespace treeatlas

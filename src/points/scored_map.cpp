@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "treeatlas/base/error.hpp"
-#include "treeatlas/base/text.hpp"
 #include "stats/descriptive.hpp"
 #include "stats/spanning_tree.hpp"
+#include "treeatlas/base/error.hpp"
+#include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
 namespace {

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "commands/dist/write_distances.hpp"
+#include "points/undefined_pairs.hpp"
 #include "space/drivers.hpp"
 #include "tree/sample.hpp"
-#include "points/undefined_pairs.hpp"
 
 namespace treeatlas {
 namespace {
@@ -87,9 +87,8 @@ Topologies distinct_under(const MetricChoice& choice, const TreeSet& trees,
   const bool uses_lengths = metric.uses_lengths(options);
   check_trees(trees, metric, options);
   if (metric.unlabelled)
-    return ranked::distinct(
-        ranked::from_trees(trees, options.reading, {.threads = context.threads}),
-        metric.name == "genealogy");
+    return ranked::distinct(ranked::from_trees(trees, options.reading, context.quiet()),
+                            metric.name == "genealogy");
   Topologies topologies =
       (uses_lengths ? distinct_trees : distinct_topologies)(trees, options.rooted, context);
   if (trees.all_have_same_taxa()) return topologies;

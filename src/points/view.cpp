@@ -7,8 +7,8 @@
 #include <numbers>
 #include <numeric>
 
-#include "treeatlas/base/text.hpp"
 #include "tree/clades.hpp"
+#include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
 namespace {

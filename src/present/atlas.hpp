@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "treeatlas/analysis/clades.hpp"
 #include "treeatlas/points/scored_map.hpp"
 #include "treeatlas/present/figures.hpp"
+#include "treeatlas/structure/contrast.hpp"
 
 namespace treeatlas {
 

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "treeatlas/present/json.hpp"
 #include "treeatlas/base/text.hpp"
+#include "treeatlas/present/json.hpp"
 
 namespace treeatlas {
 

@@ -1,10 +1,14 @@
 #pragma once
 
 #include "present/json_parts.hpp"
-#include "treeatlas/points/sampling.hpp"
+#include "treeatlas/points/points.hpp"
 #include "treeatlas/points/scored_map.hpp"
+#include "treeatlas/structure/structure.hpp"
 
 namespace treeatlas {
+
+/// The checks that clusters passed or failed, and which of them decided.
+void add_checks(Json& json, const Structure& structure);
 
 /// What is known of a map besides its scores.
 void add_map_findings(Json& json, const ScoredMap& map);

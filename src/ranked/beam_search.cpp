@@ -6,8 +6,8 @@
 #include <limits>
 #include <tuple>
 
-#include "treeatlas/ranked/mean.hpp"
 #include "tree/fingerprint.hpp"
+#include "treeatlas/ranked/mean.hpp"
 
 namespace treeatlas::ranked {
 namespace {

@@ -8,9 +8,9 @@
 #include "ranked/anneal.hpp"
 #include "ranked/beam_search.hpp"
 #include "ranked/mean_times.hpp"
+#include "ranked/order.hpp"
 #include "treeatlas/base/memory.hpp"
 #include "treeatlas/ranked/models.hpp"
-#include "ranked/order.hpp"
 
 namespace treeatlas::ranked {
 namespace {

@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "treeatlas/base/memory.hpp"
 #include "space/tiling.hpp"
+#include "treeatlas/base/memory.hpp"
 
 namespace treeatlas {
 namespace {

@@ -6,9 +6,9 @@
 #include <span>
 #include <string_view>
 
+#include "space/distance_matrix.hpp"
 #include "treeatlas/base/context.hpp"
 #include "treeatlas/base/matrix.hpp"
-#include "space/distance_matrix.hpp"
 
 namespace treeatlas {
 
@@ -20,8 +20,8 @@ DistanceMatrix all_pairs(const Distances& distances, const Context& context = de
                          std::string_view task = "distances");
 
 /// The same into the caller's memory.
-void all_pairs(const Distances& distances, std::span<double> out, const Context& context = default_context(),
-               std::string_view task = "distances");
+void all_pairs(const Distances& distances, std::span<double> out,
+               const Context& context = default_context(), std::string_view task = "distances");
 
 /// Every pair as a symmetric matrix, for the statistics that read whole rows many times.
 Matrix square_matrix(const Distances& distances, const Context& context = default_context(),

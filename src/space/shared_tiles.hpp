@@ -7,9 +7,9 @@
 #include <memory>
 #include <span>
 
+#include "space/tiling.hpp"
 #include "treeatlas/base/context.hpp"
 #include "treeatlas/space/team.hpp"
-#include "space/tiling.hpp"
 
 namespace treeatlas {
 
@@ -34,10 +34,11 @@ class TileKeeper {
 };
 
 /// Works out every tile that the `keeper` lacks. A `team` is one that this process leads.
-void fill_tiles(const TiledPairs& pairs, TileKeeper& keeper, const Context& context = default_context(),
-                Team* team = nullptr);
+void fill_tiles(const TiledPairs& pairs, TileKeeper& keeper,
+                const Context& context = default_context(), Team* team = nullptr);
 
 /// Works out what the team's leader deals to this process, until it deals no more.
-void help_with_tiles(const TiledPairs& pairs, Team& team, const Context& context = default_context());
+void help_with_tiles(const TiledPairs& pairs, Team& team,
+                     const Context& context = default_context());
 
 }  // namespace treeatlas

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "treeatlas/base/matrix.hpp"
 #include "stats/chain_squares.hpp"
+#include "treeatlas/base/matrix.hpp"
 
 namespace treeatlas {
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "stats/fitted_maps.hpp"
 #include "numeric/layout.hpp"
+#include "stats/fitted_maps.hpp"
 
 namespace treeatlas {
 namespace {

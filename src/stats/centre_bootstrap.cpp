@@ -4,8 +4,8 @@
 #include <functional>
 #include <vector>
 
-#include "stats/panels.hpp"
 #include "stats/centres.hpp"
+#include "stats/panels.hpp"
 
 namespace treeatlas {
 namespace {

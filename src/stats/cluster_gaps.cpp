@@ -53,8 +53,8 @@ bool has_valley(const Matrix& means, const Labels& labels, std::span<const std::
 
 }  // namespace
 
-bool has_gap(const Matrix& distances, const Labels& labels, std::span<const std::size_t> counts,
-             double deviations) {
+std::size_t parts_between_gaps(const Matrix& distances, const Labels& labels,
+                               std::span<const std::size_t> counts, double deviations) {
   const Matrix means = mean_squares(distances, labels);
   // A sampled point stands for many trees, but is still one observation.
   std::vector<std::size_t> times(counts.begin(), counts.end());
@@ -75,7 +75,7 @@ bool has_gap(const Matrix& distances, const Labels& labels, std::span<const std:
       --parts;
     }
   }
-  return parts > 1;
+  return parts;
 }
 
 }  // namespace treeatlas

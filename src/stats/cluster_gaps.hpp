@@ -4,10 +4,10 @@
 
 namespace treeatlas {
 
-/// Whether some clusters are parted from the rest by a valley in the density of points, so many
-/// standard `deviations` deep. Cutting one stretched cloud gives none, though its silhouette is
+/// Into how many parts the clusters are cut by valleys in the density of points that are so many
+/// standard `deviations` deep. Cutting one stretched cloud gives 1, though its silhouette is
 /// often above 0.5. Points weigh as their `counts`, with the lower quartile of those as 1.
-bool has_gap(const Matrix& distances, const Labels& labels, std::span<const std::size_t> counts,
-             double deviations);
+std::size_t parts_between_gaps(const Matrix& distances, const Labels& labels,
+                               std::span<const std::size_t> counts, double deviations);
 
 }  // namespace treeatlas

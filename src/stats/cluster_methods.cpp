@@ -6,11 +6,11 @@
 #include <cmath>
 #include <functional>
 
-#include "treeatlas/base/memory.hpp"
 #include "stats/hartigan.hpp"
-#include "treeatlas/stats/hierarchical.hpp"
 #include "stats/k_medoids.hpp"
 #include "stats/pcoa.hpp"
+#include "treeatlas/base/memory.hpp"
+#include "treeatlas/stats/hierarchical.hpp"
 
 namespace treeatlas {
 namespace {

@@ -26,13 +26,13 @@ bool is_admissible(const Labels& labels, std::span<const std::size_t> counts) {
 
 }  // namespace
 
-Structure structure_of(double silhouette) {
-  if (silhouette > 0.7) return Structure::kStrong;
-  if (silhouette > 0.5) return Structure::kReasonable;
-  return silhouette > 0.25 ? Structure::kWeak : Structure::kNone;
+Strength strength_of(double silhouette) {
+  if (silhouette > 0.7) return Strength::kStrong;
+  if (silhouette > kReasonableSilhouette) return Strength::kReasonable;
+  return silhouette > 0.25 ? Strength::kWeak : Strength::kNone;
 }
 
-std::string_view name_of(Structure structure) {
+std::string_view name_of(Strength structure) {
   constexpr std::array<std::string_view, 4> kNames{"none", "weak", "reasonable", "strong"};
   return kNames[static_cast<std::size_t>(structure)];
 }

@@ -5,10 +5,10 @@
 #include <cmath>
 #include <limits>
 
-#include "treeatlas/base/random.hpp"
 #include "numeric/layout.hpp"
 #include "numeric/sort.hpp"
 #include "stats/descriptive.hpp"
+#include "treeatlas/base/random.hpp"
 
 namespace treeatlas {
 namespace {

@@ -5,8 +5,8 @@
 #include <limits>
 #include <utility>
 
-#include "stats/cluster_rows.hpp"
 #include "numeric/row_scans.hpp"
+#include "stats/cluster_rows.hpp"
 #include "stats/spanning_tree.hpp"
 
 namespace treeatlas {

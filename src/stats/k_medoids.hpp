@@ -21,6 +21,7 @@ struct Medoids {
 /// For each of `ks`, medoids that no single swap improves: the best of three starts of FasterPAM
 /// (Schubert & Rousseeuw 2021). Each k is at least 1 and at most the number of points.
 std::vector<Medoids> k_medoids(const Matrix& distances, std::span<const std::size_t> ks,
-                               std::uint64_t seed = kDefaultSeed, const Context& context = default_context());
+                               std::uint64_t seed = kDefaultSeed,
+                               const Context& context = default_context());
 
 }  // namespace treeatlas

@@ -5,8 +5,8 @@
 #include <limits>
 #include <utility>
 
-#include "stats/neighbours.hpp"
 #include "numeric/row_scans.hpp"
+#include "stats/neighbours.hpp"
 
 namespace treeatlas {
 namespace {

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <numeric>
 
-#include "stats/fitted_maps.hpp"
 #include "stats/descriptive.hpp"
-#include "treeatlas/stats/embeddings.hpp"
+#include "stats/fitted_maps.hpp"
 #include "stats/pcoa.hpp"
+#include "treeatlas/stats/embeddings.hpp"
 #include "treeatlas/stats/spectral.hpp"
 
 namespace treeatlas {

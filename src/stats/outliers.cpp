@@ -4,8 +4,8 @@
 #include <cmath>
 #include <limits>
 
-#include "treeatlas/stats/cluster_search.hpp"
 #include "stats/descriptive.hpp"
+#include "treeatlas/stats/cluster_search.hpp"
 
 namespace treeatlas {
 namespace {

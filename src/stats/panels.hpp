@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "treeatlas/base/matrix.hpp"
 #include "numeric/row_scans.hpp"
+#include "treeatlas/base/matrix.hpp"
 
 namespace treeatlas {
 

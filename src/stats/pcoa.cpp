@@ -4,10 +4,10 @@
 #include <cmath>
 #include <numeric>
 
-#include "stats/square_products.hpp"
 #include "numeric/eigenvectors.hpp"
 #include "numeric/row_scans.hpp"
 #include "stats/descriptive.hpp"
+#include "stats/square_products.hpp"
 
 namespace treeatlas {
 namespace {

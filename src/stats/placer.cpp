@@ -5,9 +5,9 @@
 #include <limits>
 #include <numeric>
 
-#include "stats/neighbours.hpp"
 #include "numeric/linear.hpp"
 #include "stats/descriptive.hpp"
+#include "stats/neighbours.hpp"
 #include "treeatlas/stats/maps.hpp"
 #include "treeatlas/stats/nearest_neighbours.hpp"
 

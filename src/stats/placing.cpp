@@ -5,10 +5,10 @@
 #include <limits>
 #include <utility>
 
-#include "stats/placer.hpp"
-#include "treeatlas/base/random.hpp"
 #include "space/drivers.hpp"
 #include "stats/descriptive.hpp"
+#include "stats/placer.hpp"
+#include "treeatlas/base/random.hpp"
 #include "treeatlas/stats/outliers.hpp"
 
 namespace treeatlas {
@@ -62,7 +62,7 @@ class Placing {
         placer_(sample, landmarks, all_indices(sample.points.size())),
         source_(&source),
         context_(&context),
-        quiet_{.threads = context.threads, .should_stop = context.should_stop} {}
+        quiet_(context.quiet()) {}
 
   std::vector<Place> run() && {
     places_.resize(source_->count);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "treeatlas/base/random.hpp"
 #include "stats/descriptive.hpp"
+#include "treeatlas/base/random.hpp"
 
 namespace treeatlas {
 namespace {

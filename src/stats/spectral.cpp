@@ -7,12 +7,12 @@
 #include <cmath>
 #include <numeric>
 
-#include "stats/graph.hpp"
-#include "stats/neighbours.hpp"
-#include "stats/square_products.hpp"
 #include "numeric/eigenvectors.hpp"
 #include "space/drivers.hpp"
+#include "stats/graph.hpp"
+#include "stats/neighbours.hpp"
 #include "stats/spanning_tree.hpp"
+#include "stats/square_products.hpp"
 
 namespace treeatlas {
 namespace {

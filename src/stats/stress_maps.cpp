@@ -6,13 +6,13 @@
 #include <numeric>
 #include <utility>
 
-#include "stats/fitted_maps.hpp"
-#include "treeatlas/base/error.hpp"
-#include "treeatlas/base/memory.hpp"
 #include "numeric/layout.hpp"
 #include "numeric/minimize.hpp"
 #include "numeric/sort.hpp"
 #include "stats/descriptive.hpp"
+#include "stats/fitted_maps.hpp"
+#include "treeatlas/base/error.hpp"
+#include "treeatlas/base/memory.hpp"
 
 namespace treeatlas {
 namespace {

@@ -8,10 +8,10 @@
 #include <cmath>
 #include <numeric>
 
+#include "numeric/layout.hpp"
 #include "stats/fitted_maps.hpp"
 #include "stats/graph.hpp"
 #include "stats/neighbours.hpp"
-#include "numeric/layout.hpp"
 
 namespace treeatlas {
 namespace {

@@ -1,25 +1,29 @@
 #pragma once
 
-#include <cstdint>
-#include <span>
+// One cloud of trees can have a high silhouette when it is cut: if its trees share few taxa, if
+// they are prunings of one another, or if it is stretched along one direction. Each check here
+// looks for one of those causes, and gives nothing where its cause cannot arise or the trees are
+// not at hand.
 
-#include "treeatlas/analysis/tree_distances.hpp"
-#include "treeatlas/stats/cluster_search.hpp"
+#include <optional>
+
+#include "treeatlas/points/points.hpp"
+#include "treeatlas/structure/structure.hpp"
 
 namespace treeatlas {
 
-/// What a search was made among: distinct trees, their distances, and how many each stands for.
-struct Searched {
-  const TreeSet& points;
-  const MetricChoice& metric;
-  const Matrix& distances;
-  std::span<const std::size_t> counts;
-};
+/// Compares the silhouettes with those of the same trees with their leaves' names shuffled, and
+/// moves the search's best to the best division that beats those.
+std::optional<Check> check_shuffled_names(ClusterSearch& search, const Points& points,
+                                          std::uint64_t seed, const Context& context);
 
-/// A sample with one peak can have a high silhouette: if its trees share few taxa, are prunings of
-/// one another, or differ mostly in one length. If the search finds clusters that are no better,
-/// this moves its best to some that are, or sets its `doubt`.
-void discount_chance(ClusterSearch& search, const Searched& among, std::uint64_t seed,
-                     const Context& context);
+/// Trees that agree on all the taxa that they share are repeats of one topology. This takes the
+/// silhouette again with only the fullest of each.
+std::optional<Check> check_prunings(const ClusterTrial& best, const Points& points,
+                                    const Context& context);
+
+/// Looks for a valley in the density of points between the clusters.
+std::optional<Check> check_gap(const ClusterTrial& best, const Points& points,
+                               const Context& context);
 
 }  // namespace treeatlas

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "treeatlas/analysis/clades.hpp"
+#include "treeatlas/structure/contrast.hpp"
 
 namespace treeatlas {
 

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tree/node_summaries.hpp"
 #include "tree/partial_consensus.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/tree/annotations.hpp"
-#include "tree/node_summaries.hpp"
 
 namespace treeatlas {
 namespace {

@@ -8,9 +8,9 @@
 #include <span>
 #include <vector>
 
-#include "treeatlas/base/matrix.hpp"
 #include "tree/clades.hpp"
 #include "tree/fingerprint.hpp"
+#include "treeatlas/base/matrix.hpp"
 #include "treeatlas/tree/tree_stream.hpp"
 
 namespace treeatlas {

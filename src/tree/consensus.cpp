@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "tree/partial_consensus.hpp"
 #include "tree/clade_counts.hpp"
+#include "tree/partial_consensus.hpp"
 
 namespace treeatlas {
 namespace {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <optional>
 
-#include "treeatlas/tree/annotations.hpp"
 #include "tree/survey.hpp"
+#include "treeatlas/tree/annotations.hpp"
 
 namespace treeatlas {
 namespace {

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "treeatlas/base/context.hpp"
 #include "tree/clades.hpp"
+#include "treeatlas/base/context.hpp"
 
 namespace treeatlas {
 

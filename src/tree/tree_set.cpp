@@ -8,36 +8,44 @@
 namespace treeatlas {
 
 TreeSet::TreeSet(std::shared_ptr<const Taxa> taxa, std::vector<Run> runs)
-    : taxa_(std::move(taxa)), runs_(std::move(runs)) {}
+    : Roster(std::move(runs)), taxa_(std::move(taxa)) {}
 
 void TreeSet::add(Tree tree, TreeInfo info) {
+  trees_.push_back(std::move(tree));
+  Roster::add(std::move(info));
+}
+
+void Roster::add(TreeInfo info) {
   if (info.position == 0) info.position = size() + 1;
   if (info.name.empty()) info.name = std::to_string(info.position);
-  trees_.push_back(std::move(tree));
   infos_.push_back(std::move(info));
 }
 
-std::vector<std::string> TreeSet::names() const {
+bool Roster::has_traces() const {
+  return std::ranges::any_of(runs_, [](const Run& run) { return !run.sampler.empty(); });
+}
+
+std::vector<std::string> Roster::names() const {
   std::vector<std::string> names;
   names.reserve(size());
   for (const TreeInfo& info : infos_) names.push_back(info.name);
   return names;
 }
 
-std::size_t TreeSet::count_in_files(std::size_t files) const {
+std::size_t Roster::count_in_files(std::size_t files) const {
   return static_cast<std::size_t>(std::ranges::count_if(
       infos_, [&](const TreeInfo& info) { return runs_[info.run].file_number < files; }));
 }
 
 TreeSet TreeSet::empty_copy() const {
-  TreeSet copy(taxa_, runs_);
+  TreeSet copy(taxa_, {runs().begin(), runs().end()});
   copy.sample_ = sample_;
   return copy;
 }
 
 TreeSet TreeSet::subset(std::span<const Index> indices) const {
   TreeSet chosen = empty_copy();
-  for (const Index index : indices) chosen.add(trees_[index], infos_[index]);
+  for (const Index index : indices) chosen.add(trees_[index], info(index));
   return chosen;
 }
 
@@ -52,7 +60,7 @@ std::vector<std::size_t> TreeSet::taxon_counts() const {
   return counts;
 }
 
-std::vector<std::vector<Index>> TreeSet::trees_by_run() const {
+std::vector<std::vector<Index>> Roster::trees_by_run() const {
   std::vector<std::vector<Index>> of_run(runs_.size());
   for (Index tree = 0; tree < size(); ++tree) of_run[infos_[tree].run].push_back(tree);
   return of_run;
@@ -64,15 +72,15 @@ bool TreeSet::all_have_same_taxa() const {
          std::ranges::all_of(taxon_counts(), [&](std::size_t n) { return n == 0 || n == size(); });
 }
 
-std::string TreeSet::describe(std::size_t index) const {
+std::string Roster::describe(std::size_t index) const {
   return describe_tree(infos_[index].position, infos_[index].name);
 }
 
-Location TreeSet::origin(std::size_t index) const {
+Location Roster::origin(std::size_t index) const {
   return {runs_[infos_[index].run].file, infos_[index].line};
 }
 
-InputError TreeSet::error(std::size_t index, const std::string& complaint) const {
+InputError Roster::error(std::size_t index, const std::string& complaint) const {
   return {origin(index), fmt::format("{} {}", describe(index), complaint)};
 }
 

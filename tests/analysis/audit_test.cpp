@@ -5,8 +5,8 @@
 
 #include <cmath>
 
-#include "support/trees.hpp"
 #include "io/write_table.hpp"
+#include "support/trees.hpp"
 
 namespace treeatlas {
 namespace {

@@ -8,9 +8,9 @@
 #include <map>
 
 #include "naive/splits.hpp"
-#include "support/trees.hpp"
 #include "stats/autocorrelation.hpp"
 #include "stats/descriptive.hpp"
+#include "support/trees.hpp"
 
 namespace treeatlas {
 namespace {

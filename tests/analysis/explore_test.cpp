@@ -7,13 +7,13 @@
 #include <array>
 #include <functional>
 
-#include "support/trees.hpp"
-#include "treeatlas/analysis/cluster.hpp"
-#include "treeatlas/points/points.hpp"
-#include "treeatlas/analysis/summarize.hpp"
-#include "treeatlas/io/write_trees.hpp"
 #include "space/drivers.hpp"
 #include "stats/k_medoids.hpp"
+#include "support/trees.hpp"
+#include "treeatlas/analysis/cluster.hpp"
+#include "treeatlas/analysis/summarize.hpp"
+#include "treeatlas/io/write_trees.hpp"
+#include "treeatlas/points/points.hpp"
 
 namespace treeatlas::test {
 namespace {
@@ -40,7 +40,7 @@ TEST(Explore, FindsPlantedGroupsOutliersAndTheirTrees) {
 
 TEST(Explore, RandomTreesHaveNoStructure) {
   const Exploration result = explore(random_trees(200, 25, 4));
-  EXPECT_EQ(result.search.structure(), Structure::kNone);
+  EXPECT_EQ(result.structure.strength(), Strength::kNone);
   EXPECT_THAT(result.labels, Each(1));
   EXPECT_FALSE(result.map.trustworthy_dimensions());
 }
@@ -118,10 +118,10 @@ TEST(Explore, TreesThatAgreeOnFewTaxaByChanceAreSeldomClusters) {
   for (std::uint64_t seed = 1; seed <= 8; ++seed) {
     const TreeSet trees = less_one_leaf(random_trees(30, 6, seed));
     const Exploration result = explore(trees, {.metric = cid});
-    EXPECT_GT(result.search.silhouette(), 0.5);
+    EXPECT_GT(result.structure.search.silhouette(), 0.5);
     const std::array finds{
-        result.clusters.size() > 1, result.cross_check->search.finds_clusters(),
-        cluster(points_of(trees, cid), {.ks = {}}).structure() >= Structure::kReasonable,
+        result.clusters.size() > 1, result.cross_check->structure.has_clusters(),
+        cluster(points_of(trees, cid), {.ks = {}}).structure() >= Strength::kReasonable,
         !summarize(trees, {}).modes.empty()};
     std::ranges::transform(mistakes, finds, mistakes.begin(), std::plus());
     if (finds[0]) continue;
@@ -133,8 +133,8 @@ TEST(Explore, TreesThatAgreeOnFewTaxaByChanceAreSeldomClusters) {
 TEST(Explore, TheCrossCheckCountsATopologyOnceWhateverItsLengths) {
   const TreeSet trees = random_trees(300, 5, 1);
   const Exploration result = explore(trees, {.metric = {"bhv"}});
-  EXPECT_FALSE(result.cross_check->search.finds_clusters());
-  EXPECT_NEAR(result.cross_check->search.silhouette(),
+  EXPECT_FALSE(result.cross_check->structure.has_clusters());
+  EXPECT_NEAR(result.cross_check->structure.search.silhouette(),
               explore(trees, {.metric = {"quartet"}}).search.silhouette(), 0.05);
 }
 
@@ -144,7 +144,7 @@ TEST(Explore, TrueGroupsOnFewTaxaBeatChance) {
   const Exploration result = explore(trees);
   ASSERT_EQ(result.clusters.size(), 2U);
   EXPECT_EQ(result.clusters[0].trees.size(), 16U);
-  EXPECT_EQ(cluster(points_of(trees, {}), {.ks = {2}}).structure(), Structure::kStrong);
+  EXPECT_EQ(cluster(points_of(trees, {}), {.ks = {2}}).structure(), Strength::kStrong);
   EXPECT_EQ(summarize(trees, {}).modes.size(), 2U);
 }
 
@@ -213,7 +213,7 @@ TEST(PublicData, TheFungusRunsHaveStrongClusters) {
       explore(read_trees(std::vector{*first, *second}, {.burnin = {Burnin::Unit::kCustomary}}));
   EXPECT_EQ(result.trees.size(), 1502U);
   EXPECT_EQ(result.counts.size(), 516U);
-  EXPECT_EQ(result.search.structure(), Structure::kStrong);
+  EXPECT_EQ(result.structure.strength(), Strength::kStrong);
   EXPECT_EQ(result.map.trustworthy_dimensions(), 2U);
   EXPECT_THAT(verdict(result), Contains(HasSubstr("has not converged")));
   expect_reference(result, {{30519.598151, 21194.808529, 9388.554734},
@@ -229,7 +229,7 @@ TEST(PublicData, TheMammalGeneTreesHaveNoClustersAndNoMap) {
   if (!path) GTEST_SKIP() << "the public data are not here";
   const Exploration result = explore(read_trees(std::vector{*path}));
   EXPECT_EQ(result.counts.size(), 417U);
-  EXPECT_EQ(result.search.structure(), Structure::kNone);
+  EXPECT_EQ(result.structure.strength(), Strength::kNone);
   EXPECT_FALSE(result.map.trustworthy_dimensions());
   expect_reference(result, {{1367.749423, 1232.190600, 1053.342435},
                             {{{0.647536, 0.803719, 0.635864},

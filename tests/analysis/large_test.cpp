@@ -8,15 +8,15 @@
 #include <cmath>
 #include <set>
 
+#include "metrics/cost.hpp"
+#include "stats/descriptive.hpp"
 #include "support/trees.hpp"
 #include "treeatlas/analysis/classify.hpp"
 #include "treeatlas/analysis/compare.hpp"
 #include "treeatlas/analysis/explore.hpp"
-#include "treeatlas/present/json.hpp"
-#include "treeatlas/points/points.hpp"
 #include "treeatlas/io/write_trees.hpp"
-#include "metrics/cost.hpp"
-#include "stats/descriptive.hpp"
+#include "treeatlas/points/points.hpp"
+#include "treeatlas/present/json.hpp"
 
 namespace treeatlas::test {
 namespace {

@@ -7,10 +7,10 @@
 #include <cmath>
 #include <map>
 
-#include "support/trees.hpp"
 #include "bhv/geodesic.hpp"
 #include "stats/bottleneck.hpp"
 #include "stats/rank_correlation.hpp"
+#include "support/trees.hpp"
 #include "tree/neighbour_joining.hpp"
 #include "tree/restriction.hpp"
 

@@ -11,10 +11,10 @@
 
 #include "naive/splits.hpp"
 #include "support/trees.hpp"
-#include "treeatlas/io/write_trees.hpp"
 #include "tree/consensus.hpp"
 #include "tree/hipstr.hpp"
 #include "tree/node_summaries.hpp"
+#include "treeatlas/io/write_trees.hpp"
 
 namespace treeatlas::test {
 namespace {

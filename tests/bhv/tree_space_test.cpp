@@ -6,12 +6,12 @@
 #include <cmath>
 #include <map>
 
+#include "bhv/projective.hpp"
 #include "naive/tree_space.hpp"
+#include "numeric/simd.hpp"
 #include "support/trees.hpp"
 #include "treeatlas/analysis/summarize.hpp"
-#include "bhv/projective.hpp"
 #include "treeatlas/io/write_trees.hpp"
-#include "numeric/simd.hpp"
 #include "treeatlas/tree/topologies.hpp"
 
 namespace treeatlas::test {

@@ -3,7 +3,7 @@ file(GLOB targets CONFIGURE_DEPENDS *.cpp)
 if(NOT TREEATLAS_FUZZ)
   # So that lint sees them.
   add_library(treeatlas-fuzz-sources OBJECT EXCLUDE_FROM_ALL ${targets})
-  target_link_libraries(treeatlas-fuzz-sources PRIVATE treeatlas::analysis)
+  target_link_libraries(treeatlas-fuzz-sources PRIVATE treeatlas::commands)
   target_include_directories(treeatlas-fuzz-sources PRIVATE ${PROJECT_SOURCE_DIR}/src)
   treeatlas_batch(treeatlas-fuzz-sources ${targets})
   return()
@@ -18,11 +18,10 @@ list(FILTER sources EXCLUDE REGEX "/(digest|random|output_file|stored_rows|tile_
 foreach(name
     tree/annotations tree/shape tree/support tree/taxa tree/tree tree/tree_set tree/tree_stream
     ranked/codes ranked/f_matrix space/drivers space/tiling genealogy/characters genealogy/words
-    analysis/covariates analysis/evidence analysis/input analysis/mcmc_log analysis/metadata
-    genealogy/built_trees analysis/mutation_calls
-    analysis/mutation_table analysis/number_sheets analysis/ranked_encode analysis/sheet_join
-    analysis/spelling analysis/subtrees_dates analysis/summarize analysis/tip_map
-    analysis/word_list)
+    genealogy/built_trees load/covariates load/input load/mcmc_log load/metadata load/number_sheets
+    load/sheet_join load/spelling load/tip_map commands/build/evidence commands/build/mutation_calls
+    commands/build/mutation_table commands/build/word_list commands/ranked/encode
+    commands/subtrees/dates commands/summarize/summarize)
   list(APPEND sources ${src}/${name}.cpp)
 endforeach()
 

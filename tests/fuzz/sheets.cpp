@@ -1,14 +1,14 @@
 // Sheets, and the tables that are read from them: metadata, roles of tips, MCMC logs, mutations,
 // word lists, dates, ages, outcomes and population sizes.
 
-#include "load/mcmc_log.hpp"
-#include "load/number_sheets.hpp"
 #include "commands/subtrees/parts.hpp"
 #include "fuzz.hpp"
+#include "load/mcmc_log.hpp"
+#include "load/number_sheets.hpp"
 #include "treeatlas/analysis/build.hpp"
-#include "treeatlas/load/covariates.hpp"
 #include "treeatlas/analysis/ranked.hpp"
 #include "treeatlas/io/read_trees.hpp"
+#include "treeatlas/load/covariates.hpp"
 
 namespace treeatlas::fuzz {
 namespace {

@@ -8,9 +8,9 @@
 #include <numbers>
 #include <set>
 
-#include "support/trees.hpp"
 #include "genealogy/exact_errors.hpp"
 #include "genealogy/populations.hpp"
+#include "support/trees.hpp"
 
 namespace treeatlas {
 namespace {

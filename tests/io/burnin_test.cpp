@@ -32,7 +32,7 @@ TEST(Burnin, IsCustomaryOnlyForRecognisedTraces) {
 TEST(Burnin, SaysWhatItDroppedByDefault) {
   std::string notice;
   parse_trees(trace("gen.", 8), kCustomary,
-              {.on_notice = [&](const std::string& text) { notice = text; }});
+              {.on_notice = [&](const Notice& told) { notice = told.text; }});
   EXPECT_THAT(notice, HasSubstr("25% of each MrBayes run as burn-in (2 trees)"));
 }
 

@@ -161,7 +161,7 @@ TEST(Read, TheFirstRowOfATableIsNeverLostInSilence) {
               ElementsAre("a\nb", "c"));
   EXPECT_THAT(parse_trees("id\ttree\na[\t(a,b,c);\nc\t(a,b,c);").names(), ElementsAre("a[", "c"));
   std::string notice;
-  const Context context{.on_notice = [&](const std::string& text) { notice = text; }};
+  const Context context{.on_notice = [&](const Notice& told) { notice = told.text; }};
   EXPECT_THAT(parse_trees("id\ttree\tn\n\tNA\t2\nc\t(a,b,c);\t3", {}, context).names(),
               ElementsAre("c"));
   EXPECT_THAT(notice, HasSubstr("line 2: left out 1 row with no tree"));
@@ -183,7 +183,7 @@ TEST(Read, ARunningChainReadsUpToItsLastWholeTreeWhereverItStops) {
   for (const auto& [start, line] : starts_and_lines) {
     for (std::size_t length = 1; length < line.size(); ++length) {
       std::vector<std::string> notices;
-      const Context context{.on_notice = [&](const std::string& text) { notices.push_back(text); }};
+      const Context context{.on_notice = [&](const Notice& told) { notices.push_back(told.text); }};
       const std::string text = start + line + ";\n" + line.substr(0, length);
       EXPECT_EQ(parse_trees(text, {}, context).size(), 1U) << text;
       EXPECT_EQ(notices.size(), 1U) << text;
@@ -193,7 +193,7 @@ TEST(Read, ARunningChainReadsUpToItsLastWholeTreeWhereverItStops) {
 
 TEST(Read, TheWarningNamesTheCutTree) {
   std::string notice;
-  const Context context{.on_notice = [&](const std::string& text) { notice = text; }};
+  const Context context{.on_notice = [&](const Notice& told) { notice = told.text; }};
   EXPECT_EQ(fixture({"no_final_end.trees"}, {}, context).size(), 2U);
   EXPECT_EQ(notice, "");
   EXPECT_EQ(fixture({"last_line_cut.trees"}, {}, context).size(), 2U);

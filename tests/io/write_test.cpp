@@ -3,8 +3,8 @@
 
 #include <memory>
 
-#include "support/trees.hpp"
 #include "io/write_table.hpp"
+#include "support/trees.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
 namespace treeatlas::test {

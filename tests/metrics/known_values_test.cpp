@@ -5,9 +5,9 @@
 #include <cmath>
 
 #include "naive/metrics.hpp"
+#include "numeric/simd.hpp"
 #include "support/trees.hpp"
 #include "treeatlas/io/write_trees.hpp"
-#include "numeric/simd.hpp"
 
 namespace treeatlas::test {
 namespace {
@@ -57,8 +57,8 @@ TEST(KnownValues, OfThePublicDialects) {
 }
 
 TEST(KnownValues, OneTopologyWrittenInManyWaysIsAtZero) {
-  const Context no_warnings{.on_notice = [](const std::string& notice) {
-    EXPECT_THAT(notice, ::testing::HasSubstr("took 1 ('Fossil') as taxa"));
+  const Context no_warnings{.on_notice = [](const Notice& told) {
+    EXPECT_THAT(told.text, ::testing::HasSubstr("took 1 ('Fossil') as taxa"));
   }};
   for (const char* const file : {"rooting_flags.nex", "support_values.nwk", "missing_lengths.nwk",
                                  "sampled_ancestors.trees", "root_edge.nwk"}) {

@@ -5,8 +5,8 @@
 #include <functional>
 #include <numbers>
 
-#include "support/trees.hpp"
 #include "bhv/geodesic.hpp"
+#include "support/trees.hpp"
 #include "treeatlas/tree/topologies.hpp"
 
 namespace treeatlas::naive {

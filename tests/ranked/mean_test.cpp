@@ -7,8 +7,8 @@
 
 #include "support/trees.hpp"
 
-#include "treeatlas/analysis/ranked.hpp"
 #include "ranked/order.hpp"
+#include "treeatlas/analysis/ranked.hpp"
 
 namespace treeatlas::test {
 namespace {

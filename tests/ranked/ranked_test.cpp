@@ -8,10 +8,10 @@
 
 #include "support/trees.hpp"
 
-#include "treeatlas/analysis/ranked.hpp"
-#include "treeatlas/io/write_trees.hpp"
 #include "numeric/simd.hpp"
 #include "ranked/order.hpp"
+#include "treeatlas/analysis/ranked.hpp"
+#include "treeatlas/io/write_trees.hpp"
 
 namespace treeatlas::test {
 namespace {

@@ -8,8 +8,8 @@
 #include <mutex>
 #include <set>
 
-#include "treeatlas/base/error.hpp"
 #include "space/shared_tiles.hpp"
+#include "treeatlas/base/error.hpp"
 
 namespace treeatlas {
 namespace {

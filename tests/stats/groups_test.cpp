@@ -9,12 +9,12 @@
 #include "naive/stats.hpp"
 #include "numeric/simd.hpp"
 #include "stats/autocorrelation.hpp"
-#include "treeatlas/stats/centre_bootstrap.hpp"
 #include "stats/centres.hpp"
+#include "stats/proportions.hpp"
+#include "treeatlas/stats/centre_bootstrap.hpp"
 #include "treeatlas/stats/distance_distributions.hpp"
 #include "treeatlas/stats/embeddings.hpp"
 #include "treeatlas/stats/nearest_neighbours.hpp"
-#include "stats/proportions.hpp"
 
 namespace treeatlas {
 namespace {

@@ -7,14 +7,14 @@
 #include <cmath>
 
 #include "naive/stats.hpp"
-#include "stats/square_products.hpp"
 #include "numeric/simd.hpp"
-#include "treeatlas/stats/cluster_methods.hpp"
 #include "stats/descriptive.hpp"
-#include "treeatlas/stats/distortion.hpp"
-#include "treeatlas/stats/hierarchical.hpp"
 #include "stats/pcoa.hpp"
 #include "stats/spanning_tree.hpp"
+#include "stats/square_products.hpp"
+#include "treeatlas/stats/cluster_methods.hpp"
+#include "treeatlas/stats/distortion.hpp"
+#include "treeatlas/stats/hierarchical.hpp"
 
 namespace treeatlas {
 namespace {

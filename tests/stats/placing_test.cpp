@@ -8,8 +8,8 @@
 
 #include "space/drivers.hpp"
 #include "stats/descriptive.hpp"
-#include "treeatlas/stats/outliers.hpp"
 #include "stats/pcoa.hpp"
+#include "treeatlas/stats/outliers.hpp"
 
 namespace treeatlas::test {
 namespace {

@@ -5,12 +5,12 @@
 
 #include "naive/stats.hpp"
 #include "numeric/simd.hpp"
-#include "treeatlas/stats/cluster_search.hpp"
-#include "treeatlas/stats/hierarchical.hpp"
 #include "stats/k_medoids.hpp"
-#include "treeatlas/stats/outliers.hpp"
 #include "stats/pcoa.hpp"
 #include "stats/spanning_tree.hpp"
+#include "treeatlas/stats/cluster_search.hpp"
+#include "treeatlas/stats/hierarchical.hpp"
+#include "treeatlas/stats/outliers.hpp"
 
 namespace treeatlas {
 namespace {
@@ -100,7 +100,7 @@ TEST(VariationOfInformation, IsInBits) {
 TEST(ClusterSearch, FindsPlantedGroupsAndInventsNone) {
   const ClusterSearch planted = search_clusters(far_groups({50, 30, 10}), ones(90), 1);
   EXPECT_EQ(planted.best_k(), 3U);
-  EXPECT_EQ(planted.structure(), Structure::kStrong);
+  EXPECT_EQ(planted.structure(), Strength::kStrong);
   EXPECT_FALSE(search_clusters(far_groups({200}), ones(200), 1).finds_clusters());
   EXPECT_TRUE(search_clusters(far_groups({2, 3}), ones(5), 1).trials.empty());
 }

@@ -48,7 +48,8 @@ std::string ladders(std::size_t leaves);
 
 /// The condensed distances.
 std::vector<double> distances(const TreeSet& trees, std::string_view metric,
-                              const MetricOptions& options = {}, const Context& context = default_context());
+                              const MetricOptions& options = {},
+                              const Context& context = default_context());
 /// The message of the `InputError` that `action` throws, or "no error".
 std::string error_of(const std::function<void()>& action);
 

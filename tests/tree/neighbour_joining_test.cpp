@@ -4,8 +4,8 @@
 
 #include <numeric>
 
-#include "support/trees.hpp"
 #include "numeric/simd.hpp"
+#include "support/trees.hpp"
 
 namespace treeatlas::test {
 namespace {

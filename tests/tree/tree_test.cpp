@@ -5,11 +5,11 @@
 
 #include "naive/splits.hpp"
 #include "support/trees.hpp"
-#include "treeatlas/io/write_trees.hpp"
 #include "tree/clades.hpp"
 #include "tree/consensus.hpp"
 #include "tree/neighbour_joining.hpp"
 #include "tree/rooting.hpp"
+#include "treeatlas/io/write_trees.hpp"
 #include "treeatlas/tree/support.hpp"
 #include "treeatlas/tree/topologies.hpp"
 

@@ -31,14 +31,15 @@ Context python_context(const nb::handle notify) {
   using Clock = std::chrono::steady_clock;
   constexpr std::chrono::milliseconds kPause(50);
   Context context;
-  context.on_notice = [notify](const std::string& message) {
+  context.on_notice = [notify](const Notice& notice) {
     const nb::gil_scoped_acquire gil;
-    notify(to_str(message));
+    notify(to_str(notice.text), notice.kind == Notice::Kind::kWarning);
   };
-  context.should_stop = [kPause, next = Clock::now() + kPause]() mutable {
-    if (Clock::now() < next) return false;
+  context.should_stop = [kPause,
+                         next = std::make_shared<Clock::time_point>(Clock::now() + kPause)] {
+    if (Clock::now() < *next) return false;
     const nb::gil_scoped_acquire gil;
-    next = Clock::now() + kPause;
+    *next = Clock::now() + kPause;
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
     return false;
   };

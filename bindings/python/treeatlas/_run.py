@@ -70,13 +70,17 @@ def _convert(command: str, answer: _core.Answer) -> Any:
 
 def run(command: str, arguments: dict[str, Any], kinds: dict[str, str]) -> Any:
     """`kinds` says which of the arguments are flags, and what the inputs among them hold."""
-    notices: list[str] = []
+    notices: list[tuple[str, bool]] = []
+
+    def notify(text: str, is_warning: bool) -> None:
+        notices.append((text, is_warning))
+
     try:
-        return _convert(command, _call(command, kinds, arguments).run(notices.append))
+        return _convert(command, _call(command, kinds, arguments).run(notify))
     finally:
-        for notice in notices:
-            if notice.startswith("warning: "):
-                warnings.warn(notice.removeprefix("warning: "), InputWarning, stacklevel=3)
+        for notice, is_warning in notices:
+            if is_warning:
+                warnings.warn(notice, InputWarning, stacklevel=3)
             else:
                 # At this level it is seen by default, as an approximation or a burn-in must be.
                 logging.getLogger("treeatlas").warning("%s", notice)

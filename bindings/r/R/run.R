@@ -4,9 +4,9 @@ refuse <- function(...) {
   stop(errorCondition(paste0(...), class = "atlas_input_error"))
 }
 
-notify <- function(text) {
-  if (startsWith(text, "warning: ")) {
-    warning(warningCondition(sub("warning: ", "", text, fixed = TRUE), class = "atlas_warning"))
+notify <- function(text, is_warning) {
+  if (is_warning) {
+    warning(warningCondition(text, class = "atlas_warning"))
   } else {
     message(structure(
       list(message = paste0(text, "\n")),

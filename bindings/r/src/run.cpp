@@ -27,8 +27,8 @@ Context context_of(SEXP notify) {
   Context context;
   // The workers of mclapply share the cores already.
   context.threads = getpid() == kLoadingProcess ? 0 : 1;
-  context.on_notice = [notify](const std::string& message) {
-    Rcpp::Function{notify}(Rcpp::RObject(to_r(message)));
+  context.on_notice = [notify](const Notice& notice) {
+    Rcpp::Function{notify}(Rcpp::RObject(to_r(notice.text)), notice.kind == Notice::Kind::kWarning);
   };
   context.should_stop = [r_thread = std::this_thread::get_id(),
                          next = std::make_shared<Clock::time_point>()] {

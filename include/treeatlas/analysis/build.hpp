@@ -8,11 +8,11 @@
 #include <string>
 #include <vector>
 
-#include "treeatlas/present/json.hpp"
 #include "treeatlas/genealogy/characters.hpp"
 #include "treeatlas/genealogy/fit.hpp"
 #include "treeatlas/io/alignment.hpp"
 #include "treeatlas/io/read_matrix.hpp"
+#include "treeatlas/present/json.hpp"
 
 namespace treeatlas {
 
@@ -29,7 +29,8 @@ struct Evidence {
   std::function<Matrix(std::span<const Index> units)> resampled;
 };
 
-Evidence evidence_of(const Alignment& alignment, Substitution model, const Context& context = default_context());
+Evidence evidence_of(const Alignment& alignment, Substitution model,
+                     const Context& context = default_context());
 
 /// An empty name asks for the column's usual headings.
 struct WordColumns {
@@ -76,7 +77,8 @@ struct BuildInput {
 };
 
 /// Throws `InputError` for a repeated name, and for a distance that is NA or infinite.
-std::vector<Evidence> load_evidence(const BuildInput& input, const Context& context = default_context());
+std::vector<Evidence> load_evidence(const BuildInput& input,
+                                    const Context& context = default_context());
 void check_evidence(const Evidence& evidence);
 
 struct BuildOptions {

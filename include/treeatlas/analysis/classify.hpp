@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "treeatlas/load/cohort.hpp"
-#include "treeatlas/points/sampling.hpp"
-#include "treeatlas/points/view.hpp"
 #include "treeatlas/base/random.hpp"
 #include "treeatlas/base/table.hpp"
+#include "treeatlas/load/cohort.hpp"
+#include "treeatlas/points/points.hpp"
+#include "treeatlas/points/view.hpp"
 #include "treeatlas/stats/nearest_neighbours.hpp"
 
 namespace treeatlas {
@@ -68,7 +68,8 @@ struct Classification {
 /// Tells groups apart by the nearest trees. The first `known` of the `trees` teach it, and the rest
 /// are predicted.
 Classification classify(const TreeSet& trees, std::size_t known,
-                        const ClassifyOptions& options = {}, const Context& context = default_context());
+                        const ClassifyOptions& options = {},
+                        const Context& context = default_context());
 
 std::vector<std::string> verdict(const Classification& result);
 /// "confusion", "trees" and "predictions".

@@ -5,9 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "treeatlas/points/points.hpp"
 #include "treeatlas/base/table.hpp"
+#include "treeatlas/points/points.hpp"
 #include "treeatlas/stats/cluster_search.hpp"
+#include "treeatlas/structure/structure.hpp"
 
 namespace treeatlas {
 
@@ -26,24 +27,28 @@ struct ClusterOptions {
 struct Clustering {
   std::optional<MetricChoice> metric;
   std::vector<std::string> caveats;
-  ClusterSearch search;
+  /// Every division tried, and the checks that the best of them passed or failed.
+  Structure structure;
   /// The trial with the highest silhouette, among those without a tiny cluster if there are any.
   std::size_t best = 0;
   /// The columns tree and cluster, from 1; for several methods, also the best of each.
   Table labels;
-  /// Means for k-means under a metric that has them, and otherwise medoids.
-  TreeSet centres;
+  /// Means for k-means under a metric that has them, and otherwise medoids. A matrix has only
+  /// their names.
+  std::optional<TreeSet> centres;
+  std::vector<std::string> centre_names;
   /// The variation of information between the best of every two methods, and the table's
   /// clustering.
   Table agreement;
 
   /// That of the best trial.
-  Structure structure() const {
-    return search.best ? search.structure() : structure_of(search.trials[best].silhouette);
+  Strength strength() const {
+    const ClusterSearch& search = structure.search;
+    return search.best ? structure.strength() : strength_of(search.trials[best].silhouette);
   }
 };
 
-Clustering cluster(const Points& points, const ClusterOptions& options,
+Clustering cluster(Points points, const ClusterOptions& options,
                    const Context& context = default_context());
 
 /// A row for each trial.

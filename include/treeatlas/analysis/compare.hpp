@@ -6,13 +6,13 @@
 #include <string>
 #include <vector>
 
-#include "treeatlas/analysis/clades.hpp"
-#include "treeatlas/load/cohort.hpp"
-#include "treeatlas/points/sampling.hpp"
-#include "treeatlas/points/view.hpp"
 #include "treeatlas/base/table.hpp"
+#include "treeatlas/load/cohort.hpp"
+#include "treeatlas/points/points.hpp"
+#include "treeatlas/points/view.hpp"
 #include "treeatlas/stats/centre_bootstrap.hpp"
 #include "treeatlas/stats/distance_distributions.hpp"
+#include "treeatlas/structure/contrast.hpp"
 
 namespace treeatlas {
 

@@ -8,9 +8,10 @@
 #include <vector>
 
 #include "treeatlas/load/chains.hpp"
-#include "treeatlas/analysis/clades.hpp"
-#include "treeatlas/present/json.hpp"
+#include "treeatlas/points/points.hpp"
 #include "treeatlas/points/scored_map.hpp"
+#include "treeatlas/present/json.hpp"
+#include "treeatlas/structure/contrast.hpp"
 
 namespace treeatlas {
 

@@ -6,16 +6,17 @@
 #include <string>
 #include <vector>
 
-#include "treeatlas/analysis/clades.hpp"
-#include "treeatlas/load/covariates.hpp"
 #include "treeatlas/analysis/inventory.hpp"
-#include "treeatlas/points/sampling.hpp"
-#include "treeatlas/points/scored_map.hpp"
 #include "treeatlas/analysis/tree_distances.hpp"
 #include "treeatlas/base/random.hpp"
 #include "treeatlas/base/table.hpp"
+#include "treeatlas/load/covariates.hpp"
+#include "treeatlas/points/points.hpp"
+#include "treeatlas/points/scored_map.hpp"
 #include "treeatlas/stats/cluster_search.hpp"
 #include "treeatlas/stats/outliers.hpp"
+#include "treeatlas/structure/contrast.hpp"
+#include "treeatlas/structure/structure.hpp"
 
 namespace treeatlas {
 
@@ -41,7 +42,7 @@ struct Cluster {
 /// The same question asked under a second metric.
 struct CrossCheck {
   std::string metric;
-  ClusterSearch search;
+  Structure structure;
   /// Of the clusters found under the first metric, if any.
   double silhouette_of_clusters = kNA;
   /// Between the two metrics' clusters, if both find some.
@@ -51,13 +52,6 @@ struct CrossCheck {
   bool is_sample = false;
   /// Their principal coordinates.
   ScoredMap map;
-};
-
-/// A common topology, with those that a chain of single rearrangements links to it.
-struct Island {
-  /// One that has that topology.
-  Index tree = 0;
-  double share = 0;
 };
 
 /// An axis of the map that goes with which taxa the trees have.
@@ -98,20 +92,16 @@ struct Exploration {
   /// For each point, its number of trees and their share of the weight.
   std::vector<std::size_t> counts;
   std::vector<double> shares;
-  Outliers outliers;
+  /// The outliers, the clusters and the checks that they passed or failed.
+  Structure structure;
   /// For each point, its cluster from 1, or 0 for an outlier.
   std::vector<Index> labels;
   /// For each point, if there are clusters; NA for an outlier, and outside a sample.
   std::vector<double> silhouettes;
   /// The standard error of a sample's best mean silhouette.
   double silhouette_error = kNA;
-
-  /// Among the points that are not outliers, on the original distances.
-  ClusterSearch search;
   /// Largest first. Without reasonable structure there is one, of all but the outliers.
   std::vector<Cluster> clusters;
-  /// If there are no clusters, but a few distant topologies hold most of the trees.
-  std::vector<Island> islands;
   std::optional<CrossCheck> cross_check;
   /// Between the clusters, if there are any.
   CladeContrast clades;

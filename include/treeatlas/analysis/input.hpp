@@ -34,11 +34,14 @@ struct TreeInput {
 TreeSet load_trees(const TreeInput& input, const Context& context = default_context());
 
 /// The same, holding about `memory` bytes of trees at most.
-TreeStream load_stream(const TreeInput& input, std::size_t memory, const Context& context = default_context());
+TreeStream load_stream(const TreeInput& input, std::size_t memory,
+                       const Context& context = default_context());
 
 /// The two halves of `load_stream`: reading and renaming, and then rooting and collapsing.
-TreeStream read_input(const TreeInput& input, std::size_t memory, const Context& context = default_context());
-TreeStream prepare_input(TreeStream trees, const TreeInput& input, const Context& context = default_context());
+TreeStream read_input(const TreeInput& input, std::size_t memory,
+                      const Context& context = default_context());
+TreeStream prepare_input(TreeStream trees, const TreeInput& input,
+                         const Context& context = default_context());
 
 /// The indices of the `positions`: a list such as "1,5-10,last" that counts from 1 to `count`.
 std::vector<Index> parse_positions(std::string_view positions, std::size_t count);

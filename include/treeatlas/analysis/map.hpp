@@ -30,6 +30,7 @@ struct Mapping {
   Stretch stretch;
 };
 
-Mapping map_points(const Points& points, const MapOptions& options, const Context& context = default_context());
+Mapping map_points(const Points& points, const MapOptions& options,
+                   const Context& context = default_context());
 
 }  // namespace treeatlas

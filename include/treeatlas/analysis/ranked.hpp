@@ -43,7 +43,8 @@ RankedSample ranked_sample(const ShapeModel& model, const Context& context = def
 TreeSet simulate_ranked(const ShapeModel& model, std::span<const ranked::Epoch> epochs = {},
                         const Context& context = default_context());
 /// From a table with the columns time and size. Each size holds until the next time.
-std::vector<ranked::Epoch> read_epochs(const std::string& path, const Context& context = default_context());
+std::vector<ranked::Epoch> read_epochs(const std::string& path,
+                                       const Context& context = default_context());
 
 /// A row for each tree: its code, times and strings, and perhaps its F-matrix.
 Table encode_ranked(const TreeSet& trees, bool with_matrices, const ranked::Reading& reading = {},
@@ -96,7 +97,8 @@ struct RankedBall {
 
 /// The `centre` is by default the sample's first mean.
 RankedBall ranked_ball(const RankedSample& sample, double level,
-                       const std::optional<ranked::Code>& centre = {}, const Context& context = default_context());
+                       const std::optional<ranked::Code>& centre = {},
+                       const Context& context = default_context());
 Table table_of(const RankedBall& result);
 std::vector<std::string> verdict(const RankedBall& result);
 

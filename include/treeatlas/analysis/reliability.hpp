@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "treeatlas/present/json.hpp"
 #include "treeatlas/genealogy/rebuilding.hpp"
 #include "treeatlas/io/read_matrix.hpp"
+#include "treeatlas/present/json.hpp"
 
 namespace treeatlas {
 
@@ -82,7 +82,8 @@ struct Reliability {
   std::vector<NamedTable> plots;
 };
 
-Reliability reliability(const ReliabilityOptions& options, const Context& context = default_context());
+Reliability reliability(const ReliabilityOptions& options,
+                        const Context& context = default_context());
 Reliability reliability(const NamedMatrix& matrix, const ReliabilityOptions& options,
                         const Context& context = default_context());
 

@@ -7,8 +7,8 @@
 #include <optional>
 #include <string>
 
-#include "treeatlas/present/json.hpp"
 #include "treeatlas/analysis/ranked.hpp"
+#include "treeatlas/present/json.hpp"
 
 namespace treeatlas {
 

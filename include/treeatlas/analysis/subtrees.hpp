@@ -9,10 +9,10 @@
 #include <utility>
 #include <vector>
 
-#include "treeatlas/load/cohort.hpp"
-#include "treeatlas/present/json.hpp"
 #include "treeatlas/io/alignment.hpp"
 #include "treeatlas/io/dates.hpp"
+#include "treeatlas/load/cohort.hpp"
+#include "treeatlas/present/json.hpp"
 #include "treeatlas/stats/hierarchical.hpp"
 #include "treeatlas/stats/nearest_neighbours.hpp"
 
@@ -79,7 +79,8 @@ TreeSet cut_subtrees(const TreeSet& trees, const CloudOptions& options, bool by_
                      const Context& context = default_context());
 
 /// A cloud for each tree, all on the same sets of leaves.
-Clouds clouds_of(const TreeSet& trees, const CloudOptions& options, const Context& context = default_context());
+Clouds clouds_of(const TreeSet& trees, const CloudOptions& options,
+                 const Context& context = default_context());
 
 /// A cloud for each window of k consecutive seasons: the neighbour-joining trees of the Hamming
 /// distances among one sequence from each. With `Sets::kAllIfFew`, a window that has few ways to
@@ -140,6 +141,7 @@ struct CloudVoting {
 /// Names each tree's group by the majority of one nearest-neighbour classifier for each set of
 /// leaves. The first `known` trees teach them and are cross-validated; the rest are predicted.
 CloudReport classify_by_clouds(const TreeSet& trees, std::size_t known, const CloudOptions& options,
-                               const CloudVoting& voting, const Context& context = default_context());
+                               const CloudVoting& voting,
+                               const Context& context = default_context());
 
 }  // namespace treeatlas

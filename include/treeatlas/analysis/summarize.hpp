@@ -86,7 +86,8 @@ struct Summary {
 /// Honours the trees' weights. See docs/summaries.md. If the trees were rooted on an `outgroup`,
 /// so is the result.
 Summary summarize(const TreeStream& trees, const SummaryOptions& options = {},
-                  const Context& context = default_context(), std::span<const std::string> outgroup = {});
+                  const Context& context = default_context(),
+                  std::span<const std::string> outgroup = {});
 
 /// The same from files. Memory does not grow with them, but for a medoid, a mean, or trees whose
 /// taxa differ.

@@ -17,7 +17,8 @@ struct MetricChoice {
 
 /// The metric's own name, and the options as it takes them. It gives notice if the default is not
 /// `cid`, or the metric is approximate. Throws `InputError` for a bad choice.
-MetricChoice settled(const MetricChoice& choice, const TreeSet& trees, const Context& context = default_context());
+MetricChoice settled(const MetricChoice& choice, const TreeSet& trees,
+                     const Context& context = default_context());
 
 /// The choice, comparing the trees as rooted if their `Sample` says so.
 MetricChoice rooted_as_sample(MetricChoice choice, const TreeSet& trees);

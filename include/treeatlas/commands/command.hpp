@@ -11,10 +11,10 @@
 #include <string>
 #include <vector>
 
-#include "treeatlas/present/json.hpp"
 #include "treeatlas/base/context.hpp"
 #include "treeatlas/commands/answer.hpp"
 #include "treeatlas/commands/outputs.hpp"
+#include "treeatlas/present/json.hpp"
 #include "treeatlas/space/team.hpp"
 
 namespace treeatlas::commands {

@@ -33,6 +33,7 @@ struct ClockBootstrap {
 /// A parametric bootstrap, with a `tree` from `upgma` as the truth. If `mu` is NA, each replicate
 /// draws its own from what the `observed` fit allows.
 ClockBootstrap bootstrap_clock(const History& tree, const ClockFit& observed, double mu,
-                               const Replicates& replicates, const Context& context = default_context());
+                               const Replicates& replicates,
+                               const Context& context = default_context());
 
 }  // namespace treeatlas

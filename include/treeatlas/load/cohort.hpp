@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "treeatlas/points/measured.hpp"
 #include "treeatlas/base/table.hpp"
 #include "treeatlas/stats/clustering.hpp"
+#include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas {
 
@@ -40,7 +40,8 @@ struct Cohort {
   bool has_traces() const;
 };
 
-Cohort make_cohort(const TreeSet& trees, const CohortOptions& options, const Context& context = default_context());
+Cohort make_cohort(const TreeSet& trees, const CohortOptions& options,
+                   const Context& context = default_context());
 
 /// What the order of an MCMC trace does to independence. Units that the user names take its place.
 struct Dependence {

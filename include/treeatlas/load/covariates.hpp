@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "treeatlas/load/metadata.hpp"
 #include "treeatlas/base/context.hpp"
 #include "treeatlas/base/table.hpp"
+#include "treeatlas/load/metadata.hpp"
 #include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas {
@@ -27,7 +27,10 @@ struct CovariateSources {
 Table covariates_of(const TreeSet& trees, const CovariateSources& sources,
                     const Context& context = default_context());
 
-/// The same, with its sheets already read.
+/// Those that files give of the rows of a matrix.
+Table covariates_of(const Roster& rows, const CovariateSources& sources, const Context& context);
+
+/// The first, with its sheets already read.
 Table covariates_of(const TreeSet& trees, const CovariateSources& sources, const Metadata& metadata,
                     const Context& context = default_context());
 

@@ -29,7 +29,7 @@ class Metadata {
 
   /// Names each sheet's key, and warns of rows that match no tree. `wanted` are the columns that
   /// will be asked for.
-  Metadata(const TreeSet& trees, std::span<const std::string> paths,
+  Metadata(const Roster& trees, std::span<const std::string> paths,
            std::span<const std::string> wanted, const Context& context = default_context());
 
   /// The column of this name. "file" and "run" are there too, unless a column has the name. Throws
@@ -52,7 +52,7 @@ class Metadata {
     std::vector<Index> row_of_tree;
   };
 
-  const TreeSet* trees_;
+  const Roster* trees_;
   std::vector<Joined> sheets_;
 };
 

@@ -115,7 +115,8 @@ void check_rankable(const TreeSet& trees);
 
 /// Checks and prepares the trees. Hand the result to a driver such as `all_pairs`.
 std::unique_ptr<Distances> measure(const TreeSet& trees, std::string_view metric,
-                                   const MetricOptions& options = {}, const Context& context = default_context());
+                                   const MetricOptions& options = {},
+                                   const Context& context = default_context());
 
 /// A best matching of the splits of exactly two trees, what adds most to the distance first.
 std::vector<MatchedSplits> match_splits(const TreeSet& trees, std::string_view metric,

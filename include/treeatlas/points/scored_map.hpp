@@ -44,8 +44,8 @@ struct Picture {
   double silhouette_in_distances = kNA;
 
   bool invents_clusters() const {
-    return structure_of(silhouette) >= Structure::kReasonable &&
-           structure_of(silhouette_in_distances) < Structure::kReasonable;
+    return strength_of(silhouette) >= Strength::kReasonable &&
+           strength_of(silhouette_in_distances) < Strength::kReasonable;
   }
 };
 
@@ -92,7 +92,8 @@ void measure_distortion(ScoredMap& map, const Matrix& distances, std::size_t mos
                         const Context& context = default_context());
 
 /// What a page needs to show any two axes: their quality, the spanning tree and the Shepard plot.
-void score_views(ScoredMap& map, const Matrix& distances, const Context& context = default_context());
+void score_views(ScoredMap& map, const Matrix& distances,
+                 const Context& context = default_context());
 
 /// Principal coordinates in up to `kMostDimensions`, with those views.
 ScoredMap principal_map(const Matrix& distances, const Context& context = default_context());

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "treeatlas/points/measured.hpp"
-#include "treeatlas/points/scored_map.hpp"
+#include "treeatlas/analysis/tree_distances.hpp"
 #include "treeatlas/base/table.hpp"
+#include "treeatlas/points/scored_map.hpp"
 
 namespace treeatlas {
 
@@ -44,7 +44,8 @@ bool fit_triangle(const TreeSet& trees, bool rooted);
 /// The triangle or the spokes, if the trees fit either. `extras`, such as centres, are on the same
 /// taxa as the trees.
 std::optional<View> draw_tiny(const TreeSet& trees, const MetricChoice& metric,
-                              std::span<const Tree> extras, const Context& context = default_context());
+                              std::span<const Tree> extras,
+                              const Context& context = default_context());
 
 /// The first two axes of a map with a point for each tree.
 View view_of(ScoredMap map, std::size_t extras);

@@ -34,6 +34,7 @@ CentreBootstrap bootstrap_centres(const CentreFinder& find,
 
 /// The same as that gives with `medoid_finder`, several times as fast.
 CentreBootstrap bootstrap_medoids(const Matrix& distances, const Grouping& grouping,
-                                  const BootstrapOptions& options, const Context& context = default_context());
+                                  const BootstrapOptions& options,
+                                  const Context& context = default_context());
 
 }  // namespace treeatlas

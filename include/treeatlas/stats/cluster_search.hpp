@@ -12,11 +12,14 @@
 namespace treeatlas {
 
 /// Kaufman & Rousseeuw's (1990) reading of a mean silhouette.
-enum class Structure : std::uint8_t { kNone, kWeak, kReasonable, kStrong };
+enum class Strength : std::uint8_t { kNone, kWeak, kReasonable, kStrong };
+
+/// Clusters need a mean silhouette above this.
+inline constexpr double kReasonableSilhouette = 0.5;
 
 /// Strong above 0.7, reasonable above 0.5, weak above 0.25.
-Structure structure_of(double silhouette);
-std::string_view name_of(Structure structure);
+Strength strength_of(double silhouette);
+std::string_view name_of(Strength structure);
 
 /// The rule for how small a cluster may be. Anything smaller is an outlier, and not structure.
 class SmallestCluster {
@@ -41,14 +44,8 @@ struct ClusterSearch {
   std::vector<ClusterTrial> trials;
   /// The admissible trial with the highest silhouette.
   std::optional<std::size_t> best;
-  /// Why the best is no structure, whatever its silhouette; or nothing.
-  std::string_view doubt;
 
   double silhouette() const { return best ? trials[*best].silhouette : kNA; }
-  Structure structure() const {
-    return doubt.empty() ? structure_of(silhouette()) : Structure::kNone;
-  }
-  bool finds_clusters() const { return structure() >= Structure::kReasonable; }
   std::size_t best_k() const { return best ? trials[*best].k : 1; }
 };
 
@@ -60,7 +57,8 @@ std::vector<std::size_t> usual_ks(std::size_t points);
 
 /// Sets the trials' silhouettes, and finds the best.
 ClusterSearch score_trials(const Matrix& distances, std::span<const std::size_t> counts,
-                           std::vector<ClusterTrial> trials, const Context& context = default_context());
+                           std::vector<ClusterTrial> trials,
+                           const Context& context = default_context());
 
 /// Tries k-medoids, k-means, spectral clustering and minimax linkage at the usual ks (Smith 2022).
 ClusterSearch search_clusters(const Matrix& distances, std::span<const std::size_t> counts,

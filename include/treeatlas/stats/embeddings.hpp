@@ -20,7 +20,8 @@ Matrix landmark_axes(const Matrix& distances, std::span<const Index> landmarks);
 /// Bourgain's (1985) embedding: distances to random sets that hold a half, a quarter... of the N
 /// points, log2 N sets of each size. It never expands a distance that obeys the triangle
 /// inequality.
-Matrix bourgain_axes(const Matrix& distances, std::uint64_t seed, const Context& context = default_context());
+Matrix bourgain_axes(const Matrix& distances, std::uint64_t seed,
+                     const Context& context = default_context());
 
 /// The ratios of mapped to original distances, over the pairs that are apart.
 struct Stretch {
@@ -31,6 +32,7 @@ struct Stretch {
   double distortion() const { return least > 0 ? most / least : kNA; }
 };
 
-Stretch stretch_of(const Matrix& distances, const Matrix& axes, const Context& context = default_context());
+Stretch stretch_of(const Matrix& distances, const Matrix& axes,
+                   const Context& context = default_context());
 
 }  // namespace treeatlas

@@ -19,7 +19,8 @@ struct Merge {
 
 /// Minimax linkage (Bien & Tibshirani 2011): merges, lowest first, the two clusters whose union has
 /// the smallest radius about its best member. Needs up to half the distances' memory again.
-std::vector<Merge> minimax_linkage(const Matrix& distances, const Context& context = default_context());
+std::vector<Merge> minimax_linkage(const Matrix& distances,
+                                   const Context& context = default_context());
 
 enum class Linkage : std::uint8_t { kAverage, kComplete, kSingle, kWard };
 
@@ -27,7 +28,8 @@ enum class Linkage : std::uint8_t { kAverage, kComplete, kSingle, kWard };
 /// of SciPy. Among tied pairs it takes the first (for single linkage, the first in the spanning
 /// tree) or, given `random`, any with equal chance.
 std::vector<Merge> agglomerate(const Matrix& distances, Linkage linkage,
-                               RandomStream* random = nullptr, const Context& context = default_context());
+                               RandomStream* random = nullptr,
+                               const Context& context = default_context());
 /// The same in the matrix's own memory.
 std::vector<Merge> agglomerate(Matrix&& distances, Linkage linkage, RandomStream* random = nullptr,
                                const Context& context = default_context());

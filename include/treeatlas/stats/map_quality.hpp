@@ -31,7 +31,7 @@ struct MapQuality {
 /// Distances that agree to seven digits are tied, and ties go by input order. O(axes * points^2). A
 /// `step` above 1 gives an estimate from the neighbours of every such point.
 std::vector<MapQuality> map_quality(const Matrix& distances, const Matrix& axes,
-                                    const Context& context = default_context(), std::size_t fewest = 1,
-                                    std::size_t step = 1);
+                                    const Context& context = default_context(),
+                                    std::size_t fewest = 1, std::size_t step = 1);
 
 }  // namespace treeatlas

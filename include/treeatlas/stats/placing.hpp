@@ -68,7 +68,8 @@ struct PointSource {
 
 /// The place of each point. A sampled one keeps its own. Every label has a landmark.
 std::vector<Place> place_points(const KnownSample& sample, std::span<const Index> landmarks,
-                                const PointSource& source, const Context& context = default_context());
+                                const PointSource& source,
+                                const Context& context = default_context());
 
 /// The places on any map of the sample: their own if its `axes` are the principal ones, and
 /// otherwise the weighted mean of their neighbours'. NA for a point that has none.
@@ -87,6 +88,7 @@ struct PlacingError {
 };
 
 PlacingError test_placing(const KnownSample& sample, std::span<const Index> landmarks,
-                          const Matrix& axes, bool are_principal, const Context& context = default_context());
+                          const Matrix& axes, bool are_principal,
+                          const Context& context = default_context());
 
 }  // namespace treeatlas

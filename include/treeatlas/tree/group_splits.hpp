@@ -39,6 +39,7 @@ struct TaxonMovement {
 /// `step`th tree. O(trees * taxa^2).
 std::vector<TaxonMovement> taxon_movements(const TreeSet& trees,
                                            std::span<const std::vector<Index>> groups, bool rooted,
-                                           std::size_t step, const Context& context = default_context());
+                                           std::size_t step,
+                                           const Context& context = default_context());
 
 }  // namespace treeatlas

@@ -16,10 +16,12 @@ struct Topologies {
 };
 
 /// Trees have one topology if they have the same taxa and splits (clades, if `rooted`).
-Topologies distinct_topologies(const TreeSet& trees, bool rooted, const Context& context = default_context());
+Topologies distinct_topologies(const TreeSet& trees, bool rooted,
+                               const Context& context = default_context());
 
 /// The same, but trees must also have the same lengths. Two that are equal only once rerooted count
 /// as different.
-Topologies distinct_trees(const TreeSet& trees, bool rooted, const Context& context = default_context());
+Topologies distinct_trees(const TreeSet& trees, bool rooted,
+                          const Context& context = default_context());
 
 }  // namespace treeatlas

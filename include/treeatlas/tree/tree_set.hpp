@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "treeatlas/base/error.hpp"
@@ -72,34 +73,25 @@ struct Sample {
   bool shares_root = false;
 };
 
-/// Trees on one shared `Taxa`. A tree may lack some of them.
-class TreeSet {
+/// The names, weights and origins of some trees, or of the rows of a matrix of their distances.
+/// That is all it takes to join tables to them, and to point to one in a message.
+class Roster {
  public:
-  explicit TreeSet(std::shared_ptr<const Taxa> taxa, std::vector<Run> runs = {Run{}});
+  explicit Roster(std::vector<Run> runs) : runs_(std::move(runs)) {}
 
-  void add(Tree tree, TreeInfo info = {});
+  /// Without a name or a position, it gets the next number.
+  void add(TreeInfo info);
 
-  std::size_t size() const { return trees_.size(); }
-  const Tree& operator[](std::size_t index) const { return trees_[index]; }
-  std::span<const Tree> trees() const { return trees_; }
+  std::size_t size() const { return infos_.size(); }
   const TreeInfo& info(std::size_t index) const { return infos_[index]; }
-  const Taxa& taxa() const { return *taxa_; }
   std::span<const Run> runs() const { return runs_; }
-  /// None until `set_sample`. Analyses ask `sample_of`, which decides if need be.
-  const std::optional<Sample>& sample() const { return sample_; }
-  void set_sample(Sample sample) { sample_ = sample; }
   std::vector<std::string> names() const;
   /// How many of the trees come from the first `files` files.
   std::size_t count_in_files(std::size_t files) const;
-
   /// For each run, its trees; there may be none.
   std::vector<std::vector<Index>> trees_by_run() const;
-  /// No trees, with the same taxa, runs and sample.
-  TreeSet empty_copy() const;
-  TreeSet subset(std::span<const Index> indices) const;
-  /// For each taxon, the number of trees that have it.
-  std::vector<std::size_t> taxon_counts() const;
-  bool all_have_same_taxa() const;
+  /// Whether some run is an MCMC trace.
+  bool has_traces() const;
 
   /// "tree 2 (gen.100)", counting within its file.
   std::string describe(std::size_t index) const;
@@ -108,11 +100,35 @@ class TreeSet {
   InputError error(std::size_t index, const std::string& complaint) const;
 
  private:
-  std::shared_ptr<const Taxa> taxa_;
   std::vector<Run> runs_;
+  std::vector<TreeInfo> infos_;
+};
+
+/// Trees on one shared `Taxa`. A tree may lack some of them.
+class TreeSet : public Roster {
+ public:
+  explicit TreeSet(std::shared_ptr<const Taxa> taxa, std::vector<Run> runs = {Run{}});
+
+  void add(Tree tree, TreeInfo info = {});
+
+  const Tree& operator[](std::size_t index) const { return trees_[index]; }
+  std::span<const Tree> trees() const { return trees_; }
+  const Taxa& taxa() const { return *taxa_; }
+  /// None until `set_sample`. Analyses ask `sample_of`, which decides if need be.
+  const std::optional<Sample>& sample() const { return sample_; }
+  void set_sample(Sample sample) { sample_ = sample; }
+
+  /// No trees, with the same taxa, runs and sample.
+  TreeSet empty_copy() const;
+  TreeSet subset(std::span<const Index> indices) const;
+  /// For each taxon, the number of trees that have it.
+  std::vector<std::size_t> taxon_counts() const;
+  bool all_have_same_taxa() const;
+
+ private:
+  std::shared_ptr<const Taxa> taxa_;
   std::optional<Sample> sample_;
   std::vector<Tree> trees_;
-  std::vector<TreeInfo> infos_;
 };
 
 /// The most leaves of any of the trees, with one for a root.

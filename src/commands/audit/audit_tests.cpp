@@ -10,10 +10,10 @@
 #include "genealogy/random_trees.hpp"
 #include "genealogy/trial_trees.hpp"
 #include "space/drivers.hpp"
-#include "treeatlas/stats/cluster_methods.hpp"
 #include "stats/descriptive.hpp"
-#include "treeatlas/stats/distortion.hpp"
 #include "tree/shape.hpp"
+#include "treeatlas/stats/cluster_methods.hpp"
+#include "treeatlas/stats/distortion.hpp"
 
 namespace treeatlas::auditing {
 namespace {

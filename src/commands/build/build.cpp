@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "present/json_parts.hpp"
-#include "treeatlas/base/memory.hpp"
 #include "genealogy/built_trees.hpp"
 #include "genealogy/upgma.hpp"
-#include "treeatlas/io/write_trees.hpp"
+#include "present/json_parts.hpp"
 #include "tree/neighbour_joining.hpp"
+#include "treeatlas/base/memory.hpp"
+#include "treeatlas/io/write_trees.hpp"
 
 namespace treeatlas {
 namespace {

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <memory>
 
+#include "io/sequences_or_matrix.hpp"
 #include "treeatlas/analysis/build.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/io/read_trees.hpp"
-#include "io/sequences_or_matrix.hpp"
 
 namespace treeatlas {
 

@@ -5,10 +5,10 @@
 #include <set>
 
 #include "commands/build/mutation_calls.hpp"
+#include "genealogy/built_trees.hpp"
 #include "load/sheet_columns.hpp"
 #include "treeatlas/analysis/build.hpp"
 #include "treeatlas/base/memory.hpp"
-#include "genealogy/built_trees.hpp"
 
 namespace treeatlas {
 namespace {

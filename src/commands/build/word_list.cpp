@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <memory>
 
-#include "load/sheet_columns.hpp"
-#include "treeatlas/analysis/build.hpp"
 #include "genealogy/built_trees.hpp"
 #include "genealogy/words.hpp"
+#include "load/sheet_columns.hpp"
+#include "treeatlas/analysis/build.hpp"
 
 namespace treeatlas {
 

@@ -2,115 +2,56 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cmath>
-
-#include "structure/clear_clades.hpp"
-#include "treeatlas/analysis/explore.hpp"
-#include "treeatlas/stats/grouping.hpp"
-#include "tree/consensus.hpp"
+#include "present/json_parts.hpp"
+#include "structure/find_structure.hpp"
+#include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
 namespace {
 
-CladeDifference difference_of(SplitTally tally, double trees) {
-  CladeDifference clade{std::move(tally)};
-  const auto count = [&](Index group) {
-    return std::isnan(clade.frequencies[group]) ? 0 : static_cast<double>(clade.informative[group]);
-  };
-  // The variance among the groups is a sum over their pairs.
-  double informative = 0;
-  double squares = 0;
-  double best = -1;
-  for (Index a = 0; a < clade.frequencies.size(); ++a) {
-    informative += count(a);
-    for (Index b = 0; b < a; ++b) {
-      if (count(a) * count(b) == 0) continue;
-      const double gap = clade.frequencies[a] - clade.frequencies[b];
-      squares += count(a) * count(b) * gap * gap;
-      const double evidence = count(a) * count(b) / (count(a) + count(b)) * gap * gap;
-      if (evidence <= best) continue;
-      best = evidence;
-      clade.high = gap > 0 ? a : b;
-      clade.low = gap > 0 ? b : a;
-    }
-  }
-  clade.separation = 2 * std::sqrt(squares / informative / trees);
-  return clade;
-}
-
-void add_movements(CladeContrast& contrast, const TreeSet& trees,
-                   std::span<const std::vector<Index>> members, bool rooted,
-                   const Context& context) {
-  constexpr std::size_t kMostPairs = 200'000'000;
-  const std::size_t leaves = std::min<std::size_t>(most_leaves(trees), kMostTaxaInPartialConsensus);
-  const std::size_t step = trees.size() * leaves * leaves / 2 / kMostPairs + 1;
-  if (step > 1)
-    contrast.caveats.push_back(
-        fmt::format("the taxa's movements are estimates from one tree in {}", step));
-  contrast.taxa = taxon_movements(trees, members, rooted, step, context);
-  std::ranges::stable_sort(contrast.taxa, std::greater(), [](const TaxonMovement& taxon) {
-    return std::pair(std::fmax(taxon.shift, -1), std::fmax(taxon.instability, -1));
-  });
-}
-
 TreeGroups clusters_of(const TreeSet& trees, const CladesOptions& options, std::string& caveat,
                        const Context& context) {
-  const Exploration found = explore(
-      trees, {.metric = options.metric, .seed = options.seed, .sample = options.sample}, context);
-  if (found.sampling) {
+  auto [points, plan] =
+      sample_for_structure(trees, options.metric, options.sample, options.seed, 0, context);
+  const Points sample = points.sampling ? points : Points();
+  Structure structure =
+      find_structure(points, {.seed = options.seed, .finds_peaks = false}, context);
+  if (points.sampling) {
     caveat = fmt::format(
         "the clusters are estimated from {} of the {} distinct trees, and the others placed by "
         "them; 'explore' says how well",
-        found.compared(), found.sampling->population);
+        sample.sample.size(), points.sampling->population);
   }
-  if (found.clusters.size() > 1) return cluster_groups(found);
-  context.notice(
-      "no clusters were found, so the trees are one group; name others with --by, or give a file "
-      "for each");
-  return {{"all"}, Labels(trees.size())};
+  if (!structure.has_clusters()) {
+    context.notice(
+        "no clusters were found, so the trees are one group; name others with --by, or give a file "
+        "for each");
+    return {{"all"}, Labels(trees.size())};
+  }
+  if (points.sampling) {
+    ScoredMap map = draw_map(sample.distances,
+                             {.dimensions = kMostDimensions, .seed = options.seed}, true, context);
+    place_others(structure, points, plan, sample, std::array{&map}, context);
+  }
+  order_by_weight(structure, points);
+  return groups_of(structure, points.distinct);
+}
+
+std::string on_taxa(const CladeContrast& contrast) {
+  constexpr std::size_t kMostNamed = 3;
+  const bool has_groups = contrast.groups.size() > 1;
+  std::vector<std::string> names;
+  for (const TaxonMovement& taxon : contrast.taxa) {
+    if (names.size() < kMostNamed && (has_groups ? taxon.shift : taxon.instability) > 0)
+      names.push_back(contrast.taxon_names[taxon.taxon]);
+  }
+  if (names.empty()) return {};
+  return fmt::format("The taxa that move most {}: {}.",
+                     has_groups ? "between the groups" : "among the trees",
+                     listed(names, kMostNamed));
 }
 
 }  // namespace
-
-TreeGroups groups_of(const Cohort& cohort, std::span<const Index> independent) {
-  TreeGroups groups{cohort.group_names, cohort.groups};
-  const Grouping grouping(pick(cohort.groups, independent), pick(cohort.units, independent));
-  groups.independent.assign(grouping.unit_counts().begin(), grouping.unit_counts().end());
-  groups.independent.resize(groups.names.size());
-  return groups;
-}
-
-CladeContrast contrast_clades(const TreeSet& trees, const TreeGroups& groups,
-                              const ContrastOptions& options, const Context& context) {
-  std::vector<std::vector<Index>> members(groups.names.size());
-  for (Index tree = 0; tree < trees.size(); ++tree) {
-    if (groups.of_tree[tree] != kNone) members[groups.of_tree[tree]].push_back(tree);
-  }
-  CladeContrast contrast{.groups = groups.names, .taxon_names = trees.taxa().names()};
-  for (const std::vector<Index>& own : members) contrast.group_sizes.push_back(own.size());
-  const auto total =
-      static_cast<double>(std::reduce(contrast.group_sizes.begin(), contrast.group_sizes.end()));
-  for (SplitTally& tally :
-       tally_splits(trees, members, options.rooted, kLeastSplitFrequency, context))
-    contrast.clades.push_back(difference_of(std::move(tally), total));
-  std::ranges::stable_sort(contrast.clades, std::greater(), [](const CladeDifference& clade) {
-    return std::tuple(clade.separation, std::fmax(clade.frequencies[clade.high], 0),
-                      -std::ssize(clade.side));
-  });
-  mark_clear(contrast.clades, trees, groups, members, options.rooted);
-  if (!trees.all_have_same_taxa()) {
-    contrast.caveats.emplace_back(
-        "the trees' taxa differ, so each split is counted among the trees with two taxa on each "
-        "side, and one can be missed");
-  }
-  if (options.with_taxa) add_movements(contrast, trees, members, options.rooted, context);
-  if (trees.taxa().size() > kMostTaxaInPartialConsensus &&
-      (options.with_taxa || !trees.all_have_same_taxa()))
-    contrast.caveats.push_back(
-        fmt::format("only the {} commonest taxa are followed", kMostTaxaInPartialConsensus));
-  return contrast;
-}
 
 CladeContrast find_clades(const TreeSet& trees, const CladesOptions& options,
                           const Context& context) {
@@ -130,11 +71,43 @@ CladeContrast find_clades(const TreeSet& trees, const CladesOptions& options,
     contrast = contrast_clades(cohort.trees, groups_of(cohort, all_indices(cohort.trees.size())),
                                settings, context);
   }
-  if (std::ranges::any_of(trees.runs(), [](const Run& run) { return !run.sampler.empty(); }))
+  if (trees.has_traces())
     contrast.caveats.emplace_back(
         "the intervals take trees as independent, which neighbours in an MCMC trace are not");
-  if (contrast.clades.size() > options.top) contrast.clades.resize(options.top);
+  contrast.most_listed = options.top;
   return contrast;
+}
+
+std::vector<std::string> verdict(const CladeContrast& contrast) {
+  std::vector<std::string> lines{on_clades(contrast), on_taxa(contrast)};
+  for (const std::string& caveat : contrast.caveats) lines.push_back(as_sentence(caveat));
+  std::erase(lines, "");
+  return lines;
+}
+
+std::string to_json(const CladeContrast& contrast, const Provenance& provenance) {
+  const std::vector<Index> groups = all_indices(contrast.groups.size());
+  Json json = measured_document(provenance, std::nullopt, contrast.caveats);
+  json["verdict"] = verdict(contrast);
+  json["groups"] = array_of(groups, [&](Index group) {
+    return Json{{"name", contrast.groups[group]}, {"trees", contrast.group_sizes[group]}};
+  });
+  json["clades"] = array_of(contrast.listed_clades(), [&](const CladeDifference& clade) {
+    const bool is_told = clade.high != clade.low;
+    return Json{{"taxa", pick(contrast.taxon_names, clade.side)},
+                {"high", or_null(is_told, contrast.groups[clade.high])},
+                {"low", or_null(is_told, contrast.groups[clade.low])},
+                {"difference", clade.difference()},
+                {"separation", or_null(is_told, clade.separation)},
+                {"frequencies", clade.frequencies},
+                {"informative", clade.informative},
+                {"intervals", array_of(groups, [&](Index group) {
+                   return Json::array(
+                       {interval_end(clade, group, false), interval_end(clade, group, true)});
+                 })}};
+  });
+  json["taxa"] = json_of_table(taxon_table(contrast));
+  return text_of(json);
 }
 
 }  // namespace treeatlas

@@ -6,22 +6,24 @@
 #include <cmath>
 #include <numbers>
 
+#include "commands/classify/streamed_votes.hpp"
 #include "points/cohort_sample.hpp"
 #include "points/held_out.hpp"
-#include "commands/classify/streamed_votes.hpp"
-#include "treeatlas/base/text.hpp"
+#include "points/measure.hpp"
 #include "stats/descriptive.hpp"
+#include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
 namespace {
 
-void score(Classification& result, const Labels& units) {
+void score(Classification& result, const Labels& units, const Context& context) {
   const Labels& truth = result.cohort.groups;
   const std::vector<std::size_t> sizes = cluster_sizes(truth);
   result.confusion = Matrix(sizes.size(), sizes.size());
   std::vector<double> is_right;
   for (std::size_t tree = 0; tree < truth.size(); ++tree) {
-    if (result.held_out[tree].label == kNone) throw incomparable(result.cohort.trees, tree);
+    if (result.held_out[tree].label == kNone)
+      throw incomparable(result.cohort.trees, tree, context);
     ++result.confusion(truth[tree], result.held_out[tree].label);
     is_right.push_back(result.held_out[tree].label == truth[tree] ? 1 : 0);
   }
@@ -101,38 +103,41 @@ Classification classify(const TreeSet& trees, std::size_t known, const ClassifyO
       .cohort = make_cohort(trees.subset(std::span(all).first(known)), options.cohort, context)};
   // The new trees have a say in the metric, since they too may lack taxa or lengths.
   const MetricChoice metric = settled_for_analysis(options.metric, trees, context);
-  const Workload workload = workload_of(result.cohort, metric, context);
-  CohortSample sample(result.cohort, metric, plan_matrix(workload, result, context), options.seed,
-                      context);
-  const Measured& measured = sample.measured();
-  result.options.metric = measured.metric();
-  result.caveats = measured.caveats();
-  const Electorate electorate =
-      sample.sampling() ? choose_electorate(result, workload, trees.size(), context)
-                        : Electorate{all_indices(result.cohort.trees.size()), workload.batch};
-  const std::vector<Index>& voters = electorate.voters;
+  Points points =
+      find_points(result.cohort.trees, metric, Repeats::kKept, context.without_notices());
+  const Workload workload = workload_with_repeats(points, context);
+  const SamplePlan plan = plan_matrix(workload, result, context);
+  const Dependence dependence = find_dependence(
+      measure_cohort(points, result.cohort, plan, options.seed, context), points.distances);
+  result.options.metric = *points.metric;
+  result.caveats = points.caveats;
+  const Voters pool = points.sampling
+                          ? choose_voters(result, workload, trees.size(), context)
+                          : Voters{all_indices(result.cohort.trees.size()), workload.batch};
+  const std::vector<Index>& voters = pool.trees;
   result.voters = voters.size();
-  result.guide = electorate.guide.name;
-  result.shortlist = electorate.shortlist;
+  result.guide = pool.guide.name;
+  result.shortlist = pool.shortlist;
 
-  const Labels units = sample.whole_dependence().units;
+  const Labels units = extend_dependence(dependence, points, result.cohort).units;
   const Labels folds = deal_folds(units, options.folds, options.seed);
   result.folds = cluster_sizes(folds).size();
   settle_neighbours(result.options.voting, "-k", pick(folds, voters), context);
-  result.held_out = sample.sampling()
-                        ? stream_votes(result, result.cohort.trees, electorate, folds, context)
-                        : cross_validate(measured.distances(), result.cohort.groups, folds,
+  result.held_out = points.sampling
+                        ? stream_votes(result, result.cohort.trees, pool, folds, context)
+                        : cross_validate(points.distances, result.cohort.groups, folds,
                                          result.options.voting, context);
-  score(result, units);
+  score(result, units, context);
   result.new_names = fresh.names();
-  result.predictions = stream_votes(result, fresh, electorate, {}, context);
+  result.predictions = stream_votes(result, fresh, pool, {}, context);
   if (options.draw) {
-    const bool can_place = fit_triangle(trees, measured.metric().options.rooted);
-    result.view = sample.draw(can_place ? fresh.trees() : std::span<const Tree>(), context);
+    const bool can_place = fit_triangle(trees, points.metric->options.rooted);
+    result.view =
+        draw_cohort(points, plan, can_place ? fresh.trees() : std::span<const Tree>(), context);
     if (result.view.kind == View::Kind::kTriangle)
       result.regions = regions_of(result, voters, context);
   }
-  result.sampling = sample.sampling();
+  result.sampling = points.sampling;
   return result;
 }
 

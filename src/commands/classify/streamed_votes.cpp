@@ -4,8 +4,8 @@
 #include <cmath>
 #include <utility>
 
-#include "points/cohort_sample.hpp"
 #include "metrics/cost.hpp"
+#include "points/cohort_sample.hpp"
 
 namespace treeatlas {
 namespace {
@@ -52,13 +52,13 @@ void measure_shortlist(const Distances& distances, Index point, Index first_vote
 
 }  // namespace
 
-Electorate choose_electorate(const Classification& result, const Workload& workload,
-                             std::size_t voted_on, const Context& context) {
+Voters choose_voters(const Classification& result, const Workload& workload, std::size_t voted_on,
+                     const Context& context) {
   constexpr std::size_t kFewestWithoutGuide = 100;
   const ClassifyOptions& options = result.options;
   const Cohort& cohort = result.cohort;
   const std::size_t fewest = 2 * options.voting.neighbours;
-  Electorate chosen{.batch = workload.batch};
+  Voters chosen{.batch = workload.batch};
   std::size_t size = options.sample.exact ? workload.points : options.sample.size;
   if (size == 0) {
     size = affordable_voters(result, workload, voted_on, workload.distance_seconds);
@@ -72,23 +72,22 @@ Electorate choose_electorate(const Classification& result, const Workload& workl
     }
     size = std::max(size, fewest * cohort.group_names.size());
   }
-  chosen.voters = draw_trees(cohort, size, options.seed);
+  chosen.trees = draw_trees(cohort, size, options.seed);
   return chosen;
 }
 
 std::vector<Vote> stream_votes(const Classification& result, const TreeSet& trees,
-                               const Electorate& electorate, const Labels& folds,
-                               const Context& context) {
-  const auto& [voters, most_rows, shortlist, guide] = electorate;
+                               const Voters& pool, const Labels& folds, const Context& context) {
+  const auto& [voters, most_rows, shortlist, guide] = pool;
   const MetricChoice& metric = result.options.metric;
   const std::size_t batch = rows_at_once(voters.size(), most_rows);
   const Labels labels = pick(result.cohort.groups, voters);
   const Labels voters_folds = folds.empty() ? Labels() : pick(folds, voters);
   const std::vector<Index> all = all_indices(trees.size());
   bool has_warned = false;
-  Context inner{.threads = context.threads, .should_stop = context.should_stop};
-  inner.on_notice = [&](const std::string& message) {
-    if (!std::exchange(has_warned, true)) context.notice(message);
+  Context inner = context.quiet();
+  inner.on_notice = [&](const Notice& notice) {
+    if (context.on_notice && !std::exchange(has_warned, true)) context.on_notice(notice);
   };
   std::vector<Vote> votes(trees.size());
   for (std::size_t first = 0; first < votes.size(); first += batch) {
@@ -96,16 +95,14 @@ std::vector<Vote> stream_votes(const Classification& result, const TreeSet& tree
     TreeSet both = trees.subset(std::span(all).subspan(first, count));
     for (const Index voter : voters)
       both.add(result.cohort.trees[voter], result.cohort.trees.info(voter));
-    const auto earnest =
-        shortlist > 0 ? measure(both, metric.name, metric.options, inner) : nullptr;
-    Matrix distances = distances_against(both, count, earnest ? guide : metric, inner);
+    const auto exact = shortlist > 0 ? measure(both, metric.name, metric.options, inner) : nullptr;
+    Matrix distances = distances_against(both, count, exact ? guide : metric, inner);
     parallel_for(inner, count, [&](std::size_t i) {
       const std::span<double> row = distances.row(i);
       for (std::size_t j = 0; j < voters_folds.size(); ++j) {
         if (voters_folds[j] == folds[first + i]) row[j] = kNA;
       }
-      if (earnest)
-        measure_shortlist(*earnest, static_cast<Index>(i), count, electorate.shortlist, row);
+      if (exact) measure_shortlist(*exact, static_cast<Index>(i), count, pool.shortlist, row);
       votes[first + i] = vote(row, labels, result.options.voting);
     });
     context.progress("votes", first + count, votes.size());

@@ -6,20 +6,21 @@
 #include <cmath>
 #include <map>
 
-#include "structure/chance_clusters.hpp"
-#include "treeatlas/points/measured.hpp"
-#include "treeatlas/load/metadata.hpp"
-#include "treeatlas/base/text.hpp"
+#include "points/measure.hpp"
 #include "stats/centres.hpp"
+#include "structure/find_structure.hpp"
+#include "tree/weights.hpp"
+#include "treeatlas/base/text.hpp"
+#include "treeatlas/load/metadata.hpp"
 #include "treeatlas/stats/embeddings.hpp"
 
 namespace treeatlas {
 namespace {
 
 std::vector<std::size_t> possible_ks(const Points& points, std::vector<std::size_t> ks) {
-  if (ks.empty()) ks = usual_ks(points.distances->rows());
-  if (ks.empty()) ks = {std::min<std::size_t>(2, points.distances->rows())};
-  const std::size_t apart = spread_landmarks(*points.distances, std::ranges::max(ks)).size();
+  if (ks.empty()) ks = usual_ks(points.distances.rows());
+  if (ks.empty()) ks = {std::min<std::size_t>(2, points.distances.rows())};
+  const std::size_t apart = spread_landmarks(points.distances, std::ranges::max(ks)).size();
   std::erase_if(ks, [&](std::size_t k) { return k > apart; });
   if (!ks.empty()) return ks;
   throw InputError(
@@ -34,14 +35,14 @@ std::vector<ClusterTrial> by_true_means(const Points& points, std::span<const st
                                         std::uint64_t seed,
                                         std::map<std::size_t, std::vector<Tree>>& centres,
                                         const Context& context) {
-  require_equal_weights(points.trees, "k-means");
+  require_equal_weights(*points.trees, "k-means");
   const TreeMeans means =
-      find_metric(points.metric->name).means(points.trees, points.metric->options, context);
-  const bool repeats = points.distinct.first_tree.size() < points.trees.size();
-  const Matrix all = repeats ? points.distances->among(points.distinct.of_tree) : Matrix();
+      find_metric(points.metric->name).means(*points.trees, points.metric->options, context);
+  const bool repeats = points.distinct.first_tree.size() < points.roster->size();
+  const Matrix all = repeats ? points.distances.among(points.distinct.of_tree) : Matrix();
   std::vector<ClusterTrial> trials;
   for (const std::size_t k : ks) {
-    const KMeans found = k_means(repeats ? all : *points.distances, means.find, k, seed, context);
+    const KMeans found = k_means(repeats ? all : points.distances, means.find, k, seed, context);
     const Labels own = pick(found.labels, points.distinct.first_tree);
     trials.push_back(
         {ClusterMethod::kKMeans, k, in_order_of_appearance(own), found.cost, {}, means.caveat});
@@ -89,12 +90,12 @@ Table agreement_of(std::span<const NamedLabels> clusterings) {
 
 void describe(Clustering& result, const Points& points, const ClusterOptions& options,
               const Context& context) {
-  const std::vector<ClusterTrial>& trials = result.search.trials;
+  const std::vector<ClusterTrial>& trials = result.structure.search.trials;
   const auto add_labels = [&](std::string name, const Labels& labels) {
     result.labels.add_each(std::move(name), points.distinct.of_tree,
                            [&](Index point) { return labels[point] + 1; });
   };
-  result.labels.add("tree", points.trees.names());
+  result.labels.add("tree", points.roster->names());
   add_labels("cluster", trials[result.best].labels);
   std::vector<NamedLabels> clusterings;
   for (const ClusterMethod method : options.methods) {
@@ -104,16 +105,17 @@ void describe(Clustering& result, const Points& points, const ClusterOptions& op
     if (!trial.caveat.empty()) context.notice(result.caveats.emplace_back(trial.caveat));
   }
   if (!options.against.empty()) {
-    const Factor other = Metadata(points.trees, {&options.against, 1}, {&options.by, 1}, context)
+    const Factor other = Metadata(*points.roster, {&options.against, 1}, {&options.by, 1}, context)
                              .factor(options.by, Metadata::Values::kCategories, context);
     clusterings.emplace_back(options.against, pick(other.of_tree, points.distinct.first_tree));
   }
   result.agreement = agreement_of(clusterings);
   const ClusterTrial& best = trials[result.best];
-  if (!result.search.doubt.empty()) {
+  if (const std::string_view objection = result.structure.deciding_check().objection;
+      !objection.empty()) {
     context.warn(result.caveats.emplace_back(
         fmt::format("these clusters are no structure: their silhouette is {:.2f}, but {}",
-                    best.silhouette, result.search.doubt)));
+                    best.silhouette, objection)));
   } else if (trials.size() > 1 && !best.admissible && best.k > 1) {
     context.warn(
         result.caveats.emplace_back("every clustering tried has a cluster of only a few trees, "
@@ -126,10 +128,10 @@ void describe(Clustering& result, const Points& points, const ClusterOptions& op
 
 }  // namespace
 
-Clustering cluster(const Points& points, const ClusterOptions& options, const Context& context) {
+Clustering cluster(Points points, const ClusterOptions& options, const Context& context) {
   constexpr std::size_t kAxes = 50;
   constexpr std::size_t kStarts = 10;
-  const Matrix& distances = *points.distances;
+  const Matrix& distances = points.distances;
   const std::vector<std::size_t> ks = possible_ks(points, options.ks);
   std::map<std::size_t, std::vector<Tree>> means;
   std::vector<ClusterTrial> trials;
@@ -143,26 +145,28 @@ Clustering cluster(const Points& points, const ClusterOptions& options, const Co
   }
   Clustering result{.metric = points.metric,
                     .caveats = points.caveats,
-                    .search = score_trials(distances, points.counts(), std::move(trials), context),
-                    .centres = points.trees.empty_copy()};
-  if (points.metric) {
-    discount_chance(result.search,
-                    {points.trees.subset(points.distinct.first_tree), *points.metric, distances,
-                     points.counts()},
-                    options.seed, context);
-  }
-  result.best = result.search.best.value_or(best_of(result.search.trials, std::nullopt));
-  const ClusterTrial& best = result.search.trials[result.best];
+                    .structure = find_structure(points,
+                                                {.seed = options.seed,
+                                                 .sets_outliers_aside = false,
+                                                 .finds_peaks = false,
+                                                 .trials = std::move(trials)},
+                                                context)};
+  const ClusterSearch& search = result.structure.search;
+  result.best = search.best.value_or(best_of(search.trials, std::nullopt));
+  const ClusterTrial& best = search.trials[result.best];
+  if (points.trees) result.centres = points.trees->empty_copy();
   for (Index label = 0; label <= std::ranges::max(best.labels); ++label) {
     if (best.method == ClusterMethod::kKMeans && !means.empty()) {
-      result.centres.add(means[best.k][label], {.name = fmt::format("mean_{}", label + 1)});
+      result.centre_names.push_back(fmt::format("mean_{}", label + 1));
+      result.centres->add(means[best.k][label], {.name = result.centre_names.back()});
       continue;
     }
-    const Index tree =
-        points.distinct
-            .first_tree[best.medoids.empty() ? medoid(distances, members_of(best.labels, label))
-                                             : best.medoids[label]];
-    result.centres.add(points.trees[tree], {.name = points.trees.info(tree).name});
+    const Index point = best.medoids.empty() ? medoid(distances, members_of(best.labels, label))
+                                             : best.medoids[label];
+    const Index tree = points.distinct.first_tree[point];
+    result.centre_names.push_back(points.roster->info(tree).name);
+    if (points.trees)
+      result.centres->add((*points.trees)[tree], {.name = result.centre_names.back()});
   }
   describe(result, points, options, context);
   return result;

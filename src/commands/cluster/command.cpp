@@ -44,14 +44,14 @@ std::vector<std::size_t> parse_ks(const std::string& value) {
 }
 
 std::vector<std::string> describe_choice(const Clustering& result) {
-  const ClusterTrial& best = result.search.trials[result.best];
+  const ClusterTrial& best = result.structure.search.trials[result.best];
   if (std::isnan(best.silhouette))
     return {"all the trees are in one cluster, which has no silhouette"};
   std::vector<std::string> lines;
-  if (result.search.trials.size() > 1) {
+  if (result.structure.search.trials.size() > 1) {
     lines.push_back(fmt::format("the best is {} with k = {}: silhouette {:.3f}, structure {}",
                                 name_of(best.method), best.k, best.silhouette,
-                                name_of(result.structure())));
+                                name_of(result.strength())));
   }
   const std::vector<Table::Column>& columns = result.agreement.columns();
   const auto& firsts = std::get<Table::Texts>(columns[0].cells);
@@ -72,9 +72,9 @@ Answer run(Arguments& arguments, const Invocation& invocation) {
   Answer answer = answer_with(result, invocation, Answer::Part::kTable);
   answer.verdict = describe_choice(*result);
   answer.tables = {{"labels", result->labels},
-                   {"trials", trial_table(result->search.trials)},
+                   {"trials", trial_table(result->structure.search.trials)},
                    {"agreement", result->agreement}};
-  if (result->metric) answer.trees = result->centres;
+  answer.trees = result->centres;
   return answer;
 }
 

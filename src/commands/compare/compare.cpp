@@ -5,9 +5,10 @@
 #include <algorithm>
 
 #include "points/cohort_sample.hpp"
-#include "treeatlas/base/text.hpp"
+#include "points/measure.hpp"
 #include "stats/centres.hpp"
 #include "stats/descriptive.hpp"
+#include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
 namespace {
@@ -56,9 +57,9 @@ double variance_error(const Centre& centre, const Labels& groups, Index group,
   return standard_error(squares, in_order_of_appearance(pick(units, members)));
 }
 
-void find_centres(Comparison& result, const CohortSample& sample, const Context& context) {
-  const Measured& measured = sample.measured();
-  const Grouping grouping(sample.cohort().groups, sample.dependence().units);
+void find_centres(Comparison& result, const Points& points, const Cohort& part,
+                  const Dependence& dependence, const Context& context) {
+  const Grouping grouping(part.groups, dependence.units);
   const Grouping whole(result.cohort.groups, result.dependence.units);
   const CompareOptions& options = result.options;
   const std::size_t subsample = options.bootstrap.subsample;
@@ -69,7 +70,7 @@ void find_centres(Comparison& result, const CohortSample& sample, const Context&
                     "compared; choose fewer, or a larger --sample",
                     subsample, fewest));
   }
-  const TreeMeans means = measured.centres(context);
+  const TreeMeans means = centres_of(points, context);
   if (!means.caveat.empty()) result.caveats.push_back(means.caveat);
   std::vector<std::unique_ptr<Centre>> centres(grouping.group_count());
   const auto find = [&](std::size_t group) {
@@ -77,18 +78,18 @@ void find_centres(Comparison& result, const CohortSample& sample, const Context&
   };
   parallel_for(context, centres.size(), find, "centres");
   result.bootstrap =
-      measured.has_means()
+      has_means(*points.metric)
           ? bootstrap_centres(means.find, centres, grouping, options.bootstrap, context)
-          : bootstrap_medoids(measured.distances(), grouping, options.bootstrap, context);
+          : bootstrap_medoids(points.distances, grouping, options.bootstrap, context);
   for (Index group = 0; group < centres.size(); ++group) {
     result.groups.push_back({cluster_sizes(whole.groups())[group], whole.unit_counts()[group],
-                             measured.tree_of(*centres[group]),
+                             tree_of(points, *centres[group]),
                              centres[group]->variance(members_of(grouping.groups(), group)),
                              percentiles(result.bootstrap.within.row(group), options.level)});
-    if (sample.sampling()) {
+    if (points.sampling) {
       result.groups.back().sampled = static_cast<double>(cluster_sizes(grouping.groups())[group]);
       result.groups.back().variance_error =
-          variance_error(*centres[group], grouping.groups(), group, sample.dependence().units);
+          variance_error(*centres[group], grouping.groups(), group, dependence.units);
     }
     for (Index other = group + 1; other < centres.size(); ++other) {
       result.pairs.push_back(
@@ -98,10 +99,11 @@ void find_centres(Comparison& result, const CohortSample& sample, const Context&
   }
 }
 
-void run_tests(Comparison& result, const CohortSample& sample, const Context& context) {
-  const Matrix& all = sample.measured().distances();
-  const std::vector<Index>& used = sample.dependence().independent;
-  const Grouping grouping(pick(sample.cohort().groups, used), pick(sample.cohort().units, used));
+void run_tests(Comparison& result, const Points& points, const Cohort& part,
+               const Dependence& dependence, const Context& context) {
+  const Matrix& all = points.distances;
+  const std::vector<Index>& used = dependence.independent;
+  const Grouping grouping(pick(part.groups, used), pick(part.units, used));
   if (grouping.group_count() < result.groups.size() || std::ranges::min(grouping.unit_counts()) < 2)
     return;
   const Matrix thinned = used.size() < all.rows() ? all.among(used) : Matrix();
@@ -110,9 +112,9 @@ void run_tests(Comparison& result, const CohortSample& sample, const Context& co
   result.arrangements = grouping.arrangements();
   result.tests =
       test_groups(distances, grouping, options.permutations, options.bootstrap.seed, context);
-  if (sample.sampling()) {
+  if (points.sampling) {
     result.tests.r_squared =
-        estimate_r_squared(all, sample.cohort().groups, cluster_sizes(result.cohort.groups));
+        estimate_r_squared(all, part.groups, cluster_sizes(result.cohort.groups));
   }
   if (options.distributions) {
     result.distributions = compare_distributions(distances, grouping, options.permutations,
@@ -131,25 +133,25 @@ Comparison compare(const TreeSet& trees, const CompareOptions& options, const Co
   // How many blocks a trace has to draw from is known only from its distances.
   require_units(result.cohort, Grouping(result.cohort.groups, result.cohort.units),
                 result.cohort.has_traces() ? 0 : options.bootstrap.subsample);
-  CohortSample sample(
-      result.cohort, options.metric,
-      plan_sample(workload_of(result.cohort, options.metric, context), options.sample, context),
-      options.bootstrap.seed, context);
-  const Measured& measured = sample.measured();
-  result.options.metric = measured.metric();
-  result.has_means = measured.has_means();
-  result.caveats = measured.caveats();
-  result.dependence = sample.whole_dependence();
-  find_centres(result, sample, context);
-  run_tests(result, sample, context);
+  Points points = find_points(result.cohort.trees, options.metric, Repeats::kKept, context);
+  const SamplePlan plan =
+      plan_sample(workload_with_repeats(points, context), options.sample, context);
+  const Cohort part = measure_cohort(points, result.cohort, plan, options.bootstrap.seed, context);
+  const Dependence dependence = find_dependence(part, points.distances);
+  result.options.metric = *points.metric;
+  result.has_means = has_means(*points.metric);
+  result.caveats = points.caveats;
+  result.dependence = extend_dependence(dependence, points, result.cohort);
+  find_centres(result, points, part, dependence, context);
+  run_tests(result, points, part, dependence, context);
   std::vector<Tree> centres;
   for (const GroupSummary& group : result.groups) centres.push_back(group.centre);
-  result.view = sample.draw(centres, context);
-  result.sampling = sample.sampling();
-  if (!find_metric(measured.metric().name).unlabelled) {
+  result.view = draw_cohort(points, plan, centres, context);
+  result.sampling = points.sampling;
+  if (!find_metric(points.metric->name).unlabelled) {
     result.clades = contrast_clades(result.cohort.trees,
                                     groups_of(result.cohort, result.dependence.independent),
-                                    {.rooted = measured.metric().options.rooted}, context);
+                                    {.rooted = points.metric->options.rooted}, context);
   }
   return result;
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "load/remarks.hpp"
+#include "points/sample_plan.hpp"
 #include "treeatlas/analysis/compare.hpp"
 #include "treeatlas/base/text.hpp"
 

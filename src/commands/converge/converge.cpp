@@ -9,11 +9,11 @@
 
 #include "commands/converge/runs.hpp"
 #include "load/remarks.hpp"
-#include "treeatlas/points/measured.hpp"
-#include "treeatlas/base/text.hpp"
 #include "space/drivers.hpp"
 #include "stats/centres.hpp"
 #include "stats/descriptive.hpp"
+#include "tree/weights.hpp"
+#include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
 namespace {

@@ -3,14 +3,14 @@
 #include <memory>
 #include <optional>
 
-#include "commands/endings.hpp"
-#include "commands/ranks.hpp"
-#include "commands/shared_options.hpp"
 #include "commands/dist/explain_distances.hpp"
 #include "commands/dist/tree_space.hpp"
 #include "commands/dist/write_distances.hpp"
-#include "treeatlas/base/text.hpp"
+#include "commands/endings.hpp"
+#include "commands/ranks.hpp"
+#include "commands/shared_options.hpp"
 #include "tree/rooting.hpp"
+#include "treeatlas/base/text.hpp"
 
 namespace treeatlas::commands {
 namespace {

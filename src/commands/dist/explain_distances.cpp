@@ -44,7 +44,7 @@ std::vector<Tally> tally_relabellings(const TreeSet& trees, const Matrix& observ
   constexpr std::size_t kBatch = 1024;
   const std::size_t rows = observed.rows();
   const std::size_t copies = observed.cols() * replicates;
-  const Context quiet{.threads = context.threads, .should_stop = context.should_stop};
+  const Context quiet = context.quiet();
   std::vector<Tally> tallies(observed.values().size());
   for (std::size_t first = 0; first < copies; first += kBatch) {
     context.progress("relabelling", first, copies);

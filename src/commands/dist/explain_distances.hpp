@@ -18,6 +18,7 @@ Table matching_table(const TreeSet& trees, const MetricChoice& metric);
 /// percentile (of the distance among those, ties counting half) and p_value (the chance of one at
 /// least as small).
 Table relabelling_table(const TreeSet& trees, std::size_t rows, const MetricChoice& metric,
-                        std::size_t replicates, std::uint64_t seed, const Context& context = default_context());
+                        std::size_t replicates, std::uint64_t seed,
+                        const Context& context = default_context());
 
 }  // namespace treeatlas

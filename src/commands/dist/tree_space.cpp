@@ -4,11 +4,11 @@
 
 #include <cmath>
 
-#include "load/remarks.hpp"
-#include "treeatlas/base/memory.hpp"
 #include "bhv/epsilon_net.hpp"
 #include "bhv/mallows.hpp"
 #include "bhv/projective.hpp"
+#include "load/remarks.hpp"
+#include "treeatlas/base/memory.hpp"
 
 namespace treeatlas {
 namespace {

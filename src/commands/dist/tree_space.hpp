@@ -30,6 +30,7 @@ Table projective_bounds(const TreeSet& trees, const MetricChoice& metric, const 
 /// Trees drawn around exactly one, with a density that falls as exp(-alpha d) under `bhv` or
 /// `projective`.
 TreeSet simulate_mallows(const TreeSet& centre, const MetricChoice& metric, double alpha,
-                         std::size_t count, std::uint64_t seed, const Context& context = default_context());
+                         std::size_t count, std::uint64_t seed,
+                         const Context& context = default_context());
 
 }  // namespace treeatlas

@@ -6,9 +6,9 @@
 #include <array>
 
 #include "base/digest.hpp"
-#include "treeatlas/base/text.hpp"
 #include "io/compression.hpp"
 #include "points/undefined_pairs.hpp"
+#include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
 namespace {

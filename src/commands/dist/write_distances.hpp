@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "treeatlas/analysis/tree_distances.hpp"
 #include "io/tile_store.hpp"
+#include "treeatlas/analysis/tree_distances.hpp"
 
 namespace treeatlas {
 
@@ -38,6 +38,7 @@ struct DistanceOutput {
 /// Writes that matrix and commits the file. The bytes do not depend on the memory budget, the team,
 /// or on whether an earlier run was resumed.
 void write_distances(const TreeSet& trees, std::size_t rows, const MetricChoice& metric,
-                     const DistanceOutput& output, OutputFile& file, const Context& context = default_context());
+                     const DistanceOutput& output, OutputFile& file,
+                     const Context& context = default_context());
 
 }  // namespace treeatlas

@@ -79,7 +79,8 @@ Figure silhouette_figure(const Exploration& result) {
 std::vector<Figure> figures(const Exploration& result) {
   std::vector<Figure> all{map_figure(result)};
   add_diagnostics(all, result.map);
-  if (!result.search.trials.empty()) all.push_back(search_figure(result.search));
+  if (!result.structure.search.trials.empty())
+    all.push_back(search_figure(result.structure.search));
   if (result.clusters.size() > 1) all.push_back(silhouette_figure(result));
   return all;
 }

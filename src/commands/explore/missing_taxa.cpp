@@ -48,43 +48,11 @@ MissingnessAxis closest_taxon(const Exploration& result, std::size_t axis) {
   return best;
 }
 
-}  // namespace
-
-MissingTaxa describe_missing_taxa(const TreeSet& trees, const MetricChoice& metric,
-                                  const Context& context) {
-  return {take_inventory(trees, context),
-          fewest_shared_taxa(metric.options.rooted,
-                             find_metric(metric.name).uses_lengths(metric.options))};
-}
-
-void refuse_unrelated(const Exploration& result, Index tree) {
-  std::string message = fmt::format(
-      "shares under {} taxa with most other trees, and so do at least half of them; give the "
-      "same taxon the same name in every tree, or explore sets of related trees apart.",
-      result.missing->fewest_shared);
-  for (const auto& [one, other] : result.missing->inventory.alike_names)
-    message += " " + ask_about_spelling(one, other);
-  throw result.trees.error(tree, message);
-}
-
-Labels keep_only(Exploration& result, std::span<const Index> kept) {
-  Topologies& points = result.points;
-  Labels moved_to(points.first_tree.size(), kNone);
-  for (Index point = 0; point < kept.size(); ++point) moved_to[kept[point]] = point;
-  points = {pick(points.first_tree, kept), pick(moved_to, points.of_tree)};
-  std::vector<Index>& left_out = result.missing->left_out;
-  for (Index tree = 0; tree < points.of_tree.size(); ++tree) {
-    if (points.of_tree[tree] == kNone) left_out.push_back(tree);
-  }
-  if (2 * left_out.size() >= result.trees.size()) refuse_unrelated(result, left_out.front());
-  return moved_to;
-}
-
-std::vector<MissingnessAxis> find_missingness_axes(const Exploration& result) {
+/// The axes, among those that the picture shows or needs, that go with missing taxa.
+std::vector<MissingnessAxis> find_missingness_axes(const Exploration& result, std::size_t taxa) {
   std::vector<double> lacking;
   for (const Index tree : result.points.first_tree) {
-    lacking.push_back(static_cast<double>(result.missing->inventory.taxa.size() -
-                                          result.trees[tree].leaf_count()));
+    lacking.push_back(static_cast<double>(taxa - result.trees[tree].leaf_count()));
   }
   std::vector<MissingnessAxis> found;
   const Matrix& shown = result.map.in(2).axes;
@@ -96,6 +64,20 @@ std::vector<MissingnessAxis> find_missingness_axes(const Exploration& result) {
     if (tracks(best.correlation, lacking.size())) found.push_back(best);
   }
   return found;
+}
+
+}  // namespace
+
+MissingTaxa describe_missing_taxa(const Exploration& result, const Points& points,
+                                  const Context& context) {
+  const MetricChoice& metric = *points.metric;
+  MissingTaxa missing{take_inventory(result.trees, context),
+                      fewest_shared_taxa(metric.options.rooted,
+                                         find_metric(metric.name).uses_lengths(metric.options)),
+                      all_indices(result.trees.size()), points.estimated_pairs};
+  std::erase_if(missing.left_out, [&](Index tree) { return result.points.of_tree[tree] != kNone; });
+  missing.axes = find_missingness_axes(result, missing.inventory.taxa.size());
+  return missing;
 }
 
 }  // namespace treeatlas

@@ -15,7 +15,7 @@ void add_point_columns(Table& table, const Exploration& result, const PointOf& p
     });
   };
   add("cluster", result.labels);
-  add("isolation", result.outliers.isolation);
+  add("isolation", result.structure.outliers.isolation);
   const Matrix& axes = result.map.in(2).axes;
   for (std::size_t axis = 0; axis < axes.rows(); ++axis)
     add(fmt::format("axis{}", axis + 1), axes.row(axis));
@@ -52,10 +52,11 @@ Table map_table(const Exploration& result) {
 }
 
 Table clustering_table(const Exploration& result) {
-  std::vector<ClusterTrial> trials = result.search.trials;
+  std::vector<ClusterTrial> trials = result.structure.search.trials;
   Table::Texts metrics(trials.size(), result.options.metric.name);
   if (const auto& check = result.cross_check) {
-    trials.insert(trials.end(), check->search.trials.begin(), check->search.trials.end());
+    trials.insert(trials.end(), check->structure.search.trials.begin(),
+                  check->structure.search.trials.end());
     metrics.resize(trials.size(), check->metric);
   }
   Table table;

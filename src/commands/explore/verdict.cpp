@@ -5,6 +5,8 @@
 #include <functional>
 
 #include "load/remarks.hpp"
+#include "points/sample_plan.hpp"
+#include "tree/weights.hpp"
 #include "treeatlas/analysis/explore.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/tree/topologies.hpp"
@@ -99,7 +101,7 @@ std::vector<std::vector<Index>> trees_by_topology(const Exploration& result) {
 
 /// Stands in for clusters where the distinct trees are too few to have any.
 std::string on_frequencies(const Exploration& result) {
-  if (!result.search.trials.empty() || result.unique_topologies == 1) return {};
+  if (!result.structure.search.trials.empty() || result.unique_topologies == 1) return {};
   std::vector<std::pair<double, Index>> topologies;
   double total = 0;
   for (const std::vector<Index>& trees : trees_by_topology(result)) {
@@ -119,13 +121,13 @@ std::string on_frequencies(const Exploration& result) {
 }
 
 std::string on_islands(const Exploration& result) {
-  if (result.islands.empty()) return {};
-  if (result.search.trials.empty())
+  if (result.structure.peaks.empty()) return {};
+  if (result.structure.search.trials.empty())
     return fmt::format("They make {} peaks, more than one rearrangement apart.",
-                       result.islands.size());
+                       result.structure.peaks.size());
   std::vector<std::string> parts;
-  parts.reserve(result.islands.size());
-  for (const auto& [tree, share] : result.islands)
+  parts.reserve(result.structure.peaks.size());
+  for (const auto& [tree, share] : result.structure.peaks)
     parts.push_back(fmt::format("{} near tree {}", percent(share), result.trees.info(tree).name));
   return fmt::format("But by frequency there are {} peaks, more than one rearrangement apart: {}.",
                      parts.size(), listed(parts, kMostClusters));
@@ -137,7 +139,7 @@ std::string on_roots(const Exploration& result) {
 }
 
 std::string on_clusters(const Exploration& result) {
-  const ClusterSearch& search = result.search;
+  const ClusterSearch& search = result.structure.search;
   const std::string& metric = result.options.metric.name;
   if (result.trees.size() == 1) return "No clusters: there is only one tree.";
   if (result.counts.size() == 1) {
@@ -146,15 +148,17 @@ std::string on_clusters(const Exploration& result) {
   }
   if (search.trials.empty()) return "Too few distinct trees to look for clusters, which takes 6.";
   if (!search.best) return "No clusters: every division tried only splits off a few trees.";
-  if (!search.doubt.empty()) {
+  if (const std::string_view objection = result.structure.deciding_check().objection;
+      !objection.empty()) {
     return fmt::format("No clusters under {}: the best silhouette is {:.2f}, but {}.", metric,
-                       search.silhouette(), search.doubt);
+                       search.silhouette(), objection);
   }
-  if (search.structure() == Structure::kNone) {
+  if (result.structure.strength() == Strength::kNone) {
     return fmt::format("No clusters under {}: the {}trees form one cloud (best silhouette {:.2f}).",
-                       metric, result.islands.empty() ? "" : "distinct ", search.silhouette());
+                       metric, result.structure.peaks.empty() ? "" : "distinct ",
+                       search.silhouette());
   }
-  if (search.structure() == Structure::kWeak) {
+  if (result.structure.strength() == Strength::kWeak) {
     return fmt::format(
         "Only weak structure under {}: the best division, into {}, has silhouette "
         "{:.2f}, and clusters need over 0.5.",
@@ -165,8 +169,8 @@ std::string on_clusters(const Exploration& result) {
   for (const Cluster& cluster : result.clusters) shares.push_back(percent(cluster.share));
   return fmt::format(
       "{} clusters under {}: {} of them (silhouette {:.2f}), with {} of the trees.{}",
-      search.structure() == Structure::kStrong ? "Strong" : "Reasonable", metric, search.best_k(),
-      search.silhouette(), listed(shares, kMostClusters),
+      result.structure.strength() == Strength::kStrong ? "Strong" : "Reasonable", metric,
+      search.best_k(), search.silhouette(), listed(shares, kMostClusters),
       search.best_k() == search.trials.back().k && search.best_k() > 2
           ? " That is the most tried, so there may be more."
           : "");
@@ -190,9 +194,7 @@ std::string on_unequal_runs(const TreeSet& trees, std::span<const Part> parts, d
     weights[trees.info(i).run] += trees.info(i).weight;
   }
   // A few weighted trees can stand for a long run.
-  const bool is_weighted = std::ranges::any_of(all_indices(trees.size()), [&](Index i) {
-    return trees.info(i).weight != trees.info(0).weight;
-  });
+  const bool is_weighted = first_unequal_weight(trees) != kNone;
   std::vector<Index> long_runs = all_indices(runs.size());
   std::erase_if(long_runs, [&](Index run) {
     return weights[run] == 0 || sizes[run] < (is_weighted ? 2 : fewest_trees);
@@ -241,16 +243,17 @@ std::string on_runs(const Exploration& result) {
 
 std::string second_opinion(const Exploration& result) {
   const CrossCheck& check = *result.cross_check;
-  const std::string own = fmt::format("{} clusters (silhouette {:.2f})", check.search.best_k(),
-                                      check.search.silhouette());
-  if (!result.search.finds_clusters()) {
-    if (!check.search.finds_clusters())
+  const std::string own =
+      fmt::format("{} clusters (silhouette {:.2f})", check.structure.search.best_k(),
+                  check.structure.search.silhouette());
+  if (!result.structure.has_clusters()) {
+    if (!check.structure.has_clusters())
       return fmt::format("The {} distance finds no clusters either.", check.metric);
     return fmt::format(
         "Only the {0} distance suggests {1}, which makes them doubtful; -m {0} looks closer.",
         check.metric, own);
   }
-  if (structure_of(check.silhouette_of_clusters) >= Structure::kReasonable) {
+  if (strength_of(check.silhouette_of_clusters) >= Strength::kReasonable) {
     return fmt::format("The {} distance supports the same clusters (silhouette {:.2f}).",
                        check.metric, check.silhouette_of_clusters);
   }
@@ -258,7 +261,7 @@ std::string second_opinion(const Exploration& result) {
       "The {} distance does not confirm these clusters (silhouette {:.2f}){}; treat them with "
       "caution.",
       check.metric, check.silhouette_of_clusters,
-      check.search.finds_clusters() ? ", and finds its own " + own : "");
+      check.structure.has_clusters() ? ", and finds its own " + own : "");
 }
 
 std::string on_cross_check(const Exploration& result) {
@@ -277,7 +280,8 @@ std::string on_sample(const Exploration& result) {
       "errors: {}trustworthiness {:.4f}, continuity {:.4f}. They hold for this division and map: "
       "without clear structure, another --seed can find other clusters and outliers.",
       why_sampled(*result.sampling), result.compared(), result.sampling->population,
-      result.search.best ? fmt::format("silhouette {:.4f}, ", result.silhouette_error) : "",
+      result.structure.search.best ? fmt::format("silhouette {:.4f}, ", result.silhouette_error)
+                                   : "",
       flat.trustworthiness_error, flat.continuity_error);
 }
 
@@ -293,11 +297,11 @@ std::string on_rare_groups(const Exploration& result) {
 
 /// A group that is too large for outliers and too small for a cluster can be thousands of trees.
 std::string on_small_group(const Exploration& result) {
-  if (result.search.trials.empty()) return {};
+  if (result.structure.search.trials.empty()) return {};
   const ClusterTrial& top = *std::ranges::max_element(
-      result.search.trials, {},
+      result.structure.search.trials, {},
       [](const ClusterTrial& trial) { return std::fmax(trial.silhouette, -1); });
-  if (top.admissible || structure_of(top.silhouette) < Structure::kReasonable) return {};
+  if (top.admissible || strength_of(top.silhouette) < Strength::kReasonable) return {};
   const std::vector<std::size_t> sizes = cluster_sizes(top.labels);
   const auto smallest = std::ranges::min_element(sizes);
   if (*smallest < kIsolationNeighbours) return {};
@@ -314,7 +318,7 @@ std::string on_small_group(const Exploration& result) {
 }
 
 std::string on_outliers(const Exploration& result) {
-  if (std::isnan(result.outliers.fence)) return {};
+  if (std::isnan(result.structure.outliers.fence)) return {};
   std::vector<std::string> names;
   for (const Index tree : result.outlying_trees()) names.push_back(result.trees.info(tree).name);
   if (names.empty())
@@ -348,7 +352,7 @@ std::string next_step(const Exploration& result) {
                          ? "report a tree for each cluster, since one consensus would hide them; "
                            "'clades' lists what differs"
                          : "'summarize' gives one tree to stand for them";
-  if (!result.islands.empty())
+  if (!result.structure.peaks.empty())
     step = "'summarize' gives a tree for each peak, since one consensus would hide them";
   if (!result.outlying_trees().empty()) step += "; look at the outliers with 'extract'";
   return fmt::format("Next: {}{}.",

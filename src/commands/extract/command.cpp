@@ -2,8 +2,8 @@
 #include <optional>
 
 #include "commands/endings.hpp"
-#include "commands/shared_options.hpp"
 #include "commands/extract/burnin.hpp"
+#include "commands/shared_options.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
 namespace treeatlas::commands {

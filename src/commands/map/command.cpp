@@ -55,7 +55,7 @@ Answer run(Arguments& arguments, const Invocation& invocation) {
   settle(arguments);
   const Points points = load_points(arguments, invocation.context);
   if (!arguments.landmarks.empty())
-    options.request.landmarks = parse_positions(arguments.landmarks, points.trees.size());
+    options.request.landmarks = parse_positions(arguments.landmarks, points.roster->size());
   const auto result = share(map_points(points, options, invocation.context));
   Answer answer = answer_with(result, invocation, Answer::Part::kTable);
   answer.verdict = {describe_quality(*result)};

@@ -8,15 +8,17 @@ namespace treeatlas {
 
 Mapping map_points(const Points& points, const MapOptions& options, const Context& context) {
   constexpr std::size_t kMostPairs = 8 * PairSample::kMostPairs;
-  const Matrix& distances = *points.distances;
-  const Table covariates = covariates_of(points.trees, options.covariates, context);
+  const Matrix& distances = points.distances;
+  const Table covariates = points.trees
+                               ? covariates_of(*points.trees, options.covariates, context)
+                               : covariates_of(*points.roster, options.covariates, context);
   MapRequest request = options.request;
   request.landmarks = pick(points.distinct.of_tree, request.landmarks);
   const bool every = options.in_full || is_nested(request.method);
   Mapping result{points.metric, points.caveats, draw_map(distances, request, every, context)};
   ScoredMap& map = result.map;
   explain_covariates(map, covariates, points.distinct.of_tree);
-  compare_clusterings(map, distances, all_indices(distances.rows()), points.counts(), nullptr,
+  compare_clusterings(map, distances, all_indices(distances.rows()), points.counts, nullptr,
                       context);
   if (options.in_full) measure_distortion(map, distances, kMostPairs, context);
 
@@ -31,11 +33,11 @@ Mapping map_points(const Points& points, const MapOptions& options, const Contex
     if (!remark.empty()) context.notice(result.caveats.emplace_back(remark));
   }
   result.landmarks =
-      pick(points.trees.names(), options.request.landmarks.empty()
-                                     ? pick(points.distinct.first_tree, fit.landmarks)
-                                     : options.request.landmarks);
+      pick(points.roster->names(), options.request.landmarks.empty()
+                                       ? pick(points.distinct.first_tree, fit.landmarks)
+                                       : options.request.landmarks);
   result.stretch = stretch_of(distances, fit.axes, context);
-  result.coordinates.add("tree", points.trees.names());
+  result.coordinates.add("tree", points.roster->names());
   for (std::size_t axis = 0; axis < fit.axes.rows(); ++axis) {
     result.coordinates.add_each(fmt::format("axis{}", axis + 1), points.distinct.of_tree,
                                 [&](Index point) { return fit.axes(axis, point); });

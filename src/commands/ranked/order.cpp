@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "commands/ranked/shapes.hpp"
-#include "treeatlas/base/text.hpp"
 #include "ranked/order.hpp"
+#include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
 namespace {

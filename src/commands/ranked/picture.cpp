@@ -6,11 +6,12 @@
 #include <cmath>
 
 #include "commands/ranked/shapes.hpp"
-#include "treeatlas/points/measured.hpp"
-#include "treeatlas/base/text.hpp"
 #include "space/drivers.hpp"
-#include "treeatlas/stats/map_quality.hpp"
 #include "stats/pcoa.hpp"
+#include "tree/weights.hpp"
+#include "treeatlas/base/text.hpp"
+#include "treeatlas/metrics/registry.hpp"
+#include "treeatlas/stats/map_quality.hpp"
 
 namespace treeatlas {
 namespace {

@@ -6,9 +6,10 @@
 #include <numeric>
 
 #include "commands/ranked/shapes.hpp"
-#include "treeatlas/points/measured.hpp"
+#include "tree/weights.hpp"
 #include "treeatlas/base/memory.hpp"
 #include "treeatlas/base/text.hpp"
+#include "treeatlas/metrics/registry.hpp"
 
 namespace treeatlas {
 namespace {

@@ -8,11 +8,12 @@
 #include <functional>
 
 #include "commands/ranked/shapes.hpp"
-#include "treeatlas/points/measured.hpp"
-#include "treeatlas/base/memory.hpp"
-#include "treeatlas/base/text.hpp"
 #include "space/drivers.hpp"
 #include "stats/autocorrelation.hpp"
+#include "tree/weights.hpp"
+#include "treeatlas/base/memory.hpp"
+#include "treeatlas/base/text.hpp"
+#include "treeatlas/metrics/registry.hpp"
 
 namespace treeatlas {
 namespace {

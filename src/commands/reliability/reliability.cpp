@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "treeatlas/base/memory.hpp"
-#include "treeatlas/base/text.hpp"
 #include "genealogy/built_trees.hpp"
 #include "genealogy/exact_errors.hpp"
 #include "genealogy/upgma.hpp"
+#include "treeatlas/base/memory.hpp"
+#include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
 namespace {

@@ -6,9 +6,9 @@
 #include <cmath>
 
 #include "present/json_parts.hpp"
+#include "stats/descriptive.hpp"
 #include "treeatlas/analysis/reliability.hpp"
 #include "treeatlas/io/write_trees.hpp"
-#include "stats/descriptive.hpp"
 
 namespace treeatlas {
 namespace {

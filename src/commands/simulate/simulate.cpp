@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "present/json_parts.hpp"
-#include "commands/ranked/shapes.hpp"
 #include "commands/dist/tree_space.hpp"
-#include "treeatlas/base/memory.hpp"
+#include "commands/ranked/shapes.hpp"
 #include "genealogy/populations.hpp"
 #include "genealogy/random_trees.hpp"
+#include "present/json_parts.hpp"
+#include "treeatlas/base/memory.hpp"
 
 namespace treeatlas {
 namespace {

@@ -6,10 +6,10 @@
 #include <cmath>
 
 #include "commands/subtrees/parts.hpp"
-#include "treeatlas/base/memory.hpp"
-#include "treeatlas/base/text.hpp"
 #include "space/drivers.hpp"
 #include "stats/bottleneck.hpp"
+#include "treeatlas/base/memory.hpp"
+#include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
 namespace {
@@ -145,7 +145,7 @@ void require_few_distances(const Clouds& clouds, double each) {
 Matrix distances_on_set(const Clouds& clouds, std::size_t set, const Context& context) {
   TreeSet trees = clouds.clouds.front().trees.empty_copy();
   for (const Cloud& cloud : clouds.clouds) trees.add(cloud.trees[set], cloud.trees.info(set));
-  const Context quiet{.threads = context.threads, .should_stop = context.should_stop};
+  const Context quiet = context.quiet();
   return square_matrix(*measure(trees, clouds.metric.name, clouds.metric.options, quiet), quiet);
 }
 

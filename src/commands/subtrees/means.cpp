@@ -2,8 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "commands/subtrees/parts.hpp"
 #include "commands/dist/tree_space.hpp"
+#include "commands/subtrees/parts.hpp"
+#include "points/measure.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
 namespace treeatlas {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "treeatlas/analysis/subtrees.hpp"
 #include "tree/restriction.hpp"
+#include "treeatlas/analysis/subtrees.hpp"
 
 namespace treeatlas {
 

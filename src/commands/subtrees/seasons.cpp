@@ -6,14 +6,14 @@
 #include <cmath>
 #include <map>
 
-#include "load/number_sheets.hpp"
 #include "commands/subtrees/parts.hpp"
-#include "treeatlas/base/text.hpp"
 #include "genealogy/built_trees.hpp"
-#include "treeatlas/genealogy/characters.hpp"
+#include "load/number_sheets.hpp"
 #include "stats/descriptive.hpp"
 #include "stats/rank_correlation.hpp"
 #include "tree/neighbour_joining.hpp"
+#include "treeatlas/base/text.hpp"
+#include "treeatlas/genealogy/characters.hpp"
 
 namespace treeatlas {
 namespace {

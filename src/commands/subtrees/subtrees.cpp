@@ -6,8 +6,8 @@
 
 #include <algorithm>
 
-#include "present/json_parts.hpp"
 #include "commands/subtrees/parts.hpp"
+#include "present/json_parts.hpp"
 #include "treeatlas/base/memory.hpp"
 
 namespace treeatlas {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "points/held_out.hpp"
 #include "commands/subtrees/parts.hpp"
+#include "points/held_out.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
@@ -27,8 +27,7 @@ Matrix rough_distances(const Clouds& clouds, const Context& context) {
 /// The fold of each tree of the cohort. Blocks of an MCMC trace stay together.
 Labels folds_of(const Cohort& cohort, const Clouds& clouds, std::size_t wanted, std::uint64_t seed,
                 const Context& context) {
-  const bool has_trace =
-      std::ranges::any_of(cohort.trees.runs(), [](const Run& run) { return !run.sampler.empty(); });
+  const bool has_trace = cohort.trees.has_traces();
   const Labels units =
       has_trace ? find_dependence(cohort, rough_distances(clouds, context)).units : cohort.units;
   return deal_folds(units, wanted, seed);

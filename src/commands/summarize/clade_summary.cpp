@@ -8,13 +8,13 @@
 
 #include "commands/summarize/modes.hpp"
 #include "load/remarks.hpp"
-#include "treeatlas/analysis/inventory.hpp"
-#include "treeatlas/base/text.hpp"
-#include "treeatlas/tree/annotations.hpp"
 #include "tree/consensus.hpp"
 #include "tree/hipstr.hpp"
 #include "tree/node_summaries.hpp"
 #include "tree/rooting.hpp"
+#include "treeatlas/analysis/inventory.hpp"
+#include "treeatlas/base/text.hpp"
+#include "treeatlas/tree/annotations.hpp"
 
 namespace treeatlas {
 namespace {
@@ -23,7 +23,7 @@ constexpr double kMajority = 0.5;
 
 /// Starting from the largest tree, joins each that shares two taxa with those joined so far. With
 /// fewer, nothing says how a tree's taxa lie among the rest.
-void require_connected(const TreeSet& trees) {
+void require_connected(const TreeSet& trees, const Context& context) {
   std::vector<std::vector<Index>> trees_with(trees.taxa().size());
   std::vector<std::size_t> needed;
   for (Index tree = 0; tree < trees.size(); ++tree) {
@@ -52,7 +52,7 @@ void require_connected(const TreeSet& trees) {
               "consensus; give the same taxon the same name in every tree, or summarize "
               "sets of related trees apart",
               trees.info(largest).name),
-          trees));
+          trees, context));
 }
 
 std::vector<std::string> caveats_of_partial_consensus(const TreeSet& trees,
@@ -76,7 +76,7 @@ std::vector<std::string> caveats_of_partial_consensus(const TreeSet& trees,
 
 /// Fills in what was left to the trees to decide, and refuses what they cannot give.
 SummaryOptions settle(SummaryOptions options, const Survey& survey, const Sample& sample,
-                      bool rerooted) {
+                      bool rerooted, const Context& context) {
   const bool is_consensus = options.method == SummaryMethod::kConsensus;
   if (is_consensus && !options.threshold) options.threshold = kMajority;
   const bool dated = !options.unrooted && sample.dated && sample.rooted;
@@ -92,7 +92,7 @@ SummaryOptions settle(SummaryOptions options, const Survey& survey, const Sample
                                                "a majority or stricter consensus; "
                                                "leave out --method, --threshold and --heights",
                                                both.describe(0)),
-                                   both));
+                                   both, context));
   }
   bool& rooted = options.metric.options.rooted;
   // Clade credibility is defined on clades, so it uses any roots that the files have.
@@ -263,7 +263,7 @@ std::vector<std::string> caveats_on_input(const TreeStream& trees, const Survey&
                                           const SummaryOptions& options, const Context& context) {
   if (survey.with_other_taxa) {
     const TreeSet all = trees.collect(TreeStream::Notes::kNeedless);
-    require_connected(all);
+    require_connected(all, context);
     return caveats_of_partial_consensus(all, context);
   }
   if (options.method == SummaryMethod::kConsensus || !survey.has_polytomies) return {};
@@ -279,8 +279,8 @@ Summary summarize_clades(const TreeStream& trees, const SummaryOptions& options,
   const Survey survey = survey_of(trees);
   const Sample sample =
       survey.first.sample() ? *survey.first.sample() : decide_sample(trees, !outgroup.empty());
-  Summary summary{settle(options, survey, sample, !outgroup.empty()), survey.first.empty_copy(),
-                  survey.trees};
+  Summary summary{settle(options, survey, sample, !outgroup.empty(), context),
+                  survey.first.empty_copy(), survey.trees};
   const std::vector<std::string> caveats =
       caveats_on_input(trees, survey, summary.options, context);
   Modes modes;

@@ -7,15 +7,16 @@
 #include <functional>
 #include <optional>
 
-#include "structure/chance_clusters.hpp"
-#include "structure/islands.hpp"
-#include "treeatlas/points/measured.hpp"
-#include "treeatlas/points/points.hpp"
-#include "treeatlas/base/text.hpp"
+#include "points/measure.hpp"
 #include "stats/centres.hpp"
+#include "structure/find_structure.hpp"
+#include "structure/peaks.hpp"
+#include "tree/node_summaries.hpp"
+#include "tree/weights.hpp"
+#include "treeatlas/base/text.hpp"
+#include "treeatlas/points/points.hpp"
 #include "treeatlas/stats/cluster_search.hpp"
 #include "treeatlas/stats/outliers.hpp"
-#include "tree/node_summaries.hpp"
 
 namespace treeatlas {
 namespace {
@@ -23,7 +24,8 @@ namespace {
 constexpr double kDisagreement = 0.3;
 /// Frequencies among fewer trees differ by that much by chance.
 constexpr std::size_t kFewestTreesInRun = 10;
-constexpr std::size_t kSampleTrees = 200;
+/// A first look for clusters takes so many distinct trees.
+constexpr std::size_t kFirstLook = 200;
 
 /// Labels the trees with `label(batch)`, a group below `groups` or `kNone` for each, and makes
 /// modes of the groups that have any weight.
@@ -75,16 +77,12 @@ Matrix largest_differences(const CladeStream& stream, const CladeCounts& counts,
   return largest;
 }
 
-std::size_t sample_size(const TreeStream& trees, const Survey& survey) {
-  if (survey.trees >= kSampleTrees || !survey.weights_differ)
-    return std::min(kSampleTrees, survey.trees);
-  return weighed_size(weights_of(trees.collect()));
-}
-
-/// All of a few trees of equal weight; else one from each of some equal stretches of the weight, so
-/// that a heavy tree comes many times.
-TreeSet sample_of(const TreeStream& trees, const Survey& survey, std::uint64_t seed) {
-  const std::size_t size = sample_size(trees, survey);
+/// All the trees if they fit in about 100 MB, and otherwise one from each of as many equal
+/// stretches of their weight as do.
+TreeSet trees_to_search(const TreeStream& trees, const Survey& survey, std::uint64_t seed) {
+  constexpr std::size_t kMostNodesHeld = 4'000'000;
+  const std::size_t size = std::max(kFirstLook, kMostNodesHeld / survey.first[0].nodes().size());
+  if (survey.trees <= size) return trees.collect(TreeStream::Notes::kNeedless);
   const double stretch = survey.weight / static_cast<double>(size);
   TreeSet sample = survey.first.empty_copy();
   const auto next = [&] {
@@ -95,57 +93,31 @@ TreeSet sample_of(const TreeStream& trees, const Survey& survey, std::uint64_t s
   trees.for_each([&](const TreeSet& batch) {
     for (std::size_t i = 0; i < batch.size(); ++i) {
       passed += batch.info(i).weight;
-      while (sample.size() < size && next() < passed) {
-        TreeInfo info = batch.info(i);
-        info.weight = 1;
-        sample.add(batch[i], std::move(info));
-      }
+      while (sample.size() < size && next() < passed) sample.add(batch[i]);
     }
   });
   return sample;
 }
 
-struct SampleClusters {
-  MetricChoice metric;
-  double silhouette = kNA;
-  /// Empty without reasonable structure.
-  std::vector<Index> medoids;
-};
-
-/// As `explore` does: among the distinct topologies that are not outliers.
-SampleClusters cluster_sample(const TreeSet& sample, const MetricChoice& metric, std::uint64_t seed,
-                              const Context& context) {
-  const Points points = points_of(sample, metric, context);
-  Matrix distances = *points.distances;
-  const Outliers outliers = find_outliers(distances, points.counts(), context);
-  std::vector<Index> inliers = all_indices(distances.rows());
-  std::erase_if(inliers, [&](Index point) { return outliers.is_outlier[point]; });
-  distances.keep_points(inliers);
-  const std::vector<std::size_t> counts = pick(points.counts(), inliers);
-  ClusterSearch search = search_clusters(distances, counts, seed, context);
-  discount_chance(
-      search,
-      {sample.subset(pick(points.distinct.first_tree, inliers)), *points.metric, distances, counts},
-      seed, context);
-  SampleClusters found{*points.metric, search.silhouette()};
-  for (Index cluster = 0; search.finds_clusters() && cluster < search.best_k(); ++cluster) {
-    std::vector<double> weights(inliers.size());
-    for (std::size_t i = 0; i < weights.size(); ++i) {
-      if (search.trials[*search.best].labels[i] == cluster)
-        weights[i] = static_cast<double>(counts[i]);
-    }
-    found.medoids.push_back(points.distinct.first_tree[inliers[medoid(distances, weights)]]);
-  }
-  return found;
-}
-
-SampleClusters islands_of(const TreeSet& sample, const Topologies& distinct, bool rooted,
-                          const Context& context) {
-  SampleClusters found{{"rf", {.rooted = rooted}}};
-  for (const Island& island :
-       find_islands(sample, distinct, cluster_sizes(distinct.of_tree), rooted, context))
-    found.medoids.push_back(island.tree);
-  return found;
+/// The search of `explore`, which is many times the cost of a summary. So it is made in full only
+/// if a first look under the quick 'rf' finds some structure, and one under 'cid' comes near
+/// clusters.
+std::pair<Points, Structure> search_for_modes(const TreeSet& trees, bool rooted, std::uint64_t seed,
+                                              const Context& context) {
+  // The silhouette of a first look is seldom off by this much.
+  constexpr double kMargin = 0.1;
+  const auto look = [&](const char* metric, std::size_t size) {
+    Points points =
+        sample_for_structure(trees, {metric, {.rooted = rooted}}, {.size = size}, seed, 0, context)
+            .first;
+    Structure structure = find_structure(points, {.seed = seed}, context);
+    return std::pair(std::move(points), std::move(structure));
+  };
+  auto found = look("rf", kFirstLook);
+  if (strength_of(found.second.search.silhouette()) == Strength::kNone) return found;
+  found = look("cid", kFirstLook);
+  const bool is_near = found.second.search.silhouette() > kReasonableSilhouette - kMargin;
+  return found.first.sampling && is_near ? look("cid", 0) : std::move(found);
 }
 
 /// A tree that agrees with two medoids on all that they share is in neither's mode.
@@ -205,36 +177,37 @@ Modes modes_of_runs(const CladeStream& stream, const CladeCounts& counts, const 
 Modes modes_of_clusters(const TreeStream& trees, const Survey& survey, bool rooted,
                         std::uint64_t seed, const Context& context) {
   if (survey.trees < kFewestToCluster && !survey.weights_differ) return {};
-  const Context quiet{.threads = context.threads, .should_stop = context.should_stop};
-  const TreeSet sample = sample_of(trees, survey, seed);
-  const Topologies distinct = distinct_topologies(sample, rooted, quiet);
-  SampleClusters found;
+  const Context quiet = context.quiet();
+  TreeSet searched = trees_to_search(trees, survey, seed);
+  searched.set_sample({.rooted = rooted});
+  Points points;
+  Structure structure;
   try {
-    // 'rf' is far quicker than 'cid', so it says first whether there is anything to look at.
-    if (distinct.first_tree.size() >= kFewestToCluster &&
-        structure_of(cluster_sample(sample, {"rf", {.rooted = rooted}}, seed, quiet).silhouette) !=
-            Structure::kNone)
-      found = cluster_sample(sample, {"cid", {.rooted = rooted}}, seed, quiet);
-    if (found.medoids.empty()) found = islands_of(sample, distinct, rooted, quiet);
+    std::tie(points, structure) = search_for_modes(searched, rooted, seed, quiet);
   } catch (const InputError& error) {
     return {.remark = fmt::format("clusters were not looked for ({})", error.what())};
   }
-  if (found.medoids.empty()) return {};
-  const TreeSet medoids = sample.subset(found.medoids);
-  if (survey.with_other_taxa)
-    found.metric.options.shared_taxa = found.metric.options.normalize = true;
+  std::vector<Index> centres;
+  for (const Peak& peak : structure.peaks) centres.push_back(peak.tree);
+  if (structure.has_clusters()) centres = pick(points.distinct.first_tree, structure.medoids);
+  if (centres.empty()) return {};
+  const TreeSet medoids = searched.subset(centres);
+  MetricChoice metric{structure.has_clusters() ? "cid" : "rf", {.rooted = rooted}};
+  metric.options.shared_taxa = metric.options.normalize = survey.with_other_taxa.has_value();
   Modes modes = modes_by(trees, medoids.size(), [&](const TreeSet& batch) {
-    return nearest_medoids(batch, medoids, found.metric, quiet);
+    return nearest_medoids(batch, medoids, metric, quiet);
   });
   if (modes.count < 2) return {};
   modes.from = "clusters";
-  modes.remark = fmt::format("the trees fall into {} clusters ({}{})", modes.count,
-                             std::isnan(found.silhouette)
-                                 ? "common topologies more than one rearrangement apart"
-                                 : fmt::format("silhouette {:.2f} under 'cid'", found.silhouette),
-                             sample.size() == survey.trees && !survey.weights_differ
-                                 ? ""
-                                 : fmt::format(", in a sample of {}", sample.size()));
+  const std::size_t sampled = points.sampling && structure.has_clusters()
+                                  ? points.sampling->points.size()
+                                  : searched.size();
+  modes.remark =
+      fmt::format("the trees fall into {} clusters ({}{})", modes.count,
+                  structure.has_clusters()
+                      ? fmt::format("silhouette {:.2f} under 'cid'", structure.search.silhouette())
+                      : "common topologies more than one rearrangement apart",
+                  sampled == survey.trees ? "" : fmt::format(", in a sample of {}", sampled));
   return modes;
 }
 

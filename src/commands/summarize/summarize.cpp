@@ -5,14 +5,14 @@
 #include <utility>
 
 #include "commands/summarize/clade_summary.hpp"
-#include "treeatlas/points/measured.hpp"
-#include "treeatlas/points/points.hpp"
-#include "treeatlas/analysis/ranked.hpp"
-#include "treeatlas/base/text.hpp"
 #include "stats/centres.hpp"
-#include "treeatlas/tree/annotations.hpp"
 #include "tree/node_summaries.hpp"
 #include "tree/rooting.hpp"
+#include "tree/weights.hpp"
+#include "treeatlas/analysis/ranked.hpp"
+#include "treeatlas/base/text.hpp"
+#include "treeatlas/points/points.hpp"
+#include "treeatlas/tree/annotations.hpp"
 
 namespace treeatlas {
 namespace {
@@ -21,11 +21,8 @@ void find_medoid(Summary& summary, const TreeSet& trees, const MetricChoice& cho
                  const Context& context) {
   // Repeats only add weight, so the distances are among the distinct trees.
   const Points points = points_of(trees, choice, context);
-  const std::vector<double> each = weights_of(trees);
-  std::vector<double> weights(points.distances->rows());
-  for (std::size_t tree = 0; tree < trees.size(); ++tree)
-    weights[points.distinct.of_tree[tree]] += each[tree];
-  const Medoid centre(*points.distances, weights);
+  const std::vector<double>& weights = points.shares;
+  const Medoid centre(points.distances, weights);
   const Index tree = points.distinct.first_tree[centre.point()];
   summary.tree.add(trees[tree], {.name = trees.info(tree).name});
   summary.metric = points.metric;
@@ -38,7 +35,7 @@ void find_ranked_mean(Summary& summary, const TreeSet& trees, const MetricChoice
   if (choice.options.l1 || choice.options.pairwise || choice.options.normalize)
     throw InputError("a mean takes none of --l1, --pairwise and --normalize; use --method medoid");
   const RankedMean found =
-      ranked_mean(ranked_sample(trees, choice.options.reading, {.threads = context.threads}),
+      ranked_mean(ranked_sample(trees, choice.options.reading, context.quiet()),
                   {.with_times = choice.name == "genealogy",
                    .annealing = {.seed = choice.options.reading.seed}},
                   context);

@@ -1,5 +1,4 @@
-treeatlas_module(report PUBLIC treeatlas::analysis PRIVATE nlohmann_json::nlohmann_json Boost::iostreams)
-target_compile_options(treeatlas_report PRIVATE ${TREEATLAS_LIGHT_OPTIMISATION})
+treeatlas_module(present LIGHT PUBLIC treeatlas::structure PRIVATE Boost::iostreams)
 
 set(web ${PROJECT_SOURCE_DIR}/web)
 set(embed ${PROJECT_SOURCE_DIR}/cmake/embed.py)
@@ -11,7 +10,7 @@ function(embed name)
   add_custom_command(OUTPUT ${name}.cpp
     COMMAND Python3::Interpreter ${embed} ${name} ${name}.cpp ${ARGN}
     DEPENDS ${embed} ${files} VERBATIM)
-  target_sources(treeatlas_report PRIVATE ${name}.cpp)
+  target_sources(treeatlas_present PRIVATE ${name}.cpp)
   set_source_files_properties(${name}.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 endfunction()
 

@@ -1,27 +1,21 @@
-#include "treeatlas/points/points.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "points/sample_plan.hpp"
-#include "treeatlas/points/measured.hpp"
-#include "treeatlas/base/text.hpp"
-#include "treeatlas/stats/clustering.hpp"
+#include "points/measure.hpp"
 #include "stats/undefined.hpp"
+#include "tree/weights.hpp"
+#include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
 namespace {
 
-TreeSet stand_ins(const NamedMatrix& matrix) {
-  const auto taxa = std::make_shared<Taxa>();
-  const Tree leaf({{.taxon = taxa->intern("row")}}, true);
-  TreeSet trees(taxa, {{.file = matrix.file, .file_name = matrix.file, .name = matrix.file}});
+Roster roster_of(const NamedMatrix& matrix) {
+  Roster rows({{.file = matrix.file, .file_name = matrix.file, .name = matrix.file}});
   for (std::size_t row = 0; row < matrix.names.size(); ++row)
-    trees.add(leaf,
-              {.name = matrix.names[row], .line = matrix.origin(row).line, .position = row + 1});
-  return trees;
+    rows.add({.name = matrix.names[row], .line = matrix.origin(row).line});
+  return rows;
 }
 
 Topologies distinct_rows(const Matrix& distances) {
@@ -56,21 +50,10 @@ void require_usual_scale(const NamedMatrix& matrix) {
 
 }  // namespace
 
-std::vector<std::size_t> Points::counts() const { return weighed_counts(trees, distinct.of_tree); }
-
-Points points_of(const TreeSet& trees, const MetricChoice& metric, const Context& context) {
-  const MetricChoice settled = settled_for_analysis(metric, trees);
-  Topologies distinct = distinct_under(settled, trees, context);
-  TreeSet own = trees.subset(distinct.first_tree);
-  require_affordable(workload_of(own, settled, context), context);
-  const Measured measured(std::move(own), metric, context);
-  return {trees, measured.metric(), std::move(distinct), measured.shared_distances(),
-          measured.caveats()};
-}
-
 Points points_of(NamedMatrix matrix, const Context& context) {
   require_usual_scale(matrix);
-  Points points{.trees = stand_ins(matrix), .distinct = distinct_rows(matrix.distances)};
+  Points points{.roster = std::make_shared<const Roster>(roster_of(matrix)),
+                .distinct = distinct_rows(matrix.distances)};
   matrix.distances.keep_points(points.distinct.first_tree);
   if (const Index apart = first_incomparable(matrix.distances); apart != kNone) {
     const Index row = points.distinct.first_tree[apart];
@@ -80,12 +63,16 @@ Points points_of(NamedMatrix matrix, const Context& context) {
             "the distances of {} to most others are NA; fill them in, or delete its row and column",
             excerpt(matrix.names[row])));
   }
-  if (const std::size_t estimated = estimate_undefined(matrix.distances); estimated > 0) {
+  points.estimated_pairs = estimate_undefined(matrix.distances);
+  if (points.estimated_pairs > 0) {
     context.warn(points.caveats.emplace_back(fmt::format(
         "for {} at NA, the distance is an estimate: the two rows' mean distance to the rest",
-        counted(estimated, "pair"))));
+        counted(points.estimated_pairs, "pair"))));
   }
-  points.distances = std::make_shared<const Matrix>(std::move(matrix.distances));
+  points.sample = all_indices(points.size());
+  points.counts = weighed_counts(*points.roster, points.distinct.of_tree);
+  points.shares = shares_of_points(*points.roster, points.distinct);
+  points.distances = std::move(matrix.distances);
   return points;
 }
 

@@ -1,4 +1,4 @@
-#include "structure/islands.hpp"
+#include "structure/peaks.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,6 +6,7 @@
 #include <limits>
 #include <numeric>
 
+#include "treeatlas/analysis/tree_distances.hpp"
 #include "treeatlas/stats/hierarchical.hpp"
 
 namespace treeatlas {
@@ -43,10 +44,10 @@ Topologies fullest_copies(const TreeSet& trees, const Matrix& distances) {
   return copies;
 }
 
-std::vector<Island> find_islands(const TreeSet& trees, const Topologies& distinct,
-                                 const std::vector<std::size_t>& counts, bool rooted,
-                                 const Context& context) {
-  const Context quiet{.threads = context.threads, .should_stop = context.should_stop};
+std::vector<Peak> find_peaks(const TreeSet& trees, const Topologies& distinct,
+                             const std::vector<std::size_t>& counts, bool rooted,
+                             const Context& context) {
+  const Context quiet = context.quiet();
   const auto total = static_cast<double>(std::reduce(counts.begin(), counts.end()));
   std::vector<Index> commonest = all_indices(counts.size());
   std::ranges::stable_sort(commonest, std::greater(), [&](Index i) { return counts[i]; });
@@ -60,7 +61,7 @@ std::vector<Island> find_islands(const TreeSet& trees, const Topologies& distinc
   Matrix rf = square_distances(own, {"rf", {.rooted = rooted, .shared_taxa = !same_taxa}}, quiet);
   std::ranges::replace_if(
       rf.values(), [](double d) { return std::isnan(d); }, std::numeric_limits<float>::max());
-  // A fragment would bridge any islands, so it counts only for a tree that it agrees with.
+  // A fragment would bridge any peaks, so it counts only for a tree that it agrees with.
   const Topologies copies = fullest_copies(own, rf);
   const std::vector<std::size_t> held = sums_by(copies.of_tree, pick(counts, commonest));
   std::vector<Index> kept = all_indices(held.size());
@@ -68,17 +69,17 @@ std::vector<Island> find_islands(const TreeSet& trees, const Topologies& distinc
   const std::vector<Index> places = pick(copies.first_tree, kept);
   const Labels labels = connected(rf.among(places));
 
-  std::vector<Island> islands;
+  std::vector<Peak> peaks;
   double covered = 0;
   const std::vector<std::size_t> sizes = sums_by(labels, pick(held, kept));
   for (std::size_t i = 0; i < kept.size() && smallest.admits(0, held[kept[i]]); ++i) {
-    if (labels[i] < islands.size()) continue;
-    islands.push_back({first_trees[places[i]], static_cast<double>(sizes[labels[i]]) / total});
-    covered += islands.back().share;
+    if (labels[i] < peaks.size()) continue;
+    peaks.push_back({first_trees[places[i]], static_cast<double>(sizes[labels[i]]) / total});
+    covered += peaks.back().share;
   }
-  if (islands.size() < 2 || islands.size() > kMostClusters || covered < kLeastShare) return {};
-  std::ranges::stable_sort(islands, std::greater(), &Island::share);
-  return islands;
+  if (peaks.size() < 2 || peaks.size() > kMostClusters || covered < kLeastShare) return {};
+  std::ranges::stable_sort(peaks, std::greater(), &Peak::share);
+  return peaks;
 }
 
 }  // namespace treeatlas

@@ -5,23 +5,13 @@
 #include <algorithm>
 #include <boost/math/special_functions/beta.hpp>
 
-#include "present/json_parts.hpp"
-#include "treeatlas/analysis/clades.hpp"
+#include "treeatlas/base/text.hpp"
+#include "treeatlas/structure/contrast.hpp"
 
 namespace treeatlas {
 namespace {
 
 constexpr std::size_t kMostNamed = 3;
-
-/// An end of Jeffreys's 95% interval (Brown, Cai & DasGupta 2001).
-double interval_end(const CladeDifference& clade, std::size_t group, bool upper) {
-  const double share = clade.frequencies[group];
-  if (std::isnan(share) || share == (upper ? 1 : 0)) return share;
-  const auto trees = static_cast<double>(clade.informative[group]);
-  using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
-  return boost::math::ibeta_inv(share * trees + 0.5, (1 - share) * trees + 0.5,
-                                upper ? 0.975 : 0.025, InDoubles());
-}
 
 /// Of the clades that tell about as much as the first, the smallest, since those can be read; one
 /// move of a subtree changes a whole chain of larger ones. None repeats most of another's taxa.
@@ -49,20 +39,16 @@ std::vector<const CladeDifference*> worth_naming(const CladeContrast& contrast) 
   return chosen;
 }
 
-std::string on_taxa(const CladeContrast& contrast) {
-  const bool has_groups = contrast.groups.size() > 1;
-  std::vector<std::string> names;
-  for (const TaxonMovement& taxon : contrast.taxa) {
-    if (names.size() < kMostNamed && (has_groups ? taxon.shift : taxon.instability) > 0)
-      names.push_back(contrast.taxon_names[taxon.taxon]);
-  }
-  if (names.empty()) return {};
-  return fmt::format("The taxa that move most {}: {}.",
-                     has_groups ? "between the groups" : "among the trees",
-                     listed(names, kMostNamed));
-}
-
 }  // namespace
+
+double interval_end(const CladeDifference& clade, std::size_t group, bool upper) {
+  const double share = clade.frequencies[group];
+  if (std::isnan(share) || share == (upper ? 1 : 0)) return share;
+  const auto trees = static_cast<double>(clade.informative[group]);
+  using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+  return boost::math::ibeta_inv(share * trees + 0.5, (1 - share) * trees + 0.5,
+                                upper ? 0.975 : 0.025, InDoubles());
+}
 
 std::string on_clades(const CladeContrast& contrast) {
   constexpr std::size_t kMostTaxa = 4;
@@ -82,17 +68,10 @@ std::string on_clades(const CladeContrast& contrast) {
   return fmt::format("What differs: {}.", fmt::join(parts, "; "));
 }
 
-std::vector<std::string> verdict(const CladeContrast& contrast) {
-  std::vector<std::string> lines{on_clades(contrast), on_taxa(contrast)};
-  for (const std::string& caveat : contrast.caveats) lines.push_back(as_sentence(caveat));
-  std::erase(lines, "");
-  return lines;
-}
-
 Table clade_table(const CladeContrast& contrast) {
   Table table;
   const auto add = [&](std::string name, const auto& cell) {
-    table.add_each(std::move(name), contrast.clades, cell);
+    table.add_each(std::move(name), contrast.listed_clades(), cell);
   };
   using Clade = const CladeDifference&;
   add("taxa", [&](Clade clade) {
@@ -122,31 +101,6 @@ Table taxon_table(const CladeContrast& contrast) {
   table.add_each("shift", contrast.taxa, &TaxonMovement::shift);
   table.add_each("instability", contrast.taxa, &TaxonMovement::instability);
   return table;
-}
-
-std::string to_json(const CladeContrast& contrast, const Provenance& provenance) {
-  const std::vector<Index> groups = all_indices(contrast.groups.size());
-  Json json = measured_document(provenance, std::nullopt, contrast.caveats);
-  json["verdict"] = verdict(contrast);
-  json["groups"] = array_of(groups, [&](Index group) {
-    return Json{{"name", contrast.groups[group]}, {"trees", contrast.group_sizes[group]}};
-  });
-  json["clades"] = array_of(contrast.clades, [&](const CladeDifference& clade) {
-    const bool is_told = clade.high != clade.low;
-    return Json{{"taxa", pick(contrast.taxon_names, clade.side)},
-                {"high", or_null(is_told, contrast.groups[clade.high])},
-                {"low", or_null(is_told, contrast.groups[clade.low])},
-                {"difference", clade.difference()},
-                {"separation", or_null(is_told, clade.separation)},
-                {"frequencies", clade.frequencies},
-                {"informative", clade.informative},
-                {"intervals", array_of(groups, [&](Index group) {
-                   return Json::array(
-                       {interval_end(clade, group, false), interval_end(clade, group, true)});
-                 })}};
-  });
-  json["taxa"] = json_of_table(taxon_table(contrast));
-  return text_of(json);
 }
 
 }  // namespace treeatlas

@@ -1,0 +1,1 @@
+treeatlas_module(points LIGHT PUBLIC treeatlas::load treeatlas::metrics)

@@ -1,0 +1,1 @@
+treeatlas_module(structure LIGHT PUBLIC treeatlas::points PRIVATE treeatlas::numeric)
