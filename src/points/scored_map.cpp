@@ -13,8 +13,8 @@
 namespace treeatlas {
 namespace {
 
-double silhouette_of(const Matrix& distances, const Labels& labels) {
-  return mean_silhouettes(distances, {&labels, 1}, {.threads = 1}).front();
+double silhouette_of(const Matrix& distances, const Labels& labels, const Context& context) {
+  return mean_silhouettes(distances, {&labels, 1}, context.serial()).front();
 }
 
 /// The covariates that the first two axes miss and later ones explain.
@@ -126,7 +126,7 @@ void score_views(ScoredMap& map, const Matrix& distances, const Context& context
     Matrix two(2, points);
     std::ranges::copy(axes.row(view.second),
                       std::ranges::copy(axes.row(view.first), two.values().begin()).out);
-    static_cast<MapQuality&>(view) = map_quality(distances, two, {.threads = 1}, 2, step).front();
+    static_cast<MapQuality&>(view) = map_quality(distances, two, context.serial(), 2, step).front();
   });
 }
 
@@ -156,7 +156,7 @@ void compare_clusterings(ScoredMap& map, const Matrix& distances, std::span<cons
       mapped(std::min<std::size_t>(2, map.in(2).axes.rows())), trees, seed, context);
   if (seen.best)
     map.picture = {seen.best_k(), seen.silhouette(),
-                   silhouette_of(original, seen.trials[*seen.best].labels)};
+                   silhouette_of(original, seen.trials[*seen.best].labels, context)};
   if (!found.best) return;
   const ClusterTrial& best = found.trials[*found.best];
   map.silhouette = best.silhouette;
@@ -164,8 +164,8 @@ void compare_clusterings(ScoredMap& map, const Matrix& distances, std::span<cons
     MapScore& score = map.scores[i];
     const Matrix on_map = mapped(score.dimensions);
     const Labels labels =
-        run_clustering(on_map, best.method, {&best.k, 1}, {seed}, {.threads = 1}).front().labels;
-    score.silhouette = silhouette_of(on_map, labels);
+        run_clustering(on_map, best.method, {&best.k, 1}, {seed}, context.serial()).front().labels;
+    score.silhouette = silhouette_of(on_map, labels, context);
     score.variation_of_information = variation_of_information(best.labels, labels);
   });
 }

@@ -16,8 +16,8 @@ constexpr double kOneRearrangement = 2;
 constexpr std::size_t kMostTopologies = 200;
 constexpr double kLeastShare = 0.5;
 
-Labels connected(const Matrix& rf) {
-  const std::vector<Merge> merges = agglomerate(rf, Linkage::kSingle);
+Labels connected(const Matrix& rf, const Context& context) {
+  const std::vector<Merge> merges = agglomerate(rf, Linkage::kSingle, nullptr, context);
   const auto gaps = std::ranges::count_if(
       merges, [](const Merge& merge) { return merge.height > kOneRearrangement; });
   return cut_hierarchy(merges, static_cast<std::size_t>(gaps) + 1);
@@ -67,7 +67,7 @@ std::vector<Peak> find_peaks(const TreeSet& trees, const Topologies& distinct,
   std::vector<Index> kept = all_indices(held.size());
   std::ranges::stable_sort(kept, std::greater(), [&](Index i) { return held[i]; });
   const std::vector<Index> places = pick(copies.first_tree, kept);
-  const Labels labels = connected(rf.among(places));
+  const Labels labels = connected(rf.among(places), quiet);
 
   std::vector<Peak> peaks;
   double covered = 0;

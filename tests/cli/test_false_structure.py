@@ -66,6 +66,36 @@ class FalseStructure(ProgramTest):
             self.assertGreater(found["clusters"]["silhouette"], 0.5)
             self.assertEqual(found["clusters"]["k"], k)
 
+    def test_a_matrix_gets_the_verdict_of_its_trees(self):
+        for gap, structure, check in ((0, "none", "gap"), (6, "strong", "silhouette")):
+            lengths = [self.draw.gauss(20 + gap * (i % 2), 1) for i in range(100)]
+            self.write("t.nwk", "".join(f"(a:1,b:1,c:{length});" for length in lengths))
+            self.call("dist", "t.nwk", "-o", "m.tsv")
+            for source in (("t.nwk",), ("--matrix", "m.tsv")):
+                found = json.loads(self.output("cluster", *source, "--json"))
+                self.assertEqual((found["structure"], found["decided_by"]), (structure, check))
+
+    def test_the_json_and_the_methods_name_the_deciding_check(self):
+        found = self.explore(f"(a:1,b:1,c:{self.draw.gauss(20, 1)});" for _ in range(100))
+        checks = found["clusters"]["checks"]
+        self.assertEqual([check["passed"] for check in checks], [True, True, False])
+        self.assertEqual((checks[-1]["name"], found["clusters"]["decided_by"]), ("gap", "gap"))
+        self.assertIn("The last check failed (gap", self.read("treeatlas.html"))
+
+    def test_summarize_finds_what_explore_promises_in_any_order(self):
+        trees = [ladder(TAXA)] * 945 + [ladder(self.other)] * 55
+        for seed in range(8):
+            self.draw.shuffle(trees)
+            self.assertIn("a tree for each", self.explore(trees)["verdict"][-1])
+            found = json.loads(self.output("summarize", "0.nwk", "--seed", seed, "--json"))
+            self.assertEqual([mode["trees"] for mode in found["modes"]], [945, 55])
+
+    def test_listing_fewer_clades_leaves_the_verdict(self):
+        files = self.write("a.nwk", ladder(TAXA) * 9), self.write("b.nwk", ladder(self.other) * 9)
+        whole = json.loads(self.output("clades", *files, "--json"))
+        top = json.loads(self.output("clades", *files, "--top", 2, "--json"))
+        self.assertEqual((top["verdict"], top["clades"]), (whole["verdict"], whole["clades"][:2]))
+
     def test_a_sample_of_one_stretched_cloud(self):
         trees = "".join(f"(a:1,b:1,c:{self.draw.uniform(1, 9)});" for _ in range(5000))
         for seed in "12345":

@@ -82,6 +82,7 @@ struct Exploration {
   TreeSet trees;
   /// As they were used: trees whose taxa differ are compared on shared taxa, normalised.
   ExploreOptions options;
+  Topologies topologies;
   std::size_t unique_topologies = 0;
   Topologies points;
   std::optional<MissingTaxa> missing;

@@ -145,8 +145,8 @@ Exploration explore(const TreeSet& trees, const ExploreOptions& options, const C
       sample_for_structure(trees, options.metric, options.sample, options.seed,
                            is_nested(options.map) ? 0 : kFittedMapSeconds, context);
   const MetricChoice& metric = result.options.metric = *points.metric;
-  result.unique_topologies =
-      distinct_topologies(trees, metric.options.rooted, context).first_tree.size();
+  result.topologies = distinct_topologies(trees, metric.options.rooted, context);
+  result.unique_topologies = result.topologies.first_tree.size();
   map_and_cluster(result, points, plan, context);
   describe_points(result, points);
   if (taxa_differ(metric, trees)) result.missing = describe_missing_taxa(result, points, context);

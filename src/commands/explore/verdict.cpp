@@ -91,8 +91,7 @@ std::string on_missingness_axes(const Exploration& result) {
 
 /// The trees of each topology, in order of first appearance.
 std::vector<std::vector<Index>> trees_by_topology(const Exploration& result) {
-  const Topologies topologies =
-      distinct_topologies(result.trees, result.options.metric.options.rooted);
+  const Topologies& topologies = result.topologies;
   std::vector<std::vector<Index>> groups(topologies.first_tree.size());
   for (Index tree = 0; tree < result.trees.size(); ++tree)
     groups[topologies.of_tree[tree]].push_back(tree);
