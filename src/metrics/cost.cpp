@@ -1,47 +1,11 @@
 #include "metrics/cost.hpp"
 
-#include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "space/drivers.hpp"
 #include "treeatlas/base/random.hpp"
 
 namespace treeatlas {
-namespace {
-
-/// Nanoseconds for each leaf, each leaf squared, and each square and cube of the number of splits
-/// that one tree has and the other lacks. Fitted to 30 to 1,000 leaves on an AMD EPYC.
-struct PairCost {
-  std::string_view metric;
-  double leaf = 0;
-  double leaf_squared = 0;
-  double split_squared = 0;
-  double split_cubed = 0;
-};
-
-constexpr std::array<PairCost, 12> kPairCosts{{{"cid", 10, 0, 2, 0.015},
-                                               {"nye", 10, 0, 2.5, 0.005},
-                                               {"ms", 10, 0, 2, 0.003},
-                                               {"pid", 10, 0.4, 5, 0.01},
-                                               {"msid", 10, 0.4, 5, 0.01},
-                                               {"quartet", 10, 0, 0.6},
-                                               {"rf", 1},
-                                               {"irf", 1},
-                                               {"wrf", 2},
-                                               {"kf", 2},
-                                               {"bhv", 30, 0, 5},
-                                               {"bhv-angle", 30, 0, 5}}};
-/// The metrics that compare a value for each pair of leaves.
-constexpr PairCost kLeafPairCost{"", 1, 0.05};
-
-PairCost pair_cost_of(std::string_view metric) {
-  const auto* const found =
-      std::ranges::find(kPairCosts, metric == "projective" ? "bhv" : metric, &PairCost::metric);
-  return found == kPairCosts.end() ? kLeafPairCost : *found;
-}
-
-}  // namespace
 
 double seconds_per_pair(const TreeSet& trees, std::string_view metric, const MetricOptions& options,
                         const Context& context) {
@@ -52,11 +16,12 @@ double seconds_per_pair(const TreeSet& trees, std::string_view metric, const Met
   for (const Tree& tree : tried.trees())
     leaves += static_cast<double>(tree.leaf_count()) / static_cast<double>(tried.size());
 
-  PairCost cost = pair_cost_of(metric);
-  if (!find_metric(metric).unlabelled && !trees.all_have_same_taxa()) {
+  const Metric& row = find_metric(metric);
+  PairCost cost = row.cost;
+  if (!row.unlabelled && !trees.all_have_same_taxa()) {
     // Each pair is first cut down to its shared taxa, and nothing carries over to the next.
     cost.leaf += 50;
-    cost.leaf_squared = metric == "quartet" ? 1 : std::min(1.0, 10 * cost.leaf_squared);
+    cost.leaf_squared = cost.leaf_squared_if_taxa_differ;
   }
   double nanoseconds = (cost.leaf + cost.leaf_squared * leaves) * leaves;
   if (cost.split_squared > 0) {

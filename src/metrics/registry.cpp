@@ -22,46 +22,77 @@ constexpr std::size_t kMost = 65'000;
 /// A geodesic takes about a byte for each pair of leaves.
 constexpr std::size_t kMostForGeodesics = 30'000;
 
+/// The cost of comparing one value for each pair of leaves.
+constexpr PairCost kLeafPairCost{
+    .leaf = 1, .leaf_squared = 0.05, .leaf_squared_if_taxa_differ = 0.5};
+constexpr PairCost kSplitInformationCost{.leaf = 10,
+                                         .leaf_squared = 0.4,
+                                         .leaf_squared_if_taxa_differ = 1,
+                                         .split_squared = 5,
+                                         .split_cubed = 0.01};
+constexpr PairCost kGeodesicCost{.leaf = 30, .split_squared = 5};
+
 // clang-format off
 constexpr std::array<Metric, 18> kMetrics{{
-    {"cid", "clustering information distance", "Smith (2020)",
-     prepare_cid, match_cid, kNever, false, kMost},
-    {"quartet", "quartet distance", "Estabrook, McMorris & Meacham (1985)",
-     prepare_quartet, nullptr, kNever, false, kMost},
-    {"rf", "Robinson-Foulds distance", "Robinson & Foulds (1981)",
-     prepare_rf, match_rf},
-    {"pid", "phylogenetic information distance", "Smith (2020)",
-     prepare_pid, match_pid, kNever, false, kMost},
-    {"msid", "matching split information distance", "Smith (2020)",
-     prepare_msid, match_msid, kNever, false, kMost},
-    {"irf", "information-weighted Robinson-Foulds distance", "Smith (2020)",
-     prepare_irf, match_irf},
-    {"nye", "split similarity distance", "Nye, Lio & Gilks (2006)",
-     prepare_nye, match_nye, kNever, false, kMost},
-    {"ms", "matching split distance", "Bogdanowicz & Giaro (2012)",
-     prepare_ms, match_ms, kNever, false, kMost},
-    {"path", "path difference", "Steel & Penny (1993)",
-     prepare_path, nullptr, kWithLengthsOption, false, kMost},
-    {"kc", "Kendall-Colijn distance of rooted trees", "Kendall & Colijn (2016)",
-     prepare_kc, nullptr, kWithLambda, true, kMost},
-    {"sv", "split size vector distance", "Smith (2022)",
-     prepare_sv, nullptr, kNever, false, kMost},
-    {"wrf", "weighted Robinson-Foulds distance", "Robinson & Foulds (1979)",
-     prepare_wrf, nullptr, kAlways},
-    {"kf", "branch score distance", "Kuhner & Felsenstein (1994)",
-     prepare_kf, nullptr, kAlways},
-    {"bhv", "geodesic distance in tree space", "Billera, Holmes & Vogtmann (2001)",
-     prepare_bhv, nullptr, kAlways, false, kMostForGeodesics, means_bhv, true},
-    {"bhv-angle", "angle in tree space", "Zairis, Khiabanian, Blumberg & Rabadan (2016)",
-     prepare_angle, nullptr, kAlways, false, kMostForGeodesics, means_angle, true, true},
-    {"projective", "distance among trees of total length 1", "Zairis et al. (2016)",
-     prepare_projective, nullptr, kAlways, false, kMostForGeodesics, means_projective, false, true,
-          approximation_projective},
-    {"ranked", "distance of ranked unlabelled shapes", "Kim, Rosenberg & Palacios (2020)",
-     prepare_ranked, nullptr, kAlways, true, kMost, nullptr, false, false, caveat_of_ranking, true},
-    {"genealogy", "distance of dated unlabelled trees", "Kim et al. (2020)",
-     prepare_genealogy, nullptr, kAlways, true, kMost, nullptr, false, false, caveat_of_ranking,
-     true},
+    {.name = "cid", .title = "clustering information distance", .citation = "Smith (2020)",
+     .prepare = prepare_cid, .match = match_cid,
+     .cost = {.leaf = 10, .split_squared = 2, .split_cubed = 0.015},
+     .most_leaves = kMost, .matches_information = true},
+    {.name = "quartet", .title = "quartet distance",
+     .citation = "Estabrook, McMorris & Meacham (1985)", .prepare = prepare_quartet,
+     .cost = {.leaf = 10, .leaf_squared_if_taxa_differ = 1, .split_squared = 0.6},
+     .most_leaves = kMost, .second_opinion = "cid"},
+    {.name = "rf", .title = "Robinson-Foulds distance", .citation = "Robinson & Foulds (1981)",
+     .prepare = prepare_rf, .match = match_rf, .cost = {.leaf = 1}, .counts_splits = true},
+    {.name = "pid", .title = "phylogenetic information distance", .citation = "Smith (2020)",
+     .prepare = prepare_pid, .match = match_pid, .cost = kSplitInformationCost,
+     .most_leaves = kMost, .matches_information = true},
+    {.name = "msid", .title = "matching split information distance", .citation = "Smith (2020)",
+     .prepare = prepare_msid, .match = match_msid, .cost = kSplitInformationCost,
+     .most_leaves = kMost, .matches_information = true},
+    {.name = "irf", .title = "information-weighted Robinson-Foulds distance",
+     .citation = "Smith (2020)", .prepare = prepare_irf, .match = match_irf, .cost = {.leaf = 1}},
+    {.name = "nye", .title = "split similarity distance", .citation = "Nye, Lio & Gilks (2006)",
+     .prepare = prepare_nye, .match = match_nye,
+     .cost = {.leaf = 10, .split_squared = 2.5, .split_cubed = 0.005}, .most_leaves = kMost},
+    {.name = "ms", .title = "matching split distance", .citation = "Bogdanowicz & Giaro (2012)",
+     .prepare = prepare_ms, .match = match_ms,
+     .cost = {.leaf = 10, .split_squared = 2, .split_cubed = 0.003}, .most_leaves = kMost},
+    {.name = "path", .title = "path difference", .citation = "Steel & Penny (1993)",
+     .prepare = prepare_path, .cost = kLeafPairCost, .most_leaves = kMost,
+     .lengths = kWithLengthsOption},
+    {.name = "kc", .title = "Kendall-Colijn distance of rooted trees",
+     .citation = "Kendall & Colijn (2016)", .prepare = prepare_kc, .cost = kLeafPairCost,
+     .most_leaves = kMost, .lengths = kWithLambda, .always_rooted = true},
+    {.name = "sv", .title = "split size vector distance", .citation = "Smith (2022)",
+     .prepare = prepare_sv, .cost = kLeafPairCost, .most_leaves = kMost},
+    {.name = "wrf", .title = "weighted Robinson-Foulds distance",
+     .citation = "Robinson & Foulds (1979)", .prepare = prepare_wrf, .cost = {.leaf = 2},
+     .lengths = kAlways},
+    {.name = "kf", .title = "branch score distance", .citation = "Kuhner & Felsenstein (1994)",
+     .prepare = prepare_kf, .cost = {.leaf = 2}, .lengths = kAlways},
+    {.name = "bhv", .title = "geodesic distance in tree space",
+     .citation = "Billera, Holmes & Vogtmann (2001)", .prepare = prepare_bhv, .means = means_bhv,
+     .cost = kGeodesicCost, .most_leaves = kMostForGeodesics, .lengths = kAlways,
+     .space = Metric::Space::kBhv, .can_omit_pendants = true},
+    {.name = "bhv-angle", .title = "angle in tree space",
+     .citation = "Zairis, Khiabanian, Blumberg & Rabadan (2016)", .prepare = prepare_angle,
+     .means = means_angle, .cost = kGeodesicCost, .most_leaves = kMostForGeodesics,
+     .lengths = kAlways, .can_omit_pendants = true, .scales_trees = true},
+    {.name = "projective", .title = "distance among trees of total length 1",
+     .citation = "Zairis et al. (2016)", .prepare = prepare_projective, .means = means_projective,
+     .approximation = approximation_projective, .cost = kGeodesicCost,
+     .most_leaves = kMostForGeodesics, .lengths = kAlways, .space = Metric::Space::kProjective,
+     .scales_trees = true},
+    {.name = "ranked", .title = "distance of ranked unlabelled shapes",
+     .citation = "Kim, Rosenberg & Palacios (2020)", .prepare = prepare_ranked,
+     .approximation = caveat_of_ranking, .cost = kLeafPairCost, .most_leaves = kMost,
+     .second_opinion = "genealogy", .lengths = kAlways, .always_rooted = true, .unlabelled = true},
+    {.name = "genealogy", .title = "distance of dated unlabelled trees",
+     .citation = "Kim et al. (2020)", .prepare = prepare_genealogy,
+     .approximation = caveat_of_ranking, .cost = kLeafPairCost, .most_leaves = kMost,
+     .second_opinion = "ranked", .lengths = kAlways, .always_rooted = true, .unlabelled = true,
+     .with_times = true},
 }};
 // clang-format on
 
@@ -76,7 +107,7 @@ std::string names_of(const Filter& wanted) {
 
 }  // namespace
 
-MetricOptions Metric::settle(MetricOptions options) const {
+MetricOptions Metric::checked_options(MetricOptions options) const {
   const auto refuse_unless = [&](Lengths kind, std::string_view option) {
     if (lengths == kind) return;
     throw InputError(fmt::format("{} is for -m {}, and not for '{}'", option,
@@ -121,8 +152,8 @@ const Metric& find_metric(std::string_view name) {
 std::unique_ptr<Distances> measure(const TreeSet& trees, std::string_view metric,
                                    const MetricOptions& options, const Context& context) {
   const Metric& found = find_metric(metric);
-  check_trees(trees, found, found.settle(options));
-  return found.prepare(trees, found.settle(options), context);
+  check_trees(trees, found, found.checked_options(options));
+  return found.prepare(trees, found.checked_options(options), context);
 }
 
 std::vector<MatchedSplits> match_splits(const TreeSet& trees, std::string_view metric,
@@ -138,8 +169,8 @@ std::vector<MatchedSplits> match_splits(const TreeSet& trees, std::string_view m
                     "--trees 1,2",
                     trees.size()));
   }
-  check_trees(trees, found, found.settle(options));
-  std::vector<MatchedSplits> matching = found.match(trees, found.settle(options));
+  check_trees(trees, found, found.checked_options(options));
+  std::vector<MatchedSplits> matching = found.match(trees, found.checked_options(options));
   std::ranges::stable_sort(matching, std::greater(), &MatchedSplits::distance);
   return matching;
 }

@@ -48,8 +48,8 @@ MetricChoice settled(const MetricChoice& choice, const TreeSet& trees, const Con
   std::string_view name = choice.name;
   if (name.empty()) name = suits_bhv ? "bhv" : "cid";
   const Metric& metric = find_metric(name);
-  MetricChoice result{std::string(metric.name), metric.settle(choice.options)};
-  if (choice.name.empty() && name == "bhv") {
+  MetricChoice result{std::string(metric.name), metric.checked_options(choice.options)};
+  if (choice.name.empty() && suits_bhv) {
     context.notice(
         "using 'bhv', since the trees have lengths and five leaves or fewer; -m chooses another "
         "metric");
@@ -88,7 +88,7 @@ Topologies distinct_under(const MetricChoice& choice, const TreeSet& trees,
   check_trees(trees, metric, options);
   if (metric.unlabelled)
     return ranked::distinct(ranked::from_trees(trees, options.reading, context.quiet()),
-                            metric.name == "genealogy");
+                            metric.with_times);
   Topologies topologies =
       (uses_lengths ? distinct_trees : distinct_topologies)(trees, options.rooted, context);
   if (trees.all_have_same_taxa()) return topologies;

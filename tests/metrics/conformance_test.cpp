@@ -42,7 +42,7 @@ class Conformance : public ::testing::TestWithParam<Metric> {
     if (GetParam().lengths == Metric::Lengths::kWithLambda)
       all.insert(all.end(), {{.lambda = 0.3}, {.lambda = 1}});
     if (name() == "bhv") all.push_back({.pendants = false});
-    for (MetricOptions& options : all) options = GetParam().settle(options);
+    for (MetricOptions& options : all) options = GetParam().checked_options(options);
     return all;
   }
 

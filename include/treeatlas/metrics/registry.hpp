@@ -59,11 +59,26 @@ struct TreeMeans {
   std::string caveat;
 };
 
+/// The time that a metric takes over one pair of trees, in nanoseconds for each unit below. The
+/// figures were fitted to trees of 30 to 1,000 leaves on an AMD EPYC.
+struct PairCost {
+  double leaf = 0;
+  double leaf_squared = 0;
+  /// Takes the place of `leaf_squared` if each pair must first be cut down to its shared taxa.
+  double leaf_squared_if_taxa_differ = 0;
+  /// These count the splits that one tree has and the other lacks.
+  double split_squared = 0;
+  double split_cubed = 0;
+};
+
+/// A row of the registry. Other code asks for these properties, and never tests a metric's name.
 struct Metric {
   /// When it reads branch lengths.
   enum class Lengths : std::uint8_t { kNever, kAlways, kWithLengthsOption, kWithLambda };
+  /// The space of trees in which the distance is the length of a shortest path.
+  enum class Space : std::uint8_t { kNone, kBhv, kProjective };
 
-  /// These take trees that `check_trees` has passed, and options from `settle`.
+  /// These take trees that `check_trees` has passed, and options from `checked_options`.
   using Prepare = std::unique_ptr<Distances>(const TreeSet&, const MetricOptions&, const Context&);
   using Match = std::vector<MatchedSplits>(const TreeSet& two_trees, const MetricOptions&);
 
@@ -78,21 +93,31 @@ struct Metric {
   Prepare* prepare = nullptr;
   /// Null unless it is a matching distance.
   Match* match = nullptr;
-  Lengths lengths = Lengths::kNever;
-  bool always_rooted = false;
-  std::size_t most_leaves = SIZE_MAX;
   /// Null if it has no mean.
   Means* means = nullptr;
+  /// Null if it is always exact.
+  Approximation* approximation = nullptr;
+  PairCost cost;
+  std::size_t most_leaves = SIZE_MAX;
+  /// A metric of another family, under which real clusters should appear again.
+  std::string_view second_opinion = "quartet";
+  Lengths lengths = Lengths::kNever;
+  Space space = Space::kNone;
+  bool always_rooted = false;
   bool can_omit_pendants = false;
   /// It scales each tree to one size, so it cannot take a tree of no length.
   bool scales_trees = false;
-  /// Null if it is always exact.
-  Approximation* approximation = nullptr;
+  /// It is the number of splits in which two trees differ, which is the quickest to work out.
+  bool counts_splits = false;
+  /// It matches splits by the information that they share.
+  bool matches_information = false;
   /// It compares binary trees of one size, whatever their taxa.
   bool unlabelled = false;
+  /// It is unlabelled, and reads the times of the branchings as well as their order.
+  bool with_times = false;
 
   /// The options as this metric takes them. Throws `InputError` for one that is not for it.
-  MetricOptions settle(MetricOptions options) const;
+  MetricOptions checked_options(MetricOptions options) const;
   bool uses_lengths(const MetricOptions& options) const;
 };
 

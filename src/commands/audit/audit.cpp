@@ -174,7 +174,7 @@ std::vector<std::string> caveats_of(const Audit& result, std::span<const Metric*
           fmt::format("for '{}', every edge has length 1, so the tests see only "
                       "how it responds to topology",
                       metric->name));
-    if (auditing::measures_information(*metric))
+    if (metric->matches_information)
       caveats.push_back(fmt::format("'{}' is normalised, except in move-length", metric->name));
     if (metric->approximation != nullptr)
       caveats.push_back(fmt::format("'{}' is approximate on trees of these sizes", metric->name));

@@ -139,12 +139,8 @@ Estimate bullseye(const Subject& subject, trial::Damage damage) {
 
 }  // namespace
 
-bool measures_information(const Metric& metric) {
-  return metric.name == "cid" || metric.name == "pid" || metric.name == "msid";
-}
-
 std::unique_ptr<Distances> Subject::prepare(std::span<const Tree> trees) const {
-  const MetricOptions options{.normalize = normalizes && measures_information(metric)};
+  const MetricOptions options{.normalize = normalizes && metric.matches_information};
   const auto taxa = std::make_shared<Taxa>();
   while (taxa->size() < trees.front().leaf_count()) taxa->intern(std::to_string(taxa->size()));
   TreeSet set(taxa);

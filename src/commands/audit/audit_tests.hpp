@@ -37,9 +37,6 @@ struct Subject {
   std::size_t scaled(std::size_t usual) const;
 };
 
-/// Whether `Subject::normalizes` bears on this metric.
-bool measures_information(const Metric& metric);
-
 Estimate length_of_move(const Subject& subject);
 Estimate leaves_moved(const Subject& subject);
 Estimate saturation(const Subject& subject);

@@ -136,7 +136,8 @@ void measure_runs(Convergence& result, const TreeSet& all, const Context& contex
     for (Index& tree : whole) tree += static_cast<Index>(result.trees.size());
     whole.insert(whole.end(), run.trees.begin(), run.trees.end());
     measure_mixing(run, *distances, pick(distinct.of_tree, run.trees),
-                   metric.name == "rf" ? kMostExactUnderRf : kMostExact, context);
+                   find_metric(metric.name).counts_splits ? kMostExactUnderRf : kMostExact,
+                   context);
     measure_travel(run, *distances, pick(distinct.of_tree, whole),
                    distinct.of_tree[result.reference], context);
     wholes.push_back(pick(exact.of_tree, whole));

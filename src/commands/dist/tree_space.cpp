@@ -13,7 +13,8 @@
 namespace treeatlas {
 namespace {
 
-/// The trees' clades, once they are known to suit `what`, which is for the metric `name` alone.
+/// The trees' clades, once they are known to suit `what`, which is for the space of the metric
+/// `name`.
 std::vector<Clades> checked_clades(const TreeSet& trees, const MetricChoice& metric,
                                    std::string_view name, std::string_view what,
                                    const Context& context) {
@@ -26,7 +27,8 @@ std::vector<Clades> checked_clades(const TreeSet& trees, const MetricChoice& met
         trees.info(0).name, what);
     throw trees.error(tree, with_spelling_questions(complaint, trees));
   }
-  if (metric.name != name || options.normalize || options.shared_taxa || !options.pendants) {
+  if (find_metric(metric.name).space != find_metric(name).space || options.normalize ||
+      options.shared_taxa || !options.pendants) {
     throw InputError(fmt::format(
         "{} is for -m {}, without --normalize, --shared-taxa or --no-pendants", what, name));
   }
@@ -108,7 +110,7 @@ TreeSet simulate_mallows(const TreeSet& centre, const MetricChoice& metric, doub
         fmt::format("the centre is one tree, and not {}; take one with 'treeatlas extract'",
                     centre.size()));
   }
-  const bool projective = metric.name == "projective";
+  const bool projective = find_metric(metric.name).space == Metric::Space::kProjective;
   const Index leaves = checked_clades(centre, metric, projective ? "projective" : "bhv",
                                       "the Mallows model", context)
                            .front()

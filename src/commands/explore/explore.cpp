@@ -85,9 +85,7 @@ CrossCheck cross_check(const Exploration& result, Points points, const Context& 
   // It is only a second opinion, and so has less time.
   const SampleOptions effort{.exact = result.options.sample.exact,
                              .most_seconds = result.options.sample.most_seconds / 4};
-  const std::string& name = result.options.metric.name;
-  CrossCheck check{.metric = name == "quartet" ? "cid" : "quartet"};
-  if (find_metric(name).unlabelled) check.metric = name == "ranked" ? "genealogy" : "ranked";
+  CrossCheck check{.metric = std::string(find_metric(result.options.metric.name).second_opinion)};
   const MetricOptions& main = result.options.metric.options;
   points.metric = {check.metric,
                    {.rooted = main.rooted,

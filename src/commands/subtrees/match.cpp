@@ -114,7 +114,8 @@ Table match_table(const std::vector<MatchRow>& rows, const TreeSet& whole,
   table.add_each("mean", rows, &MatchRow::mean);
   table.add_each("labelled", rows, &MatchRow::labelled);
   if (unlabelled) table.add_each("unlabelled", rows, &MatchRow::unlabelled);
-  if (metric.name != "bhv" || metric.options.normalize || !metric.options.pendants) return table;
+  const bool is_bhv = find_metric(metric.name).space == Metric::Space::kBhv;
+  if (!is_bhv || metric.options.normalize || !metric.options.pendants) return table;
   table.add_each("merged", rows, &MatchRow::merged);
   table.add_each("bound", rows,
                  [&](const MatchRow& row) { return std::sqrt(row.merged) * distance(row); });

@@ -48,7 +48,8 @@ Means means_of(const Clouds& clouds, const Context& context) {
 class Curves {
  public:
   Curves(MetricChoice metric, std::size_t steps) : metric_(std::move(metric)), steps_(steps) {
-    if (metric_.name != "bhv") throw InputError("curves of geodesics are for -m bhv");
+    if (find_metric(metric_.name).space != Metric::Space::kBhv)
+      throw InputError("curves of geodesics are for -m bhv");
   }
 
   /// Adds the curve through the `corners`, which are at these `windows`.

@@ -36,7 +36,7 @@ void find_ranked_mean(Summary& summary, const TreeSet& trees, const MetricChoice
     throw InputError("a mean takes none of --l1, --pairwise and --normalize; use --method medoid");
   const RankedMean found =
       ranked_mean(ranked_sample(trees, choice.options.reading, context.quiet()),
-                  {.with_times = choice.name == "genealogy",
+                  {.with_times = find_metric(choice.name).with_times,
                    .annealing = {.seed = choice.options.reading.seed}},
                   context);
   summary.tree = ranked::to_tree_set(std::span(found.mean.trees).first(1));
