@@ -1,29 +1,35 @@
-"""Write a C++ file that defines treeatlas::assets::NAME as the joined text of some files."""
+"""Write the C++ file that defines treeatlas::embedded_file, which src/present/page.hpp declares."""
 
 import argparse
 import base64
 import gzip
 from pathlib import Path
 
-TEMPLATE = """#include <string_view>
-namespace treeatlas::assets {{
+TEMPLATE = """#include <map>
+#include <string_view>
+namespace treeatlas {{
 using namespace std::string_view_literals;
-extern const std::string_view {name} = R"asset({text})asset"sv;
+std::string_view embedded_file(std::string_view path) {{
+  static const std::map<std::string_view, std::string_view> files{{{entries}}};
+  return files.at(path);
+}}
 }}
 """
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("name")
     parser.add_argument("output", type=Path)
+    parser.add_argument("plotly", type=Path, help='named "plotly", gzipped and in base 64')
+    parser.add_argument("root", type=Path, help="the other files are named by their paths from it")
     parser.add_argument("files", type=Path, nargs="+")
-    parser.add_argument("--gzip", action="store_true", help="gzip the text and encode in base 64")
     args = parser.parse_args()
-    data = b"\n".join(path.read_bytes() for path in args.files)
-    if args.gzip:
-        data = base64.b64encode(gzip.compress(data, mtime=0))
-    args.output.write_text(TEMPLATE.format(name=args.name, text=data.decode()), encoding="utf-8")
+    texts = {path.relative_to(args.root).as_posix(): path.read_bytes() for path in args.files}
+    texts["plotly"] = base64.b64encode(gzip.compress(args.plotly.read_bytes(), mtime=0))
+    entries = ",\n".join(
+        f'{{"{name}", R"asset({text.decode()})asset"sv}}' for name, text in texts.items()
+    )
+    args.output.write_text(TEMPLATE.format(entries=entries), encoding="utf-8")
 
 
 if __name__ == "__main__":

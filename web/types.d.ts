@@ -115,36 +115,3 @@ interface MarkerGroup {
 }
 interface Panel { x: Axis; y: Axis; axes: { xaxis?: string; yaxis?: string }; isFirst: boolean }
 interface View { panels: Panel[]; quality: string; layout: Record<string, unknown> }
-
-interface Classification {
-  groups: string[];
-  view: { regions?: (number | null)[][] };
-  confusion: number[][];
-  predictions: { tree: string[]; predicted: string[]; vote_share: number[] };
-}
-
-interface JudgedTree {
-  parent: (number | null)[];
-  taxon: string[];
-  chance_wrong: (number | null)[];
-  height: number[];
-  height_low: number[];
-  height_high: number[];
-}
-
-interface ReliabilityTables {
-  topology: { mu: number[]; p_wrong: number[] };
-  differences: { symmetric_difference: number[]; share: number[] };
-  two_leaves: { error: number[]; density: number[] };
-  three_leaves: { cherry_error: number[]; root_error: number[]; approximate_density: number[] };
-  tree?: JudgedTree;
-}
-
-interface Line { name: string; x: (number | null)[]; y: (number | null)[] }
-interface RankedSample {
-  trees: Line;
-  mean: Line;
-  hull: Line;
-  signed_distances: number[];
-  drawings: Line[];
-}

@@ -4,7 +4,6 @@
 #include <memory>
 #include <utility>
 
-#include "commands/pages.hpp"
 #include "treeatlas/commands/command.hpp"
 
 namespace treeatlas::commands {

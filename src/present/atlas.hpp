@@ -1,13 +1,13 @@
 #pragma once
 
-// What the page of explore, converge or compare is made from.
+// An atlas is a page that has a map with the trees beside it; see docs/report.md.
 
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "present/page.hpp"
 #include "treeatlas/points/scored_map.hpp"
-#include "treeatlas/present/figures.hpp"
 #include "treeatlas/structure/contrast.hpp"
 
 namespace treeatlas {
@@ -46,12 +46,12 @@ struct Atlas {
   std::vector<Figure> figures;
 };
 
-Atlas atlas_of(const Exploration& result);
-Atlas atlas_of(const Convergence& result);
-Atlas atlas_of(const Comparison& result);
+/// For the remark of an atlas that shows only some of `all` the trees, because they were sampled.
+std::string on_trees_shown(const Atlas& atlas, const TreeSet& all);
 
 /// As JSON, deflated and in base 64; web/types.d.ts has its form.
 std::string packed(const Atlas& atlas);
-std::string packed(const std::vector<Figure>& figures);
+/// `methods` is a paragraph for a paper's methods section.
+std::string to_html(Page page, const Atlas& atlas, std::string_view methods);
 
 }  // namespace treeatlas

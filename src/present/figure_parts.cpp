@@ -147,4 +147,22 @@ std::vector<View::Place> places_in(const View& view, std::span<const Index> grou
   return places;
 }
 
+Figure group_map(const View& view, const Cohort& cohort, std::span<const Index> shown) {
+  Figure figure = empty_view(view);
+  const std::vector<View::Place> places = places_in(view, cohort.groups, cohort.group_names.size());
+  for (Index group = 0; group < cohort.group_names.size(); ++group) {
+    Series series{cohort.group_names[group], Kind::kPoints, static_cast<int>(group + 1)};
+    for (const Index tree : shown) {
+      if (cohort.groups[tree] != group) continue;
+      series.add(places[tree][0], places[tree][1]);
+      series.labels.push_back(cohort.trees.info(tree).name);
+    }
+    give_sizes(series, shown.size());
+    figure.series.push_back(std::move(series));
+  }
+  if (shown.size() < places.size())
+    figure.caption += fmt::format(" It shows {} of the {} trees.", shown.size(), places.size());
+  return figure;
+}
+
 }  // namespace treeatlas

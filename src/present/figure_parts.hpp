@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "treeatlas/load/cohort.hpp"
 #include "treeatlas/points/scored_map.hpp"
 #include "treeatlas/points/view.hpp"
 #include "treeatlas/present/figures.hpp"
@@ -33,5 +34,8 @@ Figure empty_view(const View& view);
 /// Where each tree is drawn. On the spokes, each group has a lane of its own to the side.
 std::vector<View::Place> places_in(const View& view, std::span<const Index> groups,
                                    std::size_t group_count);
+
+/// The view with the `shown` trees on it, in a colour for each group.
+Figure group_map(const View& view, const Cohort& cohort, std::span<const Index> shown);
 
 }  // namespace treeatlas

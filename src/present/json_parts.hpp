@@ -1,5 +1,7 @@
 #pragma once
 
+// What the JSON of every command is made from. A number that is NA is written as null.
+
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -10,33 +12,14 @@ namespace treeatlas {
 
 using Json = nlohmann::ordered_json;
 
-inline std::string one_line(const Json& value) {
-  // Paths and arguments need not be UTF-8.
-  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-/// A key to a line, down to the second level.
-inline std::string text_of(const Json& document) {
-  const auto lines = [](const Json& object, const std::string& indent, const auto& text_of_value) {
-    std::string text = "{";
-    for (const auto& [key, value] : object.items()) {
-      text += (text.size() > 1 ? ",\n  " : "\n  ") + indent + one_line(key) + ": " +
-              text_of_value(value);
-    }
-    return text + "\n" + indent + "}";
-  };
-  const auto member = [&](const Json& value) {
-    return value.is_object() ? lines(value, "  ", one_line) : one_line(value);
-  };
-  return lines(document, "", member) + "\n";
-}
-
-inline Json document(const Provenance& provenance) {
-  return {{"format_version", kJsonFormatVersion},
-          {"version", version()},
-          {"command", provenance.command},
-          {"seed", provenance.seed}};
-}
+/// The keys that every document starts with: the versions, the command and the seed.
+Json document(const Provenance& provenance);
+/// The same, followed by the metric, if there is one, and the caveats.
+Json measured_document(const Provenance& provenance, const std::optional<MetricChoice>& metric,
+                       const std::vector<std::string>& caveats);
+void add_metric(Json& json, const MetricChoice& metric);
+/// The text of a document, with a key to a line down to the second level.
+std::string text_of(const Json& document);
 
 template <typename Range, typename Convert>
 Json array_of(const Range& items, const Convert& convert) {
@@ -50,53 +33,14 @@ Json or_null(bool known, const T& value) {
   return known ? Json(value) : Json();
 }
 
-inline void add_metric(Json& json, const MetricChoice& metric) {
-  json["metric"] = metric.name;
-  json["rooted"] = metric.options.rooted;
-  json["normalize"] = metric.options.normalize;
-  json["shared_taxa"] = metric.options.shared_taxa;
-  json["lengths"] = metric.options.lengths;
-  json["lambda"] = metric.options.lambda;
-  json["pendants"] = metric.options.pendants;
-  json["l1"] = metric.options.l1;
-  json["pairwise"] = metric.options.pairwise;
-  json["subsample_leaves"] =
-      or_null(metric.options.reading.subsample_leaves > 0, metric.options.reading.subsample_leaves);
-}
-
-inline Json measured_document(const Provenance& provenance,
-                              const std::optional<MetricChoice>& metric,
-                              const std::vector<std::string>& caveats) {
-  Json json = document(provenance);
-  if (metric) add_metric(json, *metric);
-  json["caveats"] = caveats;
-  return json;
-}
-
-inline Json json_of_run(const Run& run) {
-  return {{"name", run.name},
-          {"file", run.file},
-          {"format", run.format},
-          {"sampler", or_null(!run.sampler.empty(), run.sampler)},
-          {"trees_read", run.trees_read},
-          {"burnin", run.burnin}};
-}
-
-inline Json json_of_number(double value) {
-  constexpr double kLargestExact = 0x1p53;
-  const bool is_whole = value == std::floor(value) && std::abs(value) < kLargestExact;
-  return is_whole ? Json(static_cast<std::int64_t>(value)) : Json(value);
-}
-
-inline Json json_of_column(const Table::Column& column) {
-  if (const auto* const texts = std::get_if<Table::Texts>(&column.cells)) return *texts;
-  return array_of(std::get<Table::Numbers>(column.cells), json_of_number);
-}
-
-inline Json json_of_table(const Table& table) {
-  Json json = Json::object();
-  for (const Table::Column& column : table.columns()) json[column.name] = json_of_column(column);
-  return json;
-}
+Json json_of_run(const Run& run);
+/// A whole number is written without a decimal point.
+Json json_of_number(double value);
+/// An array for each row.
+Json json_of_rows(const Matrix& matrix);
+Json json_of_column(const Table::Column& column);
+/// An object with an array for each column.
+Json json_of_table(const Table& table);
+Json json_of_newicks(const TreeSet& trees);
 
 }  // namespace treeatlas

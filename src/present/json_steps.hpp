@@ -1,8 +1,12 @@
 #pragma once
 
+// The JSON of the steps that several commands take.
+
 #include "present/json_parts.hpp"
+#include "treeatlas/load/cohort.hpp"
 #include "treeatlas/points/points.hpp"
 #include "treeatlas/points/scored_map.hpp"
+#include "treeatlas/points/view.hpp"
 #include "treeatlas/structure/structure.hpp"
 
 namespace treeatlas {
@@ -15,5 +19,8 @@ void add_map_findings(Json& json, const ScoredMap& map);
 
 /// With the errors of the `map`, if there is one. Null for the exact route.
 Json json_of_sampling(const std::optional<Sampling>& sampling, const ScoredMap* map);
+
+void add_cohort(Json& json, const Cohort& cohort);
+Json json_of_view(const View& view);
 
 }  // namespace treeatlas

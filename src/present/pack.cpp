@@ -1,5 +1,6 @@
 #include <algorithm>
-#include <boost/beast/core/detail/base64.hpp>
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
 #include <boost/iostreams/device/back_inserter.hpp>
 #include <boost/iostreams/filter/zlib.hpp>
 #include <cmath>
@@ -25,11 +26,11 @@ std::string deflated(const std::string& text) {
 }
 
 std::string pack(const Json& json) {
-  namespace base64 = boost::beast::detail::base64;
+  namespace iterators = boost::archive::iterators;
+  using Base64 = iterators::base64_from_binary<iterators::transform_width<const char*, 6, 8>>;
   const std::string bytes = deflated(json.dump(-1, ' ', false, Json::error_handler_t::replace));
-  std::string text(base64::encoded_size(bytes.size()), '\0');
-  base64::encode(text.data(), bytes.data(), bytes.size());
-  return text;
+  std::string text(Base64(bytes.data()), Base64(bytes.data() + bytes.size()));
+  return text.append((4 - text.size() % 4) % 4, '=');
 }
 
 double rounded(double value, int digits) {

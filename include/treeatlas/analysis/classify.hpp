@@ -11,6 +11,8 @@
 #include "treeatlas/load/cohort.hpp"
 #include "treeatlas/points/points.hpp"
 #include "treeatlas/points/view.hpp"
+#include "treeatlas/present/figures.hpp"
+#include "treeatlas/present/json.hpp"
 #include "treeatlas/stats/nearest_neighbours.hpp"
 
 namespace treeatlas {
@@ -74,5 +76,11 @@ Classification classify(const TreeSet& trees, std::size_t known,
 std::vector<std::string> verdict(const Classification& result);
 /// "confusion", "trees" and "predictions".
 std::vector<NamedTable> tables(const Classification& result);
+
+std::string to_json(const Classification& result, const Provenance& provenance);
+/// These two need `ClassifyOptions::draw`.
+std::vector<Figure> figures(const Classification& result);
+/// The groups on the triangle, the spokes or a map, and the confusion table.
+std::string to_html(const Classification& result, const Provenance& provenance);
 
 }  // namespace treeatlas

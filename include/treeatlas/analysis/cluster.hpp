@@ -7,6 +7,7 @@
 
 #include "treeatlas/base/table.hpp"
 #include "treeatlas/points/points.hpp"
+#include "treeatlas/present/json.hpp"
 #include "treeatlas/stats/cluster_search.hpp"
 #include "treeatlas/structure/structure.hpp"
 
@@ -53,5 +54,7 @@ Clustering cluster(Points points, const ClusterOptions& options,
 
 /// A row for each trial.
 Table trial_table(std::span<const ClusterTrial> trials);
+
+std::string to_json(const Clustering& result, const Provenance& provenance);
 
 }  // namespace treeatlas

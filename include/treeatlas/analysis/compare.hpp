@@ -10,6 +10,8 @@
 #include "treeatlas/load/cohort.hpp"
 #include "treeatlas/points/points.hpp"
 #include "treeatlas/points/view.hpp"
+#include "treeatlas/present/figures.hpp"
+#include "treeatlas/present/json.hpp"
 #include "treeatlas/stats/centre_bootstrap.hpp"
 #include "treeatlas/stats/distance_distributions.hpp"
 #include "treeatlas/structure/contrast.hpp"
@@ -85,5 +87,10 @@ std::vector<std::pair<std::string, TestResult>> named_tests(const Comparison& re
 std::vector<std::string> verdict(const Comparison& result);
 /// "groups", "pairs", "tests", "bootstrap", "trees", "clades" and, if asked for, "distributions".
 std::vector<NamedTable> tables(const Comparison& result);
+
+std::string to_json(const Comparison& result, const Provenance& provenance);
+std::vector<Figure> figures(const Comparison& result);
+/// The map with the trees beside it, and the figures; see docs/report.md.
+std::string to_html(const Comparison& result, const Provenance& provenance);
 
 }  // namespace treeatlas

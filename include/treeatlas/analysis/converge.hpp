@@ -10,6 +10,7 @@
 #include "treeatlas/load/chains.hpp"
 #include "treeatlas/points/points.hpp"
 #include "treeatlas/points/scored_map.hpp"
+#include "treeatlas/present/figures.hpp"
 #include "treeatlas/present/json.hpp"
 #include "treeatlas/structure/contrast.hpp"
 
@@ -125,5 +126,8 @@ std::vector<std::string> verdict(const Convergence& result);
 std::vector<NamedTable> tables(const Convergence& result);
 
 std::string to_json(const Convergence& result, const Provenance& provenance);
+std::vector<Figure> figures(const Convergence& result);
+/// The map with the trees beside it, and the figures; see docs/report.md.
+std::string to_html(const Convergence& result, const Provenance& provenance);
 
 }  // namespace treeatlas

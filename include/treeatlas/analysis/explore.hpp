@@ -13,6 +13,8 @@
 #include "treeatlas/load/covariates.hpp"
 #include "treeatlas/points/points.hpp"
 #include "treeatlas/points/scored_map.hpp"
+#include "treeatlas/present/figures.hpp"
+#include "treeatlas/present/json.hpp"
 #include "treeatlas/stats/cluster_search.hpp"
 #include "treeatlas/stats/outliers.hpp"
 #include "treeatlas/structure/contrast.hpp"
@@ -138,5 +140,10 @@ TreeGroups cluster_groups(const Exploration& result);
 
 /// The consensus of each cluster, named "cluster_1" and so on.
 TreeSet consensus_trees(const Exploration& result);
+
+std::string to_json(const Exploration& result, const Provenance& provenance);
+std::vector<Figure> figures(const Exploration& result);
+/// The map with the trees beside it, and the figures; see docs/report.md.
+std::string to_html(const Exploration& result, const Provenance& provenance);
 
 }  // namespace treeatlas

@@ -10,6 +10,8 @@
 
 namespace treeatlas {
 
+struct Provenance;
+
 /// What is in a set of trees.
 struct Inventory {
   std::size_t trees = 0;
@@ -41,5 +43,7 @@ std::string ask_about_spelling(std::string_view rare, std::string_view common);
 
 /// "a (12), b (7) and 3 more": the taxa that some trees lack, the most often missing first.
 std::string list_missing_taxa(const Inventory& inventory, std::size_t most);
+
+std::string to_json(const Inventory& inventory, const Provenance& provenance);
 
 }  // namespace treeatlas

@@ -7,6 +7,7 @@
 #include "treeatlas/load/covariates.hpp"
 #include "treeatlas/points/points.hpp"
 #include "treeatlas/points/scored_map.hpp"
+#include "treeatlas/present/json.hpp"
 #include "treeatlas/stats/embeddings.hpp"
 
 namespace treeatlas {
@@ -32,5 +33,7 @@ struct Mapping {
 
 Mapping map_points(const Points& points, const MapOptions& options,
                    const Context& context = default_context());
+
+std::string to_json(const Mapping& result, const Provenance& provenance);
 
 }  // namespace treeatlas

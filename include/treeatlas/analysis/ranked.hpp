@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "treeatlas/base/table.hpp"
+#include "treeatlas/present/json.hpp"
 #include "treeatlas/ranked/mean.hpp"
 #include "treeatlas/ranked/models.hpp"
 
@@ -153,5 +154,12 @@ RankedPicture ranked_picture(const RankedSample& sample, const ranked::MeanOptio
                              double level, const Context& context = default_context());
 inline std::vector<std::string> verdict(const RankedPicture& result) { return result.verdict; }
 inline std::vector<NamedTable> tables(const RankedPicture& /*result*/) { return {}; }
+
+std::string to_json(const RankedMean& result, const Provenance& provenance);
+std::string to_json(const RankedBall& result, const Provenance& provenance);
+std::string to_json(const RankedTest& result, const Provenance& provenance);
+std::string to_json(const RankedPicture& result, const Provenance& provenance);
+/// The samples on a map with their means and hulls, their signed distances, and their trees.
+std::string to_html(const RankedPicture& result, const Provenance& provenance);
 
 }  // namespace treeatlas

@@ -92,5 +92,7 @@ std::vector<std::string> verdict(const Reliability& result);
 /// and tree.
 std::vector<NamedTable> tables(const Reliability& result);
 std::string to_json(const Reliability& result, const Provenance& provenance);
+/// The tree with its doubtful clades, and the errors to expect. The result must have its `plots`.
+std::string to_html(const Reliability& result, const Provenance& provenance);
 
 }  // namespace treeatlas

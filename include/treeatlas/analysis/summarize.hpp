@@ -10,6 +10,7 @@
 #include "treeatlas/analysis/input.hpp"
 #include "treeatlas/analysis/tree_distances.hpp"
 #include "treeatlas/base/random.hpp"
+#include "treeatlas/present/json.hpp"
 
 namespace treeatlas {
 
@@ -96,5 +97,7 @@ Summary summarize(const TreeInput& input, const SummaryOptions& options = {},
 
 /// The trees with their labels and lengths but no comments, for Newick.
 TreeSet plain_trees(const Summary& summary);
+
+std::string to_json(const Summary& result, const Provenance& provenance);
 
 }  // namespace treeatlas

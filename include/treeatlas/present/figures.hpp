@@ -10,11 +10,6 @@
 
 namespace treeatlas {
 
-struct Classification;
-struct Comparison;
-struct Convergence;
-struct Exploration;
-
 /// Okabe and Ito's colours, which colour-blind readers can tell apart. Past the last they repeat,
 /// with other symbols.
 inline constexpr std::array<std::string_view, 6> kPalette{"#0072b2", "#e69f00", "#009e73",
@@ -53,7 +48,7 @@ struct Figure {
     bool above = false;
   };
 
-  /// For its file.
+  /// For its file. The name of a map starts with "map".
   std::string name;
   std::string title;
   std::string caption;
@@ -64,12 +59,6 @@ struct Figure {
   std::vector<Series> series;
   std::vector<Note> notes;
 };
-
-/// The maps come first, with names that start with "map".
-std::vector<Figure> figures(const Exploration& result);
-std::vector<Figure> figures(const Convergence& result);
-std::vector<Figure> figures(const Comparison& result);
-std::vector<Figure> figures(const Classification& result);
 
 std::string to_svg(const Figure& figure);
 

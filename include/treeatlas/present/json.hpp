@@ -10,18 +10,6 @@
 
 namespace treeatlas {
 
-struct Classification;
-struct Clustering;
-struct Comparison;
-struct Exploration;
-struct Inventory;
-struct Mapping;
-struct RankedBall;
-struct RankedMean;
-struct RankedPicture;
-struct RankedTest;
-struct Summary;
-
 /// Raised when a key is removed or changes its meaning.
 inline constexpr int kJsonFormatVersion = 1;
 
@@ -31,17 +19,6 @@ struct Provenance {
   std::uint64_t seed = kDefaultSeed;
 };
 
-std::string to_json(const Inventory& inventory, const Provenance& provenance);
-std::string to_json(const Exploration& result, const Provenance& provenance);
-std::string to_json(const Comparison& result, const Provenance& provenance);
-std::string to_json(const Classification& result, const Provenance& provenance);
-std::string to_json(const Summary& result, const Provenance& provenance);
-std::string to_json(const Clustering& result, const Provenance& provenance);
-std::string to_json(const Mapping& result, const Provenance& provenance);
-std::string to_json(const RankedMean& result, const Provenance& provenance);
-std::string to_json(const RankedBall& result, const Provenance& provenance);
-std::string to_json(const RankedTest& result, const Provenance& provenance);
-std::string to_json(const RankedPicture& result, const Provenance& provenance);
 std::string to_json(const TreeSet& trees, const Provenance& provenance);
 
 /// The table goes under its name, as an array for each column.

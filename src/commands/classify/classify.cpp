@@ -1,7 +1,5 @@
 #include "treeatlas/analysis/classify.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -74,24 +72,6 @@ Matrix regions_of(const Classification& result, std::span<const Index> voters,
   return regions;
 }
 
-std::string on_sample(const Classification& result) {
-  if (!result.sampling) return {};
-  const std::string why = why_sampled(*result.sampling);
-  const std::size_t trees = result.cohort.trees.size();
-  if (result.voters == trees && result.shortlist == 0)
-    return why + " the distances were streamed. Every tree may be a neighbour, as without that.";
-  return fmt::format(
-      "{} each tree's neighbours are sought among {}{} trees. The accuracy is of that vote, on "
-      "every tree (standard error {:.2g} points); --exact may raise it.",
-      why,
-      result.shortlist > 0
-          ? fmt::format("its {} nearest under {}, of ", result.shortlist, result.guide)
-          : "",
-      result.voters == trees ? fmt::format("all {}", trees)
-                             : fmt::format("{} of the {}", result.voters, trees),
-      100 * result.accuracy_error);
-}
-
 }  // namespace
 
 Classification classify(const TreeSet& trees, std::size_t known, const ClassifyOptions& options,
@@ -139,46 +119,6 @@ Classification classify(const TreeSet& trees, std::size_t known, const ClassifyO
   }
   result.sampling = points.sampling;
   return result;
-}
-
-std::vector<std::string> verdict(const Classification& result) {
-  const std::string& unit = result.cohort.options.unit;
-  std::vector<std::string> lines{
-      fmt::format("{} in {} groups, each named by its {} under {}, in {} folds{}.",
-                  counted(result.cohort.trees.size(), "tree"), result.cohort.group_names.size(),
-                  counted(result.options.voting.neighbours, "nearest neighbour"),
-                  result.options.metric.name, result.folds,
-                  unit.empty() ? "" : " that never split a " + unit),
-      fmt::format("Held-out trees are named rightly {} of the time ({} on average over the "
-                  "groups); always naming the largest group gives {}.",
-                  percent(result.accuracy), percent(result.balanced_accuracy),
-                  percent(result.baseline))};
-  lines.push_back(on_chance(result.accuracy, result.baseline, result.units, "trees"));
-  if (result.sampling)
-    lines.insert(lines.end(), {on_sample(result), on_placing(*result.sampling, false)});
-  for (const std::string& caveat : result.caveats) lines.push_back(as_sentence(caveat));
-  std::erase(lines, "");
-  return lines;
-}
-
-std::vector<NamedTable> tables(const Classification& result) {
-  const std::vector<std::string>& names = result.cohort.group_names;
-  Table confusion;
-  confusion.add("true\\predicted", names);
-  for (std::size_t col = 0; col < names.size(); ++col) {
-    confusion.add(names[col], names.size(),
-                  [&](std::size_t row) { return result.confusion(row, col); });
-  }
-  Table trees;
-  trees.add("tree", result.cohort.trees.names());
-  trees.add("group", pick(names, result.cohort.groups));
-  add_votes(trees, result.cohort, result.held_out);
-  Table predictions;
-  predictions.add("tree", result.new_names);
-  add_votes(predictions, result.cohort, result.predictions);
-  if (result.options.draw) add_places(trees, result.view.trees);
-  if (!result.view.extras.empty()) add_places(predictions, result.view.extras);
-  return {{"confusion", confusion}, {"trees", trees}, {"predictions", predictions}};
 }
 
 }  // namespace treeatlas

@@ -1,5 +1,8 @@
+// The tables and the JSON of `compare`.
+
 #include <cmath>
 
+#include "present/json_steps.hpp"
 #include "treeatlas/analysis/compare.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
@@ -116,6 +119,46 @@ std::vector<NamedTable> tables(const Comparison& result) {
       {"trees", tree_table(result)},   {"clades", clade_table(result.clades)}};
   if (result.options.distributions) all.push_back({"distributions", distribution_table(result)});
   return all;
+}
+
+std::string to_json(const Comparison& result, const Provenance& provenance) {
+  const std::vector<std::string>& names = result.cohort.group_names;
+  Json json = measured_document(provenance, result.options.metric, result.caveats);
+  json["verdict"] = verdict(result);
+  add_cohort(json, result.cohort);
+  json["centres"] = result.has_means ? "means" : "medoids";
+  json["centroid_distance"] = result.farthest_pair().distance;
+  json["interval"] = result.farthest_pair().interval;
+  json["level"] = result.options.level;
+  json["replicates"] = result.options.bootstrap.replicates;
+  json["subsample"] =
+      or_null(result.options.bootstrap.subsample > 0, result.options.bootstrap.subsample);
+  json["permutations"] = result.options.permutations;
+  json["p_value"] = result.tests.location.p_value;
+  json["r_squared"] = result.tests.r_squared;
+  for (const auto& [name, test] : named_tests(result))
+    json["tests"][name] = {{"statistic", test.statistic}, {"p_value", test.p_value}};
+  json["groups"] = array_of(all_indices(names.size()), [&](Index i) {
+    const GroupSummary& group = result.groups[i];
+    return Json{{"name", names[i]},
+                {"trees", group.trees},
+                {"units", group.units},
+                {"variance", group.variance},
+                {"variance_error", group.variance_error},
+                {"within_interval", group.within},
+                {"newick", to_newick(group.centre, result.cohort.trees.taxa())}};
+  });
+  json["pairs"] = array_of(result.pairs, [&](const GroupPair& pair) {
+    return Json{{"groups", Json::array({names[pair.first], names[pair.second]})},
+                {"centroid_distance", pair.distance},
+                {"interval", pair.interval}};
+  });
+  json["chains"] = array_of(result.dependence.chains, [](const Dependence::Chain& chain) {
+    return Json{{"run", chain.run}, {"trees", chain.trees}, {"lag", chain.lag}};
+  });
+  json["view"] = json_of_view(result.view);
+  json["sample"] = json_of_sampling(result.sampling, result.view.map ? &*result.view.map : nullptr);
+  return text_of(json);
 }
 
 }  // namespace treeatlas

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "present/json_steps.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
@@ -43,6 +44,27 @@ Mapping map_points(const Points& points, const MapOptions& options, const Contex
                                 [&](Index point) { return fit.axes(axis, point); });
   }
   return result;
+}
+
+std::string to_json(const Mapping& result, const Provenance& provenance) {
+  const MapScore& score = result.map.scores.back();
+  Json json = measured_document(provenance, result.metric, result.caveats);
+  json["method"] = name_of(result.map.request.method);
+  json["dimensions"] = score.dimensions;
+  json["stress"] = result.map.fits.back().stress;
+  json["trustworthiness"] = score.trustworthiness;
+  json["continuity"] = score.continuity;
+  json["correlation"] = score.correlation;
+  json["kendall"] = score.kendall;
+  json["tree_extension"] = score.tree_extension;
+  json["distortion"] = result.stretch.distortion();
+  json["least_ratio"] = result.stretch.least;
+  json["most_ratio"] = result.stretch.most;
+  json["landmarks"] = result.landmarks;
+  add_map_findings(json, result.map);
+  json["quality"] = json_of_table(quality_table(result.map));
+  json["coordinates"] = json_of_table(result.coordinates);
+  return text_of(json);
 }
 
 }  // namespace treeatlas

@@ -1,8 +1,8 @@
-// The JSON of the workflows on ranked trees.
+// The JSON and the page of the workflows on ranked trees.
 
 #include "present/json_parts.hpp"
+#include "present/page.hpp"
 #include "treeatlas/analysis/ranked.hpp"
-#include "treeatlas/io/write_trees.hpp"
 
 namespace treeatlas {
 namespace {
@@ -21,7 +21,6 @@ Json json_of_line(const RankedPicture::Line& line) {
 
 std::string to_json(const RankedMean& result, const Provenance& provenance) {
   const ranked::Mean& mean = result.mean;
-  const TreeSet trees = ranked::to_tree_set(mean.trees);
   Json json = document(provenance);
   json["metric"] = result.with_times ? "genealogy" : "ranked";
   json["leaves"] = mean.trees.front().leaf_count();
@@ -31,8 +30,7 @@ std::string to_json(const RankedMean& result, const Provenance& provenance) {
   json["scope"] = or_null(!mean.scope.empty(), mean.scope);
   json["codes"] = array_of(mean.trees, &ranked::Genealogy::code);
   json["times"] = or_null(result.with_times, array_of(mean.trees, &ranked::Genealogy::times));
-  json["newick"] =
-      array_of(trees.trees(), [&](const Tree& tree) { return to_newick(tree, trees.taxa()); });
+  json["newick"] = json_of_newicks(ranked::to_tree_set(mean.trees));
   json["variance"] = mean.variance;
   json["entropy"] = result.entropy;
   json["medoid"] = or_null(!result.medoid.empty(), result.medoid);
@@ -79,6 +77,12 @@ std::string to_json(const RankedPicture& result, const Provenance& provenance) {
                 {"drawings", array_of(sample.drawings, json_of_line)}};
   });
   return text_of(json);
+}
+
+std::string to_html(const RankedPicture& result, const Provenance& provenance) {
+  return to_html({"What shape do these trees take?", verdict(result), to_json(result, provenance)},
+                 embedded_file("src/commands/ranked/page.html"),
+                 embedded_file("src/commands/ranked/page.js"));
 }
 
 }  // namespace treeatlas

@@ -1,31 +1,12 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "present/figure_parts.hpp"
-#include "treeatlas/analysis/classify.hpp"
 #include "treeatlas/analysis/compare.hpp"
 
 namespace treeatlas {
 namespace {
-
-Figure group_map(const View& view, const Cohort& cohort, std::span<const Index> shown) {
-  Figure figure = empty_view(view);
-  const std::vector<View::Place> places = places_in(view, cohort.groups, cohort.group_names.size());
-  for (Index group = 0; group < cohort.group_names.size(); ++group) {
-    Series series{cohort.group_names[group], Kind::kPoints, static_cast<int>(group + 1)};
-    for (const Index tree : shown) {
-      if (cohort.groups[tree] != group) continue;
-      series.add(places[tree][0], places[tree][1]);
-      series.labels.push_back(cohort.trees.info(tree).name);
-    }
-    give_sizes(series, shown.size());
-    figure.series.push_back(std::move(series));
-  }
-  if (shown.size() < places.size())
-    figure.caption += fmt::format(" It shows {} of the {} trees.", shown.size(), places.size());
-  return figure;
-}
 
 Series steps(std::string name, int colour, double from, double width,
              std::span<const double> heights) {
@@ -103,30 +84,6 @@ std::vector<Figure> figures(const Comparison& result) {
   }
   if (result.view.map) add_diagnostics(all, *result.view.map);
   return all;
-}
-
-std::vector<Figure> figures(const Classification& result) {
-  const TreeSet& trees = result.cohort.trees;
-  Figure figure = group_map(
-      result.view, result.cohort,
-      result.sampling ? trees_to_show(trees, result.sampling->points) : all_indices(trees.size()));
-  const Table predictions = tables(result)[2].table;
-  const auto column = [&](std::string_view name) {
-    return std::ranges::find(predictions.columns(), name, &Table::Column::name);
-  };
-  if (predictions.rows() > 0 && column("x") != predictions.columns().end()) {
-    figure.series.push_back(
-        {"new trees", Kind::kCrosses, Series::kInk, 1, std::get<Table::Numbers>(column("x")->cells),
-         std::get<Table::Numbers>(column("y")->cells),
-         std::get<Table::Texts>(column("tree")->cells), std::vector(predictions.rows(), 9.0)});
-  }
-  if (result.regions.rows() > 0) {
-    figure.caption +=
-        " Shading shows what the nearest trees in this picture would vote, which is the vote under "
-        "the projective "
-        "distance; with one neighbour it is the Voronoi diagram.";
-  }
-  return {std::move(figure)};
 }
 
 }  // namespace treeatlas

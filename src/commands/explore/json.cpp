@@ -1,6 +1,3 @@
-#include "treeatlas/present/json.hpp"
-
-#include "present/json_parts.hpp"
 #include "present/json_steps.hpp"
 #include "treeatlas/analysis/explore.hpp"
 #include "treeatlas/io/write_trees.hpp"
@@ -73,26 +70,6 @@ Json json_of_missing(const MissingTaxa& missing, const Taxa& taxa) {
 
 }  // namespace
 
-std::string to_json(const Inventory& inventory, const Provenance& provenance) {
-  Json json = document(provenance);
-  json["trees"] = inventory.trees;
-  json["taxa"] = inventory.taxa;
-  json["missing_from"] = inventory.missing_from;
-  json["alike_names"] = array_of(inventory.alike_names, [](const auto& names) {
-    return Json::array({names.first, names.second});
-  });
-  json["fewest_leaves"] = inventory.fewest_leaves;
-  json["most_leaves"] = inventory.most_leaves;
-  json["unique_topologies"] = inventory.unique_topologies;
-  json["rooted"] = inventory.rooted;
-  json["with_lengths"] = inventory.with_lengths;
-  json["with_negative_lengths"] = inventory.with_negative_lengths;
-  json["with_polytomies"] = inventory.with_polytomies;
-  json["weighted"] = inventory.weighted;
-  json["runs"] = array_of(inventory.runs, json_of_run);
-  return text_of(json);
-}
-
 std::string to_json(const Exploration& result, const Provenance& provenance) {
   Json json = document(provenance);
   json["verdict"] = verdict(result);
@@ -115,42 +92,6 @@ std::string to_json(const Exploration& result, const Provenance& provenance) {
     json["sample"]["silhouette_error"] = result.silhouette_error;
   }
   return text_of(json);
-}
-
-std::string to_json(const TreeSet& trees, const Provenance& provenance) {
-  Json json = document(provenance);
-  json["names"] = trees.names();
-  json["weights"] =
-      array_of(all_indices(trees.size()), [&](Index tree) { return trees.info(tree).weight; });
-  json["newick"] =
-      array_of(trees.trees(), [&](const Tree& tree) { return to_newick(tree, trees.taxa()); });
-  return text_of(json);
-}
-
-std::string to_json(const NamedTable& table, const MetricChoice& metric,
-                    const Provenance& provenance) {
-  Json json = document(provenance);
-  add_metric(json, metric);
-  json[table.name] = json_of_table(table.table);
-  return text_of(json);
-}
-
-std::string to_json(std::span<const NamedTable> tables) {
-  Json json = Json::object();
-  for (const auto& [name, table] : tables) json[name] = json_of_table(table);
-  return one_line(json);
-}
-
-std::string open_matrix_json(const MetricChoice& metric, const std::string& approximation,
-                             std::span<const std::string> row_names,
-                             std::span<const std::string> col_names, const Provenance& provenance) {
-  Json json = document(provenance);
-  add_metric(json, metric);
-  json["approximation"] = or_null(!approximation.empty(), approximation);
-  json["rows"] = array_of(row_names, std::identity());
-  json["columns"] = array_of(col_names, std::identity());
-  const std::string text = text_of(json);
-  return text.substr(0, text.rfind("\n}")) + ",\n  \"distances\": ";
 }
 
 }  // namespace treeatlas

@@ -1,10 +1,4 @@
-// The JSON of one clustering, and of one map.
-
 #include "present/json_steps.hpp"
-
-#include "treeatlas/analysis/cluster.hpp"
-#include "treeatlas/analysis/map.hpp"
-#include "treeatlas/io/write_trees.hpp"
 
 namespace treeatlas {
 
@@ -54,45 +48,18 @@ Json json_of_sampling(const std::optional<Sampling>& sampling, const ScoredMap* 
           {"continuity_error", map != nullptr ? map->score_in(2).continuity_error : kNA}};
 }
 
-std::string to_json(const Clustering& result, const Provenance& provenance) {
-  const ClusterTrial& best = result.structure.search.trials[result.best];
-  Json json = measured_document(provenance, result.metric, result.caveats);
-  json["method"] = name_of(best.method);
-  json["k"] = result.centre_names.size();
-  json["silhouette"] = best.silhouette;
-  json["structure"] = name_of(result.strength());
-  add_checks(json, result.structure);
-  json["cost"] = best.cost;
-  json["centres"] =
-      !result.centres ? Json() : array_of(result.centres->trees(), [&](const Tree& tree) {
-        return to_newick(tree, result.centres->taxa());
-      });
-  json["centre_names"] = result.centre_names;
-  json["labels"] = json_of_column(result.labels.columns()[1]);
-  json["trials"] = json_of_table(trial_table(result.structure.search.trials));
-  json["agreement"] = json_of_table(result.agreement);
-  return text_of(json);
+void add_cohort(Json& json, const Cohort& cohort) {
+  json["by"] = or_null(!cohort.options.by.empty(), cohort.options.by);
+  json["unit"] = or_null(!cohort.options.unit.empty(), cohort.options.unit);
+  json["trees"] = cohort.trees.size();
+  json["left_out"] = cohort.left_out;
 }
 
-std::string to_json(const Mapping& result, const Provenance& provenance) {
-  const MapScore& score = result.map.scores.back();
-  Json json = measured_document(provenance, result.metric, result.caveats);
-  json["method"] = name_of(result.map.request.method);
-  json["dimensions"] = score.dimensions;
-  json["stress"] = result.map.fits.back().stress;
-  json["trustworthiness"] = score.trustworthiness;
-  json["continuity"] = score.continuity;
-  json["correlation"] = score.correlation;
-  json["kendall"] = score.kendall;
-  json["tree_extension"] = score.tree_extension;
-  json["distortion"] = result.stretch.distortion();
-  json["least_ratio"] = result.stretch.least;
-  json["most_ratio"] = result.stretch.most;
-  json["landmarks"] = result.landmarks;
-  add_map_findings(json, result.map);
-  json["quality"] = json_of_table(quality_table(result.map));
-  json["coordinates"] = json_of_table(result.coordinates);
-  return text_of(json);
+Json json_of_view(const View& view) {
+  Json json{{"kind", name_of(view.kind)}, {"labels", view.labels}};
+  json["trustworthiness"] = view.map ? view.map->score_in(2).trustworthiness : kNA;
+  json["continuity"] = view.map ? view.map->score_in(2).continuity : kNA;
+  return json;
 }
 
 }  // namespace treeatlas

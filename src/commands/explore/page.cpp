@@ -1,0 +1,109 @@
+// The page of `explore`, with its paragraph for a paper's methods section.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "present/atlas.hpp"
+#include "present/figure_parts.hpp"
+#include "present/methods.hpp"
+#include "treeatlas/analysis/explore.hpp"
+#include "treeatlas/base/text.hpp"
+
+namespace treeatlas {
+namespace {
+
+/// Of a large sample, the sampled points and the first outliers are among them.
+std::vector<Index> shown_trees(const Exploration& result) {
+  constexpr std::size_t kMostOutliers = 500;
+  std::vector<Index> shown = all_indices(result.trees.size());
+  if (result.sampling) {
+    shown = result.outlying_trees();
+    shown.resize(std::min(shown.size(), kMostOutliers));
+    for (const Index point : result.sampling->points)
+      shown.push_back(result.points.first_tree[point]);
+    shown = trees_to_show(result.trees, std::move(shown));
+  }
+  std::erase_if(shown, [&](Index tree) { return result.points.of_tree[tree] == kNone; });
+  return shown;
+}
+
+Atlas atlas_of(const Exploration& result) {
+  const std::vector<Index> shown = shown_trees(result);
+  Atlas atlas{.trees = result.trees.subset(shown),
+              .positions = shown,
+              .rooted = result.options.metric.options.rooted,
+              .clades = &result.clades,
+              .figures = figures(result)};
+  atlas.point_of_tree = pick(result.points.of_tree, shown);
+  atlas.grouping = "cluster";
+  atlas.groups = cluster_groups(result);
+  atlas.groups.of_tree = pick(atlas.groups.of_tree, shown);
+  std::vector<std::string>& names = atlas.groups.names;
+  atlas.has_outliers = std::ranges::count(atlas.groups.of_tree, kNone) > 0;
+  if (names.size() == 1) names[0] = atlas.has_outliers ? "all but outliers" : "one cloud";
+  Table clusters;
+  clusters.add("Group", names);
+  clusters.add_each("Trees", result.clusters,
+                    [](const Cluster& cluster) { return cluster.trees.size(); });
+  clusters.add_each("Distinct", result.clusters, &Cluster::points);
+  clusters.add_each("Share", result.clusters,
+                    [](const Cluster& cluster) { return percent(cluster.share); });
+  clusters.add_each("Most central tree", result.clusters,
+                    [&](const Cluster& cluster) { return result.trees.info(cluster.medoid).name; });
+  atlas.tables.push_back({"Clusters", std::move(clusters)});
+  std::ranges::replace(atlas.groups.of_tree, kNone, static_cast<Index>(names.size()));
+  if (atlas.has_outliers) names.emplace_back("outliers");
+  atlas.covariates = result.covariates;
+  atlas.maps.push_back({result.options.metric.name, &result.map});
+  if (result.principal_map)
+    atlas.maps.push_back({result.options.metric.name, &*result.principal_map});
+  if (const auto& check = result.cross_check)
+    atlas.maps.push_back({check->metric, &check->map, check->points});
+  atlas.remark = "Clusters come from the true distances, and not from this picture.";
+  if (result.sampling) atlas.remark += on_trees_shown(atlas, result.trees);
+  return atlas;
+}
+
+std::string methods_of_checks(const Structure& structure) {
+  std::vector<std::string> required;
+  for (const Check& check : structure.checks) required.push_back(check.requirement);
+  const Check& deciding = structure.deciding_check();
+  return fmt::format(" Clusters required {}. {} ({} {:.3g}, against {:.3g}).",
+                     fmt::join(required, "; and "),
+                     deciding.passed ? "These checks were passed" : "The last check failed",
+                     deciding.name, deciding.statistic, deciding.limit);
+}
+
+std::string methods_paragraph(const Exploration& result, const Provenance& provenance) {
+  std::string text =
+      methods_opening(result.trees, burnin_of(result.trees), result.options.metric, provenance);
+  if (!result.structure.search.trials.empty()) {
+    text += fmt::format(
+        " Following Smith (2022), the {} distinct trees, less {} far from their nearest "
+        "neighbours, were clustered on those distances "
+        "by k-medoids (Schubert & Rousseeuw 2021), k-means (Hartigan & Wong 1979), spectral "
+        "clustering (Ng et al. 2002) and minimax "
+        "linkage (Bien & Tibshirani 2011) for k from 2 to {}.{}",
+        result.counts.size(),
+        counted(static_cast<std::size_t>(std::ranges::count(result.labels, 0)), "outlier"),
+        result.structure.search.trials.back().k, methods_of_checks(result.structure));
+  }
+  text +=
+      methods_of_sample(result.sampling, "Of the distinct trees, all pairs were compared only in");
+  if (const auto& check = result.cross_check) {
+    text += fmt::format(" The search was repeated under {}{}.", cite_metric(check->metric),
+                        check->is_sample ? fmt::format(", on {} trees", check->points.size()) : "");
+  }
+  return text + methods_of_map(result.map);
+}
+
+}  // namespace
+
+std::string to_html(const Exploration& result, const Provenance& provenance) {
+  return to_html(
+      {"What structure is in these trees?", verdict(result), to_json(result, provenance)},
+      atlas_of(result), methods_paragraph(result, provenance));
+}
+
+}  // namespace treeatlas
