@@ -19,20 +19,35 @@ namespace {
 
 using commands::Answer;
 using commands::Command;
-using commands::families;
 using commands::Family;
-using commands::Option;
+using commands::Setting;
 
-void declare(const Option& option, CLI::App& app) {
-  if (option.value_name.empty()) {
-    app.add_flag_callback(option.names, [&option] { option.set(""); }, option.help);
+/// CLI11 indents each line of an option's help, but does not break it into lines.
+std::string wrapped(const std::string& text) {
+  constexpr std::size_t kWidth = 70;
+  std::string lines;
+  std::size_t line_start = 0;
+  for (const std::string_view word : split(text, " ")) {
+    const bool fits = lines.size() - line_start + word.size() < kWidth;
+    if (!lines.empty()) lines += fits ? ' ' : '\n';
+    if (!fits) line_start = lines.size();
+    lines += word;
+  }
+  return lines;
+}
+
+/// Parsing adds the option's values to the `settings`.
+void declare(const Option& option, CLI::App& app, std::vector<Setting>& settings) {
+  const std::string help = wrapped(option.help(true));
+  if (option.is_flag()) {
+    app.add_flag_callback(option.names, [&] { settings.push_back({&option}); }, help);
     return;
   }
-  const auto set_all = [&option](const std::vector<std::string>& values) {
-    for (const std::string& value : values) option.set(value);
+  const auto add_all = [&](const std::vector<std::string>& values) {
+    for (const std::string& value : values) settings.push_back({&option, value});
     return true;
   };
-  CLI::Option* const declared = app.add_option(option.names, set_all, option.help);
+  CLI::Option* const declared = app.add_option(option.names, add_all, help);
   if (option.is_positional()) {
     declared->required(option.required);
     if (option.repeats) declared->expected(1, -1)->allow_extra_args();
@@ -43,20 +58,20 @@ void declare(const Option& option, CLI::App& app) {
 }
 
 /// The program, or for a command of two words its family, which is added on first use.
-CLI::App& parent_of(const std::string& command, CLI::App& app) {
-  const std::string first = command.substr(0, command.find(' '));
-  if (first == command) return app;
+CLI::App& parent_of(const Family& family, CLI::App& app) {
+  if (family.name.empty()) return app;
   for (CLI::App* const added : app.get_subcommands({})) {
-    if (added->get_name() == first) return *added;
+    if (added->get_name() == family.name) return *added;
   }
-  const Family& family = *std::ranges::find(families(), first, &Family::name);
-  return *app.add_subcommand(first, std::string(family.question))->require_subcommand(1);
+  return *app.add_subcommand(std::string(family.name), std::string(family.question))
+              ->require_subcommand(1);
 }
 
 /// The arguments with any implied word put in, last first as CLI11 takes them.
 std::vector<std::string> words_to_parse(std::vector<std::string> words,
                                         std::span<const Command> commands) {
-  for (const Family& family : families()) {
+  for (const Command& command : commands) {
+    const Family& family = command.family;
     if (family.implied.empty() || words.size() < 2 || words[0] != family.name) continue;
     if (words[1] != "-h" && words[1] != "--help" &&
         std::ranges::count(commands, words[0] + " " + words[1], &Command::name) == 0)
@@ -84,16 +99,16 @@ void keep_freed_memory() {
 #endif
 }
 
-void declare_all(std::span<const Command> all, CLI::App& app) {
+void declare_all(std::span<const Command> all, CLI::App& app, std::vector<Setting>& settings) {
   app.set_version_flag("--version", fmt::format("treeatlas {}", version()));
   app.require_subcommand(1);
   app.footer("Start with: treeatlas explore FILES --prefix NAME");
   for (const Command& command : all) {
     CLI::App* const subcommand =
-        parent_of(command.name, app)
+        parent_of(command.family, app)
             .add_subcommand(command.name.substr(command.name.find(' ') + 1), command.question);
     subcommand->footer(command.notes);
-    for (const Option& option : command.options) declare(option, *subcommand);
+    for (const Option& option : command.options) declare(option, *subcommand, settings);
   }
 }
 
@@ -131,9 +146,9 @@ int run(const std::vector<std::string>& words, Team* team) {
   }
   const Context context = is_helper ? Context() : terminal_context();
   const std::vector<Command> all = commands::all_commands();
-  for (const Command& command : all) command.invocation->context = context;
   CLI::App app("Statistics of sets of phylogenetic trees.", "treeatlas");
-  declare_all(all, app);
+  std::vector<Setting> settings;
+  declare_all(all, app, settings);
   try {
     app.parse(words_to_parse(words, all));
   } catch (const CLI::ParseError& error) {
@@ -147,6 +162,8 @@ int run(const std::vector<std::string>& words, Team* team) {
     return kBadInput;
   }
   const Command& chosen = *std::ranges::find(all, chosen_name(app), &Command::name);
+  chosen.invocation->context = context;
+  set_options(chosen, settings);
   chosen.invocation->provenance.command = commands::command_line(words);
   chosen.invocation->team = team;
   if (!is_helper) return execute_in_shell(chosen);

@@ -1,7 +1,6 @@
 """The commands and their options, as `treeatlas --describe` gives them."""
 
 import json
-import re
 import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,7 +11,10 @@ class Option:
     names: list[str]
     key: str
     value: str
+    type: str
+    default: str
     help: str
+    help_in_program: str
     repeats: bool
     is_list: bool
     required: bool
@@ -26,8 +28,8 @@ class Option:
         return not self.names[0].startswith("-")
 
     @property
-    def is_path(self) -> bool:
-        return self.value in ("FILE", "DIR", "P")
+    def is_flag(self) -> bool:
+        return self.type == "flag"
 
 
 @dataclass(frozen=True)
@@ -43,25 +45,15 @@ class Command:
         return [option for option in self.options if not option.for_shell]
 
     def help_in_program(self, option: Option, spell: Callable[[str], str]) -> str:
-        """Its help on one line, with `spell(key)` for each option that it names."""
+        """Its help, with `spell(key)` for each option that it names."""
         keys = {name: other.key for other in self.options for name in other.names}
-        text = option.help
-        for for_shell, instead in (
-            (r"; - is standard input", ""),
-            (r"Write here and not to standard output", "Write the main result to this file"),
-            (r" \(default: treeatlas\)", ""),
-            (r"^Write JSON$", "Write JSON to --output"),
-            (r"^The same( as FILE)?$", "The same as the first argument"),
-            (r"; may be repeated", "; one or several"),
-            (r"\n(?=[\w-]+: )", "; "),
-            (r"\n", " "),
-        ):
-            text = re.sub(for_shell, instead, text)
-        return re.sub(
-            r"(?<![\w-])--?[a-zA-Z][\w-]*",
-            lambda found: spell(keys[found[0]]) if found[0] in keys else found[0],
-            text,
-        )
+        words = []
+        for word in option.help_in_program.split(" "):
+            name = word.rstrip(",;:)")
+            words.append(
+                word.replace(name, spell(keys[name])) if name in keys and name[0] == "-" else word
+            )
+        return " ".join(words)
 
 
 @dataclass(frozen=True)

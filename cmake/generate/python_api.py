@@ -30,13 +30,15 @@ __all__ = [
 
 RETURNS = {"result": "Result", "trees": "Trees", "table": "Table", "matrix": "Distances"}
 TYPES = {
-    "": "bool",
-    "N": "int",
-    "X": "float",
-    "K": "int | range | str",
-    "MONTH": "int | str",
-    "LIST": "int | str | Iterable[int | str]",
-    "CODE": "str | Iterable[int]",
+    "flag": "bool",
+    "whole_number": "int",
+    "number": "float",
+    "text": "str",
+    "path": "PathLike",
+    "number_or_text": "float | str",
+    "range": "int | range | str",
+    "positions": "int | str | Iterable[int | str]",
+    "code": "str | Iterable[int]",
 }
 
 
@@ -49,16 +51,16 @@ def type_of(option: Option) -> str:
         return "TableLike | list[Any]"
     if option.reads:
         return option.reads.capitalize() + "Like"
-    if option.is_path:
-        return "PathLike"
-    return TYPES.get(option.value, "str | Iterable[str]" if option.is_list else "str")
+    if option.repeats or (option.is_list and option.type == "text"):
+        return "str | Iterable[str]"
+    return TYPES[option.type]
 
 
 def parameter(option: Option) -> str:
     start = f"{name_of(option.key)}: {type_of(option)}"
     if option.required:
         return start
-    return start + (" | None = None" if option.value else " = False")
+    return start + (" = False" if option.is_flag else " | None = None")
 
 
 def signature(command: Command, options: list[Option], returns: str) -> str:
@@ -93,7 +95,7 @@ def function(command: Command) -> str:
     kinds = "".join(
         f'        "{name_of(option.key)}": "{option.reads or "flag"}",\n'
         for option in options
-        if option.reads or not option.value
+        if option.reads or option.is_flag
     )
     return (
         f"{text}{signature(command, options, returns)}\n{docstring(command)}\n"

@@ -56,9 +56,9 @@ def has_page(command: Command) -> bool:
 def converter(option: Option) -> str:
     if option.reads:
         return "as_inputs"
-    if option.is_path:
-        return "as_path"
-    return {"": "as_flag", "K": "as_range", "TEXT": "as_codes"}.get(option.value, "as_values")
+    if option.type == "code" and option.repeats:
+        return "as_codes"
+    return {"flag": "as_flag", "path": "as_path", "range": "as_range"}.get(option.type, "as_values")
 
 
 def formal(option: Option) -> str:
@@ -66,7 +66,7 @@ def formal(option: Option) -> str:
         return option.key
     if option.key == "threads":
         return 'threads = getOption("treeatlas.threads")'
-    return f"{option.key} = {'NULL' if option.value else 'FALSE'}"
+    return f"{option.key} = {'FALSE' if option.is_flag else 'NULL'}"
 
 
 def call(name: str, items: list[str]) -> str:

@@ -58,7 +58,7 @@ def roff(text: str) -> str:
 
 
 def man_entry(option: Option) -> str:
-    value = f" \\fI{option.value}\\fR" if option.value and not option.is_positional else ""
+    value = f" \\fI{option.value}\\fR" if not (option.is_flag or option.is_positional) else ""
     return f".TP\n\\fB{roff(', '.join(option.names))}\\fR{value}\n{roff(option.help)}"
 
 
@@ -80,7 +80,7 @@ def case_of(command: Command) -> Iterator[str]:
     named = [option for option in command.options if not option.is_positional]
     yield f'    "{command.name} "*) case $previous in'
     for option in named:
-        if option.value:
+        if not option.is_flag:
             yield f"      {'|'.join(option.names)}) {offer(option.choices)} ;;"
     flags = offer([name for option in named for name in option.names] + ["--help"])
     first = command.options[0]

@@ -19,6 +19,25 @@ struct NamedFile {
   std::string path;
 };
 
+using Held = std::map<std::string, std::any>;
+
+/// Reads each `NamedFile` whole, since the command itself then drops the burn-in and thins.
+void read_named_files(Held& held, const ReadOptions* options, const Context& context) {
+  ReadOptions whole = options != nullptr ? *options : ReadOptions();
+  whole.burnin = {};
+  whole.thin = 1;
+  whole.chain = false;
+  whole.keep_notes = true;
+  // A file's other name may be a path that is read here, so only the input of --taxa-from is held.
+  Context reading = context;
+  const auto taxa = held.find(whole.taxa_from);
+  reading.held = std::make_shared<Held>(taxa == held.end() ? Held() : Held{*taxa});
+  for (auto& [name, input] : held) {
+    if (const auto* const file = std::any_cast<NamedFile>(&input))
+      input = read_trees({&file->path, 1}, whole, reading);
+  }
+}
+
 }  // namespace
 
 bool is_content(const std::string& text) {
@@ -38,11 +57,11 @@ const Option& Call::option(const std::string& key) const {
 
 void Call::set(const std::string& key, const std::vector<std::string>& values) {
   const Option& chosen = option(key);
-  if (chosen.value_name.empty()) {
+  if (chosen.is_flag()) {
     given_.push_back({&chosen});
   } else if (chosen.repeats) {
     for (const std::string& value : values) given_.push_back({&chosen, value});
-  } else if (values.size() == 1 || chosen.takes_list()) {
+  } else if (values.size() == 1 || chosen.is_list) {
     given_.push_back({&chosen, fmt::format("{}", fmt::join(values, ","))});
   } else {
     throw InputError(fmt::format("{} takes one value, not {}", chosen.long_name(), values.size()));
@@ -116,37 +135,27 @@ std::shared_ptr<std::map<std::string, std::any>> Call::name_held_inputs() {
 Answer Call::run(const Context& context) && {
   Invocation& invocation = *command_.invocation;
   invocation.context = context;
-  ReadOptions reading{.keep_notes = true};
-  Context with_matrix = context;
-  for (const Given& given : given_) {
-    if (given.option->names == "--tree-column") reading.tree_column = given.word;
-    if (given.option->names == "--inner-taxa") reading.inner_taxa = true;
-    if (given.option->names != "--taxa-from") continue;
-    reading.taxa_from = given.word;
-    with_matrix.held = std::make_shared<std::map<std::string, std::any>>(
-        std::map<std::string, std::any>{{given.word, given.held}});
-  }
-  for (Given& given : given_) {
-    if (const auto* const file = std::any_cast<NamedFile>(&given.held))
-      given.held = read_trees({&file->path, 1}, reading, with_matrix);
-  }
-  invocation.context.held = name_held_inputs();
+  const std::shared_ptr<Held> held = name_held_inputs();
+  invocation.context.held = held;
   invocation.wants_every_part = true;
   const std::vector<std::string_view> name = split(command_.name, " ");
   std::vector<std::string> words(name.begin(), name.end());
+  std::vector<Setting> settings;
   for (const Option& option : command_.options) {
     std::size_t times = 0;
     for (const Given& given : given_) {
       if (given.option != &option) continue;
       if (++times > 1 && !option.repeats)
         throw InputError(fmt::format("{} takes one input; give only one", option.key()));
-      option.set(given.word);
+      settings.push_back({&option, given.word});
       if (!option.is_positional()) words.push_back(option.long_name());
-      if (!option.value_name.empty()) words.push_back(given.word);
+      if (!option.is_flag()) words.push_back(given.word);
     }
     if (times == 0 && option.is_positional() && option.required)
       throw InputError(fmt::format("no {} given; give one at least", option.key()));
   }
+  set_options(command_, settings);
+  read_named_files(*held, command_.reading, context);
   invocation.provenance.command = command_line(words);
   Outputs outputs;
   Answer answer = execute(command_, outputs);

@@ -7,6 +7,8 @@
 namespace treeatlas::commands {
 namespace {
 
+constexpr std::array kTypeNames{"flag",           "whole_number", "number",    "text", "path",
+                                "number_or_text", "range",        "positions", "code"};
 constexpr std::array kReadsNames{"", "trees", "table", "matrix", "data"};
 constexpr std::array kPartNames{"verdict", "table", "trees", "matrix", "page"};
 
@@ -14,9 +16,12 @@ nlohmann::json json_of(const Option& option) {
   return {{"names", split(option.names, ",")},
           {"key", option.key()},
           {"value", option.value_name},
-          {"help", option.help},
+          {"type", kTypeNames.at(static_cast<std::size_t>(option.type))},
+          {"default", option.default_text},
+          {"help", option.help(true)},
+          {"help_in_program", option.help(false)},
           {"repeats", option.repeats},
-          {"is_list", option.repeats || option.takes_list()},
+          {"is_list", option.repeats || option.is_list},
           {"required", option.is_positional() && option.required},
           {"reads", kReadsNames.at(static_cast<std::size_t>(option.reads))},
           {"choices", option.choices},
@@ -28,9 +33,9 @@ nlohmann::json json_of(const Option& option) {
 
 std::string describe_commands() {
   nlohmann::json all{{"version", version()}};
-  for (const Family& family : families())
-    all["families"][std::string(family.name)] = family.question;
   for (const Command& command : all_commands()) {
+    if (const Family& family = command.family; !family.name.empty())
+      all["families"][std::string(family.name)] = family.question;
     nlohmann::json options;
     for (const Option& option : command.options) options.push_back(json_of(option));
     all["commands"].push_back(

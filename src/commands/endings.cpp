@@ -32,12 +32,8 @@ void refuse_npy_name(const std::string& path) {
 }
 
 Option format_option(std::optional<bool>& nexus) {
-  return with_choices(
-      {"--format", "FORMAT", "newick or nexus (default: newick, unless -o ends in .nex)",
-       [&nexus](const std::string& value) {
-         nexus = choice("--format", value, {"newick", "nexus"}) == 1;
-       }},
-      {"newick", "nexus"});
+  return one_of("--format", nexus, {"newick", "nexus"}, "Of the trees")
+      .by_default("newick, unless -o ends in .nex");
 }
 
 bool wants_nexus(std::optional<bool> nexus, const Destination& output) {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "commands/options.hpp"
+#include "treeatlas/commands/command.hpp"
 #include "treeatlas/io/output_file.hpp"
 #include "treeatlas/tree/tree_set.hpp"
 

@@ -1,11 +1,13 @@
+#include "commands/registry.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <filesystem>
 
-#include "commands/definitions.hpp"
-#include "commands/options.hpp"
+#include "io/text_source.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas::commands {
@@ -16,25 +18,9 @@ struct Entry {
   std::vector<Command> (*define)();
 };
 
-template <Command (*define)()>
-std::vector<Command> one() {
-  return {define()};
-}
-
-constexpr std::array kEntries{
-    Entry{"explore", one<explore_command>},   Entry{"converge", one<converge_command>},
-    Entry{"compare", one<compare_command>},   Entry{"summarize", one<summarize_command>},
-    Entry{"check", one<check_command>},       Entry{"extract", one<extract_command>},
-    Entry{"dist", one<dist_command>},         Entry{"cluster", one<cluster_command>},
-    Entry{"map", one<map_command>},           Entry{"classify", one<classify_command>},
-    Entry{"clades", one<clades_command>},     Entry{"build", one<build_command>},
-    Entry{"simulate", one<simulate_command>}, Entry{"reliability", one<reliability_command>},
-    Entry{"audit", one<audit_command>},       Entry{"ranked", ranked_commands},
-    Entry{"subtrees", subtrees_commands}};
-
-constexpr std::array kFamilies{
-    Family{"ranked", "What of their shapes and timing, whatever their taxa?"},
-    Family{"subtrees", "What do their small subtrees show?", "cut"}};
+#define TREEATLAS_ENTRY(name) Entry{#name, name##_commands},
+constexpr std::array kEntries{TREEATLAS_FOR_EACH_COMMAND(TREEATLAS_ENTRY)};
+#undef TREEATLAS_ENTRY
 
 /// "4G", "500MB" or "1.5 GiB". All are powers of 1024, as in Slurm and IQ-TREE.
 double parse_bytes(const std::string& value) {
@@ -51,70 +37,88 @@ double parse_bytes(const std::string& value) {
   return amount * std::pow(1024.0, static_cast<double>(power + 1));
 }
 
-/// An empty name, as from a shell variable that is not set, does not stand for the default.
-Option place(const std::string& names, std::string value_name, std::string& target,
-             std::string help) {
-  return {names, std::move(value_name), std::move(help),
-          [names, &target](const std::string& value) {
-            if (value.empty()) throw InputError(names + " needs a name, but was given none");
-            target = value;
-          }};
-}
-
 void add_output_options(Command& command) {
   const Command::Writes& writes = command.writes;
   Destination& output = command.invocation->output;
   if (writes.page) {
-    command.add({text("--html", "FILE", output.page,
-                      "Also write a page, with the groups' regions for trees of three leaves")});
+    command.add(
+        {output_path("--html", "FILE", output.page,
+                     "Also write a page, with the groups' regions for trees of three leaves")});
   }
   if (writes.endings) {
-    command.add({place("--prefix", "P", output.prefix,
-                       writes.main ? "Write the plots to P.html, with P.json and the tables"
-                                   : "Write P.html, P.json and the rest (default: treeatlas)"),
+    command.add({output_path("--prefix", "P", output.prefix,
+                             writes.main ? "Write the plots to P.html, with P.json and the tables"
+                                         : "Write P.html, P.json and the rest")
+                     .with(&Option::shell_note, writes.main ? "" : "P is treeatlas if not given"),
                  flag("--redo", output.redo, "Replace those files if they exist")});
   }
   if (writes.figures) {
-    command.add(
-        {text("--figures", "DIR", output.figures, "Also write the figures as SVG in this folder")});
+    command.add({output_path("--figures", "DIR", output.figures,
+                             "Also write the figures as SVG in this folder")});
   }
   if (!writes.main) return;
-  Option path = place(
+  Option path = output_path(
       "-o,--output", "FILE", output.path,
-      "Write here and not to standard output; compressed if it ends in .gz, .bz2, .xz or .zst");
+      "Write the main result to this file, compressed if it ends in .gz, .bz2, .xz or .zst");
+  path.shell_note = "otherwise it goes to standard output";
   // A matrix that goes to a file is not also returned.
   path.changes_answer = command.bare == Answer::Part::kMatrix;
-  command.add({path, flag("--json", output.json, "Write JSON")});
+  command.add({path, flag("--json", output.json, "Write JSON as the main result")});
 }
 
 void add_shared_options(Command& command) {
+  using Type = Option::Type;
   constexpr std::uint64_t kMostThreads = 4096;
-  Invocation& invocation = *command.invocation;
-  for (Option& option : command.options) {
-    if (option.reads == Option::Reads::kNothing) continue;
-    option.set = [&invocation, set = std::move(option.set)](const std::string& path) {
-      invocation.files_read.push_back(path);
-      set(path);
-    };
-  }
+  Context& context = command.invocation->context;
+  command.seeds.push_back(&command.invocation->provenance.seed);
   add_output_options(command);
-  command.add({{"-T,--threads", "N", "Threads to use (default: all); results do not depend on it",
-                [&](const std::string& value) {
-                  invocation.context.threads =
-                      static_cast<unsigned>(whole_number("--threads", value, 0, kMostThreads));
-                }},
-               {"--memory", "SIZE",
-                "Memory to stay within, such as 4G (default: half of the machine's or container's)",
-                [&](const std::string& value) { invocation.context.memory = parse_bytes(value); }},
-               {"--seed", "N", fmt::format("Seed for anything random (default: {})", kDefaultSeed),
-                [&](const std::string& value) {
-                  invocation.provenance.seed = whole_number("--seed", value, 0, UINT64_MAX);
-                }}});
+  command.add(
+      {{"-T,--threads", Type::kWholeNumber, "N", "Threads to use; results do not depend on it",
+        [&context](const std::string& value) {
+          context.threads = static_cast<unsigned>(parse_count("--threads", value, 0, kMostThreads));
+        },
+        "all"},
+       {"--memory", Type::kText, "SIZE", "Memory to stay within, such as 4G",
+        [&context](const std::string& value) { context.memory = parse_bytes(value); },
+        "half of the machine's or container's"},
+       {"--seed", Type::kWholeNumber, "N", "Seed for anything random",
+        [seeds = command.seeds](const std::string& value) {
+          for (std::uint64_t* const seed : seeds)
+            *seed = parse_count("--seed", value, 0, UINT64_MAX);
+        },
+        std::to_string(kDefaultSeed)}});
+}
+
+/// An input may be read late or never, as --taxa-from is unless the trees are TNT's. One that
+/// exists is not opened here, since it may be a pipe.
+void require_input(const Setting& setting, const Context& context) {
+  const std::string& path = setting.value;
+  std::error_code ignored;
+  if (path == "-" || path == setting.option->keyword ||
+      (context.held && context.held->contains(path)) || std::filesystem::exists(path, ignored))
+    return;
+  // The reader's error gives the cause and the remedy.
+  const TextSource missing(path, context);
 }
 
 }  // namespace
 
-std::span<const Family> families() { return kFamilies; }
+void set_options(const Command& command, std::span<const Setting> settings) {
+  Invocation& invocation = *command.invocation;
+  for (const auto& [option, value] : settings) option->set(value);
+  for (const auto& [option, value] : settings) {
+    for (const Option::Scope& scope : option->scopes) {
+      if (!scope.holds())
+        throw InputError(fmt::format("{} is for {}", option->long_name(), scope.words));
+    }
+  }
+  if (command.reconcile) command.reconcile();
+  for (const Setting& setting : settings) {
+    if (setting.option->reads == Option::Reads::kNothing) continue;
+    invocation.files_read.push_back(setting.value);
+    if (!setting.option->is_positional()) require_input(setting, invocation.context);
+  }
+}
 
 std::vector<Command> all_commands() {
   std::vector<Command> commands;

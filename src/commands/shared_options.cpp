@@ -2,35 +2,39 @@
 
 #include <fmt/core.h>
 
-#include "treeatlas/base/text.hpp"
-
 namespace treeatlas::commands {
 
-std::vector<Option> input_options(TreeInput& input) {
-  const bool customary = input.read.burnin.unit == Burnin::Unit::kCustomary;
-  const auto add_outgroup = [&input](const std::string& names) {
-    for (const std::string_view name : split(names, ",")) {
-      input.outgroup.emplace_back(trim(name));
-    }
-  };
+namespace {
+
+std::vector<Option> within(const std::optional<Scope>& scope, const std::vector<Option>& options) {
+  return scope ? only_for(*scope, options) : options;
+}
+
+std::vector<Option> run_options(ReadOptions& read, bool takes_chain) {
+  std::vector<Option> options{
+      {"--burnin", Type::kNumberOrText, "AMOUNT",
+       "Drop the start of each run: 10%, 500trees or 1000000states",
+       [&read](const std::string& value) { read.burnin = Burnin::parse(value); },
+       read.burnin.unit == Burnin::Unit::kCustomary
+           ? "what is customary for the sampler that wrote it"
+           : "none"}};
+  if (takes_chain)
+    options.push_back(
+        flag("--chain", read.chain, "Take each file as an MCMC chain, whatever wrote it"));
+  options.push_back(count("--thin", read.thin, 1, UINT32_MAX,
+                          "Then keep every Nth tree of each run, starting with the first"));
+  return options;
+}
+
+std::vector<Option> tree_options(TreeInput& input) {
   return {
-      with_key(
-          input_files(
-              "FILES", Reads::kTrees, input.paths,
-              "Newick, NEXUS, TNT or a table of trees, compressed or not; - is standard input"),
-          "trees"),
-      {"--burnin", "AMOUNT",
-       fmt::format("Drop the start of each run: 10%, 500trees or 1000000states\n(default: {})",
-                   customary ? "what is customary for the sampler that wrote it" : "none"),
-       [&input](const std::string& value) { input.read.burnin = Burnin::parse(value); }},
-      flag("--chain", input.read.chain, "Take each file as an MCMC chain, whatever wrote it"),
-      count("--thin", input.read.thin, 1, UINT32_MAX,
-            "Then keep every Nth tree of each run, starting with the first"),
       input_file("--tip-map", Reads::kTable, input.tip_map,
                  "Rename the leaves by a table with the columns tip, role and perhaps tree"),
-      {"--outgroup", "TAXON,...", "Root every tree on these taxa", add_outgroup, true},
+      name_list("--outgroup", "TAXON", input.outgroup, "Root every tree on these taxa")
+          .with(&Option::repeats, true),
       flag("--unrooted", input.unrooted, "Ignore the roots, even of dated trees"),
-      {"--collapse-support", "X", "Collapse the edges with support below X, such as 70 or 0.7",
+      {"--collapse-support", Type::kNumberOrText, "X",
+       "Collapse the edges with support below X, such as 70 or 0.7",
        [&input](const std::string& value) {
          input.collapse_support = SupportThreshold::parse(value);
        }},
@@ -45,130 +49,142 @@ std::vector<Option> input_options(TreeInput& input) {
   };
 }
 
-Option metric_option(MetricChoice& metric, std::string help) {
-  Option option{"-m,--metric", "NAME", std::move(help),
-                [&metric](const std::string& value) { metric.name = find_metric(value).name; }};
+std::vector<Option> metric_settings(MetricOptions& options) {
+  return {
+      flag("--normalize", options.normalize, "Divide each distance by the metric's own scale"),
+      flag("--shared-taxa", options.shared_taxa,
+           "Compare each pair on the taxa that both trees have"),
+      flag("--lengths", options.lengths, "For path: sum branch lengths, and do not count edges"),
+      flag("--no-pendants", options.pendants,
+           "For bhv and bhv-angle: leave out the edges to the leaves"),
+      number("--lambda", options.lambda, {0, 1},
+             "For kc: the weight of branch lengths, from 0 to 1"),
+      flag("--l1", options.l1, "For ranked and genealogy: sum absolute differences"),
+      flag("--pairwise", options.pairwise,
+           "For those: align each pair of tip-dated trees by itself"),
+  };
+}
+
+/// Checks the metric's options, even if the trees turn out to need no distances, and tells the
+/// reader of the `input` what the metric needs.
+void reconcile_metric(const MetricChoice& metric, TreeInput& input) {
+  require_same_rooting(metric, input);
+  // Of the two metrics that may be the default, only bhv has an option of its own.
+  const char* const usual = metric.options.pendants ? "cid" : "bhv";
+  const Metric& chosen = find_metric(metric.name.empty() ? usual : metric.name);
+  input.needs_roots = chosen.checked_options(metric.options).rooted;
+  // Ranking takes any lengths for times, and an edge of length 0 for a tie.
+  input.keep_zero_edges = input.keep_zero_edges || chosen.unlabelled;
+}
+
+}  // namespace
+
+void add_trees(Command& command, TreeInput& input, const TreeSource& source) {
+  Option files = input_files("FILES", Reads::kTrees, input.paths,
+                             "Newick, NEXUS, TNT or a table of trees, compressed or not");
+  files.renamed = "trees";
+  files.shell_note = kTakesStandardInput;
+  files.required = !source.scope;
+  command.add({files});
+  command.add(within(source.scope, run_options(input.read, source.takes_chain)));
+  command.add(within(source.scope, tree_options(input)));
+  command.reading = &input.read;
+}
+
+Option metric_option(MetricChoice& metric, std::string purpose) {
+  Option option = text("-m,--metric", "NAME", metric.name, std::move(purpose));
+  option.set = [&metric](const std::string& value) { metric.name = find_metric(value).name; };
   for (const Metric& known : metrics()) option.choices.emplace_back(known.name);
   return option;
 }
 
-void add_metric(Command& command, MetricChoice& metric, TreeInput& input) {
-  command.run = [&metric, &input, run = std::move(command.run)](const Invocation& invocation) {
-    if (input.unrooted && metric.options.rooted)
-      throw InputError("give --rooted or --unrooted, not both");
-    input.needs_roots = metric.options.rooted;
-    if (!metric.name.empty()) {
-      const Metric& chosen = find_metric(metric.name);
-      input.needs_roots = input.needs_roots || chosen.always_rooted;
-      if (input.unrooted && chosen.always_rooted)
-        throw InputError(
-            fmt::format("'{}' compares rooted trees; leave out --unrooted", chosen.name));
-      // Ranking takes any lengths for times, and an edge of length 0 for a tie.
-      input.keep_zero_edges = input.keep_zero_edges || chosen.unlabelled;
-    }
-    return run(invocation);
-  };
+void require_same_rooting(const MetricChoice& metric, const TreeInput& input) {
+  if (!input.unrooted) return;
+  if (metric.options.rooted) throw InputError("give --rooted or --unrooted, not both");
+  if (!metric.name.empty() && find_metric(metric.name).always_rooted)
+    throw InputError(fmt::format("'{}' compares rooted trees; leave out --unrooted", metric.name));
+}
+
+void add_metric(Command& command, MetricChoice& metric, TreeInput& input,
+                const std::optional<Scope>& scope) {
+  command.reconcile = [&metric, &input] { reconcile_metric(metric, input); };
+  command.seeds.push_back(&metric.options.reading.seed);
   command.notes = "Metrics:";
   for (const Metric& known : metrics())
     command.notes += fmt::format("\n  {:<12}{}, {}", known.name, known.title, known.citation);
-  command.add({
-      metric_option(
-          metric,
-          fmt::format("The distance, from the list below (default: {})",
-                      metric.name.empty()
-                          ? "cid, or bhv for trees\nof five leaves or fewer that have lengths"
-                          : metric.name)),
-      flag("--rooted", metric.options.rooted,
-           "Compare rooted trees, so that the root's place counts; the\nanalyses do so by "
-           "themselves for dated trees"),
-      flag("--normalize", metric.options.normalize,
-           "Divide each distance by the metric's own scale"),
-      flag("--shared-taxa", metric.options.shared_taxa,
-           "Compare each pair on the taxa that both trees have"),
-      flag("--lengths", metric.options.lengths,
-           "For path: sum branch lengths, and do not count edges"),
-      {"--no-pendants", "", "For bhv and bhv-angle: leave out the edges to the leaves",
-       [&metric](const std::string&) { metric.options.pendants = false; }},
-      {"--lambda", "X", "For kc: the weight of branch lengths, from 0 (the default) to 1",
-       [&metric](const std::string& value) {
-         metric.options.lambda = parse_number(value).value_or(-1);
-       }},
-      flag("--l1", metric.options.l1, "For ranked and genealogy: sum absolute differences"),
-      flag("--pairwise", metric.options.pairwise,
-           "For those: align each pair of tip-dated trees by itself"),
-  });
-  add_reading(command, metric.options.reading);
+  Option name = metric_option(metric, "The distance");
+  if (metric.name.empty())
+    name.default_text = "cid, or bhv for trees of five leaves or fewer that have lengths";
+  command.add(within(
+      scope,
+      {name, flag("--rooted", metric.options.rooted,
+                  "Compare rooted trees, so that the root's place counts; the analyses do so by "
+                  "themselves for dated trees")}));
+  command.add(within(scope, metric_settings(metric.options)));
+  command.add(within(scope, ranking_options(metric.options.reading)));
 }
 
-void add_reading(Command& command, ranked::Reading& reading) {
-  command.add({
-      {"--time-tolerance", "X",
-       "In ranking, leaves this close in time are sampled together\n(default: what the rounding of "
-       "the file's lengths explains)",
-       [&reading](const std::string& value) {
-         reading.time_tolerance = parse_number(value);
-         if (!(reading.time_tolerance >= 0.0))
-           throw InputError("--time-tolerance takes a number from 0 up, not " + excerpt(value));
-       }},
-      count("--subsample-leaves", reading.subsample_leaves, 2, UINT32_MAX,
-            "In ranking, cut each tree down to a random N of its leaves"),
-  });
-  command.run = [&reading, run = std::move(command.run)](const Invocation& invocation) {
-    reading.seed = invocation.provenance.seed;
-    return run(invocation);
-  };
+std::vector<Option> ranking_options(ranked::Reading& reading) {
+  return {number("--time-tolerance", reading.time_tolerance, {0},
+                 "In ranking, leaves this close in time are sampled together")
+              .by_default("what the rounding of the file's lengths explains"),
+          count("--subsample-leaves", reading.subsample_leaves, 2, UINT32_MAX,
+                "In ranking, cut each tree down to a random N of its leaves")};
 }
 
-std::vector<Option> model_options(ShapeModel& model) {
-  return {count("--leaves", model.leaves, 2, UINT32_MAX, "Of the model's trees"),
-          {"--beta", "X", "Balance, from -1 (ladders) up (default: 0, which is Kingman's model)",
-           [&model](const std::string& value) { model.beta = parse_number(value).value_or(kNA); }}};
+Option leaves_option(ShapeModel& model) {
+  return count("--leaves", model.leaves, 2, UINT32_MAX, "Of the model's trees");
 }
 
-std::vector<Option> cohort_options(CohortOptions& cohort) {
-  return {text("--by", "COLUMN", cohort.by, "The column of groups (default: each file is a group)"),
-          text("--unit", "COLUMN", cohort.unit,
-               "Trees with the same value here, such as one patient's, stay together"),
-          input_files("--meta", Reads::kTable, cohort.meta,
-                      "A table with more columns, joined by tree or file name; may be repeated")};
+Option beta_option(ShapeModel& model) {
+  return number("--beta", model.beta, {-1}, "Balance, from -1 (ladders) up; 0 is Kingman's model");
+}
+
+std::vector<Option> cohort_options(CohortOptions& cohort, bool takes_unit) {
+  std::vector<Option> options{
+      text("--by", "COLUMN", cohort.by, "The column of groups").by_default("each file is a group")};
+  if (takes_unit) {
+    options.push_back(text("--unit", "COLUMN", cohort.unit,
+                           "Trees with the same value here, such as one patient's, stay together"));
+  }
+  options.push_back(input_files("--meta", Reads::kTable, cohort.meta,
+                                "A table with more columns, joined by tree or file name"));
+  return options;
 }
 
 std::vector<Option> sample_options(SampleOptions& sample) {
   return {count("--sample", sample.size, SampleOptions::kSmallest, UINT32_MAX,
-                "Analyse N trees in full and place the rest\n(default: only if memory or time "
-                "requires it)"),
+                "Analyse N trees in full and place the rest")
+              .by_default("only if memory or time requires it"),
           flag("--exact", sample.exact, "Compare all pairs, however long that takes")};
 }
 
 std::vector<Option> covariate_options(CovariateSources& sources) {
   return {
       input_files("--meta", Reads::kTable, sources.meta,
-                  "A table of covariates, joined by tree or file name; may be repeated"),
+                  "A table of covariates, joined by tree or file name"),
       input_files("--log", Reads::kTable, sources.logs,
-                  "An MCMC log of covariates, such as run1.p or run1.log; may be repeated"),
+                  "An MCMC log of covariates, such as run1.p or run1.log"),
       input_file("--first-appearances", Reads::kTable, sources.first_appearances,
                  "A table with the columns taxon and age, for each tree's minimum implied gap")};
 }
 
-void add_point_input(Command& command, PointInput& points) {
-  command.options.front().required = false;
-  command.add(
-      {input_file("--matrix", Reads::kMatrix, points.matrix,
-                  "Distances in place of trees: a table, PHYLIP or npy; - is standard input")});
-  add_metric(command, points.metric, points.input);
+void add_points(Command& command, PointInput& points, const std::vector<Option>& own) {
+  const Scope of_trees{"trees, and does not apply to --matrix; give it to 'dist'",
+                       [&points] { return points.matrix.empty(); }};
+  add_trees(command, points.input, {of_trees});
+  command.add(own);
+  command.add({input_file("--matrix", Reads::kMatrix, points.matrix,
+                          "Distances in place of trees: a table, PHYLIP or npy")
+                   .with(&Option::shell_note, kTakesStandardInput)});
+  add_metric(command, points.metric, points.input, of_trees);
 }
 
 Points load_points(const PointInput& points, const Context& context) {
-  const TreeInput& input = points.input;
-  if (input.paths.empty() == points.matrix.empty())
+  if (points.input.paths.empty() == points.matrix.empty())
     throw InputError("give either files of trees or --matrix FILE");
-  if (points.matrix.empty()) return points_of(load_trees(input, context), points.metric, context);
-  const MetricOptions& metric = points.metric.options;
-  if (!points.metric.name.empty() || metric.rooted || metric.normalize || input.read.thin > 1 ||
-      input.read.burnin.amount > 0 || !input.outgroup.empty() || input.collapse_support) {
-    throw InputError(
-        "the options that choose and compare trees do not apply to --matrix; give them to 'dist'");
-  }
+  if (points.matrix.empty())
+    return points_of(load_trees(points.input, context), points.metric, context);
   return points_of(read_matrix(points.matrix, context), context);
 }
 
@@ -176,11 +192,18 @@ Command::Writes report_files(std::function<std::vector<std::string>()> endings) 
   return {.main = false, .figures = true, .endings = std::move(endings)};
 }
 
-Option positions_option(std::optional<std::string>& positions) {
-  return with_key(
-      {"--trees", "LIST", "Only these, counting the trees kept from 1, as in 1,5-10,last",
-       [&positions](const std::string& value) { positions = value; }},
-      "positions");
+Option positions_option(std::string names, std::optional<std::string>& positions,
+                        std::string purpose) {
+  Option option{std::move(names), Type::kPositions, "LIST", std::move(purpose),
+                [&positions](const std::string& value) { positions = value; }};
+  option.is_list = true;
+  return option;
+}
+
+Option chosen_trees_option(std::optional<std::string>& positions) {
+  return positions_option("--trees", positions,
+                          "Only these, counting the trees kept from 1, as in 1,5-10,last")
+      .with(&Option::renamed, "positions");
 }
 
 }  // namespace treeatlas::commands

@@ -14,45 +14,12 @@
 #include "treeatlas/base/context.hpp"
 #include "treeatlas/commands/answer.hpp"
 #include "treeatlas/commands/outputs.hpp"
+#include "treeatlas/io/read_trees.hpp"
 #include "treeatlas/present/json.hpp"
+#include "treeatlas/present/option.hpp"
 #include "treeatlas/space/team.hpp"
 
 namespace treeatlas::commands {
-
-struct Option {
-  /// What an input holds; `kData` is an alignment, a matrix or a table.
-  enum class Reads : std::uint8_t { kNothing, kTrees, kTable, kMatrix, kData };
-
-  /// "-m,--metric", or a bare word for the positional arguments.
-  std::string names;
-  /// What the help calls its value; empty for a flag. N is a whole number, X any number, and LIST
-  /// or an ending ",..." a list between commas.
-  std::string value_name;
-  std::string help;
-  /// Called with each value given; it throws `InputError` for a bad one.
-  std::function<void(const std::string&)> set;
-  bool repeats = false;
-  /// For a positional argument.
-  bool required = true;
-  Reads reads = Reads::kNothing;
-  /// The usual values, if they can be listed.
-  std::vector<std::string> choices;
-  /// Its name in Python and R, if not its last name with underscores.
-  std::string renamed;
-  /// It means nothing outside a shell.
-  bool is_for_shell = false;
-  /// With it, a program gets another kind of answer.
-  bool changes_answer = false;
-
-  bool is_positional() const { return !names.starts_with('-'); }
-  /// Whether one value may be several, between commas.
-  bool takes_list() const {
-    return value_name.ends_with(",...") || value_name == "LIST" || value_name == "CODE";
-  }
-  std::string long_name() const { return names.substr(names.rfind(',') + 1); }
-  /// Its name in Python and R.
-  std::string key() const;
-};
 
 /// The files to write; an empty name asks for none.
 struct Destination {
@@ -81,6 +48,14 @@ struct Invocation {
   Team* team = nullptr;
 };
 
+/// The commands that share a first word.
+struct Family {
+  std::string_view name;
+  std::string_view question;
+  /// If not empty, the second word when none is given.
+  std::string_view implied;
+};
+
 struct Command {
   /// The options that it takes for its output.
   struct Writes {
@@ -98,7 +73,15 @@ struct Command {
   /// One word or two, as in "ranked mean".
   std::string name;
   std::string question;
+  /// Nameless for a command of one word.
+  Family family;
   std::vector<Option> options;
+  /// What --seed sets.
+  std::vector<std::uint64_t*> seeds;
+  /// How it reads files of trees, if it has options for that.
+  const ReadOptions* reading = nullptr;
+  /// If set, it is called once every option is set, to check and reconcile them.
+  std::function<void()> reconcile;
   /// It owns what the options set, and is called once.
   std::function<Answer(const Invocation&)> run;
   /// Printed below the options.
@@ -116,15 +99,16 @@ struct Command {
   }
 };
 
-/// The commands that share a first word.
-struct Family {
-  std::string_view name;
-  std::string_view question;
-  /// If not empty, the second word when none is given.
-  std::string_view implied;
+/// One value of one of a command's options.
+struct Setting {
+  const Option* option;
+  std::string value;
 };
 
-std::span<const Family> families();
+/// Sets the options, once the invocation has its context. Throws `InputError` for a bad value, an
+/// input that does not exist, or an option that would do nothing beside the others.
+void set_options(const Command& command, std::span<const Setting> settings);
+
 std::vector<Command> all_commands();
 /// Throws `InputError` if there is none.
 Command find_command(const std::string& name);

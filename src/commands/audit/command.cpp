@@ -1,9 +1,6 @@
 #include "treeatlas/analysis/audit.hpp"
 
-#include <memory>
-
 #include "commands/shared_options.hpp"
-#include "treeatlas/base/text.hpp"
 
 namespace treeatlas::commands {
 namespace {
@@ -12,15 +9,7 @@ struct Arguments {
   AuditOptions options;
 };
 
-Option names(std::string option, std::vector<std::string>& target, std::string help) {
-  return {std::move(option), "NAME,...", std::move(help), [&target](const std::string& value) {
-            const std::vector<std::string_view> items = split(value, ",");
-            target = {items.begin(), items.end()};
-          }};
-}
-
 Answer run(Arguments& arguments, const Invocation& invocation) {
-  arguments.options.seed = invocation.provenance.seed;
   const auto result = share(audit(arguments.options, invocation.context));
   Answer answer = answer_with(result, invocation, Answer::Part::kTable);
   answer.tables = {{"scores", score_table(*result)}};
@@ -31,21 +20,19 @@ Answer run(Arguments& arguments, const Invocation& invocation) {
 
 }  // namespace
 
-Command audit_command() {
-  const auto arguments = std::make_shared<Arguments>();
-  AuditOptions& options = arguments->options;
-  Command command{
-      "audit",
-      "How well does a metric behave on simulated trees?",
-      {names("-m,--metric", options.metrics,
-             "Labelled metrics, as for dist, or all (default: cid); several are ranked"),
-       names("--tests", options.tests, "Run only these tests"),
-       between("--scale", options.scale, 0, AuditOptions::kMostScale,
-               "Multiply the replicates by this (default: 1)")},
-      [arguments](const Invocation& invocation) { return run(*arguments, invocation); },
-      "Tests (Smith 2020, 2022):"};
+std::vector<Command> audit_commands() {
+  Command command{"audit", "How well does a metric behave on simulated trees?"};
+  Arguments& arguments = set_run(command, run);
+  AuditOptions& options = arguments.options;
+  command.seeds = {&options.seed};
+  command.add({name_list("-m,--metric", "NAME", options.metrics,
+                         "Labelled metrics, as for dist, or all; several are ranked"),
+               name_list("--tests", "NAME", options.tests, "Run only these tests"),
+               number("--scale", options.scale, between(0, AuditOptions::kMostScale),
+                      "Multiply the replicates by this")});
+  command.notes = "Tests (Smith 2020, 2022):";
   for (const std::string& test : audit_test_names()) command.notes += "\n  " + test;
-  return command;
+  return {command};
 }
 
 }  // namespace treeatlas::commands

@@ -1,10 +1,7 @@
 #include "treeatlas/analysis/build.hpp"
 
-#include <memory>
-
 #include "commands/endings.hpp"
 #include "commands/shared_options.hpp"
-#include "treeatlas/base/text.hpp"
 
 namespace treeatlas::commands {
 namespace {
@@ -30,7 +27,6 @@ Answer run(Arguments& arguments, const Invocation& invocation) {
     throw InputError(
         "give only one of --bootstrap, --support and --distances, and the last without --json");
   arguments.options.replicates = arguments.bootstrap + arguments.support;
-  arguments.options.seed = invocation.provenance.seed;
   std::vector<Evidence> evidence = load_evidence(arguments.input, context);
   if (arguments.distances) {
     if (evidence.size() > 1)
@@ -48,65 +44,63 @@ Answer run(Arguments& arguments, const Invocation& invocation) {
   return answer;
 }
 
-}  // namespace
-
-Command build_command() {
-  const auto arguments = std::make_shared<Arguments>();
-  BuildInput& input = arguments->input;
-  Command command{
-      "build",
-      "Make a tree from sequences, distances, words or mutations.",
-      {},
-      [arguments](const Invocation& invocation) { return run(*arguments, invocation); }};
-  command.add({
-      with_key(input_file("FILE", Reads::kData, input.path,
-                          "An alignment (FASTA, PHYLIP, NEXUS or Clustal), a matrix or a table; - "
-                          "is standard input"),
-               "data"),
-      input_file("--matrix", Reads::kData, input.path, "The same as FILE"),
-      one_of("--method", arguments->options.method, {"nj", "upgma"},
-             "nj (neighbour joining; the default) or upgma"),
-      {"--distance", "NAME",
-       "Between sequences: jc (Jukes-Cantor; the default), hamming (a count) or p (a share)",
-       [&input](const std::string& value) {
-         input.model =
-             static_cast<Substitution>(choice("--distance", value, {"hamming", "p", "jc"}));
-       }},
-      one_of("--values", input.values, {"distances", "identities"},
-             "Of a matrix: distances, or identities as percentages or proportions"),
-      count("--bootstrap", arguments->bootstrap, 1, kMostReplicates,
-            "Write N bootstrap replicates, and not the tree"),
-      count("--support", arguments->support, 1, kMostReplicates,
-            "Label the tree with its support in N replicates"),
-      changing_answer(
-          flag("--distances", arguments->distances, "Write the matrix, and not the tree")),
+std::vector<Option> table_options(BuildInput& input) {
+  MutationColumns& mutations = input.mutations;
+  return {
       one_of("--from", input.kind, {"auto", "words", "mutations"},
-             "words or mutations, for a table with the usual headings"),
+             "What a table with the usual headings holds"),
       text("--language", "COLUMN", input.words.language, "Of a word list: its languages"),
       text("--meaning", "COLUMN", input.words.meaning, "Its meanings"),
       text("--form", "COLUMN", input.words.form, "Its words"),
       flag("--keep-case", input.words.keep_case, "Capitals are other letters, as in ASJP"),
-      text("--patient", "COLUMN", input.mutations.patient,
+      text("--patient", "COLUMN", mutations.patient,
            "Of a table of mutations: one tree for each of these"),
-      text("--sample", "COLUMN", input.mutations.sample, "Its samples, unless each has a column"),
-      texts("--mutation", "COLUMN", input.mutations.mutation,
-            "What names a mutation; may be repeated"),
-      text("--value", "COLUMN", input.mutations.value,
-           "Whether the sample has it, or at what frequency"),
-      {"--min-value", "X", "It is present above this (default: 0)",
-       [&input](const std::string& value) {
-         input.mutations.least_value = parse_number(value).value_or(-1);
-         if (input.mutations.least_value < 0.0)
-           throw InputError("--min-value takes a number from 0 up, not " + excerpt(value));
-       }},
-      text("--reads", "COLUMN", input.mutations.reads, "The number of reads with the variant"),
-      count("--min-reads", input.mutations.least_reads, 1, kMostReads,
-            "It is present on at least N such reads (default: 3)"),
-      {"--no-normal", "", "Do not add a leaf without mutations",
-       [&input](const std::string&) { input.mutations.with_normal = false; }},
+      text("--sample", "COLUMN", mutations.sample, "Its samples, unless each has a column"),
+      texts("--mutation", "COLUMN", mutations.mutation, "What names a mutation"),
+      text("--value", "COLUMN", mutations.value, "Whether the sample has it, or at what frequency"),
+      number("--min-value", mutations.least_value, {0}, "It is present above this").by_default("0"),
+      text("--reads", "COLUMN", mutations.reads, "The number of reads with the variant"),
+      count("--min-reads", mutations.least_reads, 1, kMostReads,
+            "It is present on at least N such reads")
+          .by_default("3"),
+      flag("--no-normal", mutations.with_normal, "Do not add a leaf without mutations"),
+  };
+}
+
+}  // namespace
+
+std::vector<Command> build_commands() {
+  Command command{"build", "Make a tree from sequences, distances, words or mutations."};
+  Arguments& arguments = set_run(command, run);
+  BuildInput& input = arguments.input;
+  command.seeds = {&arguments.options.seed};
+  Option file = input_file("FILE", Reads::kData, input.path,
+                           "An alignment (FASTA, PHYLIP, NEXUS or Clustal), a matrix or a table");
+  file.renamed = "data";
+  file.required = false;
+  file.shell_note = kTakesStandardInput;
+  const Scope of_tree{"a tree, and not for --distances",
+                      [&arguments] { return !arguments.distances; }};
+  command.add({
+      file,
+      input_file("--matrix", Reads::kData, input.path, "The same as the first argument"),
+      one_of("--method", arguments.options.method, {"nj", "upgma"},
+             "Neighbour joining or average linkage")
+          .only_for(of_tree),
+      one_of("--distance", input.model, {"hamming", "p", "jc"},
+             "Between sequences, as a count, a share or by Jukes-Cantor")
+          .by_default("jc"),
+      one_of("--values", input.values, {"distances", "identities"},
+             "What a matrix holds, where identities may be percentages or proportions"),
+      count("--bootstrap", arguments.bootstrap, 1, kMostReplicates,
+            "Write N bootstrap replicates, and not the tree"),
+      count("--support", arguments.support, 1, kMostReplicates,
+            "Label the tree with its support in N replicates"),
+      flag("--distances", arguments.distances, "Write the matrix, and not the tree")
+          .changing_answer(),
   });
-  command.options.front().required = false;
-  return command;
+  command.add(table_options(input));
+  return {command};
 }
 
 }  // namespace treeatlas::commands

@@ -1,4 +1,3 @@
-#include <memory>
 
 #include "commands/shared_options.hpp"
 #include "treeatlas/analysis/inventory.hpp"
@@ -20,8 +19,11 @@ Answer run(const Arguments& arguments, const Invocation& invocation) {
 
 }  // namespace
 
-Command check_command() {
-  return make_command("check", "What is in these files?", std::make_shared<Arguments>(), run);
+std::vector<Command> check_commands() {
+  Command command{"check", "What is in these files?"};
+  Arguments& arguments = set_run(command, run);
+  add_trees(command, arguments.input);
+  return {command};
 }
 
 }  // namespace treeatlas::commands

@@ -1,7 +1,5 @@
 #include "treeatlas/analysis/clades.hpp"
 
-#include <memory>
-
 #include "commands/shared_options.hpp"
 
 namespace treeatlas::commands {
@@ -15,7 +13,6 @@ struct Arguments {
 
 Answer run(Arguments& arguments, const Invocation& invocation) {
   const Context& context = invocation.context;
-  arguments.options.seed = invocation.provenance.seed;
   const auto result =
       share(find_clades(load_trees(arguments.input, context), arguments.options, context));
   Answer answer = answer_with(result, invocation, Answer::Part::kTable);
@@ -26,20 +23,20 @@ Answer run(Arguments& arguments, const Invocation& invocation) {
 
 }  // namespace
 
-Command clades_command() {
-  const auto arguments = std::make_shared<Arguments>();
-  CladesOptions& options = arguments->options;
-  Command command =
-      make_command("clades", "Which clades and taxa make the groups differ?", arguments, run);
-  command.add(cohort_options(options.cohort));
-  std::erase_if(command.options, [](const Option& option) { return option.names == "--unit"; });
+std::vector<Command> clades_commands() {
+  Command command{"clades", "Which clades and taxa make the groups differ?"};
+  Arguments& arguments = set_run(command, run);
+  CladesOptions& options = arguments.options;
+  command.seeds = {&options.seed};
+  add_trees(command, arguments.input);
+  command.add(cohort_options(options.cohort, /*takes_unit=*/false));
   command.add({flag("--clusters", options.clusters,
-                    "The groups are the clusters of explore (the default for one run)"),
-               flag("--taxa", arguments->taxa, "Write the unstable taxa, and not the clades"),
+                    "The groups are the clusters of explore, as they are anyway for one run"),
+               flag("--taxa", arguments.taxa, "Write the unstable taxa, and not the clades"),
                count("--top", options.top, 1, UINT32_MAX, "Only the first N clades")});
   command.add(sample_options(options.sample));
-  add_metric(command, options.metric, arguments->input);
-  return command;
+  add_metric(command, options.metric, arguments.input);
+  return {command};
 }
 
 }  // namespace treeatlas::commands

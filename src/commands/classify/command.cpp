@@ -1,7 +1,5 @@
 #include "treeatlas/analysis/classify.hpp"
 
-#include <memory>
-
 #include "commands/shared_options.hpp"
 
 namespace treeatlas::commands {
@@ -15,7 +13,6 @@ struct Arguments {
 
 Answer run(Arguments& arguments, const Invocation& invocation) {
   ClassifyOptions& options = arguments.options;
-  options.seed = invocation.provenance.seed;
   options.draw = !invocation.output.page.empty() || invocation.wants_every_part;
   TreeInput input = arguments.input;
   input.paths.insert(input.paths.end(), arguments.fresh.begin(), arguments.fresh.end());
@@ -30,26 +27,26 @@ Answer run(Arguments& arguments, const Invocation& invocation) {
 
 }  // namespace
 
-Command classify_command() {
-  const auto arguments = std::make_shared<Arguments>();
-  ClassifyOptions& options = arguments->options;
-  Command command = make_command(
-      "classify", "Do the trees tell these groups apart, and where do new ones belong?", arguments,
-      run);
+std::vector<Command> classify_commands() {
+  Command command{"classify",
+                  "Do the trees tell these groups apart, and where do new ones belong?"};
+  Arguments& arguments = set_run(command, run);
+  ClassifyOptions& options = arguments.options;
+  command.seeds = {&options.seed};
+  add_trees(command, arguments.input);
   command.add(cohort_options(options.cohort));
   command.add(sample_options(options.sample));
-  add_metric(command, options.metric, arguments->input);
+  add_metric(command, options.metric, arguments.input);
   command.add({
-      count("-k", options.voting.neighbours, 1, UINT32_MAX,
-            "Nearest neighbours that vote (default: 5)"),
+      count("-k", options.voting.neighbours, 1, UINT32_MAX, "Nearest neighbours that vote"),
       flag("--weighted", options.voting.weighted, "Weigh each vote by one over the distance"),
-      count("--folds", options.folds, 2, UINT32_MAX,
-            "Of the cross-validation (default: one for each tree or unit)"),
-      input_files("--predict", Reads::kTrees, arguments->fresh,
+      count("--folds", options.folds, 2, UINT32_MAX, "Of the cross-validation")
+          .by_default("one for each tree or unit"),
+      input_files("--predict", Reads::kTrees, arguments.fresh,
                   "Write the groups of these trees, and not the confusion table"),
   });
   command.writes.page = true;
-  return command;
+  return {command};
 }
 
 }  // namespace treeatlas::commands

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include <algorithm>
-#include <memory>
 
 #include "commands/shared_options.hpp"
 #include "treeatlas/base/text.hpp"
@@ -17,30 +16,39 @@ struct Arguments : PointInput {
   ClusterOptions options;
 };
 
-std::vector<ClusterMethod> parse_methods(const std::string& list) {
+Option methods_option(std::vector<ClusterMethod>& methods) {
   std::vector<std::string> names = cluster_method_names();
   names.emplace_back("all");
-  std::vector<ClusterMethod> methods;
-  for (const std::string_view name : split(list, ",")) {
-    const std::size_t chosen = choice("--method", std::string(trim(name)), names);
-    for (std::size_t i = 0; i + 1 < names.size(); ++i) {
-      const auto method = static_cast<ClusterMethod>(i);
-      if ((i == chosen || names[chosen] == "all") && std::ranges::count(methods, method) == 0)
-        methods.push_back(method);
+  const auto set = [&methods, names](const std::string& list) {
+    methods.clear();
+    for (const std::string& name : parse_list("--method", list)) {
+      const std::size_t chosen = parse_choice("--method", name, names);
+      for (std::size_t i = 0; i + 1 < names.size(); ++i) {
+        const auto method = static_cast<ClusterMethod>(i);
+        if ((i == chosen || names[chosen] == "all") && std::ranges::count(methods, method) == 0)
+          methods.push_back(method);
+      }
     }
-  }
-  return methods;
+  };
+  Option option{"--method", Type::kText,
+                "NAME,...", "One or several, of which the best by silhouette wins",
+                set,        std::string(name_of(methods.front())),
+                names};
+  option.is_list = true;
+  return option;
 }
 
-std::vector<std::size_t> parse_ks(const std::string& value) {
+Option ks_option(std::vector<std::size_t>& ks) {
   constexpr std::size_t kLongestRange = 1000;
-  if (lower_case(value) == "best") return {};
-  const std::size_t dash = value.find('-', 1);
-  const std::size_t first = whole_number("-k", value.substr(0, dash), 1, UINT32_MAX);
-  const std::size_t last = whole_number("-k", value.substr(dash + 1), first, first + kLongestRange);
-  std::vector<std::size_t> ks;
-  for (std::size_t k = first; k <= last; ++k) ks.push_back(k);
-  return ks;
+  const auto set = [&ks](const std::string& value) {
+    ks.clear();
+    if (lower_case(value) == "best") return;
+    const auto [first, last] = parse_range("-k", value, 1, kLongestRange);
+    for (std::size_t k = first; k <= last; ++k) ks.push_back(k);
+  };
+  return {"-k", Type::kRange,
+          "K",  "Clusters, a range such as 2-6, or best, which is 2-12",
+          set,  std::to_string(ks.front())};
 }
 
 std::vector<std::string> describe_choice(const Clustering& result) {
@@ -66,7 +74,6 @@ std::vector<std::string> describe_choice(const Clustering& result) {
 }
 
 Answer run(Arguments& arguments, const Invocation& invocation) {
-  arguments.options.seed = invocation.provenance.seed;
   const auto result = share(
       cluster(load_points(arguments, invocation.context), arguments.options, invocation.context));
   Answer answer = answer_with(result, invocation, Answer::Part::kTable);
@@ -80,26 +87,24 @@ Answer run(Arguments& arguments, const Invocation& invocation) {
 
 }  // namespace
 
-Command cluster_command() {
-  const auto arguments = std::make_shared<Arguments>();
-  ClusterOptions& options = arguments->options;
-  Command command = make_command("cluster", "Put the trees in k clusters.", arguments, run);
-  command.add(
-      {with_choices(
-           {"--method", "NAME,...",
-            "kmedoids (the default), kmeans, spectral, minimax, average, complete,\nsingle or "
-            "ward; of several, or all, the best by silhouette wins",
-            [&options](const std::string& value) { options.methods = parse_methods(value); }},
-           cluster_method_names()),
-       {"-k", "K", "Clusters (default: 2), a range such as 2-6, or best, which is 2-12",
-        [&options](const std::string& value) { options.ks = parse_ks(value); }},
-       one_of("--affinity", options.affinity, {"neighbours", "gaussian"},
-              "For spectral: neighbours (the default) or gaussian"),
-       input_file("--against", Reads::kTable, options.against,
-                  "A table with another clustering to compare with"),
-       text("--by", "COLUMN", options.by, "Its column of clusters (default: cluster)")});
-  add_point_input(command, *arguments);
-  return command;
+std::vector<Command> cluster_commands() {
+  Command command{"cluster", "Put the trees in k clusters."};
+  Arguments& arguments = set_run(command, run);
+  ClusterOptions& options = arguments.options;
+  command.seeds = {&options.seed};
+  add_points(command, arguments,
+             {methods_option(options.methods), ks_option(options.ks),
+              one_of("--affinity", options.affinity, {"neighbours", "gaussian"}, "For spectral")
+                  .only_for({"--method spectral",
+                             [&options] {
+                               return std::ranges::count(options.methods,
+                                                         ClusterMethod::kSpectral) > 0;
+                             }}),
+              input_file("--against", Reads::kTable, options.against,
+                         "A table with another clustering to compare with"),
+              text("--by", "COLUMN", options.by, "Its column of clusters")
+                  .only_for({"--against", [&options] { return !options.against.empty(); }})});
+  return {command};
 }
 
 }  // namespace treeatlas::commands

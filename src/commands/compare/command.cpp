@@ -1,7 +1,5 @@
 #include "treeatlas/analysis/compare.hpp"
 
-#include <memory>
-
 #include "commands/shared_options.hpp"
 
 namespace treeatlas::commands {
@@ -15,7 +13,6 @@ struct Arguments {
 };
 
 Answer run(Arguments& arguments, const Invocation& invocation) {
-  arguments.options.bootstrap.seed = invocation.provenance.seed;
   return answer_with(share(compare(load_trees(arguments.input, invocation.context),
                                    arguments.options, invocation.context)),
                      invocation);
@@ -23,20 +20,21 @@ Answer run(Arguments& arguments, const Invocation& invocation) {
 
 }  // namespace
 
-Command compare_command() {
-  const auto arguments = std::make_shared<Arguments>();
-  CompareOptions& options = arguments->options;
-  Command command = make_command("compare", "Do these groups of trees differ?", arguments, run);
+std::vector<Command> compare_commands() {
+  Command command{"compare", "Do these groups of trees differ?"};
+  Arguments& arguments = set_run(command, run);
+  CompareOptions& options = arguments.options;
+  command.seeds = {&options.bootstrap.seed};
+  add_trees(command, arguments.input);
   command.add(cohort_options(options.cohort));
   command.add(sample_options(options.sample));
-  add_metric(command, options.metric, arguments->input);
+  add_metric(command, options.metric, arguments.input);
   command.add({
-      between("--level", options.level, 0, 1, "Of the bootstrap intervals (default: 0.95)"),
-      count("--replicates", options.bootstrap.replicates, 1, kMostDraws,
-            "Of the bootstrap (default: 1000)"),
+      number("--level", options.level, between(0, 1), "Of the bootstrap intervals"),
+      count("--replicates", options.bootstrap.replicates, 1, kMostDraws, "Of the bootstrap"),
       count("--subsample", options.bootstrap.subsample, 1, kMostDraws,
             "Resample by drawing N of each group without replacement"),
-      count("--permutations", options.permutations, 1, kMostDraws, "For each test (default: 999)"),
+      count("--permutations", options.permutations, 1, kMostDraws, "For each test"),
       flag("--distributions", options.distributions,
            "Also compare the distributions of distances within the groups"),
   });
@@ -46,7 +44,7 @@ Command compare_command() {
     if (options.distributions) endings.emplace_back("distributions.tsv");
     return endings;
   });
-  return command;
+  return {command};
 }
 
 }  // namespace treeatlas::commands

@@ -1,7 +1,5 @@
 #include "treeatlas/analysis/converge.hpp"
 
-#include <memory>
-
 #include "commands/shared_options.hpp"
 
 namespace treeatlas::commands {
@@ -25,26 +23,26 @@ Answer run(Arguments& arguments, const Invocation& invocation) {
 
 }  // namespace
 
-Command converge_command() {
-  const auto arguments = std::make_shared<Arguments>();
-  ConvergeOptions& options = arguments->options;
-  Command command = make_command(
-      "converge", "Did my MCMC runs sample the same trees, and enough of them?", arguments, run);
-  command.add({flag("--fail-unconverged", arguments->fail_unconverged,
-                    "Exit with status 3, after writing the files, unless the runs converged")});
-  command.options.back().is_for_shell = true;
+std::vector<Command> converge_commands() {
+  Command command{"converge", "Did my MCMC runs sample the same trees, and enough of them?"};
+  Arguments& arguments = set_run(command, run);
+  ConvergeOptions& options = arguments.options;
+  add_trees(command, arguments.input);
   command.add({
-      between("--max-asdsf", options.max_asdsf, 0, 1, "The ASDSF must be lower (default: 0.01)"),
-      between("--max-difference", options.max_difference, 0, 1,
-              "So must the largest split difference (default: 0.1)"),
+      flag("--fail-unconverged", arguments.fail_unconverged,
+           "Exit with status 3, after writing the files, unless the runs converged")
+          .with(&Option::is_for_shell, true),
+      number("--max-asdsf", options.max_asdsf, between(0, 1), "The ASDSF must be lower"),
+      number("--max-difference", options.max_difference, between(0, 1),
+             "So must the largest split difference"),
       count("--min-ess", options.min_ess, 1, UINT32_MAX,
-            "The least effective sample size of each run (default: 200)"),
+            "The least effective sample size of each run"),
   });
-  add_metric(command, options.metric, arguments->input);
+  add_metric(command, options.metric, arguments.input);
   command.writes = report_files([]() -> std::vector<std::string> {
     return {"runs.tsv", "splits.tsv", "clades.tsv", "trace.tsv", "map.tsv"};
   });
-  return command;
+  return {command};
 }
 
 }  // namespace treeatlas::commands

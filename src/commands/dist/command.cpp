@@ -10,7 +10,6 @@
 #include "commands/ranks.hpp"
 #include "commands/shared_options.hpp"
 #include "tree/rooting.hpp"
-#include "treeatlas/base/text.hpp"
 
 namespace treeatlas::commands {
 namespace {
@@ -177,59 +176,54 @@ Answer run(Arguments& arguments, const Invocation& invocation) {
       .write = [=](OutputFile& out) { write_as_asked(arguments, *selection, invocation, out); }};
 }
 
-std::vector<Option> checkpoint_options(Arguments& arguments) {
-  const auto set_seconds = [&arguments](const std::string& value) {
-    arguments.checkpoint_after = parse_number(value);
-    if (!(arguments.checkpoint_after >= 0.0))
-      throw InputError("--checkpoint-after takes seconds, from 0 up, not " + excerpt(value));
-  };
-  return {{"--checkpoint-after", "X",
-           fmt::format("With -o: after X seconds start saving the work, so that the same\ncommand "
-                       "resumes it if it is stopped (default: {})",
-                       kUsualCheckpointSeconds),
-           set_seconds},
-          flag("--no-checkpoint", arguments.no_checkpoint, "Neither save the work nor resume it")};
+std::vector<Option> explaining_options(Arguments& arguments) {
+  return {count("--relabel", arguments.relabellings, 1, kMostRelabellings,
+                "With --against: is each distance large? Rank it among those to N random "
+                "relabellings of the same tree")
+              .changing_answer(),
+          flag("--matching", arguments.matching,
+               "For two trees: list which split was paired with which, and its score")
+              .changing_answer(),
+          count("--geodesic", arguments.geodesic_steps, 1, kMostSteps,
+                "For two trees: write those at N equal steps along their bhv geodesic")
+              .changing_answer(),
+          flag("--bounds", arguments.bounds,
+               "For projective: write a lower and an upper bound for each pair")
+              .changing_answer(),
+          count("--epsilon-net", arguments.net.points, 1, kMostSteps,
+                "And a cross-check, by shortest paths through N random trees")
+              .changing_answer(),
+          number("--kappa", arguments.net.kappa, between(0, 2),
+                 "Link only those of them that are closer than this")
+              .by_default("all")
+              .only_for({"--epsilon-net", [&arguments] { return arguments.net.points > 0; }})};
 }
 
 }  // namespace
 
-Command dist_command() {
-  const auto arguments = std::make_shared<Arguments>();
-  Command command = make_command("dist", "How far apart are these trees?", arguments, run);
-  const std::vector<std::string> formats{"square", "long", "phylip", "npy", "relaxed-phylip"};
+std::vector<Command> dist_commands() {
+  Command command{"dist", "How far apart are these trees?"};
+  Arguments& arguments = set_run(command, run);
   command.writes.npy = true;
   command.uses_team = true;
   command.bare = Answer::Part::kMatrix;
-  add_metric(command, arguments->metric, arguments->input);
-  command.add({
-      positions_option(arguments->positions),
-      input_files("--against", Reads::kTrees, arguments->against,
-                  "Compare each tree with each of this file's, not with one another"),
-      changing_answer(count(
-          "--relabel", arguments->relabellings, 1, kMostRelabellings,
-          "With --against: is each distance large? Rank it among those to N random\nrelabellings "
-          "of the same tree")),
-      changing_answer(flag("--matching", arguments->matching,
-                           "For two trees: list which split was paired with which, and its score")),
-      changing_answer(
-          count("--geodesic", arguments->geodesic_steps, 1, kMostSteps,
-                "For two trees: write those at N equal steps along their bhv geodesic")),
-      changing_answer(flag("--bounds", arguments->bounds,
-                           "For projective: write a lower and an upper bound for each pair")),
-      changing_answer(count("--epsilon-net", arguments->net.points, 1, kMostSteps,
-                            "And a cross-check, by shortest paths through N random trees")),
-      between("--kappa", arguments->net.kappa, 0, 2,
-              "Link only those of them that are closer than this (default: all)"),
-      with_choices({"--format", "FORMAT",
-                    "square, long, phylip or npy (default: square, unless -o ends in .npy)",
-                    [arguments, formats](const std::string& value) {
-                      arguments->format =
-                          static_cast<MatrixFormat>(choice("--format", value, formats));
-                    }},
-                   formats),
-  });
-  command.add(checkpoint_options(*arguments));
-  return command;
+  add_trees(command, arguments.input);
+  add_metric(command, arguments.metric, arguments.input);
+  command.add({chosen_trees_option(arguments.positions),
+               input_files("--against", Reads::kTrees, arguments.against,
+                           "Compare each tree with each of this file's, not with one another")});
+  command.add(explaining_options(arguments));
+  command.add({one_of("--format", arguments.format,
+                      {"square", "long", "phylip", "npy", "relaxed-phylip"}, "Of the matrix")
+                   .by_default("square, unless -o ends in .npy")});
+  command.add(only_for(
+      {"a matrix", [&arguments] { return arguments.other_outputs() == 0; }},
+      {number("--checkpoint-after", arguments.checkpoint_after, {0},
+              "With -o: after X seconds start saving the work, so that the same command resumes it "
+              "if it is stopped")
+           .by_default(fmt::format("{}", kUsualCheckpointSeconds)),
+       flag("--no-checkpoint", arguments.no_checkpoint, "Neither save the work nor resume it")}));
+  return {command};
 }
 
 }  // namespace treeatlas::commands

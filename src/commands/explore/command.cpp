@@ -1,7 +1,5 @@
 #include "treeatlas/analysis/explore.hpp"
 
-#include <memory>
-
 #include "commands/shared_options.hpp"
 #include "tree/rooting.hpp"
 #include "tree/sample.hpp"
@@ -15,7 +13,6 @@ struct Arguments {
 };
 
 Answer run(Arguments& arguments, const Invocation& invocation) {
-  arguments.options.seed = invocation.provenance.seed;
   const auto result = share(explore(load_trees(arguments.input, invocation.context),
                                     arguments.options, invocation.context));
   Answer answer = answer_with(result, invocation);
@@ -27,20 +24,21 @@ Answer run(Arguments& arguments, const Invocation& invocation) {
 
 }  // namespace
 
-Command explore_command() {
-  const auto arguments = std::make_shared<Arguments>();
-  Command command = make_command("explore", "What structure is in these trees?", arguments, run);
-  command.add({one_of("--map", arguments->options.map, map_method_names(),
-                      "pcoa (the default), cailliez, sammon, kruskal, cca, diffusion,\nlaplacian, "
-                      "tsne, landmarks or bourgain")});
-  command.add(covariate_options(arguments->options.covariates));
-  command.add(sample_options(arguments->options.sample));
-  add_metric(command, arguments->options.metric, arguments->input);
+std::vector<Command> explore_commands() {
+  Command command{"explore", "What structure is in these trees?"};
+  Arguments& arguments = set_run(command, run);
+  ExploreOptions& options = arguments.options;
+  command.seeds = {&options.seed};
+  add_trees(command, arguments.input);
+  command.add({one_of("--map", options.map, map_method_names(), "How to draw the map")});
+  command.add(covariate_options(options.covariates));
+  command.add(sample_options(options.sample));
+  add_metric(command, options.metric, arguments.input);
   command.writes = report_files([]() -> std::vector<std::string> {
     return {"trees.tsv",  "map.tsv",        "quality.tsv",  "clusterings.tsv",
             "clades.tsv", "covariates.tsv", "consensus.nwk"};
   });
-  return command;
+  return {command};
 }
 
 }  // namespace treeatlas::commands

@@ -1,4 +1,3 @@
-#include <memory>
 #include <optional>
 
 #include "commands/endings.hpp"
@@ -47,16 +46,15 @@ Answer run(const Arguments& arguments, const Invocation& invocation) {
 
 }  // namespace
 
-Command extract_command() {
-  const auto arguments = std::make_shared<Arguments>();
-  Command command = make_command("extract", "Give me these trees.", arguments, run);
-  command.add({
-      positions_option(arguments->positions),
-      texts("--name", "NAME", arguments->names, "A tree's name; may be repeated"),
-      format_option(arguments->nexus),
-  });
+std::vector<Command> extract_commands() {
+  Command command{"extract", "Give me these trees."};
+  Arguments& arguments = set_run(command, run);
+  add_trees(command, arguments.input);
+  command.add({chosen_trees_option(arguments.positions),
+               texts("--name", "NAME", arguments.names, "A tree's name"),
+               format_option(arguments.nexus)});
   command.bare = Answer::Part::kTrees;
-  return command;
+  return {command};
 }
 
 }  // namespace treeatlas::commands

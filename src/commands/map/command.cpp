@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <memory>
 
 #include "commands/shared_options.hpp"
 
@@ -16,27 +15,32 @@ struct Arguments : PointInput {
   MapOptions options;
   bool cailliez = false;
   bool quality = false;
-  std::string landmarks;
-  /// 0 if not given.
-  std::size_t dimensions = 0;
+  std::optional<std::string> landmarks;
 };
 
-void settle(Arguments& arguments) {
+std::vector<Option> map_options(Arguments& arguments) {
+  constexpr double kMostPerplexity = 1e4;
   MapRequest& request = arguments.options.request;
-  if (arguments.cailliez) {
-    if (request.method > MapMethod::kCailliez) throw InputError("--cailliez is for --method pcoa");
-    request.method = MapMethod::kCailliez;
-  }
-  if (!arguments.landmarks.empty() && request.method != MapMethod::kLandmarks) {
-    throw InputError("--landmarks is for --method landmarks");
-  }
-  if (arguments.dimensions > 0) {
-    if (request.method == MapMethod::kBourgain)
-      throw InputError("--method bourgain sets its own number of axes; leave out --dimensions");
-    if (!arguments.landmarks.empty())
-      throw InputError("--landmarks gives one axis for each landmark; leave out --dimensions");
-    request.dimensions = arguments.dimensions;
-  }
+  const auto by = [&request](MapMethod method) {
+    return [&request, method] { return request.method == method; };
+  };
+  const Scope with_free_axes{
+      "a map that does not set its own number of axes, as bourgain and --landmarks do; leave out "
+      "--dimensions",
+      [&] { return request.method != MapMethod::kBourgain && !arguments.landmarks; }};
+  return {one_of("--method", request.method, map_method_names(), "How to draw the map"),
+          flag("--cailliez", arguments.cailliez,
+               "For pcoa: first add the least constant that makes the distances Euclidean")
+              .only_for(
+                  {"--method pcoa", [&request] { return request.method <= MapMethod::kCailliez; }}),
+          count("--dimensions", request.dimensions, 1, kMostAxes, "Axes").only_for(with_free_axes),
+          number("--perplexity", request.perplexity, between(1, kMostPerplexity), "For tsne")
+              .only_for({"--method tsne", by(MapMethod::kTsne)}),
+          positions_option("--landmarks", arguments.landmarks, "Their positions, as in 1,5-10")
+              .by_default("trees that are far apart")
+              .only_for({"--method landmarks", by(MapMethod::kLandmarks)}),
+          flag("--quality", arguments.quality,
+               "Write the map's measures by dimension, and not its coordinates")};
 }
 
 std::string describe_quality(const Mapping& result) {
@@ -50,12 +54,11 @@ std::string describe_quality(const Mapping& result) {
 
 Answer run(Arguments& arguments, const Invocation& invocation) {
   MapOptions& options = arguments.options;
-  options.request.seed = invocation.provenance.seed;
   options.in_full = arguments.quality || invocation.output.json || invocation.wants_every_part;
-  settle(arguments);
+  if (arguments.cailliez) options.request.method = MapMethod::kCailliez;
   const Points points = load_points(arguments, invocation.context);
-  if (!arguments.landmarks.empty())
-    options.request.landmarks = parse_positions(arguments.landmarks, points.roster->size());
+  if (arguments.landmarks)
+    options.request.landmarks = parse_positions(*arguments.landmarks, points.roster->size());
   const auto result = share(map_points(points, options, invocation.context));
   Answer answer = answer_with(result, invocation, Answer::Part::kTable);
   answer.verdict = {describe_quality(*result)};
@@ -67,26 +70,14 @@ Answer run(Arguments& arguments, const Invocation& invocation) {
 
 }  // namespace
 
-Command map_command() {
-  constexpr double kMostPerplexity = 1e4;
-  const auto arguments = std::make_shared<Arguments>();
-  MapRequest& request = arguments->options.request;
-  Command command = make_command("map", "Give each tree coordinates.", arguments, run);
-  command.add(
-      {one_of("--method", request.method, map_method_names(),
-              "pcoa (the default), cailliez, sammon, kruskal, cca, diffusion,\nlaplacian, tsne, "
-              "landmarks or bourgain"),
-       flag("--cailliez", arguments->cailliez,
-            "For pcoa: first add the least constant that makes the distances Euclidean"),
-       count("--dimensions", arguments->dimensions, 1, kMostAxes, "Axes (default: 2)"),
-       between("--perplexity", request.perplexity, 1, kMostPerplexity, "For tsne (default: 30)"),
-       text("--landmarks", "LIST", arguments->landmarks,
-            "Their positions, as in 1,5-10 (default: trees that are far apart)"),
-       flag("--quality", arguments->quality,
-            "Write the map's measures by dimension, and not its coordinates")});
-  command.add(covariate_options(arguments->options.covariates));
-  add_point_input(command, *arguments);
-  return command;
+std::vector<Command> map_commands() {
+  Command command{"map", "Give each tree coordinates."};
+  Arguments& arguments = set_run(command, run);
+  command.seeds = {&arguments.options.request.seed};
+  std::vector<Option> own = map_options(arguments);
+  std::ranges::move(covariate_options(arguments.options.covariates), std::back_inserter(own));
+  add_points(command, arguments, own);
+  return {command};
 }
 
 }  // namespace treeatlas::commands

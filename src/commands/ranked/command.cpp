@@ -1,19 +1,19 @@
 #include "treeatlas/analysis/ranked.hpp"
 
-#include <memory>
-
 #include "commands/shared_options.hpp"
-#include "treeatlas/base/text.hpp"
 
 namespace treeatlas::commands {
 namespace {
+
+constexpr Family kRanked{"ranked", "What of their shapes and timing, whatever their taxa?"};
+
+enum class ModelName : std::uint8_t { kKingman, kBlumFrancois };
 
 struct Arguments {
   /// Ranking takes any lengths for times, and an edge of length 0 for a tie.
   TreeInput input{.read = input_after_burnin().read, .keep_zero_edges = true};
   ranked::Reading reading;
-  bool has_model = false;
-  bool is_kingman = false;
+  std::optional<ModelName> model_name;
   ShapeModel model;
   ranked::MeanOptions mean;
   RankedTestOptions test;
@@ -28,13 +28,9 @@ struct Arguments {
 using Job = JobWith<Arguments>;
 
 bool uses_model(const Arguments& arguments) {
-  if (arguments.has_model != arguments.input.paths.empty())
+  if (arguments.model_name.has_value() != arguments.input.paths.empty())
     throw InputError("give either files of trees, or --model NAME --leaves N");
-  if (!arguments.has_model && arguments.model.leaves > 0)
-    throw InputError("--leaves is for --model; --subsample-leaves cuts trees down");
-  if (arguments.model.beta != 0 && (arguments.is_kingman || !arguments.has_model))
-    throw InputError("--beta is for --model blum-francois");
-  return arguments.has_model;
+  return arguments.model_name.has_value();
 }
 
 RankedSample sample_of(const Job& job) {
@@ -56,70 +52,73 @@ Answer report(const Job& job, std::string name, Result result) {
 
 enum class Source : std::uint8_t { kNone, kFiles, kFilesOrModel };
 
+void add_source(Command& command, Arguments& a, Source source) {
+  if (source == Source::kNone) return;
+  const Scope of_trees{"trees, and does not apply to --model", [&a] { return !a.model_name; }};
+  // Here --chain names the annealer's moves. Of a sampler's chain, a mean needs only --burnin.
+  add_trees(command, a.input,
+            {source == Source::kFiles ? std::nullopt : std::optional(of_trees), false});
+  command.add(only_for(of_trees, ranking_options(a.reading)));
+  if (source == Source::kFiles) return;
+  const auto has_model = [&a] { return a.model_name.has_value(); };
+  command.add(
+      {one_of("--model", a.model_name, {"kingman", "blum-francois"}, "In place of files"),
+       count("--draws", a.model.draws, 1, UINT32_MAX,
+             "Shapes that stand for a model too large to list")
+           .only_for({"--model", has_model}),
+       leaves_option(a.model).only_for({"--model; --subsample-leaves cuts trees down", has_model}),
+       beta_option(a.model).only_for(
+           {"--model blum-francois", [&a] { return a.model_name == ModelName::kBlumFrancois; }})});
+}
+
 /// `own_options` lists the command's options, and `work` does its job.
 Command ranked_command(const std::string& name, std::string question, Source source,
                        std::vector<Option> (*own_options)(Arguments&), Answer (*work)(const Job&),
                        std::optional<Answer::Part> bare = {}) {
-  const auto shared = std::make_shared<Arguments>();
-  Command command = make_command("ranked " + name, std::move(question), shared,
-                                 [work](Arguments& arguments, const Invocation& invocation) {
-                                   arguments.model.seed = arguments.mean.annealing.seed =
-                                       arguments.test.seed = invocation.provenance.seed;
-                                   return work({arguments, invocation, invocation.context});
-                                 });
-  Arguments& arguments = *shared;
+  Command command{"ranked " + name, std::move(question), kRanked};
+  Arguments& a = set_job(command, work);
+  command.seeds = {&a.reading.seed, &a.model.seed, &a.mean.annealing.seed, &a.test.seed};
   command.bare = bare;
-  source == Source::kNone ? command.options.clear() : add_reading(command, arguments.reading);
-  if (source == Source::kFilesOrModel) {
-    command.options.front().required = false;
-    command.add({{"--model", "NAME", "In place of files: kingman or blum-francois",
-                  [&arguments](const std::string& value) {
-                    arguments.is_kingman =
-                        choice("--model", value, {"kingman", "blum-francois"}) == 0;
-                    arguments.has_model = true;
-                  }},
-                 count("--draws", arguments.model.draws, 1, UINT32_MAX,
-                       "Shapes that stand for a model too large to list (default: 10000)")});
-    command.add(model_options(arguments.model));
-  }
-  // Here --chain names the annealer's moves. Of a sampler's chain, a mean needs only --burnin.
-  std::erase_if(command.options, [](const Option& option) { return option.names == "--chain"; });
-  command.add(own_options(arguments));
+  add_source(command, a, source);
+  command.add(own_options(a));
   return command;
 }
 
 Option times_option(Arguments& arguments) {
-  return {"-m,--metric", "NAME", "ranked (shapes; the default) or genealogy (shapes and times)",
-          [&arguments](const std::string& value) {
-            arguments.mean.with_times = choice("metric", value, {"ranked", "genealogy"}) == 1;
-          }};
+  return one_of("-m,--metric", arguments.mean.with_times, {"ranked", "genealogy"},
+                "Compare shapes alone, or shapes and times");
 }
 
-Option code_option(std::string name, Arguments& arguments, std::string help) {
-  return {std::move(name), "CODE", std::move(help), [&arguments](const std::string& value) {
-            arguments.reference = ranked::parse_code(value);
-          }};
+Option code_option(std::string name, Arguments& arguments, std::string purpose) {
+  Option option{
+      std::move(name), Type::kCode, "CODE", std::move(purpose),
+      [&arguments](const std::string& value) { arguments.reference = ranked::parse_code(value); }};
+  option.is_list = true;
+  return option;
 }
 
 Option level_option(Arguments& arguments) {
-  return between("--level", arguments.level, 0, 1,
-                 "The weight that the ball holds (default: 0.95)");
+  return number("--level", arguments.level, between(0, 1), "The weight that the ball holds");
 }
 
 std::vector<Option> mean_options(Arguments& arguments) {
+  using Method = ranked::MeanOptions::Method;
   ranked::MeanOptions& mean = arguments.mean;
+  const Scope of_annealing{"--method search or anneal",
+                           [&mean] { return mean.method != Method::kMedoid; }};
   return {
       times_option(arguments),
       one_of("--method", mean.method, {"search", "anneal", "medoid"},
-             "search (with a proof if it can; the default), anneal or medoid"),
-      one_of("--times", mean.times, {"least-squares", "mean-times"},
-             "Of an isochronous genealogy: least-squares (the default) or mean-times"),
-      between("--effort", mean.effort, 0, 101, "Scales the search's time and memory (default: 1)"),
-      one_of("--chain", mean.annealing.chain, {"both", "redraw", "swap"},
-             "The moves of annealing: both (the default), redraw or swap"),
-      one_of("--cooling", mean.annealing.cooling, {"exponential", "logarithmic"},
-             "exponential (the default) or logarithmic"),
-      count("--steps", mean.annealing.steps, 1, UINT32_MAX, "Of annealing (default: 200000)")};
+             "How to find it, where the search gives a proof if it can"),
+      one_of("--times", mean.times, {"least-squares", "mean-times"}, "Of an isochronous genealogy")
+          .only_for({"-m genealogy", [&mean] { return mean.with_times; }}),
+      number("--effort", mean.effort, between(0, 101), "Scales the search's time and memory")
+          .only_for(of_annealing),
+      one_of("--chain", mean.annealing.chain, {"both", "redraw", "swap"}, "The moves of annealing")
+          .only_for(of_annealing),
+      one_of("--cooling", mean.annealing.cooling, {"exponential", "logarithmic"}, "Of annealing")
+          .only_for(of_annealing),
+      count("--steps", mean.annealing.steps, 1, UINT32_MAX, "Of annealing").only_for(of_annealing)};
 }
 
 Answer find_mean(const Job& job) {
@@ -148,7 +147,8 @@ std::vector<Command> text_commands() {
               "decode", "Check codes, F-matrices or strings, and write their trees.", Source::kNone,
               [](Arguments& a) {
                 return std::vector{
-                    texts("TEXTS", "TEXT", a.texts, "Such as 1,2,3,2 or '2;1,3' or 1,2,2/1,0,0")};
+                    texts("TEXTS", "TEXT", a.texts, "Such as 1,2,3,2 or '2;1,3' or 1,2,2/1,0,0")
+                        .with(&Option::type, Type::kCode)};
               },
               [](const Job& job) {
                 return trees_answer(decode_ranked(job.arguments.texts), job.invocation);
@@ -157,11 +157,10 @@ std::vector<Command> text_commands() {
           ranked_command(
               "enumerate", "List or count every shape of one size.", Source::kNone,
               [](Arguments& a) {
-                std::vector<Option> options = model_options(a.model);
-                options.push_back(
-                    flag("--heterochronous", a.heterochronous, "Each leaf has a time of its own"));
-                options.push_back(flag("--count", a.count_only, "Only count them"));
-                return options;
+                return std::vector{
+                    leaves_option(a.model), beta_option(a.model),
+                    flag("--heterochronous", a.heterochronous, "Each leaf has a time of its own"),
+                    flag("--count", a.count_only, "Only count them")};
               },
               [](const Job& job) {
                 const Arguments& a = job.arguments;
@@ -180,8 +179,8 @@ std::vector<Command> ranked_commands() {
       ranked_command(
           "order", "Sort shapes from unbalanced to balanced.", Source::kFilesOrModel,
           [](Arguments& a) {
-            return std::vector{
-                code_option("--reference", a, "The shape at distance 0 (default: Kingman's mean)")};
+            return std::vector{code_option("--reference", a, "The shape at distance 0")
+                                   .by_default("Kingman's mean")};
           },
           [](const Job& job) {
             return table_only(
@@ -192,7 +191,7 @@ std::vector<Command> ranked_commands() {
           "ball", "How far from their mean do the shapes reach?", Source::kFilesOrModel,
           [](Arguments& a) {
             return std::vector{level_option(a),
-                               code_option("--centre", a, "The centre (default: their mean)")};
+                               code_option("--centre", a, "The centre").by_default("their mean")};
           },
           [](const Job& job) {
             return report(job, "ball",
@@ -204,8 +203,8 @@ std::vector<Command> ranked_commands() {
           [](Arguments& a) {
             return std::vector{
                 flag("--hotelling", a.test.hotelling, "Estimate the covariance from the trees"),
-                count("--simulations", a.test.simulations, 1, 10'000'000,
-                      "Simulate the p-value (default: 999 times, under 20 trees to a leaf)")};
+                count("--simulations", a.test.simulations, 1, 10'000'000, "Simulate the p-value")
+                    .by_default("999 times, under 20 trees to a leaf")};
           },
           [](const Job& job) {
             return report(job, "test",

@@ -33,7 +33,6 @@ Answer run(Arguments& arguments, const Invocation& invocation) {
   const bool names_output = !output.path.empty() && output.path != "-";
   if (!output.prefix.empty() && (arguments.tree || output.json || names_output))
     throw InputError("--prefix writes every file; leave out -o, --json and --tree");
-  arguments.options.seed = invocation.provenance.seed;
   arguments.options.plots = !output.prefix.empty() || invocation.wants_every_part;
   const auto result = share(judge(arguments, invocation.context));
   Answer answer = answer_with(result, invocation);
@@ -48,38 +47,36 @@ Answer run(Arguments& arguments, const Invocation& invocation) {
 
 }  // namespace
 
-Command reliability_command() {
+std::vector<Command> reliability_commands() {
+  Command command{"reliability", "How far can a tree built from distances be believed?"};
+  Arguments& arguments = set_run(command, run);
   constexpr std::size_t kMostReplicates = 100'000'000;
-  const auto arguments = std::make_shared<Arguments>();
-  ReliabilityOptions& options = arguments->options;
-  Command command{
-      "reliability",
-      "How far can a tree built from distances be believed?",
-      {},
-      [arguments](const Invocation& invocation) { return run(*arguments, invocation); }};
-  Option file = input_files("FILE", Reads::kMatrix, arguments->matrices,
-                            "A matrix of distances; - is standard input");
+  ReliabilityOptions& options = arguments.options;
+  command.seeds = {&options.seed};
+  Option file = input_files("FILE", Reads::kMatrix, arguments.matrices, "A matrix of distances");
   file.required = false;
   file.renamed = "data";
+  file.shell_note = kTakesStandardInput;
   command.add({
       file,
-      input_files("--matrix", Reads::kMatrix, arguments->matrices, "The same"),
-      between("--mu", options.mu, 0, 1e100,
-              "Mutations between two typical leaves; with a matrix, to a unit\nof its distances "
-              "(default: estimated)"),
-      count("--leaves", options.leaves, 2, UINT32_MAX, "Without a matrix (default: 3)"),
-      count("--replicates", options.replicates, 1, kMostReplicates,
-            "Trees to simulate (default: 200 to 20000, by their size)"),
-      flag("--tree", arguments->tree, "Write the tree, with each clade's chance of being wrong"),
+      input_files("--matrix", Reads::kMatrix, arguments.matrices, "The same as the first argument")
+          .with(&Option::repeats, false),
+      number("--mu", options.mu, between(0, 1e100),
+             "Mutations between two typical leaves; with a matrix, to a unit of its distances")
+          .by_default("estimated"),
+      count("--leaves", options.leaves, 2, UINT32_MAX, "Without a matrix").by_default("3"),
+      count("--replicates", options.replicates, 1, kMostReplicates, "Trees to simulate")
+          .by_default("200 to 20000, by their size"),
+      flag("--tree", arguments.tree, "Write the tree, with each clade's chance of being wrong"),
   });
-  command.writes.endings = [arguments] {
+  command.writes.endings = [&arguments] {
     std::vector<std::string> endings{"differences.tsv", "topology.tsv", "two_leaves.tsv",
                                      "three_leaves.tsv"};
-    if (!arguments->matrices.empty())
+    if (!arguments.matrices.empty())
       endings.insert(endings.end(), {"clades.tsv", "tree.tsv", "nwk"});
     return endings;
   };
-  return command;
+  return {command};
 }
 
 }  // namespace treeatlas::commands

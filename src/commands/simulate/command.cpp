@@ -1,7 +1,6 @@
 #include "treeatlas/analysis/simulate.hpp"
 
 #include <cstdint>
-#include <memory>
 
 #include "commands/shared_options.hpp"
 
@@ -10,6 +9,14 @@ namespace {
 
 constexpr std::size_t kMostTrees = 1'000'000;
 
+constexpr const char* kModels = R"(Models:
+  mallows        the density falls as exp(-alpha d) from a centre
+  blum-francois  ranked shapes, with a unit of time between branchings
+  coalescent     the same, with the times of the coalescent
+  wright-fisher  genealogies in a population of haploids
+  uniform        every binary topology has the same chance
+  spr-walk       each tree is one prune and regraft from the last)";
+
 struct Arguments {
   SimulateOptions options;
   TreeInput centre{.keep_zero_edges = true};
@@ -17,7 +24,6 @@ struct Arguments {
 
 Answer run(Arguments& arguments, const Invocation& invocation) {
   SimulateOptions& options = arguments.options;
-  options.shapes.seed = invocation.provenance.seed;
   if (!arguments.centre.paths.empty())
     options.centre = load_trees(arguments.centre, invocation.context);
   const auto result = share(simulate(options, invocation.context));
@@ -28,48 +34,57 @@ Answer run(Arguments& arguments, const Invocation& invocation) {
   return answer;
 }
 
+std::vector<Option> population_options(SimulateOptions& options) {
+  const Scope of_coalescent{
+      "the coalescent, without --sizes",
+      [&options] { return options.model == TreeModel::kCoalescent && options.sizes.empty(); }};
+  return {
+      number("--size", options.epoch.size, between(0, 1e100), "The effective population size now")
+          .only_for(of_coalescent),
+      number("--growth", options.epoch.growth, between(0, 1e100), "Its rate of exponential growth")
+          .by_default("none")
+          .only_for(of_coalescent),
+      input_file("--sizes", Reads::kTable, options.sizes,
+                 "Or a table with the columns time and size"),
+      count("--population", options.population, 2, UINT32_MAX, "For wright-fisher")
+          .by_default("as many as the leaves"),
+      number("--mu", options.mu, between(0, 1e100),
+             "Make lengths counts of mutations, mu/2 to a unit of time"),
+      flag("--distances", options.distances,
+           "Write one tree's matrix: genealogical, or genetic with --mu")
+          .changing_answer(),
+  };
+}
+
 }  // namespace
 
-Command simulate_command() {
-  const auto arguments = std::make_shared<Arguments>();
-  SimulateOptions& options = arguments->options;
-  Command command{
-      "simulate", "Draw trees from a model.", {}, [arguments](const Invocation& invocation) {
-        return run(*arguments, invocation);
-      }};
+std::vector<Command> simulate_commands() {
+  Command command{"simulate", "Draw trees from a model."};
+  Arguments& arguments = set_run(command, run);
+  SimulateOptions& options = arguments.options;
+  command.seeds = {&options.shapes.seed};
+  const Scope of_mallows{"mallows", [&options] { return options.model == TreeModel::kMallows; }};
   command.add({
       one_of("MODEL", options.model,
              {"mallows", "blum-francois", "coalescent", "wright-fisher", "uniform", "spr-walk"},
-             "mallows: the density falls as exp(-alpha d) from a centre\n"
-             "blum-francois: ranked shapes, with a unit of time between branchings\n"
-             "coalescent: the same, with the times of the coalescent\n"
-             "wright-fisher: genealogies in a population of haploids\n"
-             "uniform: every binary topology has the same chance\n"
-             "spr-walk: each tree is one prune and regraft from the last"),
-      input_files("--centre", Reads::kTrees, arguments->centre.paths,
+             "The model")
+          .by_default(""),
+      input_files("--centre", Reads::kTrees, arguments.centre.paths,
                   "The centre tree, or the start of the walk"),
-      between("--alpha", options.alpha, 1e-100, 1e100, "How tightly the trees gather (default: 1)"),
-      count("-n,--count", options.count, 1, kMostTrees, "Trees to draw (default: 100)"),
-      text("-m,--metric", "NAME", options.metric.name, "bhv (the default) or projective"),
+      number("--alpha", options.alpha, between(1e-100, 1e100), "How tightly the trees gather")
+          .only_for(of_mallows),
+      count("-n,--count", options.count, 1, kMostTrees, "Trees to draw").by_default("100"),
+      metric_option(options.metric, "For mallows")
+          .with(&Option::choices, std::vector<std::string>{"bhv", "projective"})
+          .only_for(of_mallows),
       flag("--rooted", options.metric.options.rooted, "Draw rooted trees"),
+      leaves_option(options.shapes),
+      beta_option(options.shapes),
   });
-  command.add(model_options(options.shapes));
-  command.add({
-      between("--size", options.epoch.size, 0, 1e100,
-              "The effective population size now (default: 1)"),
-      between("--growth", options.epoch.growth, 0, 1e100,
-              "Its rate of exponential growth (default: none)"),
-      input_file("--sizes", Reads::kTable, options.sizes,
-                 "Or a table with the columns time and size"),
-      count("--population", options.population, 2, UINT32_MAX,
-            "For wright-fisher (default: as many as the leaves)"),
-      between("--mu", options.mu, 0, 1e100,
-              "Make lengths counts of mutations, mu/2 to a unit of time"),
-      changing_answer(flag("--distances", options.distances,
-                           "Write one tree's matrix: genealogical, or genetic with --mu")),
-  });
+  command.add(population_options(options));
+  command.notes = kModels;
   command.bare = Answer::Part::kTrees;
-  return command;
+  return {command};
 }
 
 }  // namespace treeatlas::commands

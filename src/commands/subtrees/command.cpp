@@ -2,15 +2,14 @@
 
 #include <fmt/core.h>
 
-#include <memory>
-
 #include "commands/shared_options.hpp"
-#include "treeatlas/base/text.hpp"
 
 namespace treeatlas::commands {
 namespace {
 
 using Sets = CloudOptions::Sets;
+
+constexpr Family kSubtrees{"subtrees", "What do their small subtrees show?", "cut"};
 
 struct Arguments {
   TreeInput input = input_after_burnin();
@@ -30,8 +29,6 @@ using Job = JobWith<Arguments>;
 bool uses_alignment(const Arguments& arguments) {
   if (arguments.alignment.empty() == arguments.input.paths.empty())
     throw InputError("give either files of trees or --alignment FILE");
-  if (arguments.alignment.empty() && arguments.cloud.season_start != 1)
-    throw InputError("--season-start is for --alignment");
   return !arguments.alignment.empty();
 }
 
@@ -47,66 +44,59 @@ Answer report(const Job& job, CloudReport found) {
   return answer;
 }
 
-std::vector<Option> size_options(CloudOptions& cloud, bool with_windows) {
-  const auto choose = [&cloud](Sets sets) {
-    if (cloud.sets != Sets::kAllIfFew) throw InputError("give only one of -n, --all and --windows");
-    cloud.sets = sets;
-  };
-  std::vector<Option> options{
-      {"-n", "N",
-       fmt::format("Draw N at random (default: take all, or draw {} if there are more)",
-                   cloud.count),
-       [&cloud, choose](const std::string& value) {
-         choose(Sets::kSampled);
-         cloud.count = whole_number("-n", value, 1, INT32_MAX);
-       }},
-      {"--all", "", "Take all, however many",
-       [choose](const std::string&) { choose(Sets::kAll); }}};
-  if (with_windows) {
-    options.push_back({"--windows", "", "Take each run of k consecutive leaves",
-                       [choose](const std::string&) { choose(Sets::kWindows); }});
-  }
-  return options;
+/// -n, --all and --windows each choose which sets of leaves are taken.
+void choose_sets(CloudOptions& cloud, Sets sets) {
+  if (cloud.sets != Sets::kAllIfFew) throw InputError("give only one of -n, --all and --windows");
+  cloud.sets = sets;
 }
 
-std::vector<Option> leaf_options(CloudOptions& cloud) {
-  return {{"--leaves", "TAXON,...", "Use only these, in this order (default: all, by name)",
-           [&cloud](const std::string& names) {
-             for (const std::string_view name : split(names, ",\n")) {
-               if (!trim(name).empty()) cloud.leaves.emplace_back(trim(name));
-             }
-           },
-           true}};
+Option sets_flag(std::string name, CloudOptions& cloud, Sets sets, std::string purpose) {
+  return {std::move(name), Type::kFlag, "", std::move(purpose),
+          [&cloud, sets](const std::string&) { choose_sets(cloud, sets); }};
+}
+
+Option draws_option(CloudOptions& cloud) {
+  return {"-n",
+          Type::kWholeNumber,
+          "N",
+          "Draw N at random",
+          [&cloud](const std::string& value) {
+            choose_sets(cloud, Sets::kSampled);
+            cloud.count = parse_count("-n", value, 1, INT32_MAX);
+          },
+          fmt::format("take all, or draw {} if there are more", cloud.count)};
 }
 
 std::vector<Option> date_options(DateSource& dates) {
   return {
       input_file("--dates", Reads::kTable, dates.table,
-                 "Order by the dates in this table, or with 'names' by those in the names"),
-      text("--date-column", "NAME", dates.column, "Its column of dates (default: date or year)"),
+                 "Order by the dates in this table, or with 'names' by those in the names")
+          .with(&Option::keyword, "names"),
+      text("--date-column", "NAME", dates.column, "Its column of dates").by_default("date or year"),
       text("--date-field", "SEP:N", dates.field,
-           "The part of each name that is its date: |:2 is the second between bars,\nand /:-1 the "
-           "last between slashes (default: found in each name)"),
-      one_of("--date-order", dates.order, {"dmy", "mdy"}, "How to read 03/04/2009: dmy or mdy")};
+           "The part of each name that is its date: |:2 is the second between bars, and /:-1 the "
+           "last between slashes")
+          .by_default("found in each name"),
+      one_of("--date-order", dates.order, {"dmy", "mdy"}, "How to read 03/04/2009")};
 }
 
 Option season_option(CloudOptions& cloud) {
-  return {"--season-start", "MONTH", "Seasons begin in this month, such as 10 or Oct (default: 1)",
+  return {"--season-start",
+          Type::kNumberOrText,
+          "MONTH",
+          "Seasons begin in this month, such as 10 or Oct",
           [&cloud](const std::string& value) {
             const auto named = month_named(value);
             cloud.season_start =
-                named ? *named
-                      : static_cast<unsigned>(whole_number("--season-start", value, 1, 12));
-          }};
+                named ? *named : static_cast<unsigned>(parse_count("--season-start", value, 1, 12));
+          },
+          std::to_string(cloud.season_start)};
 }
 
 Option range_option(Arguments& arguments) {
-  return {"-k", "K", "Leaves in a subtree, or a range such as 3-8",
+  return {"-k", Type::kRange, "K", "Leaves in a subtree, or a range such as 3-8",
           [&arguments](const std::string& value) {
-            const std::size_t dash = value.find('-', 1);
-            arguments.cloud.k = whole_number("-k", value.substr(0, dash), 2, INT32_MAX);
-            arguments.last_k =
-                whole_number("-k", value.substr(dash + 1), arguments.cloud.k, INT32_MAX);
+            std::tie(arguments.cloud.k, arguments.last_k) = parse_range("-k", value, 2, INT32_MAX);
           }};
 }
 
@@ -120,44 +110,55 @@ struct Takes {
   std::size_t count = CloudOptions().count;
 };
 
-void add_sources(Command& command, Arguments& arguments, Takes takes) {
-  CloudOptions& cloud = arguments.cloud;
-  cloud.count = takes.count;
+void add_sources(Command& command, Arguments& a, Takes takes) {
+  CloudOptions& cloud = a.cloud;
+  const Scope of_trees{"trees, and does not apply to --alignment",
+                       [&a] { return a.alignment.empty(); }};
   if (!takes.trees) {
-    command.options = {input_file("ALIGNMENT", Reads::kData, arguments.alignment,
-                                  "An alignment, dated by its names unless --dates gives a table")};
-  } else if (takes.alignment) {
-    command.options.front().required = false;
-    command.add({input_file(
-        "--alignment", Reads::kData, arguments.alignment,
-        "In place of trees: a dated alignment, for a cloud in each window of k seasons")});
+    command.add({input_file("ALIGNMENT", Reads::kData, a.alignment,
+                            "An alignment, dated by its names unless --dates gives a table"),
+                 count("-k", cloud.k, 2, INT32_MAX, "Seasons in a window").by_default("3")});
+  } else {
+    add_trees(command, a.input, {takes.alignment ? std::optional(of_trees) : std::nullopt});
+    if (takes.alignment) {
+      command.add({input_file(
+          "--alignment", Reads::kData, a.alignment,
+          "In place of trees: a dated alignment, for a cloud in each window of k seasons")});
+    }
+    command.add({takes.range ? range_option(a)
+                             : count("-k", cloud.k, 2, INT32_MAX, "Leaves in a subtree")});
   }
-  command.add({takes.range ? range_option(arguments)
-                           : count("-k", cloud.k, 2, INT32_MAX,
-                                   takes.trees ? "Leaves in a subtree"
-                                               : "Seasons in a window (default: 3)")});
-  command.add(size_options(cloud, takes.trees));
-  if (takes.trees) command.add(leaf_options(cloud));
-  command.add(date_options(cloud.dates));
-  if (takes.alignment) command.add({season_option(cloud)});
-  if (!takes.metric) return;
   command.add(
-      {metric_option(cloud.metric, "Between subtrees: one of those of 'dist' (default: bhv)")});
-  if (takes.trees)
-    command.add({flag("--rooted", cloud.metric.options.rooted, "Compare rooted subtrees")});
+      {draws_option(cloud), sets_flag("--all", cloud, Sets::kAll, "Take all, however many")});
+  if (takes.trees) {
+    command.add(only_for(
+        of_trees,
+        {sets_flag("--windows", cloud, Sets::kWindows, "Take each run of k consecutive leaves"),
+         name_list("--leaves", "TAXON", cloud.leaves, "Use only these, in this order")
+             .by_default("all, by name")
+             .with(&Option::repeats, true)}));
+  }
+  command.add(date_options(cloud.dates));
+  if (takes.alignment)
+    command.add(
+        {season_option(cloud).only_for({"--alignment", [&a] { return !a.alignment.empty(); }})});
 }
 
 Command subtrees_command(const std::string& name, std::string question, Takes takes,
                          std::vector<Option> (*own_options)(Arguments&),
                          Answer (*work)(const Job&)) {
-  const auto shared = std::make_shared<Arguments>();
-  Command command = make_command("subtrees " + name, std::move(question), shared,
-                                 [work](Arguments& a, const Invocation& invocation) {
-                                   a.cloud.seed = invocation.provenance.seed;
-                                   return work({a, invocation, invocation.context});
-                                 });
-  add_sources(command, *shared, takes);
-  command.add(own_options(*shared));
+  Command command{"subtrees " + name, std::move(question), kSubtrees};
+  Arguments& a = set_job(command, work);
+  a.cloud.count = takes.count;
+  command.seeds = {&a.cloud.seed};
+  add_sources(command, a, takes);
+  MetricChoice& metric = a.cloud.metric;
+  if (takes.metric) command.add({metric_option(metric, "Between subtrees")});
+  if (takes.metric && takes.trees) {
+    command.add({flag("--rooted", metric.options.rooted, "Compare rooted subtrees")});
+    command.reconcile = [&a] { require_same_rooting(a.cloud.metric, a.input); };
+  }
+  command.add(own_options(a));
   return command;
 }
 
@@ -182,7 +183,8 @@ Answer mean(const Job& job) {
 std::vector<Option> outcome_options(Arguments& a) {
   return {input_file("--outcomes", Reads::kTable, a.outcomes.table,
                      "Regress this table's outcome for each season on the variance before it"),
-          text("--outcome-column", "NAME", a.outcomes.column, "Its outcomes, if it has several")};
+          text("--outcome-column", "NAME", a.outcomes.column, "Its outcomes, if it has several")
+              .only_for({"--outcomes", [&a] { return !a.outcomes.table.empty(); }})};
 }
 
 Answer seasons(const Job& job) {
@@ -191,7 +193,7 @@ Answer seasons(const Job& job) {
 }
 
 std::vector<Option> curve_options(Arguments& a) {
-  return {count("--steps", a.steps, 1, 1000, "Trees along each geodesic (default: 1, its end)")};
+  return {count("--steps", a.steps, 1, 1000, "Trees along each geodesic, where 1 is its end")};
 }
 
 Answer curve(const Job& job) {
@@ -214,9 +216,9 @@ Answer match(const Job& job) {
 }
 
 std::vector<Option> cluster_options(Arguments& a) {
-  return {count("--clusters", a.clustering.clusters, 1, INT32_MAX, "How many (default: 2)"),
+  return {count("--clusters", a.clustering.clusters, 1, INT32_MAX, "How many"),
           one_of("--linkage", a.clustering.linkage, {"average", "complete", "single", "ward"},
-                 "average (the default), complete, single or ward"),
+                 "Between clusters"),
           flag("--unlabelled", a.clustering.unlabelled,
                "Pair the subtrees in the best way, whatever their leaves")};
 }
@@ -236,9 +238,10 @@ std::vector<Option> vote_options(Arguments& a) {
   options.insert(
       options.end(),
       {count("--neighbours", a.voting.voting.neighbours, 1, INT32_MAX,
-             "Nearest neighbours that vote on each subtree (default: 5)"),
+             "Nearest neighbours that vote on each subtree"),
        flag("--weighted", a.voting.voting.weighted, "Weigh them by one over the distance"),
-       count("--folds", a.voting.folds, 2, INT32_MAX, "To hold out (default: each tree or unit)"),
+       count("--folds", a.voting.folds, 2, INT32_MAX, "To hold out")
+           .by_default("each tree or unit"),
        input_files("--predict", Reads::kTrees, a.fresh, "Write the groups of these trees")});
   return options;
 }

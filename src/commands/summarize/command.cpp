@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <memory>
 #include <optional>
 
 #include "commands/endings.hpp"
@@ -36,7 +35,6 @@ std::vector<std::string> describe_score(const Summary& summary) {
 Answer run(Arguments& arguments, const Invocation& invocation) {
   const bool nexus = wants_nexus(arguments.nexus, invocation.output);
   arguments.options.unrooted = arguments.input.unrooted;
-  arguments.options.seed = invocation.provenance.seed;
   const auto summary = share(summarize(arguments.input, arguments.options, invocation.context));
   Answer answer = answer_with(summary, invocation, Answer::Part::kTrees);
   answer.verdict = describe_score(*summary);
@@ -50,31 +48,29 @@ Answer run(Arguments& arguments, const Invocation& invocation) {
 
 }  // namespace
 
-Command summarize_command() {
-  const auto arguments = std::make_shared<Arguments>();
-  SummaryOptions& options = arguments->options;
-  Command command = make_command("summarize", "Which one tree stands for them?", arguments, run);
+std::vector<Command> summarize_commands() {
+  Command command{"summarize", "Which one tree stands for them?"};
+  Arguments& arguments = set_run(command, run);
+  SummaryOptions& options = arguments.options;
+  command.seeds = {&options.seed};
+  add_trees(command, arguments.input);
   command.add({
       one_of("--method", options.method, {kSummaryMethodNames.begin(), kSummaryMethodNames.end()},
-             "consensus (the default), mcc, hipstr, medoid, or mean (under bhv\nunless -m says "
-             "otherwise)"),
-      {"--threshold", "X",
-       "For a consensus: strict, majority (the default), greedy, or a\nfrequency to exceed, such "
-       "as 0.7",
-       [&options](const std::string& value) { options.threshold = parse_threshold(value); }},
-      {"--heights", "NAME",
-       "ca (common ancestors; the default for dated trees), median, mean,\nkeep (for mcc), or none "
-       "(median lengths; the default for others)",
-       [&options](const std::string& value) {
-         options.heights = static_cast<Heights>(
-             choice("--heights", value, {kHeightsNames.begin(), kHeightsNames.end()}));
-       }},
+             "The summary, where a mean is under bhv unless -m says otherwise"),
+      {"--threshold", Type::kNumberOrText, "X",
+       "For a consensus: strict, majority, greedy, or a frequency to exceed, such as 0.7 or 70%",
+       [&options](const std::string& value) { options.threshold = parse_threshold(value); },
+       "majority"},
+      one_of("--heights", options.heights, {kHeightsNames.begin(), kHeightsNames.end()},
+             "Of the nodes, where ca means those of common ancestors, keep is for mcc, and none "
+             "gives median lengths")
+          .by_default("ca for dated trees, and none for others"),
       flag("--pooled", options.pooled,
            "Write one tree even if the runs disagree or the trees form clusters"),
-      format_option(arguments->nexus),
+      format_option(arguments.nexus),
   });
-  add_metric(command, options.metric, arguments->input);
-  return command;
+  add_metric(command, options.metric, arguments.input);
+  return {command};
 }
 
 }  // namespace treeatlas::commands
