@@ -24,8 +24,6 @@ constexpr std::size_t kBinsOfNumbers = 16;
 constexpr double kFewestTreesPickedOut = 5;
 /// A smaller difference in frequency is not worth a line, however sure it is.
 constexpr double kLeastDifference = 0.1;
-/// A stretch in the middle has two ends to choose, so it must beat an open one by this factor.
-constexpr double kHandicapOfMiddle = 1.25;
 
 /// A column as a level or a bin for each tree.
 struct BinnedColumn {
@@ -61,9 +59,8 @@ BinnedColumn bin_numbers(const std::string& name, const Table::Numbers& cells) {
     const double limit = first[(sorted.end() - first - 1) / bins_left];
     // A value that many trees share starts a bin of its own.
     const auto [ties, after] = std::equal_range(first, sorted.end(), limit);
-    const auto last =
-        ties != first && after - ties > ties - first && bins_left > 1 && after - ties > 1 ? ties
-                                                                                          : after;
+    const bool is_shared = ties != first && after - ties > ties - first && bins_left > 1;
+    const auto last = is_shared ? ties : after;
     column.ranges.emplace_back(*first, last[-1]);
     first = last;
   }
@@ -84,13 +81,29 @@ bool is_worth_testing(const std::string& name) {
   return std::ranges::count(kDerived, name) == 0 && lower_case(name).find("topo") != 0;
 }
 
+/// The column "tree" has the trees' names. If those came from a column of their own table, such as
+/// the chromosome, its heading says more.
+std::string heading_of_tree_names(const TreeSet& trees) {
+  const TreeInfo& first = trees.info(0);
+  const std::vector<std::string>& headings = trees.runs()[first.run].columns;
+  for (std::size_t column = 0; column < std::min(headings.size(), first.cells.size()); ++column) {
+    const auto is_name = [&](Index tree) {
+      const TreeInfo& info = trees.info(tree);
+      return info.run != first.run || info.cells[column] == info.name;
+    };
+    if (std::ranges::all_of(all_indices(trees.size()), is_name)) return headings[column];
+  }
+  return "name";
+}
+
 std::vector<BinnedColumn> bin_columns(const TreeSet& trees, const Table& covariates) {
   std::vector<BinnedColumn> columns;
   for (const auto& [name, cells] : covariates.columns()) {
     if (!is_worth_testing(name)) continue;
     const auto* const texts = std::get_if<Table::Texts>(&cells);
-    columns.push_back(texts != nullptr ? bin_texts(name, *texts)
-                                       : bin_numbers(name, std::get<Table::Numbers>(cells)));
+    columns.push_back(texts != nullptr
+                          ? bin_texts(name == "tree" ? heading_of_tree_names(trees) : name, *texts)
+                          : bin_numbers(name, std::get<Table::Numbers>(cells)));
   }
   // Trees with weights are listed by weight, so their order is no evidence.
   Table::Numbers order;
@@ -113,6 +126,16 @@ struct BinContrast {
   /// The statistic, less any handicap.
   double score = 0;
 };
+
+/// Of contrasts that are about as strong, the simpler to tell is chosen: an open stretch and not
+/// one in the middle, and a split that the fewer trees have more often and not less.
+double score_of_contrast(const BinnedColumn& column, const BinContrast& contrast) {
+  constexpr double kHandicap = 1.25;
+  const bool is_in_middle = column.levels.empty() && contrast.first > 0;
+  const bool is_depleted = (contrast.inside.all <= contrast.outside.all) !=
+                           (contrast.inside.frequency() > contrast.outside.frequency());
+  return contrast.statistic / (is_in_middle ? kHandicap : 1) / (is_depleted ? kHandicap : 1);
+}
 
 /// Searches one conflict against each column.
 class ContrastSearch {
@@ -148,10 +171,10 @@ class ContrastSearch {
           if (std::min(inside.all, outside.all) < kFewestTreesPickedOut) continue;
           ++tests;
           if (std::abs(inside.frequency() - outside.frequency()) < kLeastDifference) continue;
-          const double statistic = contrast_statistic(inside, outside);
-          const double score =
-              statistic / (column.levels.empty() && first > 0 ? kHandicapOfMiddle : 1);
-          if (score > best.score) best = {split, first, last, inside, outside, statistic, score};
+          BinContrast contrast{split,  first,   last,
+                               inside, outside, contrast_statistic(inside, outside)};
+          contrast.score = score_of_contrast(column, contrast);
+          if (contrast.score > best.score) best = contrast;
         }
       }
     }
@@ -276,7 +299,9 @@ std::vector<ConflictAssociation> find_associations(const TreeSet& trees, const C
     for (ScoredAssociation& one : of_conflict[rank])
       scored.emplace_back(std::move(one)).association.conflict = rank;
   }
-  std::ranges::stable_sort(scored, std::greater{}, &ScoredAssociation::score);
+  std::ranges::stable_sort(scored, std::greater{}, [](const ScoredAssociation& one) {
+    return std::pair(!one.association.level.empty(), one.score);
+  });
   std::vector<ConflictAssociation> associations;
   associations.reserve(scored.size());
   for (ScoredAssociation& one : scored) associations.push_back(std::move(one.association));

@@ -11,9 +11,10 @@ namespace treeatlas {
 /// The chance of reporting any association where there is none is meant to be under this.
 inline constexpr double kAssociationLevel = 0.01;
 
-/// What goes with the largest conflicts: at most one association for each conflict and column, from
-/// the strongest. `covariates` has a row for each tree, or no column; the trees' order is tested
-/// too. Cells may be NA or empty, and text may have any number of levels.
+/// What goes with the largest conflicts: at most one association for each conflict and column.
+/// Those with text come first, as the plainest to read, and then the strongest. `covariates` has a
+/// row for each tree, or no column; the trees' order is tested too. Cells may be NA or empty, and
+/// text may have any number of levels.
 std::vector<ConflictAssociation> find_associations(const TreeSet& trees, const Conflicts& found,
                                                    const Table& covariates, const Context& context);
 

@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "structure/split_census.hpp"
 #include "treeatlas/tree/fingerprint.hpp"
 
 namespace treeatlas {
@@ -166,7 +167,7 @@ Index find_mover(const Conflict& conflict) {
   for (const ConflictSplit& split : conflict.splits) total += variance_of_presence(split.frequency);
   std::vector<double> removed = removed_with_each_part(conflict);
   const auto best = std::ranges::max_element(removed);
-  const double most = std::exchange(*best, 0);
+  const double most = std::exchange(*best, 0) + kFrequencyRounding;
   const bool stands_out =
       most >= kLeastRemovedByMover * total && most >= kLeadOfMover * std::ranges::max(removed);
   return stands_out ? static_cast<Index>(best - removed.begin()) : kNone;

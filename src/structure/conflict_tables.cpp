@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "structure/arrangement_trees.hpp"
-#include "structure/conflict_words.hpp"
+#include "structure/association_words.hpp"
 
 namespace treeatlas {
 
@@ -48,7 +48,7 @@ Table tree_arrangements_table(const TreeSet& trees, const Conflicts& found) {
   return table;
 }
 
-Table associations_table(const Conflicts& found,
+Table associations_table(const TreeSet& trees, const Conflicts& found,
                          std::span<const ConflictAssociation> associations) {
   using Row = ConflictAssociation;
   Table table;
@@ -60,7 +60,7 @@ Table associations_table(const Conflicts& found,
   table.add_each("outside", associations, &Row::outside);
   table.add_each("p_value", associations, &Row::p_value);
   table.add_each("finding", associations,
-                 [&](const Row& row) { return describe_association(found, row); });
+                 [&](const Row& row) { return describe_association(trees, found, row); });
   return table;
 }
 

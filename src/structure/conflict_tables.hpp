@@ -17,6 +17,7 @@ Table arrangements_table(const Conflicts& found);
 Table tree_arrangements_table(const TreeSet& trees, const Conflicts& found);
 
 /// A row for each association: conflict, column, trees, inside, outside, p_value and finding.
-Table associations_table(const Conflicts& found, std::span<const ConflictAssociation> associations);
+Table associations_table(const TreeSet& trees, const Conflicts& found,
+                         std::span<const ConflictAssociation> associations);
 
 }  // namespace treeatlas

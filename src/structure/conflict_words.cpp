@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <functional>
-#include <tuple>
+#include <string_view>
 #include <utility>
 
 #include "structure/conflict_movers.hpp"
@@ -18,6 +18,10 @@ namespace {
 
 /// Below this, even the commonest arrangement is too rare to stand for a conflict.
 constexpr double kLeastLeadingFrequency = 0.2;
+/// A conflict is a choice between two splits, and not unresolved, if so many trees have one.
+constexpr double kLeastInTwoRivals = 0.8;
+/// So many groups can be listed by name.
+constexpr Index kMostGroupsListed = 5;
 /// A sentence gives at most so many places or topologies, and none rarer than this.
 constexpr std::size_t kMostAlternativesTold = 3;
 constexpr double kLeastFrequencyTold = 0.05;
@@ -39,10 +43,16 @@ std::string of_speaking_trees(const Conflicts& found, const Conflict& conflict) 
   return fmt::format("of the {} that can tell", counted(conflict.trees, "tree"));
 }
 
-/// The part that a sentence is about. Among four parts any would do, so it is the smallest, and of
-/// equals one that is in the commonest group.
+/// "within A to B (9 taxa)", unless that is the whole tree or all of it but one taxon.
+std::string region_in_words(const Conflicts& found, const AgreedNode& node) {
+  return node.size + 1 >= found.taxa.size() ? "at the base of the tree" : "within " + node.name;
+}
+
+/// The part that a sentence is about, or `kNone` if it is about two rival splits. With all three
+/// splits of four parts any part would do, so it is the smallest, and of equals one that is in the
+/// commonest group.
 Index subject_of_conflict(const Conflict& conflict) {
-  if (conflict.parts.size() > 4) return conflict.mover;
+  if (conflict.parts.size() > 4 || conflict.splits.size() < 3) return conflict.mover;
   return std::ranges::min(all_indices(conflict.base()), {}, [&](Index part) {
     return std::pair(conflict.parts[part].size, !conflict.splits.front().holds[part]);
   });
@@ -80,8 +90,9 @@ std::string describe_moves(const Conflicts& found, const Conflict& conflict, Ind
     phrases.push_back(fmt::format("{} less often", is_base ? "others" : "elsewhere"));
   if (!is_base)
     return fmt::format("{} goes {}.", conflict.parts[subject].name, join_phrases(phrases));
-  return fmt::format("Within {}, the first to branch off is {}.", found.nodes[conflict.node].name,
-                     join_phrases(phrases));
+  return as_sentence(fmt::format("{}, the first to branch off is {}",
+                                 region_in_words(found, found.nodes[conflict.node]),
+                                 join_phrases(phrases)));
 }
 
 /// Two incompatible splits, as the parts that both hold and those that only one does.
@@ -139,41 +150,48 @@ Rivalry main_rivalry(const Conflict& conflict) {
   return {conflict, std::min(best.first, best.second), std::max(best.first, best.second)};
 }
 
+/// Names every group, starting with those of the commonest split.
+std::string describe_few_groups(const Conflicts& found, const Conflict& conflict) {
+  constexpr std::array<std::string_view, kMostGroupsListed> kNumbers{"", "", "two", "three",
+                                                                     "four"};
+  const ConflictSplit& commonest = conflict.splits.front();
+  std::vector<Index> parts = all_indices(conflict.base());
+  std::ranges::stable_partition(parts, [&](Index part) { return commonest.holds[part]; });
+  std::vector<std::string> names;
+  names.reserve(parts.size());
+  for (const Index part : parts) names.push_back(conflict.parts[part].name);
+  return fmt::format(
+      "The order of {} is unresolved; the first {} go together most often, in {} {}.",
+      join_phrases(names), kNumbers[parts_in(commonest).size()], percent(commonest.frequency),
+      of_speaking_trees(found, conflict));
+}
+
 std::string describe_rivals(const Conflicts& found, const Conflict& conflict) {
+  const auto leading = std::ranges::find_if(
+      conflict.arrangements, [](const Arrangement& one) { return !one.splits.empty(); });
   const Rivalry rivalry = main_rivalry(conflict);
+  const double first = conflict.splits[rivalry.first].frequency;
+  const double second = conflict.splits[rivalry.second].frequency;
+  const bool is_unresolved = conflict.splits.size() > 2 &&
+                             leading->frequency < kLeastLeadingFrequency &&
+                             first + second < kLeastInTwoRivals;
+  if (is_unresolved && conflict.base() <= kMostGroupsListed &&
+      !is_majority(conflict.splits.front().frequency))
+    return describe_few_groups(found, conflict);
+
   const auto name = [&](const std::vector<Index>& parts) {
     return name_of_parts(found, conflict, parts);
   };
-  const std::string rivals = fmt::format(
-      "{} goes with {} in {} {}, and with {} in {}", name(rivalry.shared), name(rivalry.only_first),
-      percent(conflict.splits[rivalry.first].frequency), of_speaking_trees(found, conflict),
-      name(rivalry.only_second), percent(conflict.splits[rivalry.second].frequency));
-  const auto leading = std::ranges::find_if(
-      conflict.arrangements, [](const Arrangement& one) { return !one.splits.empty(); });
-  if (conflict.splits.size() <= 3) return rivals + ".";
-  const std::string groups =
-      fmt::format("{} groups of {}", conflict.base(), found.nodes[conflict.node].name);
-  if (leading->frequency < kLeastLeadingFrequency)
-    return fmt::format("Unresolved among {}: {}.", groups, rivals);
-  return fmt::format("{}; {} groups there change places.", rivals, conflict.base());
-}
-
-std::string trees_picked_out(const ConflictAssociation& picked) {
-  const auto number = [](double x) {
-    return x == std::round(x) ? fmt::format("{:.12g}", x)
-                              : fmt::format("{:.{}g}", x, std::abs(x) < 100 ? 3 : 7);
-  };
-  if (picked.column.empty())
-    return fmt::format("trees {} to {}", number(picked.low), number(picked.high));
-  std::string value = picked.level;
-  if (value.empty() && std::isnan(picked.low)) {
-    value = "at most " + number(picked.high);
-  } else if (value.empty() && std::isnan(picked.high)) {
-    value = "at least " + number(picked.low);
-  } else if (value.empty()) {
-    value = number(picked.low) + (picked.low == picked.high ? "" : " to " + number(picked.high));
+  const std::string rivals =
+      fmt::format("{} goes with {} in {} {}, and with {} in {}", name(rivalry.shared),
+                  name(rivalry.only_first), percent(first), of_speaking_trees(found, conflict),
+                  name(rivalry.only_second), percent(second));
+  if (is_unresolved) {
+    return fmt::format("Unresolved among {} groups {}; for example, {}.", conflict.base(),
+                       region_in_words(found, found.nodes[conflict.node]), rivals);
   }
-  return fmt::format("the {} whose {} is {}", counted(picked.trees, "tree"), picked.column, value);
+  if (conflict.splits.size() == 2) return rivals + ".";
+  return fmt::format("{}; in all, {} groups there change places.", rivals, conflict.base());
 }
 
 }  // namespace
@@ -213,10 +231,8 @@ std::string describe_unresolved(const Conflicts& found) {
   const auto widest = std::ranges::max_element(children);
   if (*widest < kFewestChildren) return {};
   const AgreedNode& node = found.nodes[static_cast<std::size_t>(widest - children.begin())];
-  const std::string where =
-      node.size + 1 >= found.taxa.size() ? "at the base of the tree" : "within " + node.name;
   return fmt::format("The order of {} lineages {} is unresolved: no branch there is in most trees.",
-                     *widest, where);
+                     *widest, region_in_words(found, node));
 }
 
 std::string describe_topologies(const Conflicts& found) {
@@ -253,30 +269,11 @@ std::string split_in_words(const Conflicts& found, const Conflict& conflict, Ind
                      name_of_parts(found, conflict, rivalry.only_first));
 }
 
-std::string describe_association(const Conflicts& found, const ConflictAssociation& association) {
-  return fmt::format(
-      "{} in {} of {}, against {} of the others.",
-      split_in_words(found, found.conflicts[association.conflict], association.split),
-      percent(association.inside), trees_picked_out(association), percent(association.outside));
-}
-
-std::vector<std::string> association_verdict(const Conflicts& found,
-                                             std::span<const ConflictAssociation> associations,
-                                             std::size_t most) {
-  std::vector<std::string> columns;
-  std::vector<std::string> lines;
-  for (const ConflictAssociation& association : associations) {
-    if (lines.size() == most || std::ranges::count(columns, association.column) > 0) continue;
-    columns.push_back(association.column);
-    lines.push_back(describe_association(found, association));
-  }
-  return lines;
-}
-
 std::string conflict_title(const Conflicts& found, std::size_t rank) {
   const Conflict& conflict = found.conflicts[rank];
   const Index subject = subject_of_conflict(conflict);
-  if (subject == conflict.base()) return "the root of " + found.nodes[conflict.node].name;
+  if (subject == conflict.base())
+    return "the first branching " + region_in_words(found, found.nodes[conflict.node]);
   return fmt::format("where {} goes",
                      subject == kNone
                          ? name_of_parts(found, conflict, main_rivalry(conflict).shared)

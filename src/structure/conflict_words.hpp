@@ -3,7 +3,6 @@
 // The sentences of a verdict. Each is whole, and is empty if there is nothing to say.
 
 #include <cstddef>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -28,13 +27,6 @@ std::vector<std::string> conflict_verdict(const Conflicts& found, std::size_t mo
 
 /// "A goes with B": one of a conflict's splits, in terms that set it against its main rival.
 std::string split_in_words(const Conflicts& found, const Conflict& conflict, Index split);
-
-std::string describe_association(const Conflicts& found, const ConflictAssociation& association);
-
-/// Sentences for the first `most` columns among the `associations`, each for its strongest.
-std::vector<std::string> association_verdict(const Conflicts& found,
-                                             std::span<const ConflictAssociation> associations,
-                                             std::size_t most);
 
 /// A few words for an axis or a legend: "where Tree_Shrew goes".
 std::string conflict_title(const Conflicts& found, std::size_t rank);

@@ -69,14 +69,15 @@ TextCounts count_runs_of_words(const std::vector<NameWords>& names) {
 }
 
 /// The earliest run of words that fits and that no other name has, or else the whole. It has two
-/// words if they fit, which keeps a genus with its species.
+/// words if they fit, which keeps a genus with its species, unless the first is an accession.
 std::string_view telling_words(const NameWords& name, const TextCounts& counts, std::size_t room) {
   for (std::size_t first = 0; first < name.size(); ++first) {
     std::string_view found;
     for (std::size_t last = first; last < std::min(name.size(), first + kMostWordsInShortName);
          ++last) {
       const std::string_view run = text_between(name[first], name[last]);
-      if (run.size() > room || (!found.empty() && last > first + 1)) break;
+      const bool is_enough = last > first + 1 || std::ranges::any_of(found, is_digit);
+      if (run.size() > room || (!found.empty() && is_enough)) break;
       if (counts.at(run) == 1) found = run;
     }
     if (!found.empty()) return found;
