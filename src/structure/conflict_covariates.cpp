@@ -24,6 +24,8 @@ constexpr std::size_t kBinsOfNumbers = 16;
 constexpr double kFewestTreesPickedOut = 5;
 /// A smaller difference in frequency is not worth a line, however sure it is.
 constexpr double kLeastDifference = 0.1;
+/// A column with so few values, such as runs or treatments, leaves little to search among.
+constexpr Index kMostPlannedGroups = 4;
 
 /// A column as a level or a bin for each tree.
 struct BinnedColumn {
@@ -127,12 +129,17 @@ struct BinContrast {
   double score = 0;
 };
 
+/// An open stretch of numbers is told from whichever end has fewer trees.
+bool is_told_from_outside(const BinnedColumn& column, const BinContrast& contrast) {
+  return column.levels.empty() && contrast.first == 0 && contrast.inside.all > contrast.outside.all;
+}
+
 /// Of contrasts that are about as strong, the simpler to tell is chosen: an open stretch and not
-/// one in the middle, and a split that the fewer trees have more often and not less.
+/// one in the middle, and a split that the trees picked out have more often and not less.
 double score_of_contrast(const BinnedColumn& column, const BinContrast& contrast) {
   constexpr double kHandicap = 1.25;
   const bool is_in_middle = column.levels.empty() && contrast.first > 0;
-  const bool is_depleted = (contrast.inside.all <= contrast.outside.all) !=
+  const bool is_depleted = is_told_from_outside(column, contrast) ==
                            (contrast.inside.frequency() > contrast.outside.frequency());
   return contrast.statistic / (is_in_middle ? kHandicap : 1) / (is_depleted ? kHandicap : 1);
 }
@@ -221,7 +228,6 @@ class ContrastSearch {
   std::vector<double> weights_;
 };
 
-/// An open stretch of numbers is told from whichever end has fewer trees.
 ConflictAssociation association_of(const BinnedColumn& column, BinContrast contrast,
                                    std::span<const ContrastPoint> series) {
   ConflictAssociation found{.split = contrast.split, .column = column.name};
@@ -230,7 +236,7 @@ ConflictAssociation association_of(const BinnedColumn& column, BinContrast contr
   if (!column.levels.empty()) {
     found.level = column.levels[contrast.first];
   } else {
-    if (contrast.first == 0 && contrast.inside.all > contrast.outside.all) {
+    if (is_told_from_outside(column, contrast)) {
       contrast = {contrast.split, contrast.last + 1, column.bins() - 1, contrast.outside,
                   contrast.inside};
       found.trees = series.size() - found.trees;
@@ -270,7 +276,8 @@ std::vector<ScoredAssociation> associations_of_conflict(const ContrastSearch& se
       continue;
     const std::vector<ContrastPoint> series = search.series(column, best);
     ConflictAssociation association = association_of(column, best, series);
-    association.p_value = tests * dependent_contrast_p_value(series);
+    association.p_value =
+        tests * dependent_contrast_p_value(series, column.bins() > kMostPlannedGroups);
     if (association.p_value <= kAssociationLevel)
       found.push_back({std::move(association), best.score});
   }

@@ -208,7 +208,7 @@ std::string describe_agreement(const Conflicts& found) {
     text += ", and disagree in " + counted(found.conflicts.size(), "place");
   }
   if (!found.left_out.empty())
-    text += fmt::format(" (leaving out {} that few trees have)",
+    text += fmt::format(" (leaving out the {} that fewest trees have)",
                         counted(found.left_out.size(), "taxon", "taxa"));
   return text + ".";
 }

@@ -22,12 +22,13 @@ struct SeriesDependence {
 };
 
 /// The lags count until two in a row sum to nothing (Geyer 1992); later ones are noise.
+/// `other` has the contrast's lagged products.
 SeriesDependence dependence_of_series(std::span<const double> residuals,
-                                      std::span<const double> contrast) {
+                                      std::span<const double> other) {
   const std::vector<double> own = lagged_products(residuals);
   constexpr double kNoVariance = 1e-9;
   if (own[0] < kNoVariance) return {};
-  const std::vector<double> other = lagged_products(contrast);
+
   SeriesDependence sums{-1, -1};
   for (std::size_t lag = 0; lag + 1 < own.size() && own[lag] + own[lag + 1] > 0; lag += 2) {
     sums.run += 2 * (own[lag] + own[lag + 1]) / own[0];
@@ -35,6 +36,26 @@ SeriesDependence dependence_of_series(std::span<const double> residuals,
         2 * (own[lag] * other[lag] + own[lag + 1] * other[lag + 1]) / (own[0] * other[0]);
   }
   return {std::max(1.0, sums.inflation), std::max(1.0, sums.run)};
+}
+
+/// That of a Markov chain which gains and loses the split as often as the series does.
+SeriesDependence dependence_of_markov_chain(std::span<const ContrastPoint> series,
+                                            std::span<const double> contrast_products) {
+  const auto size = static_cast<double>(series.size());
+  const double f =
+      static_cast<double>(std::ranges::count(series, true, &ContrastPoint::has_split)) / size;
+  double changes = 0;
+  for (std::size_t i = 1; i < series.size(); ++i)
+    changes += series[i].has_split != series[i - 1].has_split ? 1 : 0;
+  const double stays = std::max(0.0, 1 - changes / (2 * f * (1 - f) * size));
+  SeriesDependence dependence{.run = (1 + stays) / (1 - stays)};
+  constexpr double kNegligible = 1e-9;
+  double correlation = stays;
+  for (std::size_t lag = 1; lag < series.size() && correlation > kNegligible; ++lag) {
+    dependence.inflation += 2 * correlation * contrast_products[lag] / contrast_products[0];
+    correlation *= stays;
+  }
+  return dependence;
 }
 
 }  // namespace
@@ -52,7 +73,7 @@ double contrast_statistic(SplitShare inside, SplitShare outside) {
   return std::max(0.0, 2 * sum);
 }
 
-double dependent_contrast_p_value(std::span<const ContrastPoint> series) {
+double dependent_contrast_p_value(std::span<const ContrastPoint> series, bool was_searched) {
   SplitShare inside;
   SplitShare outside;
   for (const ContrastPoint& point : series)
@@ -67,7 +88,12 @@ double dependent_contrast_p_value(std::span<const ContrastPoint> series) {
                         (point.is_inside ? inside : outside).frequency());
     contrast.push_back((point.is_inside ? 1 : 0) - picked);
   }
-  const auto [inflation, run] = dependence_of_series(residuals, contrast);
+  const std::vector<double> products = lagged_products(contrast);
+  const SeriesDependence measured = dependence_of_series(residuals, products);
+  const SeriesDependence least =
+      was_searched ? dependence_of_markov_chain(series, products) : measured;
+  const double inflation = std::max(measured.inflation, least.inflation);
+  const double run = std::max(measured.run, least.run);
   const double statistic =
       contrast_statistic({inside.all / inflation, inside.having / inflation},
                          {outside.all / inflation, outside.having / inflation});

@@ -34,6 +34,11 @@ struct ContrastPoint {
 /// The two-sided p-value of that difference where neighbours in the series may be alike. The counts
 /// are divided by Bartlett's factor, the sum over lags of the product of the two autocorrelations,
 /// and the tail is Student's, since a short series tells little of that factor.
-double dependent_contrast_p_value(std::span<const ContrastPoint> series);
+///
+/// The split's autocorrelation is measured about the two frequencies. But a search among many
+/// stretches finds the one where a slow chain happened to stay, and so hides its slowness. If the
+/// contrast `was_searched` for, the factor is at least that of a Markov chain which changes as
+/// seldom as the whole series does.
+double dependent_contrast_p_value(std::span<const ContrastPoint> series, bool was_searched);
 
 }  // namespace treeatlas

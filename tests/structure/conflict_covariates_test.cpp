@@ -75,17 +75,30 @@ TEST(ConflictCovariates, FindTheScaffoldThatDiffers) {
 }
 
 TEST(ConflictCovariates, TellANumberOrTheOrderAndSkipMissingCells) {
-  const TreeSet trees = repeated_trees({{120, "((a,b),c);"}, {40, "((a,c),b);"}});
+  const TreeSet shapes = repeated_trees({{1, "((a,b),c);"}, {1, "((a,c),b);"}});
+  const auto shape_of = [](std::size_t i) -> Index { return (i >= 600) != (i % 5 == 0) ? 1 : 0; };
+  TreeSet trees = shapes.empty_copy();
+  for (std::size_t i = 0; i < 800; ++i) trees.add(shapes[shape_of(i)]);
   const Conflicts found = find_conflicts(trees, {.rooted = true}, Context{});
   Table table;
-  table.add("dose", 160, [](std::size_t i) { return i % 2 == 0 ? kNA : static_cast<double>(i); });
-  table.add("TopologyID", 160, [](std::size_t i) { return i < 120 ? "first" : "second"; });
+  table.add("dose", 800, [](std::size_t i) { return i % 2 == 0 ? kNA : static_cast<double>(i); });
+  table.add("TopologyID", 800, [&](std::size_t i) { return std::to_string(shape_of(i)); });
   EXPECT_THAT(
       association_verdict(trees, found, find_associations(trees, found, table, Context{}), 3),
       testing::ElementsAre(
-          "a goes with c in 100% of trees 121 to 160, against 0% of the others.",
-          "a goes with c in 100% of the 20 trees whose dose is at least 121, against 0% of "
+          "a goes with c in 80% of trees 601 to 800, against 20% of the others.",
+          "a goes with c in 80% of the 100 trees whose dose is at least 601, against 20% of "
           "the others."));
+}
+
+TEST(ConflictCovariates, TellTwoGroupsThatNeverOverlap) {
+  const TreeSet trees = repeated_trees({{30, "((a,b),c);"}, {20, "((a,c),b);"}});
+  const Conflicts found = find_conflicts(trees, {.rooted = true}, Context{});
+  Table table;
+  table.add("host", 50, [](std::size_t i) { return i < 30 ? "oak" : "rose"; });
+  EXPECT_THAT(
+      association_verdict(trees, found, find_associations(trees, found, table, Context{}), 3),
+      testing::ElementsAre(testing::HasSubstr("in 100% of the")));
 }
 
 }  // namespace
