@@ -65,6 +65,10 @@ class Drawing {
       for (const double value : series.x) x_.include(value);
       for (const double value : series.y) y_.include(value);
     }
+    if (figure.rows > 0) {
+      make_room_for_labels();
+      return;
+    }
     x_.pad(figure.notes.empty() ? 0.08 : 0.3);
     y_.pad(figure.notes.empty() ? 0.08 : 0.2);
     if (!figure.one_scale) return;
@@ -78,21 +82,31 @@ class Drawing {
     legend();
     if (!figure_->x_title.empty()) axes();
     for (const Series& series : figure_->series) draw(series);
-    for (const Figure::Note& note : figure_->notes)
-      text(at_x(note.x), at_y(note.y) + (note.above ? -12 : 24), note.text,
-           R"(text-anchor="middle")");
+    for (const Figure::Note& note : figure_->notes) draw(note);
     return fmt::format(
         R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" font-family="sans-serif" font-size="12">)"
         "\n<title>{2}</title><desc>{3}</desc>\n"
         R"(<rect width="{0}" height="{1}" fill="#fff"/>)"
         "\n{4}</svg>\n",
-        kWidth, top_ + kPlotHeight + 55, escape_markup(figure_->title),
-        escape_markup(figure_->caption), body_);
+        width_, top_ + height_ + 55, escape_markup(figure_->title), escape_markup(figure_->caption),
+        body_);
   }
 
  private:
+  void make_room_for_labels() {
+    const auto rows = static_cast<double>(figure_->rows);
+    height_ = kLine * (rows + 1);
+    x_.pad(0);
+    y_.pad(2 / rows);
+    for (const Figure::Note& note : figure_->notes) {
+      width_ =
+          std::max(width_, at_x(note.x) + kLine + kLetter * static_cast<double>(note.text.size()));
+    }
+    width_ = std::ceil(width_);
+  }
+
   double at_x(double x) const { return kLeft + (x - x_.low) / x_.width() * kPlotWidth; }
-  double at_y(double y) const { return top_ + (y_.high - y) / y_.width() * kPlotHeight; }
+  double at_y(double y) const { return top_ + (y_.high - y) / y_.width() * height_; }
 
   void text(double x, double y, std::string_view words, std::string_view style = "") {
     body_ += fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" {}>{}</text>\n", x, y, style,
@@ -129,7 +143,7 @@ class Drawing {
     for (const Series& series : figure_->series) {
       if (series.name.empty()) continue;
       const double width = 28 + kLetter * static_cast<double>(series.name.size());
-      if (x > kLeft && x + width > kWidth) {
+      if (x > kLeft && x + width > width_) {
         x = kLeft;
         top_ += kLine;
       }
@@ -157,6 +171,15 @@ class Drawing {
     text(kLeft + kPlotWidth / 2, bottom + 42, figure_->x_title, R"(text-anchor="middle")");
     text(-top_ - kPlotHeight / 2, kLine, figure_->y_title,
          R"x(text-anchor="middle" transform="rotate(-90)")x");
+  }
+
+  void draw(const Figure::Note& note) {
+    if (figure_->rows > 0) {
+      text(at_x(note.x) + 6, at_y(note.y) + 4, note.text);
+    } else {
+      text(at_x(note.x), at_y(note.y) + (note.above ? -12 : 24), note.text,
+           R"(text-anchor="middle")");
+    }
   }
 
   void draw(const Series& series) {
@@ -187,6 +210,8 @@ class Drawing {
   const Figure* figure_;
   Range x_;
   Range y_;
+  double width_ = kWidth;
+  double height_ = kPlotHeight;
   double top_ = 38;
   std::string body_;
 };

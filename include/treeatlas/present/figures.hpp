@@ -3,6 +3,7 @@
 // Each figure is described once. The page draws it with plotly.js, and `to_svg` with no browser.
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -56,6 +57,9 @@ struct Figure {
   std::string x_title;
   std::string y_title;
   bool one_scale = false;
+  /// If not 0, this is a tree with so many rows. Each has room for a line of text, and the notes
+  /// are its labels, which start just right of their points.
+  std::size_t rows = 0;
   std::vector<Series> series;
   std::vector<Note> notes;
 };
