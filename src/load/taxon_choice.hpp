@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "treeatlas/base/context.hpp"
+#include "treeatlas/tree/tree_stream.hpp"
+
+namespace treeatlas {
+
+/// Each item is a taxon's name, several between commas, or else a file of names, one to a line or
+/// between commas or tabs.
+struct TaxonChoice {
+  std::vector<std::string> drop;
+  /// If not empty, all other taxa are dropped too.
+  std::vector<std::string> keep;
+};
+
+/// Fewer leaves have no topology, even with a root.
+inline constexpr std::size_t kFewestLeavesAfterPruning = 3;
+
+/// The trees pruned to the chosen taxa, on a `Taxa` that has no others. Merged edges add their
+/// lengths, and the nodes that stay keep their notes. What the trees are (their `Sample`) is left
+/// to be decided afresh.
+///
+/// A tree that pruning leaves with fewer than `kFewestLeavesAfterPruning` is left out, with a
+/// warning. Throws `InputError` if that is every tree, and for a name that is in no tree.
+TreeStream choose_taxa(const TreeStream& trees, const TaxonChoice& choice, const Context& context);
+
+}  // namespace treeatlas
