@@ -1,0 +1,66 @@
+#include "commands/rogues/rogues.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "structure/rogue_scope.hpp"
+
+namespace treeatlas {
+
+RogueAnalysis analyse_rogues(const TreeSet& trees, const RogueOptions& options,
+                             const Context& context) {
+  TreeSet searched = rogue_scope(trees, options.rooted);
+  if (searched.size() == 0) {
+    const int least = options.rooted ? 3 : 4;
+    throw InputError(
+        trees.all_have_same_taxa()
+            ? fmt::format("the trees have no inner branch for a rogue to break; use trees of {} "
+                          "taxa or more",
+                          least)
+            : fmt::format("too few of the trees share {} taxa for a consensus to be scored; choose "
+                          "trees that overlap more",
+                          least));
+  }
+  RogueSearch search =
+      search_rogues(searched, {.score = options.score, .rooted = options.rooted}, context);
+  RoguePlaces places = place_rogues(searched, search.dropped(), options.rooted, context);
+  return {options, trees, std::move(searched), std::move(search), std::move(places)};
+}
+
+TreeSet cleaned_trees(const RogueAnalysis& result) {
+  return without_taxa(result.trees, result.search.dropped());
+}
+
+TreeSet cleaned_consensus(const RogueAnalysis& result) {
+  TreeSet one = result.trees.empty_copy();
+  one.add(result.places.consensus, {.name = "consensus"});
+  return one;
+}
+
+std::string_view name_of(RogueScore score) { return score == RogueScore::kSpic ? "spic" : "rbic"; }
+
+std::vector<std::string> consensus_clade_names(const RogueAnalysis& result) {
+  const std::span<const Node> nodes = result.places.consensus.nodes();
+  const std::vector<Index> sizes = clade_sizes(result.places.consensus);
+  const Taxa& taxa = result.trees.taxa();
+  std::vector<TaxonId> first(nodes.size(), kNone);
+  std::vector<std::string> names;
+  TaxonId last = kNone;
+  for (Index node = 0; node < nodes.size(); ++node) {
+    if (nodes[node].is_leaf()) {
+      last = first[node] = nodes[node].taxon;
+      names.push_back(taxa.name(last));
+    } else if (sizes[node] == 2) {
+      names.push_back(fmt::format("{} and {}", taxa.name(first[node]), taxa.name(last)));
+    } else {
+      names.push_back(
+          fmt::format("{} to {} ({} taxa)", taxa.name(first[node]), taxa.name(last), sizes[node]));
+    }
+    const Index parent = nodes[node].parent;
+    if (parent != kNone && first[parent] == kNone) first[parent] = first[node];
+  }
+  return names;
+}
+
+}  // namespace treeatlas

@@ -1,0 +1,61 @@
+#pragma once
+
+// A rogue is a taxon whose place varies so much that the majority consensus says more without it.
+// See docs/rogues.md.
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "structure/rogue_scores.hpp"
+#include "treeatlas/base/context.hpp"
+#include "treeatlas/tree/tree_set.hpp"
+
+namespace treeatlas {
+
+struct RogueSearchOptions {
+  RogueScore score = RogueScore::kSpic;
+  bool rooted = false;
+  std::size_t most_steps = SIZE_MAX;
+};
+
+/// What a majority consensus says. The score is NA if the taxa are too few to have a split.
+struct ConsensusWorth {
+  double score = kNA;
+  /// Its inner branches.
+  std::size_t branches = 0;
+  /// Their mean support, or NA if there are none.
+  double support = kNA;
+};
+
+struct RogueStep {
+  /// One taxon or an agreed clade, in the order of their names.
+  std::vector<TaxonId> taxa;
+  double gain = 0;
+  /// The branches that these taxa were breaking, from the least supported.
+  std::vector<BranchGain> branches;
+  /// Without these taxa and those of the steps before.
+  ConsensusWorth after;
+
+  /// How many branches the taxa break in an average tree: the sum of the rises.
+  double branches_broken() const;
+};
+
+struct RogueSearch {
+  ConsensusWorth before;
+  std::vector<RogueStep> steps;
+
+  ConsensusWorth after() const { return steps.empty() ? before : steps.back().after; }
+  /// The taxa of all the steps, in order.
+  std::vector<TaxonId> dropped() const;
+};
+
+/// Drops the taxon or small agreed clade that raises the score most, until none does. A tie goes
+/// to the drop that allows the best next one, then to fewer taxa, and then to the first name.
+/// The trees all have the same taxa, and some weight.
+///
+/// It reads the trees once, and each step then takes time about linear in their distinct splits.
+RogueSearch search_rogues(const TreeSet& trees, const RogueSearchOptions& options,
+                          const Context& context);
+
+}  // namespace treeatlas
