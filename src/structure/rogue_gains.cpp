@@ -147,8 +147,7 @@ class DropGains {
     const double either = either_->of(*splits_, first, second);
     if (!is_majority_share(either)) return;
     gains_[drop].score += score(either) - score(all_[first].share) - score(all_[second].share);
-    const double rise = either - std::max(all_[first].share, all_[second].share);
-    if (rise > 0) gains_[drop].branches.push_back({either, rise});
+    gains_[drop].merges.emplace_back(first, second);
   }
 
   /// Whether a pair may reach a majority. Of two frequent splits, only the earlier takes the pair.

@@ -28,8 +28,8 @@ class EitherShares {
 
 struct DropGain {
   ScoreUnits score = 0;
-  /// In no particular order.
-  std::vector<BranchGain> branches;
+  /// The pairs of splits that merge into a split of the majority, in no particular order.
+  std::vector<std::pair<Index, Index>> merges;
 };
 
 /// How much the score would rise without each of `splits.droppable()`, in time about linear in the

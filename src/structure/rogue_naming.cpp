@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <functional>
 #include <map>
 
@@ -78,7 +77,7 @@ bool has_two_regions(const RogueStep& step) {
   for (const BranchGain& branch : step.branches) {
     if (branch.rise / branch.support >= kAlike * most_even) between += branch.rise;
   }
-  return between > kMostOfGain * step.branches_broken();
+  return between > kMostOfGain * step.broken;
 }
 
 std::vector<TaxonId> wandering_taxa(const TreeSet& trees, const RogueSearch& search, bool rooted,
@@ -89,7 +88,7 @@ std::vector<TaxonId> wandering_taxa(const TreeSet& trees, const RogueSearch& sea
   std::vector<TaxonId> wandering;
   for (const RogueStep& step : search.steps) {
     for (const TaxonId taxon : step.taxa) std::erase(others, taxon);
-    if (!is_large_gain(step, trees) || (has_camps && has_two_regions(step))) continue;
+    if (!is_large_gain(step) || (has_camps && has_two_regions(step))) continue;
     if (share_in_two_places(trees, step.taxa.front(), others, rooted) < kMostInTwoPlaces)
       wandering.insert(wandering.end(), step.taxa.begin(), step.taxa.end());
   }
@@ -111,22 +110,9 @@ ConsensusWorth worth_without(std::span<const TaxonId> taxa, const TreeSet& trees
 
 }  // namespace
 
-bool is_large_gain(const RogueStep& step, const TreeSet& trees) {
-  double weight = 0;
-  double squares = 0;
-  for (std::size_t i = 0; i < trees.size(); ++i) {
-    weight += trees.info(i).weight;
-    squares += trees.info(i).weight * trees.info(i).weight;
-  }
-  // Kish's effective number of trees. The branches' errors are added as if the same trees broke
-  // them all, which is the worst case.
-  const double effective_trees = weight * weight / squares;
-  const double broken = step.branches_broken();
-  double error = 0;
-  for (const BranchGain& branch : step.branches) {
-    error += std::sqrt(branch.rise * (1 - branch.rise) / effective_trees);
-  }
-  return broken >= kLeastBranchesBroken && broken >= kRogueStandardErrors * error;
+bool is_large_gain(const RogueStep& step) {
+  return step.broken >= kLeastBranchesBroken &&
+         step.broken - kRogueStandardErrors * step.broken_error > kBrokenByOneUncertainNode;
 }
 
 NamedRogues name_rogues(const TreeSet& trees, bool rooted, bool has_camps, const Context& context) {

@@ -15,7 +15,8 @@ namespace treeatlas {
 /// The rises in support, summed over the branches, are how many branches a taxon breaks in an
 /// average tree. One uncertain node gives at most a half, and lineage sorting seldom more.
 inline constexpr double kLeastBranchesBroken = 0.75;
-/// That sum must also be so many standard errors above 0, which a few stray trees cannot make it.
+inline constexpr double kBrokenByOneUncertainNode = 0.5;
+/// The sum must also be so many standard errors above that half, which a few stray trees cannot do.
 inline constexpr double kRogueStandardErrors = 2;
 /// A taxon whose two commonest places hold more of the trees has rival places, and does not wander.
 inline constexpr double kMostInTwoPlaces = 0.5;
@@ -44,8 +45,8 @@ NamedRogues name_rogues(const TreeSet& trees, bool rooted, bool has_camps, const
 /// One sentence for a verdict, or nothing if there are no rogues.
 std::string rogue_sentence(const NamedRogues& rogues);
 
-/// Whether a step of a search of these `trees` passes the first two thresholds above.
-bool is_large_gain(const RogueStep& step, const TreeSet& trees);
+/// Whether the taxa of a step break many branches, and beyond chance.
+bool is_large_gain(const RogueStep& step);
 
 /// "the majority consensus gains 5 branches", or whatever else shows best how it improves.
 std::string consensus_change(const ConsensusWorth& before, const ConsensusWorth& after);

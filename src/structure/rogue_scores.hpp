@@ -1,6 +1,5 @@
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <vector>
 
@@ -20,17 +19,6 @@ enum class RogueScore : std::uint8_t {
   /// The relative bipartition information criterion (Aberer, Krompass & Stamatakis 2013): the sum
   /// of the supports, over the most that the trees could have before any taxon is dropped.
   kRbic,
-};
-
-/// A branch of the consensus that gains support when taxa are dropped, since the trees had them on
-/// either side of it.
-struct BranchGain {
-  /// The share of the trees that have the branch without them.
-  double support = 0;
-  /// How far that is above its support with them on its commoner side.
-  double rise = 0;
-
-  auto operator<=>(const BranchGain&) const = default;
 };
 
 /// Scores are added in fixed point, so that the order of the splits cannot break a tie.

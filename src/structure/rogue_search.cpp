@@ -1,6 +1,8 @@
 #include "structure/rogue_search.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <iterator>
 #include <numeric>
 #include <utility>
 
@@ -60,6 +62,36 @@ class RogueSearchState {
     return best;
   }
 
+  /// A step with only the branches that a drop would mend. A tree breaks one if it has the rarer
+  /// of the two splits that merge into it, and not the commoner.
+  RogueStep breakage(const DropGain& gain) const {
+    const std::span<const double> shares = splits_.tree_shares();
+    const auto rank = [&](Index id) {
+      return std::pair(splits_.splits()[id].share, splits_.splits()[id].print);
+    };
+    RogueStep step;
+    std::vector<double> broken_in_tree(shares.size());
+    for (auto [commoner, rarer] : gain.merges) {
+      if (rank(commoner) < rank(rarer)) std::swap(commoner, rarer);
+      std::vector<Index> breaking;
+      std::ranges::set_difference(splits_.trees_with(rarer), splits_.trees_with(commoner),
+                                  std::back_inserter(breaking));
+      double rise = 0;
+      for (const Index tree : breaking) {
+        ++broken_in_tree[tree];
+        rise += shares[tree];
+      }
+      if (rise > 0) step.branches.push_back({rank(commoner).first + rise, rise});
+    }
+    std::ranges::sort(step.branches);
+    step.broken = std::inner_product(shares.begin(), shares.end(), broken_in_tree.begin(), 0.0);
+    double variance = 0;
+    for (std::size_t tree = 0; tree < shares.size(); ++tree)
+      variance += std::pow(shares[tree] * (broken_in_tree[tree] - step.broken), 2);
+    step.broken_error = std::sqrt(variance);
+    return step;
+  }
+
   /// Returns their taxa.
   std::vector<TaxonId> drop(std::span<const Index> leaves) {
     std::vector<TaxonId> gone;
@@ -104,12 +136,6 @@ class RogueSearchState {
 
 }  // namespace
 
-double RogueStep::branches_broken() const {
-  double sum = 0;
-  for (const BranchGain& branch : branches) sum += branch.rise;
-  return sum;
-}
-
 std::vector<TaxonId> RogueSearch::dropped() const {
   std::vector<TaxonId> taxa;
   for (const RogueStep& step : steps) taxa.insert(taxa.end(), step.taxa.begin(), step.taxa.end());
@@ -131,8 +157,8 @@ RogueSearch search_rogues(const TreeSet& trees, const RogueSearchOptions& option
     const std::vector<RogueCandidate> tied = state.best_drops();
     if (tied.empty()) break;
     const RogueCandidate& best = state.break_tie(tied);
-    RogueStep step{.taxa = state.drop(best.leaves), .branches = best.gain.branches};
-    std::ranges::sort(step.branches);
+    RogueStep step = state.breakage(best.gain);
+    step.taxa = state.drop(best.leaves);
     step.after = state.worth();
     step.gain = step.after.score - search.after().score;
     search.steps.push_back(std::move(step));

@@ -3,6 +3,7 @@
 // A rogue is a taxon whose place varies so much that the majority consensus says more without it.
 // See docs/rogues.md.
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -28,17 +29,29 @@ struct ConsensusWorth {
   double support = kNA;
 };
 
+/// A branch of the consensus that gains support when taxa are dropped, since the trees had them on
+/// either side of it.
+struct BranchGain {
+  /// The share of the trees that have the branch without them.
+  double support = 0;
+  /// How far that is above its support with them on its commoner side.
+  double rise = 0;
+
+  auto operator<=>(const BranchGain&) const = default;
+};
+
 struct RogueStep {
   /// One taxon or an agreed clade, in the order of their names.
   std::vector<TaxonId> taxa;
   double gain = 0;
   /// The branches that these taxa were breaking, from the least supported.
   std::vector<BranchGain> branches;
+  /// How many of them they break in an average tree, which is the sum of the rises, and the
+  /// standard error of that mean if the trees are independent.
+  double broken = 0;
+  double broken_error = 0;
   /// Without these taxa and those of the steps before.
   ConsensusWorth after;
-
-  /// How many branches the taxa break in an average tree: the sum of the rises.
-  double branches_broken() const;
 };
 
 struct RogueSearch {

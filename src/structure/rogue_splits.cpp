@@ -12,10 +12,11 @@ ShrinkingSplits::ShrinkingSplits(const TreeSet& trees, std::vector<TaxonId> taxa
     : taxa_(std::move(taxa)),
       leaves_(static_cast<Index>(taxa_.size()) + (rooted ? 1 : 0)),
       leaves_left_(leaves_),
-      orders_(trees.size() * leaves_),
-      positions_(orders_.size()),
+      orders_(std::make_shared<LeafOrders>()),
       keys_(leaves_) {
   constexpr std::size_t kTreesBetweenPolls = 256;
+  orders_->leaves.reserve(trees.size() * leaves_);
+  orders_->positions.resize(trees.size() * leaves_);
   double total = 0;
   for (std::size_t i = 0; i < trees.size(); ++i) total += trees.info(i).weight;
   for (std::size_t i = 0; i < trees.size(); ++i) shares_.push_back(trees.info(i).weight / total);
@@ -37,11 +38,9 @@ ShrinkingSplits::ShrinkingSplits(const TreeSet& trees, std::vector<TaxonId> taxa
 
 /// `prints` starts with the fingerprints of the leaves; the rest is scratch.
 void ShrinkingSplits::add_tree(Index tree, const Clades& clades, std::vector<Fingerprint>& prints) {
-  for (Index position = 0; position < leaves_; ++position) {
-    const Index leaf = clades.order[position];
-    orders_[std::size_t{tree} * leaves_ + position] = leaf;
-    positions_[leaf * shares_.size() + tree] = position;
-  }
+  orders_->leaves.insert(orders_->leaves.end(), clades.order.begin(), clades.order.end());
+  for (Index position = 0; position < leaves_; ++position)
+    orders_->positions[clades.order[position] * shares_.size() + tree] = position;
   Index node = leaves_;
   for (const Clade& clade : clades.splits()) {
     Fingerprint print;

@@ -8,6 +8,7 @@
 // the root of rooted trees, and a split is known by its side without the anchor.
 
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -44,14 +45,16 @@ class ShrinkingSplits {
   Index find(Fingerprint print) const;
   /// The trees that have the split, in order.
   std::span<const Index> trees_with(Index split) const { return trees_with_[split]; }
+  /// Each tree's share of the weight.
+  std::span<const double> tree_shares() const { return shares_; }
   /// The share of the trees that have either split.
   double share_of_either(Index first, Index second) const;
   /// The leaves of one tree from left to right, dropped ones included.
   std::span<const Index> order(Index tree) const {
-    return std::span(orders_).subspan(std::size_t{tree} * leaves_, leaves_);
+    return std::span(orders_->leaves).subspan(std::size_t{tree} * leaves_, leaves_);
   }
   bool has_leaf(const Split& split, Index leaf) const {
-    const Index position = positions_[leaf * shares_.size() + split.tree];
+    const Index position = orders_->positions[leaf * shares_.size() + split.tree];
     return position - split.begin < split.end - split.begin;
   }
   /// The leaves left on the split's side, or else on the anchor's, in increasing order.
@@ -71,6 +74,13 @@ class ShrinkingSplits {
   void drop(Index leaf);
 
  private:
+  struct LeafOrders {
+    /// A row for each tree.
+    std::vector<Index> leaves;
+    /// The inverse, with a row for each leaf.
+    std::vector<Index> positions;
+  };
+
   void add_tree(Index tree, const Clades& clades, std::vector<Fingerprint>& prints);
   void find_droppable(bool rooted);
   void find_keys();
@@ -81,11 +91,9 @@ class ShrinkingSplits {
   Index leaves_;
   Index leaves_left_;
   Fingerprint all_;
-  /// Each tree's share of the weight.
   std::vector<double> shares_;
-  /// `orders_` has a row for each tree, and `positions_` its inverse, with a row for each leaf.
-  std::vector<Index> orders_;
-  std::vector<Index> positions_;
+  /// No drop changes these, so copies share them.
+  std::shared_ptr<LeafOrders> orders_;
   /// For each leaf, or `kNone` once it is dropped.
   std::vector<Index> keys_;
   std::vector<Split> splits_;

@@ -77,6 +77,8 @@ TEST(RogueSearch, ScoresTheSmallExample) {
   EXPECT_THAT(dropped_names(trees, spic), ElementsAre("x"));
   EXPECT_NEAR(spic.before.score, 1.6086, 5e-5);
   EXPECT_NEAR(spic.after().score, 9.1590, 5e-5);
+  // Two trees each break ab and def, and one breaks ef.
+  EXPECT_DOUBLE_EQ(spic.steps[0].broken, 1.25);
   EXPECT_EQ(spic.before.branches, 1U);
   EXPECT_EQ(spic.after().branches, 3U);
   const RogueSearch rbic = search_rogues(trees, {.score = RogueScore::kRbic}, {});
@@ -176,7 +178,7 @@ TEST(RogueNaming, NamesAWanderer) {
 TEST(RogueNaming, NamesNoTaxonWithTwoPlacesOrASmallRangeOrFewTrees) {
   for (const std::string& text :
        {ladders_with_guest("x", "al", 50), ladders_with_guest("x", "fg", 50),
-        ladders_with_guest("x", "adgil", 1)}) {
+        ladders_with_guest("x", "efgal", 1)}) {
     const NamedRogues named = name_rogues(parse_trees(text), false, false, {});
     EXPECT_THAT(named.taxa, IsEmpty());
     EXPECT_EQ(rogue_sentence(named), "");

@@ -42,6 +42,7 @@ class RogueCladogram {
       : nodes_(tree.nodes()),
         is_drawn_(std::move(is_drawn)),
         points_(nodes_.size()),
+        hidden_rows_(nodes_.size()),
         figure_(&figure) {
     const std::vector<Index> sizes = clade_sizes(tree);
     std::vector<std::vector<Index>> children(nodes_.size());
@@ -61,6 +62,7 @@ class RogueCladogram {
                                    : counted(hidden_taxa, "other taxon", "other taxa")));
       }
       points_[node] = ends.empty() ? add_row(names[node]) : join(ends);
+      hidden_rows_[node] = ends.empty() ? points_[node] : ends.back();
     }
     if (tree.is_rooted()) add_line(points_.back(), {points_.back().x - 1, points_.back().y});
     figure.series.push_back(std::move(lines_));
@@ -70,10 +72,12 @@ class RogueCladogram {
   Series marks(std::span<const RoguePlace> places, double along) const {
     std::vector<double> on_edge(nodes_.size());
     std::vector<double> on_node(nodes_.size());
+    std::vector<double> hidden(nodes_.size());
     for (const RoguePlace& place : places) {
       Index node = place.node;
       while (!is_drawn_[node]) node = nodes_[node].parent;
-      (place.on_edge && node == place.node ? on_edge : on_node)[node] += place.share;
+      std::vector<double>& shares = place.on_edge ? on_edge : on_node;
+      (node == place.node ? shares : hidden)[node] += place.share;
     }
     Series series{.opacity = 0.7};
     const auto mark = [&](double x, double y, double share) {
@@ -87,6 +91,7 @@ class RogueCladogram {
       const double above = nodes_[node].parent == kNone ? at.x - 1 : points_[nodes_[node].parent].x;
       mark(std::lerp(above, at.x, along), at.y, on_edge[node]);
       mark(at.x, at.y + along - 0.5, on_node[node]);
+      mark(hidden_rows_[node].x, hidden_rows_[node].y + along - 0.5, hidden[node]);
     }
     return series;
   }
@@ -119,6 +124,8 @@ class RogueCladogram {
   std::span<const Node> nodes_;
   std::vector<bool> is_drawn_;
   std::vector<Point> points_;
+  /// For each node, the tip of the row that holds whatever children of it are not drawn.
+  std::vector<Point> hidden_rows_;
   Figure* figure_;
   Series lines_{.kind = Series::Kind::kLine, .colour = Series::kGrey};
 };
@@ -136,12 +143,13 @@ Figure rogue_figure(const RogueAnalysis& result) {
     names.push_back(listed(pick(result.trees.taxa().names(), step.taxa), 2));
     rogue += step.taxa.size();
   }
-  Figure figure{.name = "rogues",
-                .title = places.empty() ? "The majority consensus; no rogue was found"
-                                        : "Where the rogues join the majority consensus",
-                .caption =
-                    "A point's area is the share of the trees in which the rogue joins that "
-                    "edge or node. A row that stands for several taxa hides their branches."};
+  Figure figure{
+      .name = "rogues",
+      .title = places.empty() ? "The majority consensus; no rogue was found"
+                              : "Where the rogues join the majority consensus",
+      .caption =
+          "A point's area is the share of the trees in which the rogue joins that "
+          "edge or node. A point at the tip of a row of several taxa is for places among them."};
   if (places.size() < result.search.steps.size()) {
     figure.title += fmt::format(" (the first {} of {})", rogue, result.places.of_rogue.size());
   }

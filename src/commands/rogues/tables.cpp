@@ -19,7 +19,7 @@ Table table_of_rogue_taxa(const RogueAnalysis& result) {
   });
   table.add_each("score", step_of, [&](Index step) { return steps[step].after.score; });
   table.add_each("branches", step_of, [&](Index step) { return steps[step].after.branches; });
-  table.add_each("broken", step_of, [&](Index step) { return steps[step].branches_broken(); });
+  table.add_each("broken", step_of, [&](Index step) { return steps[step].broken; });
   return table;
 }
 

@@ -54,8 +54,7 @@ std::string rogue_score_in_words(const RogueAnalysis& result) {
 std::string rogue_gains_in_words(const RogueAnalysis& result) {
   std::vector<TaxonId> large;
   for (const RogueStep& step : result.search.steps) {
-    if (is_large_gain(step, result.searched))
-      large.insert(large.end(), step.taxa.begin(), step.taxa.end());
+    if (is_large_gain(step)) large.insert(large.end(), step.taxa.begin(), step.taxa.end());
   }
   if (large.size() == result.search.dropped().size()) return {};
   if (large.empty())
