@@ -1,6 +1,7 @@
 #include "structure/camps.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 #include <tuple>
 #include <utility>
@@ -43,32 +44,40 @@ struct BestDivision {
   std::vector<std::vector<Index>> sides;
 };
 
-/// Camps come first, then what a wanderer explains, then the clearer gap, then more checks passed.
-auto merit_of(const Judgement& judgement) {
-  return std::tuple(judgement.gives_camps(), !judgement.wanderer.empty(), -judgement.gap_p,
-                    judgement.checks.size(), judgement.separation);
+/// The trees of each side, or nothing if one has none.
+std::vector<std::vector<Index>> sides_of(const WholeSet& whole, const Group& group,
+                                         const Division& division) {
+  const std::vector<Index> side_of = assign_sides(whole.trees, whole.table, group, division);
+  std::vector<std::vector<Index>> sides(2);
+  for (std::size_t tree = 0; tree < side_of.size(); ++tree) {
+    if (side_of[tree] != kNone) sides[side_of[tree]].push_back(group.trees[tree]);
+  }
+  if (sides[0].empty() || sides[1].empty()) sides.clear();
+  return sides;
 }
 
+/// The division with the clearest gap that gives camps; failing that, that a wanderer explains;
+/// failing that, of any kind.
 BestDivision divide_once(const WholeSet& whole, std::vector<Index> trees, const Context& context) {
   const Group group =
       group_of(whole.table, std::move(trees), whole.counts, rarest_split(whole.total));
-  BestDivision best;
   const std::vector<Division> divisions = find_divisions(group, context);
-  const Division* chosen = nullptr;
-  for (const Division& division : divisions) {
-    Judgement judgement = judge_division(whole, group, division);
-    if (chosen != nullptr && merit_of(judgement) <= merit_of(best.judgement)) continue;
-    best.judgement = std::move(judgement);
-    chosen = &division;
+  if (divisions.empty()) return {};
+  std::vector<Judgement> judgements;
+  judgements.reserve(divisions.size());
+  for (const Division& division : divisions)
+    judgements.push_back(screen_division(whole, group, division));
+  std::vector<Index> order = all_indices(divisions.size());
+  std::ranges::stable_sort(order, std::greater(), [&](Index i) {
+    return std::tuple(-judgements[i].gap.p, judgements[i].checks.size(), judgements[i].separation);
+  });
+  Index best = order.front();
+  for (const Index i : order) {
+    finish_judging(judgements[i], whole, group, divisions[i]);
+    if (judgements[i].has_passed()) return {judgements[i], sides_of(whole, group, divisions[i])};
+    if (judgements[best].wanderer.empty() && !judgements[i].wanderer.empty()) best = i;
   }
-  if (chosen == nullptr || !best.judgement.gives_camps()) return best;
-  const std::vector<Index> side_of = assign_sides(group, *chosen);
-  best.sides.resize(2);
-  for (std::size_t tree = 0; tree < side_of.size(); ++tree) {
-    if (side_of[tree] != kNone) best.sides[side_of[tree]].push_back(group.trees[tree]);
-  }
-  if (best.sides[0].empty() || best.sides[1].empty()) best.sides.clear();
-  return best;
+  return {judgements[best], {}};
 }
 
 Wanderer wanderer_of(const TreeSplits& table, std::span<const Index> leaves) {
@@ -108,7 +117,7 @@ Camps find_camps(const TreeSet& trees, bool rooted, const Context& context) {
   const double total = std::reduce(counts.begin(), counts.end());
   if (total < 2 * smallest_camp(total)) return {};
   const TreeSplits table = tabulate_splits(trees, rooted, counts, rarest_split(total), context);
-  WholeSet whole{table, counts, total};
+  WholeSet whole{trees, table, counts, total};
   BestDivision first = divide_once(whole, all_indices(trees.size()), context);
   Camps result;
   result.taxa_compared = table.taxa.size();

@@ -4,7 +4,6 @@
 #include <array>
 #include <utility>
 
-#include "structure/camps_gap.hpp"
 #include "structure/camps_mover.hpp"
 
 namespace treeatlas::camp_search {
@@ -25,9 +24,11 @@ constexpr double kGapP = 0.001;
 /// have the same rare splits far more often than independent splits would allow.
 constexpr double kGapPWithCoincidence = 0.1;
 constexpr double kCoincidenceP = 1e-4;
-/// Among hundreds of splits, some set parts a few trees cleanly from the rest by chance. So a camp
-/// of fewer independent trees than this needs some coincidence however clear its gap.
+/// Among many splits, some set parts a few trees cleanly from the rest by chance. So a camp needs
+/// some coincidence, however clear its gap, unless it has this many independent trees and there
+/// are no more than this many varying splits for each.
 constexpr double kFewestWithoutCoincidence = 25;
+constexpr double kSplitsPerTreeWithoutCoincidence = 4;
 constexpr double kCoincidencePOfClearGap = 0.05;
 /// A chain that crosses a gap without leaving one tree in it has jumped, and has not drifted. A
 /// camp of this size beyond such a gap is an island (Maddison 1991), however the trees are ordered.
@@ -54,22 +55,21 @@ bool check_at_most(Judgement& judgement, std::string_view name, double statistic
   return judgement.checks.back().passed;
 }
 
-bool check_gap(Judgement& judgement, const Group& group, const Division& division, double total) {
+bool check_gap_against_chance(Judgement& judgement, const Group& group, const Division& division,
+                              double total) {
   std::vector<double> counts = decisive_counts(group, division);
   const double smaller = std::ranges::min(side_totals(division, counts));
-  if (!check_at_least(judgement, "smaller_camp", smaller, smallest_camp(total))) return false;
-  const Gap gap = find_gap(division, counts);
-  judgement.gap_p = gap.p;
-  if (!check_at_most(judgement, "gap_depth", gap.depth, kShallowestGap)) return false;
-
   const bool is_island =
-      gap.depth == 0 && smaller >= std::max(kFewestInIsland, kLeastShareOfIsland * total);
+      judgement.gap.depth == 0 && smaller >= std::max(kFewestInIsland, kLeastShareOfIsland * total);
   const double per_observation = is_island ? 1 : trees_per_observation(group, division);
   for (double& count : counts) count /= per_observation;
   const double p = find_gap(division, counts).p;
   const bool is_clear = p <= kGapP;
   if (!check_at_most(judgement, "gap_p", p, is_clear ? kGapP : kGapPWithCoincidence)) return false;
-  if (is_clear && smaller / per_observation >= kFewestWithoutCoincidence) return true;
+  const double ample =
+      std::max(kFewestWithoutCoincidence,
+               static_cast<double>(group.splits.size()) / kSplitsPerTreeWithoutCoincidence);
+  if (is_clear && smaller / per_observation >= ample) return true;
   return check_at_most(judgement, "coincidence_p", coincidence_p(group, division, per_observation),
                        is_clear ? kCoincidencePOfClearGap : kCoincidenceP);
 }
@@ -103,26 +103,36 @@ double smallest_camp(double total) {
   return std::max(kFewestInCamp, kLeastShareOfCamp * total);
 }
 
-Judgement judge_division(const WholeSet& whole, const Group& group, const Division& division) {
+Judgement screen_division(const WholeSet& whole, const Group& group, const Division& division) {
   std::array<double, 2> own{};
   for (const Marker& marker : division.markers) ++own[marker.difference > 0 ? 1 : 0];
   Judgement judgement;
   judgement.separation = (division.upper_median - division.lower_median) / 2.0;
   if (!check_at_least(judgement, "own_splits", std::ranges::min(own), kFewestOwnSplits) ||
-      !check_at_least(
-          judgement, "separation", judgement.separation,
-          std::max(kLeastSeparation, kShareOfFirstSeparation * whole.first_separation)) ||
-      !check_gap(judgement, group, division, whole.total))
+      !check_at_least(judgement, "separation", judgement.separation,
+                      std::max(kLeastSeparation, kShareOfFirstSeparation * whole.first_separation)))
     return judgement;
+  const std::vector<double> counts = decisive_counts(group, division);
+  if (!check_at_least(judgement, "smaller_camp", std::ranges::min(side_totals(division, counts)),
+                      smallest_camp(whole.total)))
+    return judgement;
+  judgement.gap = find_gap(division, counts);
+  check_at_most(judgement, "gap_depth", judgement.gap.depth, kShallowestGap);
+  return judgement;
+}
+
+void finish_judging(Judgement& judgement, const WholeSet& whole, const Group& group,
+                    const Division& division) {
+  if (!judgement.has_passed()) return;
   if (whole.first_separation > 0 &&
       !check_at_most(judgement, "crossing", crossing_of(whole, group, division), kMostCrossing))
-    return judgement;
+    return;
+  if (!check_gap_against_chance(judgement, group, division, whole.total)) return;
   MovingPart mover = find_moving_part(whole.table, group, division);
   if (!mover.leaves.empty() &&
       !check_at_most(judgement, "wandering", mover.wandering,
                      std::max(kMostWandering, kTimesFairShare * mover.fair_share)))
     judgement.wanderer = std::move(mover.leaves);
-  return judgement;
 }
 
 }  // namespace treeatlas::camp_search

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "structure/camps.hpp"
-#include "structure/camps_divisions.hpp"
+#include "structure/camps_gap.hpp"
 
 namespace treeatlas::camp_search {
 
@@ -14,10 +14,10 @@ struct Judgement {
   std::vector<Index> wanderer;
   /// Between the sides' median scores.
   double separation = 0;
-  /// Of the gap, before any allowance for dependence, or 1 if that check was not reached.
-  double gap_p = 1;
+  /// Before any allowance for dependence between the trees.
+  Gap gap;
 
-  bool gives_camps() const { return checks.back().passed; }
+  bool has_passed() const { return checks.back().passed; }
 };
 
 /// The least summed count of a camp, in a set whose counts sum to `total`.
@@ -25,6 +25,7 @@ double smallest_camp(double total);
 
 /// What the checks need to know of the whole set, of which a group is a part.
 struct WholeSet {
+  const TreeSet& trees;
   const TreeSplits& table;
   std::span<const double> counts;
   double total = 0;
@@ -32,6 +33,11 @@ struct WholeSet {
   double first_separation = 0;
 };
 
-Judgement judge_division(const WholeSet& whole, const Group& group, const Division& division);
+/// Makes the checks that are cheap, up to the depth of the gap.
+Judgement screen_division(const WholeSet& whole, const Group& group, const Division& division);
+
+/// Makes the rest, if those passed. If these pass too, the division gives camps.
+void finish_judging(Judgement& judgement, const WholeSet& whole, const Group& group,
+                    const Division& division);
 
 }  // namespace treeatlas::camp_search

@@ -163,6 +163,21 @@ std::array<double, 2> side_totals(const Division& division, std::span<const doub
   return totals;
 }
 
+std::vector<LeafSet> strongest_markers(const TreeSplits& table, const Group& group,
+                                       std::vector<Marker> markers, bool upper) {
+  constexpr std::size_t kMostMarkers = 24;
+  std::erase_if(markers, [&](const Marker& m) { return (m.difference > 0) != upper; });
+  std::ranges::stable_sort(markers, std::greater(),
+                           [](const Marker& m) { return std::abs(m.difference); });
+  markers.resize(std::min(markers.size(), kMostMarkers));
+  std::vector<LeafSet> sides;
+  for (const Marker& marker : markers) {
+    LeafSet& side = sides.emplace_back(table.leaf_count());
+    for (const Index leaf : table.side(group.splits[marker.split])) side.set(leaf);
+  }
+  return sides;
+}
+
 MarkerTally tally_markers(const Group& group, std::span<const Marker> markers) {
   const auto common = static_cast<int>(
       std::ranges::count_if(markers, [&](const Marker& m) { return group.is_common[m.split]; }));

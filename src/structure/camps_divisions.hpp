@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <boost/dynamic_bitset.hpp>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -39,6 +40,12 @@ struct Division {
 
 /// The summed `counts` of the lower side and of the upper.
 std::array<double, 2> side_totals(const Division& division, std::span<const double> counts);
+
+using LeafSet = boost::dynamic_bitset<>;
+
+/// The few splits that mark one side most strongly, each as the leaves on one side of it.
+std::vector<LeafSet> strongest_markers(const TreeSplits& table, const Group& group,
+                                       std::vector<Marker> markers, bool upper);
 
 /// For each tree, how many of the `markers` it is known to have, and how many to lack.
 struct MarkerTally {

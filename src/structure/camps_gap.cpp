@@ -7,6 +7,8 @@
 #include <functional>
 #include <utility>
 
+#include "treeatlas/stats/descriptive.hpp"
+
 namespace treeatlas::camp_search {
 namespace {
 
@@ -44,20 +46,40 @@ class ScoreDensity {
   std::vector<double> counts_;
 };
 
-/// The chance that a tree has `least` or more of the `markers`, if they come independently.
-double chance_of_markers(const Group& group, std::span<const Marker> markers, std::size_t least) {
+/// Chernoff's bound on the logarithm of a binomial tail, which serves where the tail would
+/// underflow. It holds too for trials of unequal chances, with their mean (Hoeffding 1963).
+double log_tail_bound(double hits, double misses, double log_chance) {
+  const double share = hits / (hits + misses);
+  if (std::log(share) <= log_chance) return 0;
+  const double of_misses =
+      misses > 0 ? misses * (std::log1p(-std::exp(log_chance)) - std::log1p(-share)) : 0;
+  return hits * (log_chance - std::log(share)) + of_misses;
+}
+
+/// The logarithm of the chance that a tree has `least` or more of the `markers`, if they come
+/// independently. For many markers it is an upper bound.
+double log_chance_of_markers(const Group& group, std::span<const Marker> markers,
+                             std::size_t least) {
+  constexpr std::size_t kMostSummedExactly = 100;
+  std::vector<double> chances;
+  for (const Marker& marker : markers) {
+    const double departs = group.departing[marker.split] / group.speaking[marker.split];
+    chances.push_back(group.is_common[marker.split] ? 1 - departs : departs);
+  }
+  if (markers.size() > kMostSummedExactly) {
+    return log_tail_bound(static_cast<double>(least), static_cast<double>(markers.size() - least),
+                          std::log(mean_of(chances)));
+  }
   // The last entry gathers all the counts from `least` up.
   std::vector<double> of_count(least + 1);
   of_count[0] = 1;
-  for (const Marker& marker : markers) {
-    const double departs = group.departing[marker.split] / group.speaking[marker.split];
-    const double chance = group.is_common[marker.split] ? 1 - departs : departs;
+  for (const double chance : chances) {
     for (std::size_t count = least; count > 0; --count) {
       of_count[count] += of_count[count - 1] * chance;
       of_count[count - 1] *= 1 - chance;
     }
   }
-  return std::min(of_count[least], 1.0);
+  return std::log(std::min(of_count[least], 1.0));
 }
 
 /// The logarithm of `coincidence_p` for these markers, of a side whose counts sum to `side`.
@@ -71,18 +93,19 @@ double log_coincidence(const Group& group, std::span<const Marker> markers, doub
   std::size_t bar = markers.size();
   double reaching = with_count[bar];
   while (2 * reaching <= side && bar > 0) reaching += with_count[--bar];
-  // Chernoff's bound on the binomial tail serves where the tail itself would underflow.
-  const double chance = chance_of_markers(group, markers, bar);
-  const double share = reaching / group.total;
-  if (share <= chance) return 0;
+  if (bar == 0) return 0;
+  const double log_chance = log_chance_of_markers(group, markers, bar);
   const double hits = reaching / per_observation;
   const double misses = (group.total - reaching) / per_observation;
-  const double tail = binomial_tail(hits, misses, chance);
-  double log_p =
-      tail > 0 ? std::log(tail)
-               : hits * std::log(chance / share) + misses * std::log((1 - chance) / (1 - share));
+  const double tail = binomial_tail(hits, misses, std::exp(log_chance));
+  double log_p = tail > 0 ? std::log(tail) : log_tail_bound(hits, misses, log_chance);
+  // The markers were picked from among the splits that vary at least about as much as they do.
+  double rarest = group.total;
+  for (const Marker& marker : markers) rarest = std::min(rarest, group.departing[marker.split]);
+  const auto choices = static_cast<double>(
+      std::ranges::count_if(group.departing, [&](double sum) { return sum >= rarest / 2; }));
   for (std::size_t i = 0; i < markers.size(); ++i)
-    log_p += std::log(static_cast<double>(group.splits.size() - i) / static_cast<double>(i + 1));
+    log_p += std::log((choices - static_cast<double>(i)) / static_cast<double>(i + 1));
   return log_p;
 }
 

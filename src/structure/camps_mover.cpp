@@ -2,34 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/dynamic_bitset.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
-#include <cmath>
-#include <functional>
 #include <map>
 
 #include "treeatlas/tree/fingerprint.hpp"
 
 namespace treeatlas::camp_search {
 namespace {
-
-using LeafSet = boost::dynamic_bitset<>;
-
-/// The splits that mark one side most strongly.
-std::vector<LeafSet> strongest_markers(const TreeSplits& table, const Group& group,
-                                       std::vector<Marker> markers, bool upper) {
-  constexpr std::size_t kMostMarkers = 24;
-  std::erase_if(markers, [&](const Marker& m) { return (m.difference > 0) != upper; });
-  std::ranges::stable_sort(markers, std::greater(),
-                           [](const Marker& m) { return std::abs(m.difference); });
-  markers.resize(std::min(markers.size(), kMostMarkers));
-  std::vector<LeafSet> sides;
-  for (const Marker& marker : markers) {
-    LeafSet& side = sides.emplace_back(table.leaf_count());
-    for (const Index leaf : table.side(group.splits[marker.split])) side.set(leaf);
-  }
-  return sides;
-}
 
 /// Two incompatible splits cut the leaves into four parts, and agree once any of those is removed.
 /// Returns the parts, of under half the leaves, that so reconcile most pairs of rival markers.
