@@ -69,7 +69,8 @@ BestDivision divide_once(const WholeSet& whole, std::vector<Index> trees, const 
     judgements.push_back(screen_division(whole, group, division));
   std::vector<Index> order = all_indices(divisions.size());
   std::ranges::stable_sort(order, std::greater(), [&](Index i) {
-    return std::tuple(-judgements[i].gap.p, judgements[i].checks.size(), judgements[i].separation);
+    return std::tuple(judgements[i].checks.size(), judgements[i].gap.clearness(),
+                      judgements[i].separation);
   });
   Index best = order.front();
   for (const Index i : order) {

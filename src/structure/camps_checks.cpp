@@ -55,12 +55,25 @@ bool check_at_most(Judgement& judgement, std::string_view name, double statistic
   return judgement.checks.back().passed;
 }
 
+/// Whether no tree scores in the middle half between the sides. Erratic trees do, but are not on
+/// the way from one side to the other.
+bool is_gap_empty(const Group& group, const Division& division, std::span<const double> counts) {
+  const MarkerTally tally = tally_markers(group, division.markers);
+  const int span = division.upper_median - division.lower_median;
+  for (std::size_t tree = 0; tree < counts.size(); ++tree) {
+    const int along = division.doubled_scores[tree] - division.lower_median;
+    if (counts[tree] > 0 && !tally.is_erratic(tree) && 4 * along >= span && 4 * along <= 3 * span)
+      return false;
+  }
+  return true;
+}
+
 bool check_gap_against_chance(Judgement& judgement, const Group& group, const Division& division,
                               double total) {
   std::vector<double> counts = decisive_counts(group, division);
   const double smaller = std::ranges::min(side_totals(division, counts));
-  const bool is_island =
-      judgement.gap.depth == 0 && smaller >= std::max(kFewestInIsland, kLeastShareOfIsland * total);
+  const bool is_island = smaller >= std::max(kFewestInIsland, kLeastShareOfIsland * total) &&
+                         is_gap_empty(group, division, counts);
   const double per_observation = is_island ? 1 : trees_per_observation(group, division);
   for (double& count : counts) count /= per_observation;
   const double p = find_gap(division, counts).p;

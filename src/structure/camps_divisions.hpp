@@ -51,6 +51,9 @@ std::vector<LeafSet> strongest_markers(const TreeSplits& table, const Group& gro
 struct MarkerTally {
   std::vector<int> had;
   std::vector<int> lacked;
+
+  /// Of both sides' markers a typical tree has about half, and an erratic one a tenth at most.
+  bool is_erratic(std::size_t tree) const { return 10 * had[tree] <= had[tree] + lacked[tree]; }
 };
 
 MarkerTally tally_markers(const Group& group, std::span<const Marker> markers);

@@ -5,6 +5,7 @@
 #include <boost/math/special_functions/beta.hpp>
 #include <cmath>
 #include <functional>
+#include <limits>
 #include <utility>
 
 #include "treeatlas/stats/descriptive.hpp"
@@ -121,6 +122,10 @@ std::vector<double> decisive_counts(const Group& group, const Division& division
     if (2 * lacked[tree] <= fewer) counts[tree] = 0;
   }
   return counts;
+}
+
+double Gap::clearness() const {
+  return -std::log(std::max(p, std::numeric_limits<double>::min())) * (1 - depth);
 }
 
 Gap find_gap(const Division& division, std::span<const double> counts) {

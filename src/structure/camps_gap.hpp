@@ -17,6 +17,9 @@ struct Gap {
   double depth = 1;
   /// The chance of so few trees between the sides, if the scores were spread evenly.
   double p = 1;
+
+  /// Ranks gaps by their evidence and their emptiness. Among many trees only the second tells.
+  double clearness() const;
 };
 
 /// `counts` are the trees' as independent observations.

@@ -103,8 +103,6 @@ class NearMarkers {
 std::vector<Index> assign_sides(const TreeSet& trees, const TreeSplits& table, const Group& group,
                                 const Division& division) {
   constexpr double kRounding = 1e-9;
-  // A typical tree has about half of the markers, and an erratic one at most a tenth.
-  constexpr int kMarkersPerOneHad = 10;
   const std::array<double, 2> totals = side_totals(division, group.counts);
   const std::vector<double> log_odds = marker_log_odds(group, division);
   const MarkerTally tally = tally_markers(group, division.markers);
@@ -112,9 +110,7 @@ std::vector<Index> assign_sides(const TreeSet& trees, const TreeSplits& table, c
   std::vector<Index> side_of(group.trees.size(), kNone);
   for (std::size_t tree = 0; tree < side_of.size(); ++tree) {
     if (tally.lacked[tree] == 0 || std::abs(log_odds[tree]) < kRounding) continue;
-    const bool is_erratic =
-        kMarkersPerOneHad * tally.had[tree] <= tally.had[tree] + tally.lacked[tree];
-    double lean = is_erratic ? near.lean(trees[group.trees[tree]]) : 0;
+    double lean = tally.is_erratic(tree) ? near.lean(trees[group.trees[tree]]) : 0;
     if (lean == 0) lean = log_odds[tree] + std::log(totals[1] / totals[0]);
     side_of[tree] = lean > 0 ? 1 : 0;
   }

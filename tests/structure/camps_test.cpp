@@ -180,6 +180,18 @@ TEST(Camps, FindsCopiesOfTwoDistantTopologiesInAnyOrder) {
   EXPECT_THAT(camp_sizes(unrooted_camps(few).of_tree), ElementsAre(5, 5));
 }
 
+TEST(Camps, StraysAtTheEndOfAFileDoNotHideTwoTopologies) {
+  RandomStream random(1, 0);
+  const TreeSet trees = drawn_trees(100, [&](std::size_t i) {
+    Rungs own = i % 2 == 0 ? rungs(16) : with_swapped(rungs(16), 1, 14);
+    if (i >= 90) random.shuffle(std::span(own));
+    return ladder_of(own);
+  });
+  std::vector<Index> found = unrooted_camps(trees).of_tree;
+  found.resize(90);
+  EXPECT_THAT(camp_sizes(found), ElementsAre(45, 45));
+}
+
 TEST(Camps, OneUncertainNodeIsNoCampAndTheCheckSaysWhy) {
   const Camps camps = unrooted_camps(drawn_trees(
       200, [](std::size_t i) { return ladder_of(with_swapped(rungs(8), 3, 3 + i % 2)); }));
@@ -348,7 +360,8 @@ TEST(Camps, PublicSetsHaveTheirKnownCamps) {
   };
   EXPECT_THAT(first_division({"sets/mrbayes_fungus.run1.t", "sets/mrbayes_fungus.run2.t"}, false),
               ElementsAre(about(904), about(598)));
-  EXPECT_EQ(first_division({"sets/raxml_150taxa.bs"}, false).size(), 2U);
+  EXPECT_THAT(first_division({"sets/raxml_150taxa.bs"}, false),
+              ElementsAre(about(781), about(219)));
   EXPECT_EQ(first_division({"sets/revbayes_bears_fbd.trees"}, true).size(), 2U);
   // Ten of these trees are random, and may go to either camp.
   EXPECT_THAT(first_division({"planted/genes400.nwk"}, false), ElementsAre(about(245), about(155)));
