@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "structure/conflict_movers.hpp"
-#include "treeatlas/tree/from_splits.hpp"
+#include "tree/from_splits.hpp"
 
 namespace treeatlas {
 namespace {

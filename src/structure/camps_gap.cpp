@@ -8,7 +8,7 @@
 #include <limits>
 #include <utility>
 
-#include "treeatlas/stats/descriptive.hpp"
+#include "stats/descriptive.hpp"
 
 namespace treeatlas::camp_search {
 namespace {

@@ -5,8 +5,8 @@
 #include <numeric>
 #include <utility>
 
-#include "treeatlas/tree/fingerprint.hpp"
-#include "treeatlas/tree/split_table.hpp"
+#include "tree/fingerprint.hpp"
+#include "tree/split_table.hpp"
 
 namespace treeatlas::camp_search {
 namespace {

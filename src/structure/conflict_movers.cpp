@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "structure/split_census.hpp"
-#include "treeatlas/tree/fingerprint.hpp"
+#include "tree/fingerprint.hpp"
 
 namespace treeatlas {
 namespace {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <vector>
 
-#include "treeatlas/numeric/lagged_products.hpp"
+#include "numeric/lagged_products.hpp"
 
 namespace treeatlas {
 namespace {

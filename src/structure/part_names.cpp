@@ -10,7 +10,7 @@
 
 #include "structure/short_names.hpp"
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/tree/fingerprint.hpp"
+#include "tree/fingerprint.hpp"
 
 namespace treeatlas {
 namespace {

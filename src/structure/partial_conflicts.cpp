@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "structure/tree_completion.hpp"
-#include "treeatlas/tree/consensus.hpp"
+#include "tree/consensus.hpp"
 
 namespace treeatlas {
 namespace {

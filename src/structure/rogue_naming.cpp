@@ -8,8 +8,8 @@
 
 #include "structure/rogue_scope.hpp"
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/tree/clades.hpp"
-#include "treeatlas/tree/fingerprint.hpp"
+#include "tree/clades.hpp"
+#include "tree/fingerprint.hpp"
 
 namespace treeatlas {
 namespace {

@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "structure/rogue_scope.hpp"
-#include "treeatlas/tree/clade_counts.hpp"
-#include "treeatlas/tree/consensus.hpp"
+#include "tree/clade_counts.hpp"
+#include "tree/consensus.hpp"
 
 namespace treeatlas {
 namespace {

@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "structure/rogue_scores.hpp"
-#include "treeatlas/tree/clade_counts.hpp"
+#include "tree/clade_counts.hpp"
 
 namespace treeatlas {
 

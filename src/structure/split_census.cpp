@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "treeatlas/tree/clades.hpp"
+#include "tree/clades.hpp"
 
 namespace treeatlas {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "treeatlas/base/context.hpp"
-#include "treeatlas/tree/fingerprint.hpp"
+#include "tree/fingerprint.hpp"
 #include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "tree/partial_splits.hpp"
-#include "treeatlas/tree/clades.hpp"
+#include "tree/clades.hpp"
 
 namespace treeatlas {
 namespace {

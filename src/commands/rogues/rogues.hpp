@@ -9,7 +9,7 @@
 #include "structure/rogue_places.hpp"
 #include "structure/rogue_search.hpp"
 #include "treeatlas/base/table.hpp"
-#include "treeatlas/report/figures.hpp"
+#include "treeatlas/present/figures.hpp"
 
 namespace treeatlas {
 
