@@ -218,9 +218,9 @@ Table quality_table(const ScoredMap& map) {
   return table;
 }
 
-std::vector<std::string> cautions(const ScoredMap& map) {
+std::vector<std::string> cautions(const ScoredMap& map, bool has_clusters) {
   std::vector<std::string> lines{on_hidden_covariates(map), as_sentence(map.in(2).caveat)};
-  if (map.picture && map.picture->invents_clusters()) {
+  if (!has_clusters && map.picture && map.picture->invents_clusters()) {
     lines.insert(
         lines.begin(),
         fmt::format("Caution: the 2-D picture shows {} clusters (silhouette {:.2f}) that the "

@@ -84,6 +84,8 @@ const std::vector<std::string>& cluster_method_names() {
 }
 
 const std::string& name_of(ClusterMethod method) {
+  static const std::string kCamps = "camps";
+  if (method == ClusterMethod::kCamps) return kCamps;
   return cluster_method_names()[static_cast<std::size_t>(method)];
 }
 

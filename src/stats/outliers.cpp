@@ -35,7 +35,7 @@ bool lies_out(std::span<const double> row, std::span<const std::size_t> counts, 
 }  // namespace
 
 Outliers find_outliers(const Matrix& distances, std::span<const std::size_t> counts,
-                       const Context& context) {
+                       const Context& context, double least_fence) {
   constexpr std::size_t kBlock = 64;
   const std::size_t size = distances.rows();
   Outliers outliers{.isolation = std::vector(size, kNA), .is_outlier = std::vector(size, false)};
@@ -52,8 +52,8 @@ Outliers find_outliers(const Matrix& distances, std::span<const std::size_t> cou
   std::vector<double> sorted = outliers.isolation;
   std::ranges::sort(sorted);
   const double upper = quantile(sorted, 0.75);
-  outliers.fence = std::max(upper + kRanges * (upper - quantile(sorted, 0.25)),
-                            kMedians * quantile(sorted, 0.5));
+  outliers.fence = std::max({upper + kRanges * (upper - quantile(sorted, 0.25)),
+                             kMedians * quantile(sorted, 0.5), least_fence});
   // Most points coincide when they are prunings of one tree, and distances are then normalised.
   if (outliers.fence == 0) outliers.fence = kFenceAmongCopies;
   const SmallestCluster smallest(counts);

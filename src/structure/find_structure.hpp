@@ -12,8 +12,8 @@ struct StructureOptions {
   std::uint64_t seed = kDefaultSeed;
   /// Whether outliers are looked for, and kept out of the clustering.
   bool sets_outliers_aside = true;
-  /// Whether peaks are looked for when there are no clusters.
-  bool finds_peaks = true;
+  /// Whether the trees' splits are searched for camps, or only their distances for clusters.
+  bool finds_camps = true;
   /// Divisions to judge, in place of the usual search.
   std::optional<std::vector<ClusterTrial>> trials;
 };

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "structure/short_names.hpp"
-#include "treeatlas/base/text.hpp"
 #include "tree/fingerprint.hpp"
+#include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
 namespace {

@@ -7,9 +7,9 @@
 #include <map>
 
 #include "structure/rogue_scope.hpp"
-#include "treeatlas/base/text.hpp"
 #include "tree/clades.hpp"
 #include "tree/fingerprint.hpp"
+#include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
 namespace {

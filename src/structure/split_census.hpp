@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "treeatlas/base/context.hpp"
 #include "tree/fingerprint.hpp"
+#include "treeatlas/base/context.hpp"
 #include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas {

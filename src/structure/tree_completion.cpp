@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "tree/partial_splits.hpp"
 #include "tree/clades.hpp"
+#include "tree/partial_splits.hpp"
 
 namespace treeatlas {
 namespace {

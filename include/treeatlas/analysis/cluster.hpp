@@ -14,7 +14,8 @@
 namespace treeatlas {
 
 struct ClusterOptions {
-  std::vector<ClusterMethod> methods{ClusterMethod::kKMedoids};
+  /// With none, the camps if there are as many as `ks` asks for, and otherwise k-medoids.
+  std::vector<ClusterMethod> methods;
   /// Empty for the usual range.
   std::vector<std::size_t> ks{2};
   Affinity affinity = Affinity::kNeighbours;
@@ -43,13 +44,10 @@ struct Clustering {
   Table agreement;
 
   /// That of the best trial.
-  Strength strength() const {
-    const ClusterSearch& search = structure.search;
-    return search.best ? structure.strength() : strength_of(search.trials[best].silhouette);
-  }
+  Strength strength() const;
 };
 
-Clustering cluster(Points points, const ClusterOptions& options,
+Clustering cluster(Points points, ClusterOptions options,
                    const Context& context = default_context());
 
 /// A row for each trial.

@@ -17,6 +17,7 @@
 #include "treeatlas/present/json.hpp"
 #include "treeatlas/stats/cluster_search.hpp"
 #include "treeatlas/stats/outliers.hpp"
+#include "treeatlas/structure/conflicts.hpp"
 #include "treeatlas/structure/contrast.hpp"
 #include "treeatlas/structure/structure.hpp"
 
@@ -28,6 +29,8 @@ struct ExploreOptions {
   MapMethod map = MapMethod::kPcoa;
   CovariateSources covariates;
   SampleOptions sample;
+  /// Unrooted splits are described from the side that lacks these taxa.
+  std::vector<std::string> outgroup;
 };
 
 struct Cluster {
@@ -105,6 +108,7 @@ struct Exploration {
   double silhouette_error = kNA;
   /// Largest first. Without reasonable structure there is one, of all but the outliers.
   std::vector<Cluster> clusters;
+  /// Only if there are clusters to confirm or doubt.
   std::optional<CrossCheck> cross_check;
   /// Between the clusters, if there are any.
   CladeContrast clades;
@@ -114,6 +118,15 @@ struct Exploration {
   std::optional<ScoredMap> principal_map;
   /// A row for each tree.
   Table covariates;
+
+  /// Where all the trees agree and disagree. It has no tree under an unlabelled metric.
+  Conflicts conflicts;
+  /// What goes with each conflict, and which conflict each axis of the `map` shows.
+  std::vector<ConflictAssociation> associations;
+  std::vector<AxisConflict> axes;
+  /// The taxa that have no settled place, the worst first, and a sentence on them.
+  std::vector<std::string> rogues;
+  std::string on_rogues;
 
   /// Its cluster from 1, 0 for an outlier, or `kNone` if it was left out.
   Index label_of_tree(std::size_t tree) const {
@@ -129,10 +142,15 @@ struct Exploration {
 Exploration explore(const TreeSet& trees, const ExploreOptions& options = {},
                     const Context& context = default_context());
 
-/// A few sentences in plain words.
+/// At most ten lines for a biologist: taxa before statistics.
 std::vector<std::string> verdict(const Exploration& result);
 
-/// "trees", "map", "quality", "clusterings", "clades" and "covariates"; see docs/explore.md.
+/// What the verdict leaves to the report: silhouettes, the map's quality, and how estimates were
+/// made.
+std::vector<std::string> details(const Exploration& result);
+
+/// "trees", "map", "quality", "clusterings", "clades", "covariates", "conflicts", "arrangements"
+/// and "associations"; see docs/explore.md.
 std::vector<NamedTable> tables(const Exploration& result);
 
 /// "cluster 1" and so on; outliers are in none.

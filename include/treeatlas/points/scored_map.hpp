@@ -112,7 +112,7 @@ void explain_covariates(ScoredMap& map, const Table& covariates,
 Table quality_table(const ScoredMap& map);
 
 /// Sentences on a picture that invents clusters, on covariates that it hides, and on the method.
-std::vector<std::string> cautions(const ScoredMap& map);
+std::vector<std::string> cautions(const ScoredMap& map, bool has_clusters = false);
 
 /// What is an estimate, or nothing.
 std::string estimates_in(const ScoredMap& map);

@@ -21,9 +21,11 @@ enum class ClusterMethod : std::uint8_t {
   kComplete,
   kSingle,
   kWard,
+  /// These come from the trees' splits, and cannot be run on distances.
+  kCamps,
 };
 
-/// In the order of the enumerators.
+/// Of those that can be run, in the order of the enumerators.
 const std::vector<std::string>& cluster_method_names();
 const std::string& name_of(ClusterMethod method);
 

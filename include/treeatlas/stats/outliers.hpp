@@ -24,7 +24,7 @@ struct Outliers {
 
 /// `counts[i]` is the number of trees that point i stands for. Under 8 points have no outliers.
 Outliers find_outliers(const Matrix& distances, std::span<const std::size_t> counts,
-                       const Context& context = default_context());
+                       const Context& context = default_context(), double least_fence = 0);
 
 /// The isolation of a new point, from its distances to the others, of which any may be NA.
 /// Infinite if too few are known.

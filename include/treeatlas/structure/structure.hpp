@@ -3,6 +3,7 @@
 // Are there groups among these trees? Every command that asks gets its answer from one function,
 // `find_structure`, and words it from the checks that are returned here.
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,15 +26,13 @@ struct Check {
   std::string_view objection;
 };
 
-/// A common topology, with those that a chain of single rearrangements links to it.
-struct Peak {
-  /// One that has that topology.
-  Index tree = 0;
-  double share = 0;
-};
-
 /// The groups among some `Points`.
 struct Structure {
+  /// What shows the clusters, if there are any: splits that go together (docs/camps.md), or a
+  /// division of the distances with a high silhouette.
+  enum class Evidence : std::uint8_t { kNone, kCamps, kSilhouette };
+
+  Evidence evidence = Evidence::kNone;
   /// For each point of the sample, until `place_others` gives them for every point.
   Outliers outliers;
   /// Likewise: each one's cluster from 0, or `kNone` for an outlier. There is one cluster if no
@@ -43,18 +42,22 @@ struct Structure {
   std::vector<Index> medoids;
   /// The points that were clustered, which are the sample without its outliers.
   std::vector<Index> clustered;
-  /// Every division of those that was tried, and each point's silhouette in the best.
+  /// Every division of their distances that was tried.
   ClusterSearch search;
+  /// Each one's silhouette in the camps, or else in the best division; and the mean of those.
   std::vector<double> silhouettes;
-  /// In the order in which they were made. They stop at the first that fails.
+  double silhouette = kNA;
+  /// Those for camps and then those for the best division, each up to the first that fails.
   std::vector<Check> checks;
-  /// If there are no clusters, but a few distant topologies hold most of the trees.
-  std::vector<Peak> peaks;
+  std::size_t deciding = 0;
+  /// If the clusters are camps: each tree's, or `kNone` if it fits two equally. Such a tree's point
+  /// is labelled as the nearest camp. And the same for the two camps that are clearest.
+  Labels camps;
+  Labels first_two_camps;
 
-  bool has_clusters() const { return checks.back().passed; }
-  /// The check that failed, or else the silhouette.
-  const Check& deciding_check() const;
-  /// That of the best silhouette, or none if a later check explained it away.
+  bool has_clusters() const { return evidence != Evidence::kNone; }
+  const Check& deciding_check() const { return checks[deciding]; }
+  /// At least reasonable if there are clusters, and less if there are none.
   Strength strength() const;
 };
 

@@ -14,9 +14,8 @@ TreeGroups clusters_of(const TreeSet& trees, const CladesOptions& options, std::
   auto [points, plan] =
       sample_for_structure(trees, options.metric, options.sample, options.seed, 0, context);
   const Points sample = points.sampling ? points : Points();
-  Structure structure =
-      find_structure(points, {.seed = options.seed, .finds_peaks = false}, context);
-  if (points.sampling) {
+  Structure structure = find_structure(points, {.seed = options.seed}, context);
+  if (points.sampling && structure.camps.empty()) {
     caveat = fmt::format(
         "the clusters are estimated from {} of the {} distinct trees, and the others placed by "
         "them; 'explore' says how well",

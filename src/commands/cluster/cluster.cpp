@@ -88,6 +88,28 @@ Table agreement_of(std::span<const NamedLabels> clusterings) {
   return table;
 }
 
+/// The camps, or their two clearest sides, if `ks` allows that many clusters.
+std::optional<ClusterTrial> trial_of_camps(const Structure& structure, const Points& points,
+                                           std::span<const std::size_t> ks,
+                                           const Context& context) {
+  if (structure.camps.empty()) return {};
+  ClusterTrial trial{ClusterMethod::kCamps, structure.medoids.size(), structure.labels};
+  if (!ks.empty() && std::ranges::count(ks, trial.k) == 0) {
+    if (std::ranges::count(ks, 2) == 0) return {};
+    trial.k = 2;
+    Labels side_of_camp(structure.medoids.size());
+    for (std::size_t tree = 0; tree < structure.camps.size(); ++tree) {
+      if (structure.camps[tree] != kNone)
+        side_of_camp[structure.camps[tree]] = structure.first_two_camps[tree];
+    }
+    trial.labels = pick(side_of_camp, trial.labels);
+  }
+  trial.labels = in_order_of_appearance(trial.labels);
+  trial.silhouette = mean_silhouettes(points.distances, {&trial.labels, 1}, context).front();
+  trial.admissible = true;
+  return trial;
+}
+
 void describe(Clustering& result, const Points& points, const ClusterOptions& options,
               const Context& context) {
   const std::vector<ClusterTrial>& trials = result.structure.search.trials;
@@ -111,8 +133,14 @@ void describe(Clustering& result, const Points& points, const ClusterOptions& op
   }
   result.agreement = agreement_of(clusterings);
   const ClusterTrial& best = trials[result.best];
-  if (const std::string_view objection = result.structure.deciding_check().objection;
-      !objection.empty()) {
+  const std::string_view objection = result.structure.deciding_check().objection;
+  if (!result.structure.camps.empty()) {
+    const std::size_t camps = result.structure.medoids.size();
+    if (best.method == ClusterMethod::kCamps && best.k == camps) return;
+    context.notice(result.caveats.emplace_back(fmt::format(
+        "by their splits the trees form {} camps, which -k best gives if there is no --method",
+        camps)));
+  } else if (!objection.empty()) {
     context.warn(result.caveats.emplace_back(
         fmt::format("these clusters are no structure: their silhouette is {:.2f}, but {}",
                     best.silhouette, objection)));
@@ -128,7 +156,16 @@ void describe(Clustering& result, const Points& points, const ClusterOptions& op
 
 }  // namespace
 
-Clustering cluster(Points points, const ClusterOptions& options, const Context& context) {
+Strength Clustering::strength() const {
+  const ClusterTrial& trial = structure.search.trials[best];
+  const bool was_judged = structure.camps.empty() ? structure.search.best.has_value()
+                                                  : trial.method == ClusterMethod::kCamps;
+  return was_judged ? structure.strength() : strength_of(trial.silhouette);
+}
+
+Clustering cluster(Points points, ClusterOptions options, const Context& context) {
+  const bool may_take_camps = options.methods.empty();
+  if (may_take_camps) options.methods = {ClusterMethod::kKMedoids};
   constexpr std::size_t kAxes = 50;
   constexpr std::size_t kStarts = 10;
   const Matrix& distances = points.distances;
@@ -143,16 +180,20 @@ Clustering cluster(Points points, const ClusterOptions& options, const Context& 
                              {options.seed, options.affinity, kAxes, kStarts}, context),
         std::back_inserter(trials));
   }
-  Clustering result{.metric = points.metric,
-                    .caveats = points.caveats,
-                    .structure = find_structure(points,
-                                                {.seed = options.seed,
-                                                 .sets_outliers_aside = false,
-                                                 .finds_peaks = false,
-                                                 .trials = std::move(trials)},
-                                                context)};
-  const ClusterSearch& search = result.structure.search;
+  Clustering result{
+      .metric = points.metric,
+      .caveats = points.caveats,
+      .structure = find_structure(
+          points, {.seed = options.seed, .sets_outliers_aside = false, .trials = std::move(trials)},
+          context)};
+  ClusterSearch& search = result.structure.search;
   result.best = search.best.value_or(best_of(search.trials, std::nullopt));
+  if (auto camps = may_take_camps ? trial_of_camps(result.structure, points, options.ks, context)
+                                  : std::nullopt) {
+    options.methods = {ClusterMethod::kCamps};
+    result.best = search.trials.size();
+    search.trials.push_back(*std::move(camps));
+  }
   const ClusterTrial& best = search.trials[result.best];
   if (points.trees) result.centres = points.trees->empty_copy();
   for (Index label = 0; label <= std::ranges::max(best.labels); ++label) {

@@ -30,9 +30,13 @@ Option methods_option(std::vector<ClusterMethod>& methods) {
       }
     }
   };
-  Option option{"--method", Type::kText,
-                "NAME,...", "One or several, of which the best by silhouette wins",
-                set,        std::string(name_of(methods.front())),
+  Option option{"--method",
+                Type::kText,
+                "NAME,...",
+                "One or several, of which the best by silhouette wins. Without it, the camps that "
+                "the trees' splits show, or else kmedoids",
+                set,
+                "",
                 names};
   option.is_list = true;
   return option;

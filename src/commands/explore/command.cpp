@@ -13,6 +13,7 @@ struct Arguments {
 };
 
 Answer run(Arguments& arguments, const Invocation& invocation) {
+  arguments.options.outgroup = arguments.input.outgroup;
   const auto result = share(explore(load_trees(arguments.input, invocation.context),
                                     arguments.options, invocation.context));
   Answer answer = answer_with(result, invocation);
@@ -35,8 +36,9 @@ std::vector<Command> explore_commands() {
   command.add(sample_options(options.sample));
   add_metric(command, options.metric, arguments.input);
   command.writes = report_files([]() -> std::vector<std::string> {
-    return {"trees.tsv",  "map.tsv",        "quality.tsv",  "clusterings.tsv",
-            "clades.tsv", "covariates.tsv", "consensus.nwk"};
+    return {"trees.tsv",        "map.tsv",        "quality.tsv",   "clusterings.tsv",
+            "clades.tsv",       "covariates.tsv", "conflicts.tsv", "arrangements.tsv",
+            "associations.tsv", "consensus.nwk"};
   });
   return {command};
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "commands/explore/disagreement.hpp"
 #include "commands/explore/missing_taxa.hpp"
 #include "points/measure.hpp"
 #include "stats/descriptive.hpp"
@@ -107,11 +108,10 @@ CrossCheck cross_check(const Exploration& result, Points points, const Context& 
   second.counts = sums_by(merged, points.counts);
   measure_sample(second, Incomparable::kEstimate, context);
   check.structure = find_structure(
-      second, {.seed = result.options.seed, .sets_outliers_aside = false, .finds_peaks = false},
+      second, {.seed = result.options.seed, .sets_outliers_aside = false, .finds_camps = false},
       context);
   if (second.size() < merged.size()) second.distances = second.distances.among(merged);
   check.map = principal_map(second.distances, context);
-  if (!result.structure.has_clusters()) return check;
   const Labels labels = in_order_of_appearance(pick(result.labels, check.points));
   check.silhouette_of_clusters = mean_silhouettes(second.distances, {&labels, 1}, context).front();
   if (check.structure.has_clusters()) {
@@ -136,9 +136,10 @@ TreeGroups cluster_groups(const Exploration& result) {
 Exploration explore(const TreeSet& trees, const ExploreOptions& options, const Context& context) {
   // A map that is fitted afresh in each dimension passes over the pairs thousands of times.
   constexpr double kFittedMapSeconds = 10e-6;
+  const Metadata metadata(trees, options.covariates.meta, {}, context);
   Exploration result{.trees = trees,
                      .options = options,
-                     .covariates = covariates_of(trees, options.covariates, context)};
+                     .covariates = covariates_of(trees, options.covariates, metadata, context)};
   auto [points, plan] =
       sample_for_structure(trees, options.metric, options.sample, options.seed,
                            is_nested(options.map) ? 0 : kFittedMapSeconds, context);
@@ -151,12 +152,9 @@ Exploration explore(const TreeSet& trees, const ExploreOptions& options, const C
   for (Index label = 1; label <= result.structure.medoids.size(); ++label)
     result.clusters.push_back(describe_cluster(result, label, context));
   explain_covariates(result.map, result.covariates, result.points.of_tree);
-  if (!find_metric(metric.name).unlabelled && result.clusters.size() > 1) {
-    result.clades =
-        contrast_clades(trees, cluster_groups(result), {metric.options.rooted}, context);
-  }
+  if (!find_metric(metric.name).unlabelled) find_disagreement(result, metadata, context);
   // Under a metric of lengths, the points may have too few topologies to check anything.
-  if (!result.structure.search.trials.empty() && result.unique_topologies >= kFewestToCluster)
+  if (result.structure.has_clusters() && result.unique_topologies >= kFewestToCluster)
     result.cross_check = cross_check(result, std::move(points), context);
   return result;
 }

@@ -1,4 +1,9 @@
 #include "present/json_steps.hpp"
+#include "structure/arrangement_trees.hpp"
+#include "structure/association_words.hpp"
+#include "structure/conflict_words.hpp"
+#include "structure/find_conflicts.hpp"
+#include "tree/weights.hpp"
 #include "treeatlas/analysis/explore.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
@@ -7,11 +12,13 @@ namespace {
 
 Json json_of_search(const Structure& structure) {
   const ClusterSearch& search = structure.search;
+  const bool has_camps = structure.evidence == Structure::Evidence::kCamps;
   Json json{{"k", structure.medoids.size()},
-            {"silhouette", search.silhouette()},
+            {"silhouette", structure.silhouette},
             {"structure", name_of(structure.strength())},
             {"best_k", or_null(search.best.has_value(), search.best_k())},
             {"method", search.best ? Json(name_of(search.trials[*search.best].method)) : Json()}};
+  if (has_camps) json.update({{"best_k", structure.medoids.size()}, {"method", "camps"}});
   add_checks(json, structure);
   return json;
 }
@@ -68,11 +75,81 @@ Json json_of_missing(const MissingTaxa& missing, const Taxa& taxa) {
           {"axes", array_of(missing.axes, json_of_axis)}};
 }
 
+/// The clusters that have a common topology: one with 10 trees and 5% of them.
+Json json_of_peaks(const Exploration& result) {
+  Json peaks = Json::array();
+  if (!result.structure.has_clusters()) return peaks;
+  const Topologies& topologies = result.topologies;
+  const std::vector<std::size_t> counts = weighed_counts(result.trees, topologies.of_tree);
+  const SmallestCluster smallest(counts);
+  for (const Cluster& cluster : result.clusters) {
+    const auto count = [&](Index tree) { return counts[topologies.of_tree[tree]]; };
+    const Index tree = std::ranges::max(cluster.trees, {}, count);
+    if (smallest.admits(0, count(tree)))
+      peaks.push_back({{"tree", tree + 1}, {"share", cluster.share}});
+  }
+  return peaks;
+}
+
+Json json_of_conflict(const Conflicts& found, std::size_t rank, const Taxa& taxa) {
+  const Conflict& conflict = found.conflicts[rank];
+  const auto names = [&](const std::vector<TaxonId>& ids) { return pick(taxa.names(), ids); };
+  const auto json_of_part = [&](const ConflictPart& part) {
+    return names(taxa_of_part(found, part));
+  };
+  const auto json_of_split = [&](Index split) {
+    return Json{{"taxa", names(taxa_of_split(found, conflict, split))},
+                {"frequency", conflict.splits[split].frequency}};
+  };
+  const auto json_of_arrangement = [&](const Arrangement& arrangement) {
+    return Json{{"splits", array_of(arrangement.splits, [](Index split) { return split + 1; })},
+                {"trees", arrangement.trees},
+                {"frequency", arrangement.frequency},
+                {"newick", arrangement_newick(conflict, arrangement)}};
+  };
+  // The base of a conflict at the root has no taxa.
+  std::span<const ConflictPart> parts = conflict.parts;
+  if (parts.back().size == 0) parts = parts.first(parts.size() - 1);
+  return {{"finding", describe_conflict(found, rank)},
+          {"share", conflict.share},
+          {"trees", conflict.trees},
+          {"parts", array_of(parts, json_of_part)},
+          {"part_names", array_of(parts, &ConflictPart::name)},
+          {"splits", array_of(all_indices(conflict.splits.size()), json_of_split)},
+          {"arrangements", array_of(conflict.arrangements, json_of_arrangement)},
+          {"mover",
+           conflict.mover == kNone ? Json() : Json(json_of_part(conflict.parts[conflict.mover]))}};
+}
+
+void add_conflicts(Json& json, const Exploration& result) {
+  const Conflicts& found = result.conflicts;
+  json["agreed"] = or_null(found.tree.has_value(), found.agreed);
+  json["branches"] = or_null(found.tree.has_value(), found.branches);
+  json["conflicts"] = array_of(all_indices(found.conflicts.size()), [&](Index rank) {
+    return json_of_conflict(found, rank, result.trees.taxa());
+  });
+  json["topologies"] = array_of(found.topologies, [](const CountedTopology& topology) {
+    return Json{
+        {"newick", topology.newick}, {"trees", topology.trees}, {"frequency", topology.frequency}};
+  });
+  json["associations"] = array_of(result.associations, [&](const ConflictAssociation& each) {
+    return Json{{"conflict", each.conflict + 1},
+                {"column", or_null(!each.column.empty(), each.column)},
+                {"p_value", each.p_value},
+                {"finding", describe_association(result.trees, found, each)}};
+  });
+  json["axes"] = array_of(result.axes, [](const AxisConflict& axis) {
+    return Json{{"conflict", or_null(axis.conflict != kNone, axis.conflict + 1)},
+                {"r_squared", axis.r_squared}};
+  });
+}
+
 }  // namespace
 
 std::string to_json(const Exploration& result, const Provenance& provenance) {
   Json json = document(provenance);
   json["verdict"] = verdict(result);
+  json["details"] = details(result);
   add_metric(json, result.options.metric);
   json["runs"] = array_of(result.trees.runs(), json_of_run);
   json["trees"] = result.trees.size();
@@ -80,9 +157,9 @@ std::string to_json(const Exploration& result, const Provenance& provenance) {
   json["outliers"] = array_of(result.outlying_trees(), [](Index tree) { return tree + 1; });
   json["outlier_fence"] = result.structure.outliers.fence;
   json["clusters"] = json_of_clusters(result);
-  json["peaks"] = array_of(result.structure.peaks, [](const Peak& peak) {
-    return Json{{"tree", peak.tree + 1}, {"share", peak.share}};
-  });
+  json["peaks"] = json_of_peaks(result);
+  add_conflicts(json, result);
+  json["rogues"] = result.rogues;
   json["cross_check"] = result.cross_check ? json_of_cross_check(*result.cross_check) : Json();
   json["map"] = json_of_map(result.map);
   json["missing"] = result.missing ? json_of_missing(*result.missing, result.trees.taxa()) : Json();

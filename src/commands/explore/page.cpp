@@ -60,19 +60,29 @@ Atlas atlas_of(const Exploration& result) {
     atlas.maps.push_back({result.options.metric.name, &*result.principal_map});
   if (const auto& check = result.cross_check)
     atlas.maps.push_back({check->metric, &check->map, check->points});
-  atlas.remark = "Clusters come from the true distances, and not from this picture.";
+  atlas.remark = "Clusters come from the trees themselves, and not from this picture.";
   if (result.sampling) atlas.remark += on_trees_shown(atlas, result.trees);
   return atlas;
 }
 
 std::string methods_of_checks(const Structure& structure) {
+  // The checks of each kind of evidence end at their first failure, or at the other's first.
+  std::string text;
   std::vector<std::string> required;
-  for (const Check& check : structure.checks) required.push_back(check.requirement);
-  const Check& deciding = structure.deciding_check();
-  return fmt::format(" Clusters required {}. {} ({} {:.3g}, against {:.3g}).",
-                     fmt::join(required, "; and "),
-                     deciding.passed ? "These checks were passed" : "The last check failed",
-                     deciding.name, deciding.statistic, deciding.limit);
+  bool is_of_distances = false;
+  for (std::size_t i = 0; i < structure.checks.size(); ++i) {
+    const Check& check = structure.checks[i];
+    is_of_distances = is_of_distances || check.name == "cluster_size";
+    required.push_back(check.requirement);
+    if (i + 1 < structure.checks.size() && structure.checks[i + 1].name != "cluster_size") continue;
+    text += fmt::format(" {} required {}. {} ({} {:.3g}, against {:.3g}).",
+                        is_of_distances ? "Clusters of the distances"
+                                        : "Camps, or groups of trees whose splits go together,",
+                        fmt::join(std::exchange(required, {}), "; "),
+                        check.passed ? "These checks were passed" : "The last check failed",
+                        check.name, check.statistic, check.limit);
+  }
+  return text;
 }
 
 std::string methods_paragraph(const Exploration& result, const Provenance& provenance) {
@@ -84,10 +94,16 @@ std::string methods_paragraph(const Exploration& result, const Provenance& prove
         "neighbours, were clustered on those distances "
         "by k-medoids (Schubert & Rousseeuw 2021), k-means (Hartigan & Wong 1979), spectral "
         "clustering (Ng et al. 2002) and minimax "
-        "linkage (Bien & Tibshirani 2011) for k from 2 to {}.{}",
+        "linkage (Bien & Tibshirani 2011) for k from 2 to {}.",
         result.counts.size(),
         counted(static_cast<std::size_t>(std::ranges::count(result.labels, 0)), "outlier"),
-        result.structure.search.trials.back().k, methods_of_checks(result.structure));
+        result.structure.search.trials.back().k);
+  }
+  text += methods_of_checks(result.structure);
+  if (result.conflicts.tree) {
+    text +=
+        " Conflicts are the connected groups of incompatible splits that are each in a tenth of "
+        "the trees or more, and were counted on all the trees.";
   }
   text +=
       methods_of_sample(result.sampling, "Of the distinct trees, all pairs were compared only in");

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "structure/conflict_tables.hpp"
 #include "treeatlas/analysis/cluster.hpp"
 #include "treeatlas/analysis/explore.hpp"
 
@@ -69,9 +70,16 @@ Table clustering_table(const Exploration& result) {
 }  // namespace
 
 std::vector<NamedTable> tables(const Exploration& result) {
-  return {{"trees", tree_table(result)},          {"map", map_table(result)},
-          {"quality", quality_table(result.map)}, {"clusterings", clustering_table(result)},
-          {"clades", clade_table(result.clades)}, {"covariates", result.covariates}};
+  return {
+      {"trees", tree_table(result)},
+      {"map", map_table(result)},
+      {"quality", quality_table(result.map)},
+      {"clusterings", clustering_table(result)},
+      {"clades", clade_table(result.clades)},
+      {"covariates", result.covariates},
+      {"conflicts", arrangements_table(result.conflicts)},
+      {"arrangements", tree_arrangements_table(result.trees, result.conflicts)},
+      {"associations", associations_table(result.trees, result.conflicts, result.associations)}};
 }
 
 TreeSet consensus_trees(const Exploration& result) {

@@ -10,7 +10,6 @@
 #include "points/measure.hpp"
 #include "stats/centres.hpp"
 #include "structure/find_structure.hpp"
-#include "structure/peaks.hpp"
 #include "tree/node_summaries.hpp"
 #include "tree/weights.hpp"
 #include "treeatlas/base/text.hpp"
@@ -99,22 +98,27 @@ TreeSet trees_to_search(const TreeStream& trees, const Survey& survey, std::uint
   return sample;
 }
 
-/// The search of `explore`, which is many times the cost of a summary. So it is made in full only
-/// if a first look under the quick 'rf' finds some structure, and one under 'cid' comes near
-/// clusters.
+/// The search of `explore`. Camps are quick to find, but clustering distances costs many times what
+/// a summary does. So that is done in full only if a first look under the quick 'rf' finds some
+/// structure, and one under 'cid' comes near to clusters.
 std::pair<Points, Structure> search_for_modes(const TreeSet& trees, bool rooted, std::uint64_t seed,
                                               const Context& context) {
   // The silhouette of a first look is seldom off by this much.
   constexpr double kMargin = 0.1;
-  const auto look = [&](const char* metric, std::size_t size) {
+  const auto look = [&](const char* metric, std::size_t size, bool finds_camps = false) {
     Points points =
         sample_for_structure(trees, {metric, {.rooted = rooted}}, {.size = size}, seed, 0, context)
             .first;
-    Structure structure = find_structure(points, {.seed = seed}, context);
+    Structure structure =
+        find_structure(points, {.seed = seed, .finds_camps = finds_camps}, context);
     return std::pair(std::move(points), std::move(structure));
   };
-  auto found = look("rf", kFirstLook);
-  if (strength_of(found.second.search.silhouette()) == Strength::kNone) return found;
+  auto found = look("rf", kFirstLook, true);
+  // Distances add nothing to camps, nor to the lack of them where taxa are missing or one wanders.
+  const std::string_view deciding = found.second.deciding_check().name;
+  if (!found.second.camps.empty() || deciding == "wanderers" || !trees.all_have_same_taxa() ||
+      strength_of(found.second.search.silhouette()) == Strength::kNone)
+    return found;
   found = look("cid", kFirstLook);
   const bool is_near = found.second.search.silhouette() > kReasonableSilhouette - kMargin;
   return found.first.sampling && is_near ? look("cid", 0) : std::move(found);
@@ -187,26 +191,25 @@ Modes modes_of_clusters(const TreeStream& trees, const Survey& survey, bool root
   } catch (const InputError& error) {
     return {.remark = fmt::format("clusters were not looked for ({})", error.what())};
   }
-  std::vector<Index> centres;
-  for (const Peak& peak : structure.peaks) centres.push_back(peak.tree);
-  if (structure.has_clusters()) centres = pick(points.distinct.first_tree, structure.medoids);
-  if (centres.empty()) return {};
-  const TreeSet medoids = searched.subset(centres);
-  MetricChoice metric{structure.has_clusters() ? "cid" : "rf", {.rooted = rooted}};
-  metric.options.shared_taxa = metric.options.normalize = survey.with_other_taxa.has_value();
-  Modes modes = modes_by(trees, medoids.size(), [&](const TreeSet& batch) {
-    return nearest_medoids(batch, medoids, metric, quiet);
-  });
+  if (!structure.has_clusters()) return {};
+  const bool has_camps = !structure.camps.empty();
+  const TreeSet medoids = searched.subset(pick(points.distinct.first_tree, structure.medoids));
+  Modes modes =
+      modes_by(trees, medoids.size(), [&, seen = std::ptrdiff_t{0}](const TreeSet& batch) mutable {
+        if (!has_camps || searched.size() < survey.trees)
+          return nearest_medoids(batch, medoids, *points.metric, quiet);
+        const auto first = structure.camps.begin() + seen;
+        seen += static_cast<std::ptrdiff_t>(batch.size());
+        return Labels(first, structure.camps.begin() + seen);
+      });
   if (modes.count < 2) return {};
   modes.from = "clusters";
-  const std::size_t sampled = points.sampling && structure.has_clusters()
-                                  ? points.sampling->points.size()
-                                  : searched.size();
+  const std::size_t sampled =
+      points.sampling && !has_camps ? points.sampling->points.size() : searched.size();
   modes.remark =
       fmt::format("the trees fall into {} clusters ({}{})", modes.count,
-                  structure.has_clusters()
-                      ? fmt::format("silhouette {:.2f} under 'cid'", structure.search.silhouette())
-                      : "common topologies more than one rearrangement apart",
+                  has_camps ? "several splits come and go together"
+                            : fmt::format("silhouette {:.2f} under 'cid'", structure.silhouette),
                   sampled == survey.trees ? "" : fmt::format(", in a sample of {}", sampled));
   return modes;
 }
