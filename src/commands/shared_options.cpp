@@ -106,7 +106,7 @@ void require_same_rooting(const MetricChoice& metric, const TreeInput& input) {
 }
 
 void add_metric(Command& command, MetricChoice& metric, TreeInput& input,
-                const std::optional<Scope>& scope) {
+                const MetricScopes& scopes) {
   command.reconcile = [&metric, &input] { reconcile_metric(metric, input); };
   command.seeds.push_back(&metric.options.reading.seed);
   command.notes = "Metrics:";
@@ -115,13 +115,14 @@ void add_metric(Command& command, MetricChoice& metric, TreeInput& input,
   Option name = metric_option(metric, "The distance");
   if (metric.name.empty())
     name.default_text = "cid, or bhv for trees of five leaves or fewer that have lengths";
-  command.add(within(
-      scope,
-      {name, flag("--rooted", metric.options.rooted,
-                  "Compare rooted trees, so that the root's place counts; the analyses do so by "
-                  "themselves for dated trees")}));
-  command.add(within(scope, metric_settings(metric.options)));
-  command.add(within(scope, ranking_options(metric.options.reading)));
+  command.add(within(scopes.distances, {name}));
+  command.add(
+      within(scopes.roots,
+             {flag("--rooted", metric.options.rooted,
+                   "Compare rooted trees, so that the root's place counts; the analyses do so by "
+                   "themselves for dated trees")}));
+  command.add(within(scopes.distances, metric_settings(metric.options)));
+  command.add(within(scopes.distances, ranking_options(metric.options.reading)));
 }
 
 std::vector<Option> ranking_options(ranked::Reading& reading) {
@@ -177,7 +178,7 @@ void add_points(Command& command, PointInput& points, const std::vector<Option>&
   command.add({input_file("--matrix", Reads::kMatrix, points.matrix,
                           "Distances in place of trees: a table, PHYLIP or npy")
                    .with(&Option::shell_note, kTakesStandardInput)});
-  add_metric(command, points.metric, points.input, of_trees);
+  add_metric(command, points.metric, points.input, {of_trees, of_trees});
 }
 
 Points load_points(const PointInput& points, const Context& context) {

@@ -46,9 +46,16 @@ struct TreeSource {
 
 /// Adds the files, and which of their trees to take.
 void add_trees(Command& command, TreeInput& input, const TreeSource& source = {});
-/// Adds the choice of metric and its options, within the `scope` if there is one.
+
+/// If set, the cases in which a command measures distances, and in which it heeds --rooted.
+struct MetricScopes {
+  std::optional<Scope> distances;
+  std::optional<Scope> roots;
+};
+
+/// Adds the choice of metric, and its options.
 void add_metric(Command& command, MetricChoice& metric, TreeInput& input,
-                const std::optional<Scope>& scope = {});
+                const MetricScopes& scopes = {});
 /// -m, for any metric of the registry.
 Option metric_option(MetricChoice& metric, std::string purpose);
 /// Throws `InputError` if the metric is to use the roots that the `input` is to ignore.

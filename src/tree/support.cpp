@@ -120,6 +120,16 @@ SupportThreshold SupportThreshold::parse(std::string_view text) {
     throw InputError(fmt::format(
         "--collapse-support takes a support such as 70, 70% or 0.7, not {}", excerpt(text)));
   }
+  // Bootstrap supports as low as 3 or 5 are in use as limits, but 1.5 or 7.5 is as likely a slip
+  // for a proportion.
+  constexpr double kLeastFractionalPercentage = 10;
+  if (rest.empty() && value > 1 && value < kLeastFractionalPercentage &&
+      value != std::floor(value)) {
+    throw InputError(
+        fmt::format("--collapse-support {0} is ambiguous; give a proportion from 0 to 1, or write "
+                    "{0}% if that is meant",
+                    trim(text)));
+  }
   return {value > 1 || rest == "%" ? value / kPercent : value, value == 1 && rest.empty()};
 }
 

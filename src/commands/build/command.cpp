@@ -11,6 +11,8 @@ constexpr std::size_t kMostReads = 1'000'000'000;
 
 struct Arguments {
   BuildInput input;
+  /// From the first argument and --matrix together.
+  std::vector<std::string> paths;
   BuildOptions options;
   std::size_t bootstrap = 0;
   std::size_t support = 0;
@@ -20,8 +22,9 @@ struct Arguments {
 Answer run(Arguments& arguments, const Invocation& invocation) {
   const Context& context = invocation.context;
   const Destination& output = invocation.output;
-  if (arguments.input.path.empty())
-    throw InputError("give an alignment, a matrix, a word list or a table of mutations");
+  if (arguments.paths.size() != 1)
+    throw InputError("give one file: an alignment, a matrix, a word list or a table of mutations");
+  arguments.input.path = arguments.paths.front();
   if ((arguments.bootstrap > 0 && arguments.support > 0) ||
       (arguments.distances && (arguments.bootstrap + arguments.support > 0 || output.json)))
     throw InputError(
@@ -74,16 +77,18 @@ std::vector<Command> build_commands() {
   Arguments& arguments = set_run(command, run);
   BuildInput& input = arguments.input;
   command.seeds = {&arguments.options.seed};
-  Option file = input_file("FILE", Reads::kData, input.path,
-                           "An alignment (FASTA, PHYLIP, NEXUS or Clustal), a matrix or a table");
+  Option file = input_files("FILE", Reads::kData, arguments.paths,
+                            "An alignment (FASTA, PHYLIP, NEXUS or Clustal), a matrix or a table");
   file.renamed = "data";
   file.required = false;
+  file.repeats = false;
   file.shell_note = kTakesStandardInput;
   const Scope of_tree{"a tree, and not for --distances",
                       [&arguments] { return !arguments.distances; }};
   command.add({
       file,
-      input_file("--matrix", Reads::kData, input.path, "The same as the first argument"),
+      input_files("--matrix", Reads::kData, arguments.paths, "The same as the first argument")
+          .with(&Option::repeats, false),
       one_of("--method", arguments.options.method, {"nj", "upgma"},
              "Neighbour joining or average linkage")
           .only_for(of_tree),

@@ -69,7 +69,9 @@ std::vector<Command> summarize_commands() {
            "Write one tree even if the runs disagree or the trees form clusters"),
       format_option(arguments.nexus),
   });
-  add_metric(command, options.metric, arguments.input);
+  const Scope measures{"--method medoid or mean; any other summary needs no metric",
+                       [&options] { return options.method >= SummaryMethod::kMedoid; }};
+  add_metric(command, options.metric, arguments.input, {measures});
   return {command};
 }
 

@@ -88,8 +88,6 @@ void check_options(const SummaryOptions& options) {
     throw InputError("--heights is for consensus, mcc and hipstr; leave it out");
   if (options.heights == Heights::kKeep && options.method != SummaryMethod::kMcc)
     throw InputError("only the MCC tree has heights of its own to keep; add --method mcc");
-  if (options.unrooted && options.metric.options.rooted)
-    throw InputError("give --rooted or --unrooted, not both");
   if (options.unrooted && options.heights && *options.heights < Heights::kKeep)
     throw InputError("unrooted trees have no heights; leave out --heights or --unrooted");
 }
@@ -119,6 +117,14 @@ double parse_threshold(std::string_view text) {
   if (word == "greedy") return 0;
   std::string_view rest = word;
   const double value = take_number(rest).value_or(-1);
+  // A bare 70 can only be a percentage, but a bare 1.5 or 5 is as likely a slip for a proportion.
+  constexpr double kLeastBarePercentage = 10;
+  if (rest.empty() && value > 1 && value < kLeastBarePercentage) {
+    throw InputError(
+        fmt::format("--threshold {0} is ambiguous; give a frequency from 0 to 1, or write {0}% if "
+                    "that is meant",
+                    word));
+  }
   const double share = value > 1 || rest == "%" ? value / 100 : value;
   if (share >= 0 && share <= 1 && (rest.empty() || rest == "%")) return share;
   throw InputError(fmt::format(
