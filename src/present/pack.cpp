@@ -13,7 +13,9 @@
 namespace treeatlas {
 namespace {
 
-using Json = nlohmann::json;
+/// Only scripts read this JSON, so its keys need no order, and its large arrays are never copied
+/// to keep one.
+using PageData = nlohmann::json;
 
 std::string deflated(const std::string& text) {
   namespace bio = boost::iostreams;
@@ -25,10 +27,10 @@ std::string deflated(const std::string& text) {
   return bytes;
 }
 
-std::string pack(const Json& json) {
+std::string pack(const PageData& json) {
   namespace iterators = boost::archive::iterators;
   using Base64 = iterators::base64_from_binary<iterators::transform_width<const char*, 6, 8>>;
-  const std::string bytes = deflated(json.dump(-1, ' ', false, Json::error_handler_t::replace));
+  const std::string bytes = deflated(json.dump(-1, ' ', false, PageData::error_handler_t::replace));
   std::string text(Base64(bytes.data()), Base64(bytes.data() + bytes.size()));
   return text.append((4 - text.size() % 4) % 4, '=');
 }
@@ -40,18 +42,19 @@ double rounded(double value, int digits) {
   return places >= 0 ? std::round(value * scale) / scale : std::round(value / scale) * scale;
 }
 
-Json numbers(std::span<const double> values, int digits) {
-  Json array = Json::array();
+PageData numbers(std::span<const double> values, int digits) {
+  PageData array = PageData::array();
   for (const double value : values) array.push_back(rounded(value, digits));
   return array;
 }
 
-Json json_of(const Figure& figure) {
+PageData json_of(const Figure& figure) {
   constexpr std::array kKinds{"points", "stars", "crosses", "line", "dashes", "area"};
   constexpr int kDigits = 9;
-  Json json{{"name", figure.name},      {"title", figure.title},    {"caption", figure.caption},
-            {"xTitle", figure.x_title}, {"yTitle", figure.y_title}, {"oneScale", figure.one_scale},
-            {"series", Json::array()},  {"notes", Json::array()}};
+  PageData json{{"name", figure.name},         {"title", figure.title},
+                {"caption", figure.caption},   {"xTitle", figure.x_title},
+                {"yTitle", figure.y_title},    {"oneScale", figure.one_scale},
+                {"series", PageData::array()}, {"notes", PageData::array()}};
   for (const Series& series : figure.series) {
     json["series"].push_back({{"name", series.name},
                               {"kind", kKinds[static_cast<std::size_t>(series.kind)]},
@@ -88,7 +91,7 @@ int affordable_digits(const TreeSet& trees, const Taxa& numbers) {
   return 0;
 }
 
-void add_trees(Json& json, const Atlas& atlas) {
+void add_trees(PageData& json, const Atlas& atlas) {
   const TreeSet& trees = atlas.trees;
   Taxa numbers;
   json["taxa"] = trees.taxa().names();
@@ -107,22 +110,22 @@ void add_trees(Json& json, const Atlas& atlas) {
     json["newickOf"].push_back(entry->second);
     json["weights"].push_back(trees.info(i).weight);
   }
-  json["centres"] = Json::array();
+  json["centres"] = PageData::array();
   for (const auto& [name, tree] : atlas.centres)
     json["centres"].push_back({{"name", name}, {"newick", numbered_newick(tree, numbers, -1)}});
   json["names"] = trees.names();
   json["rooted"] = atlas.rooted;
   json["candidates"] = nullptr;
   if (trees.all_have_same_taxa()) return;
-  json["candidates"] = Json::array();
+  json["candidates"] = PageData::array();
   const CladeContrast tried = contrast_clades(trees, atlas.groups, {atlas.rooted});
   for (const CladeDifference& clade : tried.clades) json["candidates"].push_back(clade.side);
 }
 
-Json grouping(const std::string& name, const std::vector<std::string>& cells) {
+PageData grouping(const std::string& name, const std::vector<std::string>& cells) {
   std::vector<std::string> levels;
   std::unordered_map<std::string, std::size_t> level_of;
-  Json of = Json::array();
+  PageData of = PageData::array();
   for (const std::string& cell : cells) {
     if (level_of.try_emplace(cell, levels.size()).second)
       levels.push_back(cell.empty() ? "NA" : cell);
@@ -131,12 +134,12 @@ Json grouping(const std::string& name, const std::vector<std::string>& cells) {
   return {{"name", name}, {"levels", levels}, {"of", of}};
 }
 
-Json colourings(const Atlas& atlas) {
+PageData colourings(const Atlas& atlas) {
   constexpr std::size_t kMostRuns = 50;
-  Json all = Json::array({{{"name", atlas.grouping},
-                           {"levels", atlas.groups.names},
-                           {"of", atlas.groups.of_tree},
-                           {"outliers", atlas.has_outliers}}});
+  PageData all = PageData::array({{{"name", atlas.grouping},
+                                   {"levels", atlas.groups.names},
+                                   {"of", atlas.groups.of_tree},
+                                   {"outliers", atlas.has_outliers}}});
   const TreeSet& trees = atlas.trees;
   if (trees.runs().size() > 1 && trees.runs().size() <= kMostRuns && atlas.grouping != "run") {
     std::vector<std::string> runs;
@@ -144,8 +147,8 @@ Json colourings(const Atlas& atlas) {
       runs.push_back(trees.runs()[trees.info(i).run].name);
     all.push_back(grouping("run", runs));
   }
-  for (const auto& [name, cells] : std::span(atlas.covariates.columns()).subspan(1)) {
-    if (name == atlas.grouping) continue;
+  for (const auto& [name, cells] : atlas.covariates.columns()) {
+    if (name == "tree" || name == atlas.grouping) continue;
     if (const auto* const values = std::get_if<Table::Numbers>(&cells)) {
       all.push_back({{"name", name}, {"values", numbers(pick(*values, atlas.positions), 7)}});
     } else {
@@ -164,7 +167,7 @@ Labels slots_of(const Labels& point_of_tree) {
   return slots;
 }
 
-Json json_of(const AtlasMap& shown, const Labels& slots) {
+PageData json_of(const AtlasMap& shown, const Labels& slots) {
   const ScoredMap& map = *shown.map;
   const std::size_t points = slots.back() + 1;
   const Labels own = shown.points.empty() ? slots : pick(slots, shown.points);
@@ -173,7 +176,7 @@ Json json_of(const AtlasMap& shown, const Labels& slots) {
     const double longest =
         std::abs(std::ranges::max(axes.values(), {}, [](double x) { return std::abs(x); }));
     const double scale = longest > 0 ? std::pow(10, 4 - std::floor(std::log10(longest))) : 1;
-    Json rows = Json::array();
+    PageData rows = PageData::array();
     for (std::size_t axis = 0; axis < std::min(axes.rows(), kMostDimensions); ++axis) {
       std::vector<double> row(points, kNA);
       for (std::size_t i = 0; i < own.size(); ++i) {
@@ -183,12 +186,12 @@ Json json_of(const AtlasMap& shown, const Labels& slots) {
     }
     return rows;
   };
-  Json json{{"name", name_of(map.request.method) + " of " + shown.metric},
-            {"axes", axes_of(map.in(2).axes)},
-            {"solid", map.fits.size() > 2 ? axes_of(map.in(3).axes) : Json()},
-            {"links", Json::array()},
-            {"estimated", map.views_are_estimates},
-            {"quality", Json::object()}};
+  PageData json{{"name", name_of(map.request.method) + " of " + shown.metric},
+                {"axes", axes_of(map.in(2).axes)},
+                {"solid", map.fits.size() > 2 ? axes_of(map.in(3).axes) : PageData()},
+                {"links", PageData::array()},
+                {"estimated", map.views_are_estimates},
+                {"quality", PageData::object()}};
   for (std::size_t i = 1; i < map.spanning_tree.size(); ++i) {
     if (map.spanning_tree[i] != kNone) json["links"].push_back({own[i], own[map.spanning_tree[i]]});
   }
@@ -201,11 +204,11 @@ Json json_of(const AtlasMap& shown, const Labels& slots) {
   return json;
 }
 
-Json json_of(const NamedTable& named) {
-  Json json{{"title", named.name}};
+PageData json_of(const NamedTable& named) {
+  PageData json{{"title", named.name}};
   for (const auto& [name, cells] : named.table.columns()) {
     json["columns"].push_back(name);
-    json["cells"].push_back(std::visit([](const auto& values) { return Json(values); }, cells));
+    json["cells"].push_back(std::visit([](const auto& values) { return PageData(values); }, cells));
   }
   return json;
 }
@@ -213,32 +216,32 @@ Json json_of(const NamedTable& named) {
 }  // namespace
 
 std::string packed(const std::vector<Figure>& figures) {
-  Json json = Json::array();
+  PageData json = PageData::array();
   for (const Figure& figure : figures) json.push_back(json_of(figure));
   return pack(json);
 }
 
 std::string packed(const Atlas& atlas) {
   constexpr std::size_t kMostClades = 10;
-  Json json{{"colourings", colourings(atlas)},
-            {"remark", atlas.remark},
-            {"figures", Json::array()},
-            {"clades", Json::array()},
-            {"cladeGroups", atlas.clades->groups}};
+  PageData json{{"colourings", colourings(atlas)},
+                {"remark", atlas.remark},
+                {"figures", PageData::array()},
+                {"clades", PageData::array()},
+                {"cladeGroups", atlas.clades->groups}};
   add_trees(json, atlas);
   const Labels slots = slots_of(atlas.point_of_tree);
   json["pointOf"] = pick(slots, atlas.point_of_tree);
   for (const AtlasMap& map : atlas.maps) json["maps"].push_back(json_of(map, slots));
   if (atlas.backdrop) {
-    Json axes{Json::array(), Json::array()};
+    PageData axes{PageData::array(), PageData::array()};
     for (const auto& [x, y] : atlas.places) {
       axes[0].push_back(rounded(x, 7));
       axes[1].push_back(rounded(y, 7));
     }
     json["maps"].push_back({{"name", "the trees"},
                             {"axes", axes},
-                            {"links", Json::array()},
-                            {"quality", Json::object()},
+                            {"links", PageData::array()},
+                            {"quality", PageData::object()},
                             {"backdrop", json_of(*atlas.backdrop)}});
   }
   for (const Figure& figure : atlas.figures) {

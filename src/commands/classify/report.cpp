@@ -7,6 +7,7 @@
 #include "present/figure_parts.hpp"
 #include "present/json_steps.hpp"
 #include "present/page.hpp"
+#include "present/verdict.hpp"
 #include "treeatlas/analysis/classify.hpp"
 
 namespace treeatlas {
@@ -74,9 +75,7 @@ std::vector<std::string> verdict(const Classification& result) {
   lines.push_back(on_chance(result.accuracy, result.baseline, result.units, "trees"));
   if (result.sampling)
     lines.insert(lines.end(), {on_sample(result), on_placing(*result.sampling, false)});
-  for (const std::string& caveat : result.caveats) lines.push_back(as_sentence(caveat));
-  std::erase(lines, "");
-  return lines;
+  return verdict_of(std::move(lines), result.caveats);
 }
 
 std::vector<NamedTable> tables(const Classification& result) {

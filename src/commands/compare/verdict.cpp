@@ -5,6 +5,7 @@
 
 #include "load/remarks.hpp"
 #include "points/sample_plan.hpp"
+#include "present/verdict.hpp"
 #include "treeatlas/analysis/compare.hpp"
 #include "treeatlas/base/text.hpp"
 
@@ -148,19 +149,11 @@ std::string next_step(const Comparison& result) {
 }  // namespace
 
 std::vector<std::string> verdict(const Comparison& result) {
-  std::vector<std::string> lines{on_groups(result),
-                                 on_location(result),
-                                 on_clades(result.clades),
-                                 on_centres(result),
-                                 on_spread(result),
-                                 on_distributions(result),
-                                 on_chains(result),
-                                 on_sample(result),
-                                 result.sampling ? on_placing(*result.sampling, false) : ""};
-  for (const std::string& caveat : result.caveats) lines.push_back(as_sentence(caveat));
-  lines.push_back(next_step(result));
-  std::erase(lines, "");
-  return lines;
+  return verdict_of(
+      {on_groups(result), on_location(result), on_clades(result.clades), on_centres(result),
+       on_spread(result), on_distributions(result), on_chains(result), on_sample(result),
+       result.sampling ? on_placing(*result.sampling, false) : ""},
+      result.caveats, next_step(result));
 }
 
 }  // namespace treeatlas

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "load/remarks.hpp"
+#include "present/verdict.hpp"
 #include "treeatlas/analysis/converge.hpp"
 #include "treeatlas/base/text.hpp"
 
@@ -224,9 +225,8 @@ std::vector<std::string> verdict(const Convergence& result) {
               &RunDiagnosis::min_pseudo_ess),
        on_one_tree(result), never_moves ? remark_on_roots(result.trees, metric.options.rooted) : "",
        on_order(result), as_sentence(approximation_of(metric, result.trees)), on_estimates(result),
-       on_map(result), next_step(result)});
-  std::erase(lines, "");
-  return lines;
+       on_map(result)});
+  return verdict_of(std::move(lines), {}, next_step(result));
 }
 
 }  // namespace treeatlas
