@@ -17,7 +17,6 @@
 namespace treeatlas::cli {
 namespace {
 
-using commands::Answer;
 using commands::Command;
 using commands::Family;
 using commands::Setting;
@@ -124,16 +123,16 @@ int execute_in_shell(const Command& command) {
   if (command.writes.main && output.path.empty()) output.path = "-";
   if (!command.writes.main && output.prefix.empty()) output.prefix = "treeatlas";
   GuardedOutputs outputs;
-  const Answer answer = execute(command, outputs);
+  const Document document = execute(command, outputs);
   if (!output.prefix.empty()) {
-    print_to_stdout(commands::for_terminal(answer.verdict));
+    print_to_stdout(commands::for_terminal(document.verdict));
     print_message(fmt::format("wrote {0}.html, {0}.json and {1} more files {0}.*{2}", output.prefix,
                               outputs.size() - 2,
                               output.figures.empty() ? "" : " and in " + output.figures));
-  } else if (answer.main != Answer::Part::kVerdict && answer.main != Answer::Part::kPage) {
-    for (const std::string& line : answer.verdict) print_message(line);
+  } else if (document.main != Document::Part::kVerdict && document.main != Document::Part::kPage) {
+    for (const std::string& line : document.verdict) print_message(line);
   }
-  return answer.exit_status;
+  return document.exit_status;
 }
 
 /// A team's helpers print nothing, and write nothing.

@@ -132,7 +132,7 @@ std::shared_ptr<std::map<std::string, std::any>> Call::name_held_inputs() {
   return held;
 }
 
-Answer Call::run(const Context& context) && {
+Document Call::run(const Context& context) && {
   Invocation& invocation = *command_.invocation;
   invocation.context = context;
   const std::shared_ptr<Held> held = name_held_inputs();
@@ -158,10 +158,10 @@ Answer Call::run(const Context& context) && {
   read_named_files(*held, command_.reading, context);
   invocation.provenance.command = command_line(words);
   Outputs outputs;
-  Answer answer = execute(command_, outputs);
+  Document document = execute(command_, outputs);
   // What went to a file is not worked out a second time.
-  if (!invocation.output.path.empty()) answer.matrix.reset();
-  return answer;
+  if (!invocation.output.path.empty()) document.matrix.reset();
+  return document;
 }
 
 }  // namespace treeatlas::commands

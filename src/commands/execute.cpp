@@ -47,12 +47,12 @@ class Files {
     figure("map");
   }
 
-  void write(const Answer& answer) {
-    if (main_ != nullptr) write_main(answer, *main_);
-    if (page_ != nullptr) page_->write(answer.html());
-    if (!output_.prefix.empty()) write_report(answer);
+  void write(const Document& document) {
+    if (main_ != nullptr) write_main(document, *main_);
+    if (page_ != nullptr) page_->write(document.html());
+    if (!output_.prefix.empty()) write_report(document);
     if (output_.figures.empty()) return;
-    for (const Figure& each : answer.figures()) figure(each.name).write(to_svg(each));
+    for (const Figure& each : document.figures()) figure(each.name).write(to_svg(each));
   }
 
  private:
@@ -98,23 +98,24 @@ class Files {
     return *file;
   }
 
-  void write_main(const Answer& answer, OutputFile& out) const {
-    if (output_.json && answer.json) return out.write(answer.json());
-    if (answer.write) return answer.write(out);
-    if (answer.main == Answer::Part::kTable)
-      return write_tsv(answer.tables.front().table, out.sink());
-    if (answer.main == Answer::Part::kTrees && answer.trees)
-      return write_trees_as_named(*answer.trees, output_.path, out);
-    out.write(answer.main == Answer::Part::kPage ? answer.html() : for_terminal(answer.verdict));
+  void write_main(const Document& document, OutputFile& out) const {
+    if (output_.json && document.json) return out.write(document.json());
+    if (document.write) return document.write(out);
+    if (document.main == Document::Part::kTable)
+      return write_tsv(document.table(document.main_table), out.sink());
+    if (document.main == Document::Part::kTrees && document.trees)
+      return write_trees_as_named(*document.trees, output_.path, out);
+    out.write(document.main == Document::Part::kPage ? document.html()
+                                                     : for_terminal(document.verdict));
   }
 
-  void write_report(const Answer& answer) const {
-    report_.at("html")->write(answer.html());
-    report_.at("json")->write(answer.json());
-    for (const auto& [name, table] : answer.tables)
+  void write_report(const Document& document) const {
+    report_.at("html")->write(document.html());
+    report_.at("json")->write(document.json());
+    for (const auto& [name, table] : document.tables)
       write_tsv(table, report_.at(name + ".tsv")->sink());
     for (const auto& [ending, file] : report_) {
-      if (ending.ends_with("nwk") && answer.trees) write_newick(*answer.trees, file->sink());
+      if (ending.ends_with("nwk") && document.trees) write_newick(*document.trees, file->sink());
     }
   }
 
@@ -147,17 +148,17 @@ std::string for_terminal(std::span<const std::string> lines) {
   return text;
 }
 
-Answer execute(const Command& command, Outputs& outputs) {
+Document execute(const Command& command, Outputs& outputs) {
   const Invocation& invocation = *command.invocation;
   if (invocation.team != nullptr) {
-    if (!invocation.team->leads()) return command.uses_team ? command.run(invocation) : Answer();
+    if (!invocation.team->leads()) return command.uses_team ? command.run(invocation) : Document();
     if (!command.uses_team) warn_of_idle_ranks(invocation);
   }
   Files files(command, outputs);
-  Answer answer = command.run(invocation);
-  files.write(answer);
+  Document document = command.run(invocation);
+  files.write(document);
   outputs.commit();
-  return answer;
+  return document;
 }
 
 }  // namespace treeatlas::commands

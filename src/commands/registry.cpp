@@ -62,7 +62,7 @@ void add_output_options(Command& command) {
       "Write the main result to this file, compressed if it ends in .gz, .bz2, .xz or .zst");
   path.shell_note = "otherwise it goes to standard output";
   // A matrix that goes to a file is not also returned.
-  path.changes_answer = command.bare == Answer::Part::kMatrix;
+  path.changes_answer = command.bare == Document::Part::kMatrix;
   command.add({path, flag("--json", output.json, "Write JSON as the main result")});
 }
 

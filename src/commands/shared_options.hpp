@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "commands/answers.hpp"
+#include "commands/documents.hpp"
 #include "commands/registry.hpp"
 #include "treeatlas/analysis/input.hpp"
 #include "treeatlas/analysis/ranked.hpp"
@@ -29,7 +29,7 @@ inline constexpr const char* kTakesStandardInput = "- is standard input";
 /// Makes `run` the command's work, and returns the arguments that it will be called with, for the
 /// options to set. The command owns them.
 template <typename Arguments>
-auto& set_run(Command& command, Answer (*run)(Arguments&, const Invocation&)) {
+auto& set_run(Command& command, Document (*run)(Arguments&, const Invocation&)) {
   const auto arguments = std::make_shared<std::remove_const_t<Arguments>>();
   command.run = [arguments, run](const Invocation& invocation) {
     return run(*arguments, invocation);
@@ -96,7 +96,7 @@ struct JobWith {
 
 /// `set_run` for such a command.
 template <typename Arguments>
-Arguments& set_job(Command& command, Answer (*work)(const JobWith<Arguments>&)) {
+Arguments& set_job(Command& command, Document (*work)(const JobWith<Arguments>&)) {
   const auto arguments = std::make_shared<Arguments>();
   command.run = [arguments, work](const Invocation& invocation) {
     return work({*arguments, invocation, invocation.context});

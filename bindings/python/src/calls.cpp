@@ -16,9 +16,7 @@
 namespace treeatlas::python {
 namespace {
 
-using commands::Answer;
 using commands::Call;
-using commands::LazyMatrix;
 using Columns = std::vector<std::pair<std::string, std::variant<Table::Numbers, Table::Texts>>>;
 
 template <typename Value>
@@ -72,16 +70,17 @@ nb::dict columns_of(const Table& table) {
   return columns;
 }
 
-auto tables_of(const Answer& answer) {
+auto tables_of(const Document& document) {
   nb::typed<nb::dict, nb::str, nb::any> tables;
-  for (const auto& [name, table] : answer.tables) tables[to_str(name)] = columns_of(table);
+  for (const auto& [name, table] : document.tables_with_main_first())
+    tables[to_str(name)] = columns_of(table);
   return tables;
 }
 
-std::vector<std::pair<std::string, std::string>> figures_of(const Answer& answer) {
+std::vector<std::pair<std::string, std::string>> figures_of(const Document& document) {
   std::vector<std::pair<std::string, std::string>> drawn;
-  if (!answer.figures) return drawn;
-  for (const Figure& figure : answer.figures()) drawn.emplace_back(figure.name, to_svg(figure));
+  if (!document.figures) return drawn;
+  for (const Figure& figure : document.figures()) drawn.emplace_back(figure.name, to_svg(figure));
   return drawn;
 }
 
@@ -89,7 +88,7 @@ std::optional<std::string> text_from(const std::function<std::string()>& write) 
   return write ? std::optional(write()) : std::nullopt;
 }
 
-void bind_answer(nb::module_& module) {
+void bind_document(nb::module_& module) {
   const nb::call_guard<nb::gil_scoped_release> without_gil;
   nb::class_<LazyMatrix>(module, "LazyMatrix")
       .def("rows", [](const LazyMatrix& matrix) { return to_strs(matrix.rows); })
@@ -103,22 +102,22 @@ void bind_answer(nb::module_& module) {
             matrix.fill({out.data(), out.size()});
           },
           nb::arg("out").noconvert(), without_gil);
-  nb::class_<Answer>(module, "Answer")
-      .def_ro("is_bare", &Answer::is_bare)
-      .def_ro("trees", &Answer::trees)
-      .def_ro("matrix", &Answer::matrix)
-      .def("verdict", [](const Answer& answer) { return to_strs(answer.verdict); })
+  nb::class_<Document>(module, "Document")
+      .def_ro("is_bare", &Document::is_bare)
+      .def_ro("trees", &Document::trees)
+      .def_ro("matrix", &Document::matrix)
+      .def("verdict", [](const Document& document) { return to_strs(document.verdict); })
       .def("tables", tables_of)
       .def("figures", figures_of, without_gil)
       .def(
-          "json", [](const Answer& answer) { return text_from(answer.json); }, without_gil)
-      .def("html", [](const Answer& answer) { return text_from(answer.html); }, without_gil);
+          "json", [](const Document& document) { return text_from(document.json); }, without_gil)
+      .def("html", [](const Document& document) { return text_from(document.html); }, without_gil);
 }
 
 }  // namespace
 
 void bind_calls(nb::module_& module) {
-  bind_answer(module);
+  bind_document(module);
   module.def("is_content", commands::is_content);
   nb::class_<Call>(module, "Call")
       .def(nb::init<std::string>())

@@ -1,4 +1,4 @@
-"""Run a command, and convert its answer."""
+"""Run a command, and convert its document."""
 
 import logging
 import os
@@ -58,14 +58,14 @@ def _call(command: str, kinds: dict[str, str], arguments: dict[str, Any]) -> _co
     return call
 
 
-def _convert(command: str, answer: _core.Answer) -> Any:
-    if not answer.is_bare:
-        return Result(command, answer)
-    if answer.matrix is not None:
-        return distances_from(answer.matrix)
-    if answer.trees is not None:
-        return Trees(answer.trees)
-    return next(map(table_from, answer.tables().values()), None)
+def _convert(command: str, document: _core.Document) -> Any:
+    if not document.is_bare:
+        return Result(command, document)
+    if document.matrix is not None:
+        return distances_from(document.matrix)
+    if document.trees is not None:
+        return Trees(document.trees)
+    return next(map(table_from, document.tables().values()), None)
 
 
 def run(command: str, arguments: dict[str, Any], kinds: dict[str, str]) -> Any:

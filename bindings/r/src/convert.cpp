@@ -121,7 +121,7 @@ SEXP to_r(const Figure& figure) {
       .list("atlas_figure");
 }
 
-SEXP to_r(const commands::LazyMatrix& matrix) {
+SEXP to_r(const LazyMatrix& matrix) {
   const std::size_t size = matrix.size();
   Rcpp::RObject values =
       Rcpp::unwindProtect([=] { return Rf_allocVector(REALSXP, static_cast<R_xlen_t>(size)); });

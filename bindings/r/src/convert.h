@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "treeatlas/base/table.hpp"
-#include "treeatlas/commands/answer.hpp"
+#include "treeatlas/present/document.hpp"
 #include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas::r {
@@ -33,7 +33,7 @@ SEXP to_r(const Table& table);
 SEXP to_r(const TreeSet& trees);
 SEXP to_r(const Figure& figure);
 /// A dist, or else the transpose of the rectangle.
-SEXP to_r(const commands::LazyMatrix& matrix);
+SEXP to_r(const LazyMatrix& matrix);
 
 /// A list that grows by name.
 class Record {

@@ -16,7 +16,6 @@ namespace treeatlas::r {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-using commands::Answer;
 using commands::Call;
 
 const pid_t kLoadingProcess = getpid();
@@ -68,27 +67,27 @@ void give(Call& call, const std::string& key, SEXP input) {
   }
 }
 
-SEXP main_part(const Answer& answer) {
-  if (answer.main == Answer::Part::kTable) return to_r(answer.tables.front().table);
-  if (answer.main == Answer::Part::kTrees) return to_r(*answer.trees);
-  return answer.matrix ? to_r(*answer.matrix) : R_NilValue;
+SEXP main_part(const Document& document) {
+  if (document.main == Document::Part::kTable) return to_r(document.table(document.main_table));
+  if (document.main == Document::Part::kTrees) return to_r(*document.trees);
+  return document.matrix ? to_r(*document.matrix) : R_NilValue;
 }
 
-SEXP every_part(const Answer& answer, bool wants_page) {
+SEXP every_part(const Document& document, bool wants_page) {
   Record parts;
-  parts.add("verdict", to_r(answer.verdict));
-  if (answer.json) parts.add("json", to_r(answer.json()));
+  parts.add("verdict", to_r(document.verdict));
+  if (document.json) parts.add("json", to_r(document.json()));
   Record tables;
-  for (const auto& [name, table] : answer.tables) tables.add(name, to_r(table));
-  if (!answer.tables.empty()) parts.add("tables", tables.list());
-  if (answer.trees && answer.trees->size() > 0) parts.add("phylo", to_r(*answer.trees));
-  if (answer.figures) {
+  for (const auto& [name, table] : document.tables_with_main_first()) tables.add(name, to_r(table));
+  if (!document.tables.empty()) parts.add("tables", tables.list());
+  if (document.trees && document.trees->size() > 0) parts.add("phylo", to_r(*document.trees));
+  if (document.figures) {
     Record figures;
-    for (const Figure& figure : answer.figures()) figures.add(figure.name, to_r(figure));
+    for (const Figure& figure : document.figures()) figures.add(figure.name, to_r(figure));
     parts.add("figures", figures.list());
   }
-  if (answer.html && (wants_page || answer.main == Answer::Part::kPage))
-    parts.add("page", to_r(answer.html()));
+  if (document.html && (wants_page || document.main == Document::Part::kPage))
+    parts.add("page", to_r(document.html()));
   return parts.list("atlas_result");
 }
 
@@ -107,8 +106,9 @@ SEXP run(SEXP command, SEXP options, SEXP wants_page, SEXP notify) {
       }
       for (R_xlen_t i = 0; i < XLENGTH(values); ++i) give(call, key, VECTOR_ELT(values, i));
     }
-    const Answer answer = std::move(call).run(context_of(notify));
-    return answer.is_bare ? main_part(answer) : every_part(answer, Rf_asLogical(wants_page) == 1);
+    const Document document = std::move(call).run(context_of(notify));
+    return document.is_bare ? main_part(document)
+                            : every_part(document, Rf_asLogical(wants_page) == 1);
   } catch (const InputError& error) {
     return Record().add("message", to_r(std::string(error.what()))).list("refusal");
   }

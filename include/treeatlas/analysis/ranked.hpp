@@ -153,7 +153,6 @@ struct RankedPicture {
 RankedPicture ranked_picture(const RankedSample& sample, const ranked::MeanOptions& options,
                              double level, const Context& context = default_context());
 inline std::vector<std::string> verdict(const RankedPicture& result) { return result.verdict; }
-inline std::vector<NamedTable> tables(const RankedPicture& /*result*/) { return {}; }
 
 std::string to_json(const RankedMean& result, const Provenance& provenance);
 std::string to_json(const RankedBall& result, const Provenance& provenance);

@@ -32,8 +32,8 @@ class Call {
   /// A text that is never a path.
   void give_content(const std::string& key, std::string text, const std::string& name = {});
 
-  /// The answer keeps a copy of the `context`, whose threads and memory the options may override.
-  Answer run(const Context& context = default_context()) &&;
+  /// The document keeps a copy of the `context`, whose threads and memory the options may override.
+  Document run(const Context& context = default_context()) &&;
 
  private:
   struct Given {

@@ -1,7 +1,8 @@
 #pragma once
 
 // Each command is defined once, here. The program, Python and R set its options from text and
-// convert its answer; their help, types, man page and completion are made from `describe_commands`.
+// convert its document; their help, types, man page and completion are made from
+// `describe_commands`.
 
 #include <cstdint>
 #include <functional>
@@ -12,9 +13,9 @@
 #include <vector>
 
 #include "treeatlas/base/context.hpp"
-#include "treeatlas/commands/answer.hpp"
 #include "treeatlas/commands/outputs.hpp"
 #include "treeatlas/io/read_trees.hpp"
+#include "treeatlas/present/document.hpp"
 #include "treeatlas/present/json.hpp"
 #include "treeatlas/present/option.hpp"
 #include "treeatlas/space/team.hpp"
@@ -42,7 +43,7 @@ struct Invocation {
   Destination output;
   /// No output may replace one of these.
   std::vector<std::string> files_read;
-  /// A program takes the answer, so every part is wanted, whatever is written.
+  /// A program takes the document, so every part is wanted, whatever is written.
   bool wants_every_part = false;
   /// The processes that run it together, if there are several.
   Team* team = nullptr;
@@ -83,12 +84,12 @@ struct Command {
   /// If set, it is called once every option is set, to check and reconcile them.
   std::function<void()> reconcile;
   /// It owns what the options set, and is called once.
-  std::function<Answer(const Invocation&)> run;
+  std::function<Document(const Invocation&)> run;
   /// Printed below the options.
   std::string notes;
   Writes writes;
   /// The part that a program usually gets by itself, if any.
-  std::optional<Answer::Part> bare;
+  std::optional<Document::Part> bare;
   /// It has work for a team's helpers, who run it too.
   bool uses_team = false;
   /// What the options that all commands share set.
@@ -116,8 +117,8 @@ Command find_command(const std::string& name);
 std::string describe_commands();
 
 /// Opens the files that its options name, so that a bad path is found before the work is done, runs
-/// the command, and makes them appear. A team's helper only helps, and its answer is empty.
-Answer execute(const Command& command, Outputs& outputs);
+/// the command, and makes them appear. A team's helper only helps, and its document is empty.
+Document execute(const Command& command, Outputs& outputs);
 
 /// The words after "treeatlas", as they could be typed again.
 std::string command_line(std::span<const std::string> words);

@@ -9,13 +9,15 @@ struct Arguments {
   AuditOptions options;
 };
 
-Answer run(Arguments& arguments, const Invocation& invocation) {
+Document run(Arguments& arguments, const Invocation& invocation) {
   const auto result = share(audit(arguments.options, invocation.context));
-  Answer answer = answer_with(result, invocation, Answer::Part::kTable);
-  answer.tables = {{"scores", score_table(*result)}};
-  answer.verdict = result->caveats;
-  if (result->ranking.rows() > 0) answer.verdict.push_back(verdict(*result));
-  return answer;
+  Document document{.main = Document::Part::kTable,
+                    .main_table = "scores",
+                    .verdict = result->caveats,
+                    .tables = {{"scores", score_table(*result)}},
+                    .json = lazy_json(result, invocation)};
+  if (result->ranking.rows() > 0) document.verdict.push_back(verdict(*result));
+  return document;
 }
 
 }  // namespace

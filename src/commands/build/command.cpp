@@ -19,7 +19,7 @@ struct Arguments {
   bool distances = false;
 };
 
-Answer run(Arguments& arguments, const Invocation& invocation) {
+Document run(Arguments& arguments, const Invocation& invocation) {
   const Context& context = invocation.context;
   const Destination& output = invocation.output;
   if (arguments.paths.size() != 1)
@@ -35,16 +35,19 @@ Answer run(Arguments& arguments, const Invocation& invocation) {
     if (evidence.size() > 1)
       throw InputError("--distances writes one matrix; give one patient's rows");
     NamedMatrix& matrix = evidence.front().matrix;
-    return matrix_answer(std::move(matrix.distances), matrix.names, invocation);
+    return matrix_document(std::move(matrix.distances), matrix.names, invocation);
   }
   const auto result = share(build_trees(std::move(evidence), arguments.options, context));
-  Answer answer = answer_with(result, invocation, Answer::Part::kTrees);
-  answer.trees = arguments.bootstrap > 0 ? result->replicates : result->trees;
-  if (std::optional<Table> table = patient_table(*answer.trees)) {
-    answer.tables.push_back({"patients", std::move(*table)});
-    if (!is_named_like_trees(output.path)) answer.main = Answer::Part::kTable;
+  Document document{.main = Document::Part::kTrees,
+                    .verdict = verdict(*result),
+                    .json = lazy_json(result, invocation)};
+  document.trees = arguments.bootstrap > 0 ? result->replicates : result->trees;
+  if (std::optional<Table> table = patient_table(*document.trees)) {
+    document.tables.push_back({"patients", std::move(*table)});
+    document.main_table = "patients";
+    if (!is_named_like_trees(output.path)) document.main = Document::Part::kTable;
   }
-  return answer;
+  return document;
 }
 
 std::vector<Option> table_options(BuildInput& input) {

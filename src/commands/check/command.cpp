@@ -9,12 +9,10 @@ struct Arguments {
   TreeInput input{.keep_zero_edges = true};
 };
 
-Answer run(const Arguments& arguments, const Invocation& invocation) {
+Document run(const Arguments& arguments, const Invocation& invocation) {
   const auto inventory =
       share(take_inventory(load_trees(arguments.input, invocation.context), invocation.context));
-  Answer answer = answer_with(inventory, invocation);
-  answer.verdict = describe(*inventory);
-  return answer;
+  return {.verdict = describe(*inventory), .json = lazy_json(inventory, invocation)};
 }
 
 }  // namespace

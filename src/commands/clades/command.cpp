@@ -11,14 +11,15 @@ struct Arguments {
   bool taxa = false;
 };
 
-Answer run(Arguments& arguments, const Invocation& invocation) {
+Document run(Arguments& arguments, const Invocation& invocation) {
   const Context& context = invocation.context;
   const auto result =
       share(find_clades(load_trees(arguments.input, context), arguments.options, context));
-  Answer answer = answer_with(result, invocation, Answer::Part::kTable);
-  answer.tables = {{"clades", clade_table(*result)}, {"taxa", taxon_table(*result)}};
-  if (arguments.taxa) std::swap(answer.tables.front(), answer.tables.back());
-  return answer;
+  return {.main = Document::Part::kTable,
+          .main_table = arguments.taxa ? "taxa" : "clades",
+          .verdict = verdict(*result),
+          .tables = {{"clades", clade_table(*result)}, {"taxa", taxon_table(*result)}},
+          .json = lazy_json(result, invocation)};
 }
 
 }  // namespace

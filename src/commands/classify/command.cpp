@@ -11,18 +11,18 @@ struct Arguments {
   std::vector<std::string> fresh;
 };
 
-Answer run(Arguments& arguments, const Invocation& invocation) {
+Document run(Arguments& arguments, const Invocation& invocation) {
   ClassifyOptions& options = arguments.options;
   options.draw = !invocation.output.page.empty() || invocation.wants_every_part;
   TreeInput input = arguments.input;
   input.paths.insert(input.paths.end(), arguments.fresh.begin(), arguments.fresh.end());
   const TreeSet trees = load_trees(input, invocation.context);
-  Answer answer =
-      answer_with(share(classify(trees, trees.count_in_files(arguments.input.paths.size()), options,
-                                 invocation.context)),
-                  invocation, Answer::Part::kTable);
-  if (!arguments.fresh.empty()) std::swap(answer.tables.front(), answer.tables.back());
-  return answer;
+  const std::size_t known = trees.count_in_files(arguments.input.paths.size());
+  Document document =
+      report_document(share(classify(trees, known, options, invocation.context)), invocation);
+  document.main = Document::Part::kTable;
+  document.main_table = arguments.fresh.empty() ? "confusion" : "predictions";
+  return document;
 }
 
 }  // namespace

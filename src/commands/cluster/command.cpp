@@ -61,28 +61,32 @@ std::vector<std::string> describe_choice(const Clustering& result) {
                                 name_of(best.method), best.k, best.silhouette,
                                 name_of(result.strength())));
   }
-  const std::vector<Table::Column>& columns = result.agreement.columns();
-  const auto& firsts = std::get<Table::Texts>(columns[0].cells);
+  const auto column = [&](std::string_view name) -> const auto& {
+    return std::ranges::find(result.agreement.columns(), name, &Table::Column::name)->cells;
+  };
+  const auto& firsts = std::get<Table::Texts>(column("first"));
+  const auto& seconds = std::get<Table::Texts>(column("second"));
+  const auto& bits = std::get<Table::Numbers>(column("variation_of_information"));
   // The rest of the pairs are in the JSON.
   for (std::size_t i = 0; i < firsts.size(); ++i) {
-    const std::string& second = std::get<Table::Texts>(columns[1].cells)[i];
-    if (firsts[i] != name_of(best.method) && second != name_of(best.method)) continue;
+    if (firsts[i] != name_of(best.method) && seconds[i] != name_of(best.method)) continue;
     lines.push_back(fmt::format("{} and {} differ by {:.3f} bits (variation of information)",
-                                firsts[i], second, std::get<Table::Numbers>(columns[2].cells)[i]));
+                                firsts[i], seconds[i], bits[i]));
   }
   return lines;
 }
 
-Answer run(Arguments& arguments, const Invocation& invocation) {
+Document run(Arguments& arguments, const Invocation& invocation) {
   const auto result = share(
       cluster(load_points(arguments, invocation.context), arguments.options, invocation.context));
-  Answer answer = answer_with(result, invocation, Answer::Part::kTable);
-  answer.verdict = describe_choice(*result);
-  answer.tables = {{"labels", result->labels},
-                   {"trials", trial_table(result->structure.search.trials)},
-                   {"agreement", result->agreement}};
-  answer.trees = result->centres;
-  return answer;
+  return {.main = Document::Part::kTable,
+          .main_table = "labels",
+          .verdict = describe_choice(*result),
+          .tables = {{"labels", result->labels},
+                     {"trials", trial_table(result->structure.search.trials)},
+                     {"agreement", result->agreement}},
+          .trees = result->centres,
+          .json = lazy_json(result, invocation)};
 }
 
 }  // namespace

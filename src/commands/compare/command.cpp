@@ -12,10 +12,10 @@ struct Arguments {
   CompareOptions options;
 };
 
-Answer run(Arguments& arguments, const Invocation& invocation) {
-  return answer_with(share(compare(load_trees(arguments.input, invocation.context),
-                                   arguments.options, invocation.context)),
-                     invocation);
+Document run(Arguments& arguments, const Invocation& invocation) {
+  return report_document(share(compare(load_trees(arguments.input, invocation.context),
+                                       arguments.options, invocation.context)),
+                         invocation);
 }
 
 }  // namespace

@@ -13,12 +13,12 @@ struct Arguments {
   bool fail_unconverged = false;
 };
 
-Answer run(Arguments& arguments, const Invocation& invocation) {
+Document run(Arguments& arguments, const Invocation& invocation) {
   const auto result = share(converge(load_chains(arguments.input, invocation.context),
                                      arguments.options, invocation.context));
-  Answer answer = answer_with(result, invocation);
-  if (arguments.fail_unconverged && !result->converged()) answer.exit_status = kUnconverged;
-  return answer;
+  Document document = report_document(result, invocation);
+  if (arguments.fail_unconverged && !result->converged()) document.exit_status = kUnconverged;
+  return document;
 }
 
 }  // namespace

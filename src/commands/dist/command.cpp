@@ -139,7 +139,7 @@ std::string implied_metric(const Arguments& arguments) {
   return arguments.wants_bounds() ? "projective" : "";
 }
 
-Answer run(Arguments& arguments, const Invocation& invocation) {
+Document run(Arguments& arguments, const Invocation& invocation) {
   check_usage(arguments, invocation.output);
   const bool is_helper = invocation.team != nullptr && !invocation.team->leads();
   if (invocation.team != nullptr && arguments.other_outputs() > 0) {
@@ -161,16 +161,16 @@ Answer run(Arguments& arguments, const Invocation& invocation) {
     return {};
   }
   if (arguments.geodesic_steps > 0) {
-    return trees_answer(
+    return trees_document(
         with_outgroup_at_base(
             geodesic_trees(selection->trees, arguments.geodesic_steps, arguments.metric),
             input.outgroup),
         invocation);
   }
   if (arguments.other_outputs() > 0)
-    return table_answer(explain(arguments, *selection, invocation), arguments.metric, invocation);
+    return table_document(explain(arguments, *selection, invocation), arguments.metric, invocation);
   return {
-      .main = Answer::Part::kMatrix,
+      .main = Document::Part::kMatrix,
       .is_bare = true,
       .matrix = lazy_distances(selection, arguments.metric, invocation.context),
       .write = [=](OutputFile& out) { write_as_asked(arguments, *selection, invocation, out); }};
@@ -206,7 +206,7 @@ std::vector<Command> dist_commands() {
   Arguments& arguments = set_run(command, run);
   command.writes.npy = true;
   command.uses_team = true;
-  command.bare = Answer::Part::kMatrix;
+  command.bare = Document::Part::kMatrix;
   add_trees(command, arguments.input);
   add_metric(command, arguments.metric, arguments.input);
   command.add({chosen_trees_option(arguments.positions),

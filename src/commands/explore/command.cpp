@@ -12,14 +12,14 @@ struct Arguments {
   ExploreOptions options;
 };
 
-Answer run(Arguments& arguments, const Invocation& invocation) {
+Document run(Arguments& arguments, const Invocation& invocation) {
   const auto result = share(explore(load_trees(arguments.input, invocation.context),
                                     arguments.options, invocation.context));
-  Answer answer = answer_with(result, invocation);
+  Document document = report_document(result, invocation);
   const std::vector<std::string>& outgroup = arguments.input.outgroup;
-  answer.trees = with_outgroup_at_base(
+  document.trees = with_outgroup_at_base(
       consensus_trees(*result), outgroup.empty() ? shared_outgroup(result->trees) : outgroup);
-  return answer;
+  return document;
 }
 
 }  // namespace

@@ -22,7 +22,7 @@ TreeSet without_roots(const TreeSet& trees) {
   return unrooted;
 }
 
-Answer run(const Arguments& arguments, const Invocation& invocation) {
+Document run(const Arguments& arguments, const Invocation& invocation) {
   if (arguments.positions && !arguments.names.empty()) {
     throw InputError("choose trees by --trees or by --name, not by both");
   }
@@ -35,13 +35,13 @@ Answer run(const Arguments& arguments, const Invocation& invocation) {
   if (!arguments.names.empty()) trees = trees_named(trees, arguments.names);
   if (!arguments.positions && arguments.names.empty() && !output.json && !output.path.empty())
     warn_of_burnin_in_copy(trees, arguments.input.read, nexus, invocation.context);
-  Answer answer = trees_answer(std::move(trees), invocation);
+  Document document = trees_document(std::move(trees), invocation);
   // Without --format, the output's name decides, as for any trees.
-  if (!arguments.nexus) return answer;
-  answer.write = [trees = *answer.trees, nexus](OutputFile& out) {
+  if (!arguments.nexus) return document;
+  document.write = [trees = *document.trees, nexus](OutputFile& out) {
     nexus ? write_nexus(trees, out.sink()) : write_newick(trees, out.sink());
   };
-  return answer;
+  return document;
 }
 
 }  // namespace
@@ -53,7 +53,7 @@ std::vector<Command> extract_commands() {
   command.add({chosen_trees_option(arguments.positions),
                texts("--name", "NAME", arguments.names, "A tree's name"),
                format_option(arguments.nexus)});
-  command.bare = Answer::Part::kTrees;
+  command.bare = Document::Part::kTrees;
   return {command};
 }
 

@@ -52,7 +52,7 @@ std::string describe_quality(const Mapping& result) {
                      std::isnan(stress) ? "" : fmt::format(", stress {:.4g}", stress));
 }
 
-Answer run(Arguments& arguments, const Invocation& invocation) {
+Document run(Arguments& arguments, const Invocation& invocation) {
   MapOptions& options = arguments.options;
   options.in_full = arguments.quality || invocation.output.json || invocation.wants_every_part;
   if (arguments.cailliez) options.request.method = MapMethod::kCailliez;
@@ -60,12 +60,13 @@ Answer run(Arguments& arguments, const Invocation& invocation) {
   if (arguments.landmarks)
     options.request.landmarks = parse_positions(*arguments.landmarks, points.roster->size());
   const auto result = share(map_points(points, options, invocation.context));
-  Answer answer = answer_with(result, invocation, Answer::Part::kTable);
-  answer.verdict = {describe_quality(*result)};
-  answer.tables = {{"coordinates", result->coordinates}};
-  if (options.in_full) answer.tables.push_back({"quality", quality_table(result->map)});
-  if (arguments.quality) std::swap(answer.tables.front(), answer.tables.back());
-  return answer;
+  std::vector<NamedTable> tables{{"coordinates", result->coordinates}};
+  if (options.in_full) tables.push_back({"quality", quality_table(result->map)});
+  return {.main = Document::Part::kTable,
+          .main_table = arguments.quality ? "quality" : "coordinates",
+          .verdict = {describe_quality(*result)},
+          .tables = std::move(tables),
+          .json = lazy_json(result, invocation)};
 }
 
 }  // namespace

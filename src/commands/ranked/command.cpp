@@ -38,16 +38,18 @@ RankedSample sample_of(const Job& job) {
                                    : ranked_sample(job.trees(), job.arguments.reading, job.context);
 }
 
-Answer table_only(const Job& job, NamedTable table) {
-  return table_answer(std::move(table), {"ranked", {.rooted = true}}, job.invocation);
+Document table_only(const Job& job, const NamedTable& table) {
+  return table_document(table, {"ranked", {.rooted = true}}, job.invocation);
 }
 
 template <typename Result>
-Answer report(const Job& job, std::string name, Result result) {
+Document report(const Job& job, const std::string& name, Result result) {
   const auto shared = share(std::move(result));
-  Answer answer = answer_with(shared, job.invocation, Answer::Part::kTable);
-  answer.tables = {{std::move(name), table_of(*shared)}};
-  return answer;
+  return {.main = Document::Part::kTable,
+          .main_table = name,
+          .verdict = verdict(*shared),
+          .tables = {{name, table_of(*shared)}},
+          .json = lazy_json(shared, job.invocation)};
 }
 
 enum class Source : std::uint8_t { kNone, kFiles, kFilesOrModel };
@@ -73,8 +75,8 @@ void add_source(Command& command, Arguments& a, Source source) {
 
 /// `own_options` lists the command's options, and `work` does its job.
 Command ranked_command(const std::string& name, std::string question, Source source,
-                       std::vector<Option> (*own_options)(Arguments&), Answer (*work)(const Job&),
-                       std::optional<Answer::Part> bare = {}) {
+                       std::vector<Option> (*own_options)(Arguments&), Document (*work)(const Job&),
+                       std::optional<Document::Part> bare = {}) {
   Command command{"ranked " + name, std::move(question), kRanked};
   Arguments& a = set_job(command, work);
   command.seeds = {&a.reading.seed, &a.model.seed, &a.mean.annealing.seed, &a.test.seed};
@@ -121,14 +123,24 @@ std::vector<Option> mean_options(Arguments& arguments) {
       count("--steps", mean.annealing.steps, 1, UINT32_MAX, "Of annealing").only_for(of_annealing)};
 }
 
-Answer find_mean(const Job& job) {
+Document find_mean(const Job& job) {
   const Arguments& arguments = job.arguments;
   const auto result =
       share(uses_model(arguments) ? ranked_mean(arguments.model, arguments.mean, job.context)
                                   : ranked_mean(sample_of(job), arguments.mean, job.context));
-  Answer answer = answer_with(result, job.invocation, Answer::Part::kTrees);
-  answer.trees = ranked::to_tree_set(result->mean.trees);
-  return answer;
+  return {.main = Document::Part::kTrees,
+          .verdict = verdict(*result),
+          .trees = ranked::to_tree_set(result->mean.trees),
+          .json = lazy_json(result, job.invocation)};
+}
+
+Document plot(const Job& job) {
+  const Arguments& a = job.arguments;
+  const auto result = share(ranked_picture(sample_of(job), a.mean, a.level, job.context));
+  return {.main = Document::Part::kPage,
+          .verdict = result->verdict,
+          .json = lazy_json(result, job.invocation),
+          .html = lazy_page(result, job.invocation)};
 }
 
 std::vector<Command> text_commands() {
@@ -142,7 +154,7 @@ std::vector<Command> text_commands() {
                 return table_only(
                     job, {"trees", encode_ranked(job.trees(), a.matrices, a.reading, job.context)});
               },
-              Answer::Part::kTable),
+              Document::Part::kTable),
           ranked_command(
               "decode", "Check codes, F-matrices or strings, and write their trees.", Source::kNone,
               [](Arguments& a) {
@@ -151,9 +163,9 @@ std::vector<Command> text_commands() {
                         .with(&Option::type, Type::kCode)};
               },
               [](const Job& job) {
-                return trees_answer(decode_ranked(job.arguments.texts), job.invocation);
+                return trees_document(decode_ranked(job.arguments.texts), job.invocation);
               },
-              Answer::Part::kTrees),
+              Document::Part::kTrees),
           ranked_command(
               "enumerate", "List or count every shape of one size.", Source::kNone,
               [](Arguments& a) {
@@ -167,7 +179,7 @@ std::vector<Command> text_commands() {
                 return table_only(
                     job, {"shapes", enumerate_ranked(a.model, a.heterochronous, a.count_only)});
               },
-              Answer::Part::kTable)};
+              Document::Part::kTable)};
 }
 
 }  // namespace
@@ -186,7 +198,7 @@ std::vector<Command> ranked_commands() {
             return table_only(
                 job, {"order", ranked_order(sample_of(job), job.arguments.reference, job.context)});
           },
-          Answer::Part::kTable),
+          Document::Part::kTable),
       ranked_command(
           "ball", "How far from their mean do the shapes reach?", Source::kFilesOrModel,
           [](Arguments& a) {
@@ -212,12 +224,7 @@ std::vector<Command> ranked_commands() {
           }),
       ranked_command(
           "plot", "Write a page of each file's mean, ball and place on a map.", Source::kFiles,
-          [](Arguments& a) { return std::vector{times_option(a), level_option(a)}; },
-          [](const Job& job) {
-            const Arguments& a = job.arguments;
-            return answer_with(share(ranked_picture(sample_of(job), a.mean, a.level, job.context)),
-                               job.invocation, Answer::Part::kPage);
-          })};
+          [](Arguments& a) { return std::vector{times_option(a), level_option(a)}; }, plot)};
   std::ranges::move(text_commands(), std::back_inserter(commands));
   return commands;
 }

@@ -25,7 +25,7 @@ TreeSet tree_of(const TreeReliability& data) {
   return set;
 }
 
-Answer run(Arguments& arguments, const Invocation& invocation) {
+Document run(Arguments& arguments, const Invocation& invocation) {
   const Destination& output = invocation.output;
   if (arguments.matrices.size() > 1) throw InputError("give one matrix of distances");
   if (arguments.tree && (arguments.matrices.empty() || output.json))
@@ -35,14 +35,17 @@ Answer run(Arguments& arguments, const Invocation& invocation) {
     throw InputError("--prefix writes every file; leave out -o, --json and --tree");
   arguments.options.plots = !output.prefix.empty() || invocation.wants_every_part;
   const auto result = share(judge(arguments, invocation.context));
-  Answer answer = answer_with(result, invocation);
-  if (!result->data) return answer;
-  answer.trees = tree_of(*result->data);
-  if (!arguments.tree) return answer;
+  Document document{.verdict = verdict(*result),
+                    .tables = tables(*result),
+                    .json = lazy_json(result, invocation),
+                    .html = lazy_page(result, invocation)};
+  if (!result->data) return document;
+  document.trees = tree_of(*result->data);
+  if (!arguments.tree) return document;
   if (!result->data->is_clock_like())
     invocation.context.warn("the data are not clock-like; leave out --tree to see why");
-  answer.write = [tree = *answer.trees](OutputFile& out) { write_newick(tree, out.sink()); };
-  return answer;
+  document.write = [tree = *document.trees](OutputFile& out) { write_newick(tree, out.sink()); };
+  return document;
 }
 
 }  // namespace

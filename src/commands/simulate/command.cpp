@@ -22,16 +22,16 @@ struct Arguments {
   TreeInput centre{.keep_zero_edges = true};
 };
 
-Answer run(Arguments& arguments, const Invocation& invocation) {
+Document run(Arguments& arguments, const Invocation& invocation) {
   SimulateOptions& options = arguments.options;
   if (!arguments.centre.paths.empty())
     options.centre = load_trees(arguments.centre, invocation.context);
   const auto result = share(simulate(options, invocation.context));
-  Answer answer = options.distances
-                      ? matrix_answer(result->distances, result->trees.taxa().names(), invocation)
-                      : trees_answer(result->trees, invocation);
-  answer.json = answer_with(result, invocation).json;
-  return answer;
+  Document document = options.distances ? matrix_document(result->distances,
+                                                          result->trees.taxa().names(), invocation)
+                                        : trees_document(result->trees, invocation);
+  document.json = lazy_json(result, invocation);
+  return document;
 }
 
 std::vector<Option> population_options(SimulateOptions& options) {
@@ -83,7 +83,7 @@ std::vector<Command> simulate_commands() {
   });
   command.add(population_options(options));
   command.notes = kModels;
-  command.bare = Answer::Part::kTrees;
+  command.bare = Document::Part::kTrees;
   return {command};
 }
 

@@ -37,11 +37,13 @@ SeasonClouds seasons_of(const Job& job) {
                    job.context);
 }
 
-Answer report(const Job& job, CloudReport found) {
+Document report(const Job& job, std::string main_table, CloudReport found) {
   const auto shared = share(std::move(found));
-  Answer answer = answer_with(shared, job.invocation, Answer::Part::kTable);
-  answer.tables = shared->tables;
-  return answer;
+  return {.main = Document::Part::kTable,
+          .main_table = std::move(main_table),
+          .verdict = verdict(*shared),
+          .tables = shared->tables,
+          .json = lazy_json(shared, job.invocation)};
 }
 
 /// -n, --all and --windows each choose which sets of leaves are taken.
@@ -146,7 +148,7 @@ void add_sources(Command& command, Arguments& a, Takes takes) {
 
 Command subtrees_command(const std::string& name, std::string question, Takes takes,
                          std::vector<Option> (*own_options)(Arguments&),
-                         Answer (*work)(const Job&)) {
+                         Document (*work)(const Job&)) {
   Command command{"subtrees " + name, std::move(question), kSubtrees};
   Arguments& a = set_job(command, work);
   a.cloud.count = takes.count;
@@ -167,16 +169,16 @@ std::vector<Option> cut_options(Arguments& a) {
       flag("--by-position", a.by_position, "Name each subtree's leaves 1 to k, in their order")};
 }
 
-Answer cut(const Job& job) {
+Document cut(const Job& job) {
   const Arguments& a = job.arguments;
-  return trees_answer(uses_alignment(a)
-                          ? trees_of(seasons_of(job))
-                          : cut_subtrees(job.trees(), a.cloud, a.by_position, job.context),
-                      job.invocation);
+  return trees_document(uses_alignment(a)
+                            ? trees_of(seasons_of(job))
+                            : cut_subtrees(job.trees(), a.cloud, a.by_position, job.context),
+                        job.invocation);
 }
 
-Answer mean(const Job& job) {
-  return report(job,
+Document mean(const Job& job) {
+  return report(job, "clouds",
                 cloud_means(clouds_of(job.trees(), job.arguments.cloud, job.context), job.context));
 }
 
@@ -187,21 +189,23 @@ std::vector<Option> outcome_options(Arguments& a) {
               .only_for({"--outcomes", [&a] { return !a.outcomes.table.empty(); }})};
 }
 
-Answer seasons(const Job& job) {
-  return report(job, season_variances(seasons_of(job), job.arguments.outcomes,
-                                      job.invocation.provenance.seed, job.context));
+Document seasons(const Job& job) {
+  return report(job, "clouds",
+                season_variances(seasons_of(job), job.arguments.outcomes,
+                                 job.invocation.provenance.seed, job.context));
 }
 
 std::vector<Option> curve_options(Arguments& a) {
   return {count("--steps", a.steps, 1, 1000, "Trees along each geodesic, where 1 is its end")};
 }
 
-Answer curve(const Job& job) {
+Document curve(const Job& job) {
   const Arguments& a = job.arguments;
-  if (uses_alignment(a)) return report(job, window_curve(seasons_of(job), a.steps, job.context));
+  if (uses_alignment(a))
+    return report(job, "curves", window_curve(seasons_of(job), a.steps, job.context));
   if (a.cloud.sets == Sets::kAll || a.cloud.sets == Sets::kSampled)
     throw InputError("a tree's curve runs through its windows; leave out -n and --all");
-  return report(job, window_curve(job.trees(), a.cloud, a.steps, job.context));
+  return report(job, "curves", window_curve(job.trees(), a.cloud, a.steps, job.context));
 }
 
 std::vector<Option> match_options(Arguments& a) {
@@ -209,9 +213,9 @@ std::vector<Option> match_options(Arguments& a) {
                "Also pair the subtrees in the best way, whatever their leaves")};
 }
 
-Answer match(const Job& job) {
+Document match(const Job& job) {
   const Arguments& a = job.arguments;
-  return report(job,
+  return report(job, "pairs",
                 match_clouds(job.trees(), a.cloud, a.last_k, a.clustering.unlabelled, job.context));
 }
 
@@ -223,11 +227,11 @@ std::vector<Option> cluster_options(Arguments& a) {
                "Pair the subtrees in the best way, whatever their leaves")};
 }
 
-Answer cluster(const Job& job) {
+Document cluster(const Job& job) {
   Arguments& a = job.arguments;
   // Clouds are matched one to one, so those of seasons are all drawn at one size.
   if (uses_alignment(a) && a.cloud.sets == Sets::kAllIfFew) a.cloud.sets = Sets::kSampled;
-  return report(job,
+  return report(job, "clusters",
                 cluster_clouds(uses_alignment(a) ? Clouds(seasons_of(job))
                                                  : clouds_of(job.trees(), a.cloud, job.context),
                                a.clustering, job.context));
@@ -246,13 +250,14 @@ std::vector<Option> vote_options(Arguments& a) {
   return options;
 }
 
-Answer classify(const Job& job) {
+Document classify(const Job& job) {
   Arguments& a = job.arguments;
   const std::size_t files = a.input.paths.size();
   a.input.paths.insert(a.input.paths.end(), a.fresh.begin(), a.fresh.end());
   const TreeSet trees = job.trees();
   return report(
-      job, classify_by_clouds(trees, trees.count_in_files(files), a.cloud, a.voting, job.context));
+      job, a.fresh.empty() ? "trees" : "predictions",
+      classify_by_clouds(trees, trees.count_in_files(files), a.cloud, a.voting, job.context));
 }
 
 }  // namespace
@@ -260,7 +265,7 @@ Answer classify(const Job& job) {
 std::vector<Command> subtrees_commands() {
   Command cutting = subtrees_command("cut", "Write the subtrees; the word 'cut' may be left out.",
                                      {.alignment = true, .metric = false}, cut_options, cut);
-  cutting.bare = Answer::Part::kTrees;
+  cutting.bare = Document::Part::kTrees;
   return {cutting,
           subtrees_command(
               "mean", "What are the mean and variance of each tree's cloud?", {},

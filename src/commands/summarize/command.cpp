@@ -32,18 +32,19 @@ std::vector<std::string> describe_score(const Summary& summary) {
       summary.log_credibility)};
 }
 
-Answer run(Arguments& arguments, const Invocation& invocation) {
+Document run(Arguments& arguments, const Invocation& invocation) {
   const bool nexus = wants_nexus(arguments.nexus, invocation.output);
   arguments.options.unrooted = arguments.input.unrooted;
   const auto summary = share(summarize(arguments.input, arguments.options, invocation.context));
-  Answer answer = answer_with(summary, invocation, Answer::Part::kTrees);
-  answer.verdict = describe_score(*summary);
-  answer.trees = summary->tree;
-  answer.write = [summary, nexus](OutputFile& out) {
+  const auto write = [summary, nexus](OutputFile& out) {
     nexus ? write_nexus(summary->tree, out.sink())
           : write_newick(plain_trees(*summary), out.sink());
   };
-  return answer;
+  return {.main = Document::Part::kTrees,
+          .verdict = describe_score(*summary),
+          .trees = summary->tree,
+          .json = lazy_json(summary, invocation),
+          .write = write};
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "treeatlas/base/table.hpp"
@@ -12,7 +13,7 @@
 #include "treeatlas/present/figures.hpp"
 #include "treeatlas/tree/tree_set.hpp"
 
-namespace treeatlas::commands {
+namespace treeatlas {
 
 /// Distances that are worked out straight into the caller's memory.
 struct LazyMatrix {
@@ -30,11 +31,13 @@ struct LazyMatrix {
 };
 
 /// What a command found, in the few forms that every front end converts. Any part may be empty.
-struct Answer {
+struct Document {
   enum class Part : std::uint8_t { kVerdict, kTable, kTrees, kMatrix, kPage };
 
-  /// What -o gets. The table is the first.
+  /// What -o gets.
   Part main = Part::kVerdict;
+  /// The name of that part, if it is a table.
+  std::string main_table;
   /// A program is handed the main part by itself, since the rest only repeat it.
   bool is_bare = false;
 
@@ -42,6 +45,7 @@ struct Answer {
   std::vector<NamedTable> tables;
   std::optional<TreeSet> trees;
   std::optional<LazyMatrix> matrix;
+  /// These three are made only when they are asked for.
   std::function<std::string()> json;
   std::function<std::string()> html;
   std::function<std::vector<Figure>()> figures;
@@ -50,6 +54,11 @@ struct Answer {
   std::function<void(OutputFile&)> write;
   /// For the shell.
   int exit_status = 0;
+
+  /// It must have a table of that name.
+  const Table& table(std::string_view name) const;
+  /// The tables in the order in which Python and R list them.
+  std::vector<NamedTable> tables_with_main_first() const;
 };
 
-}  // namespace treeatlas::commands
+}  // namespace treeatlas
