@@ -20,19 +20,23 @@ auto lazy_json(const std::shared_ptr<const Result>& result, const Invocation& in
   return [result, provenance = invocation.provenance] { return to_json(*result, provenance); };
 }
 
-template <typename Result>
-auto lazy_page(const std::shared_ptr<const Result>& result, const Invocation& invocation) {
-  return [result, provenance = invocation.provenance] { return to_html(*result, provenance); };
+/// A page that takes work to make also takes a `context`.
+template <typename Result, typename... MaybeContext>
+auto lazy_page(const std::shared_ptr<const Result>& result, const Invocation& invocation,
+               const MaybeContext&... context) {
+  return [result, provenance = invocation.provenance, context...] {
+    return to_html(*result, provenance, context...);
+  };
 }
 
-/// Of a result that has a verdict, tables, JSON, a page and figures.
+/// Of a result that has a verdict, tables, JSON, figures and a page with an atlas.
 template <typename Result>
 Document report_document(const std::shared_ptr<const Result>& result,
                          const Invocation& invocation) {
   return {.verdict = verdict(*result),
           .tables = tables(*result),
           .json = lazy_json(result, invocation),
-          .html = lazy_page(result, invocation),
+          .html = lazy_page(result, invocation, invocation.context),
           .figures = [result] { return figures(*result); }};
 }
 

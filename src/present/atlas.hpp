@@ -50,8 +50,9 @@ struct Atlas {
 std::string on_trees_shown(const Atlas& atlas, const TreeSet& all);
 
 /// As JSON, deflated and in base 64; web/types.d.ts has its form.
-std::string packed(const Atlas& atlas);
+std::string packed(const Atlas& atlas, const Context& context);
 /// `methods` is a paragraph for a paper's methods section.
-std::string to_html(Page page, const Atlas& atlas, std::string_view methods);
+std::string to_html(Page page, const Atlas& atlas, std::string_view methods,
+                    const Context& context);
 
 }  // namespace treeatlas

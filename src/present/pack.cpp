@@ -91,7 +91,7 @@ int affordable_digits(const TreeSet& trees, const Taxa& numbers) {
   return 0;
 }
 
-void add_trees(PageData& json, const Atlas& atlas) {
+void add_trees(PageData& json, const Atlas& atlas, const Context& context) {
   const TreeSet& trees = atlas.trees;
   Taxa numbers;
   json["taxa"] = trees.taxa().names();
@@ -118,7 +118,7 @@ void add_trees(PageData& json, const Atlas& atlas) {
   json["candidates"] = nullptr;
   if (trees.all_have_same_taxa()) return;
   json["candidates"] = PageData::array();
-  const CladeContrast tried = contrast_clades(trees, atlas.groups, {atlas.rooted});
+  const CladeContrast tried = contrast_clades(trees, atlas.groups, {atlas.rooted}, context.quiet());
   for (const CladeDifference& clade : tried.clades) json["candidates"].push_back(clade.side);
 }
 
@@ -221,14 +221,14 @@ std::string packed(const std::vector<Figure>& figures) {
   return pack(json);
 }
 
-std::string packed(const Atlas& atlas) {
+std::string packed(const Atlas& atlas, const Context& context) {
   constexpr std::size_t kMostClades = 10;
   PageData json{{"colourings", colourings(atlas)},
                 {"remark", atlas.remark},
                 {"figures", PageData::array()},
                 {"clades", PageData::array()},
                 {"cladeGroups", atlas.clades->groups}};
-  add_trees(json, atlas);
+  add_trees(json, atlas, context);
   const Labels slots = slots_of(atlas.point_of_tree);
   json["pointOf"] = pick(slots, atlas.point_of_tree);
   for (const AtlasMap& map : atlas.maps) json["maps"].push_back(json_of(map, slots));

@@ -57,8 +57,9 @@ std::string to_html(const Page& page, std::string_view body, std::string_view sc
                   {"plotly", embedded_file("plotly")}});
 }
 
-std::string to_html(Page page, const Atlas& atlas, std::string_view methods) {
-  page.packed = packed(atlas);
+std::string to_html(Page page, const Atlas& atlas, std::string_view methods,
+                    const Context& context) {
+  page.packed = packed(atlas, context);
   return to_html(page,
                  fill_in(embedded_file("web/atlas.html"), {{"methods", escape_markup(methods)}}),
                  joined_scripts({"forest", "consensus", "tree_pane", "map_traces", "map_view",

@@ -91,6 +91,7 @@ std::vector<NamedTable> tables(const Comparison& result);
 std::string to_json(const Comparison& result, const Provenance& provenance);
 std::vector<Figure> figures(const Comparison& result);
 /// The map with the trees beside it, and the figures; see docs/report.md.
-std::string to_html(const Comparison& result, const Provenance& provenance);
+std::string to_html(const Comparison& result, const Provenance& provenance,
+                    const Context& context = default_context());
 
 }  // namespace treeatlas

@@ -128,6 +128,7 @@ std::vector<NamedTable> tables(const Convergence& result);
 std::string to_json(const Convergence& result, const Provenance& provenance);
 std::vector<Figure> figures(const Convergence& result);
 /// The map with the trees beside it, and the figures; see docs/report.md.
-std::string to_html(const Convergence& result, const Provenance& provenance);
+std::string to_html(const Convergence& result, const Provenance& provenance,
+                    const Context& context = default_context());
 
 }  // namespace treeatlas

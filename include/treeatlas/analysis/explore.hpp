@@ -144,6 +144,7 @@ TreeSet consensus_trees(const Exploration& result);
 std::string to_json(const Exploration& result, const Provenance& provenance);
 std::vector<Figure> figures(const Exploration& result);
 /// The map with the trees beside it, and the figures; see docs/report.md.
-std::string to_html(const Exploration& result, const Provenance& provenance);
+std::string to_html(const Exploration& result, const Provenance& provenance,
+                    const Context& context = default_context());
 
 }  // namespace treeatlas

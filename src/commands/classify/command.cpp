@@ -18,11 +18,14 @@ Document run(Arguments& arguments, const Invocation& invocation) {
   input.paths.insert(input.paths.end(), arguments.fresh.begin(), arguments.fresh.end());
   const TreeSet trees = load_trees(input, invocation.context);
   const std::size_t known = trees.count_in_files(arguments.input.paths.size());
-  Document document =
-      report_document(share(classify(trees, known, options, invocation.context)), invocation);
-  document.main = Document::Part::kTable;
-  document.main_table = arguments.fresh.empty() ? "confusion" : "predictions";
-  return document;
+  const auto result = share(classify(trees, known, options, invocation.context));
+  return {.main = Document::Part::kTable,
+          .main_table = arguments.fresh.empty() ? "confusion" : "predictions",
+          .verdict = verdict(*result),
+          .tables = tables(*result),
+          .json = lazy_json(result, invocation),
+          .html = lazy_page(result, invocation),
+          .figures = [result] { return figures(*result); }};
 }
 
 }  // namespace

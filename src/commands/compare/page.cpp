@@ -76,9 +76,10 @@ std::string methods_paragraph(const Comparison& result, const Provenance& proven
 
 }  // namespace
 
-std::string to_html(const Comparison& result, const Provenance& provenance) {
+std::string to_html(const Comparison& result, const Provenance& provenance,
+                    const Context& context) {
   return to_html({"Do these groups of trees differ?", verdict(result), to_json(result, provenance)},
-                 atlas_of(result), methods_paragraph(result, provenance));
+                 atlas_of(result), methods_paragraph(result, provenance), context);
 }
 
 }  // namespace treeatlas

@@ -68,9 +68,10 @@ std::string methods_paragraph(const Convergence& result, const Provenance& prove
 
 }  // namespace
 
-std::string to_html(const Convergence& result, const Provenance& provenance) {
+std::string to_html(const Convergence& result, const Provenance& provenance,
+                    const Context& context) {
   return to_html({"Did these runs converge?", verdict(result), to_json(result, provenance)},
-                 atlas_of(result), methods_paragraph(result, provenance));
+                 atlas_of(result), methods_paragraph(result, provenance), context);
 }
 
 }  // namespace treeatlas

@@ -100,10 +100,11 @@ std::string methods_paragraph(const Exploration& result, const Provenance& prove
 
 }  // namespace
 
-std::string to_html(const Exploration& result, const Provenance& provenance) {
+std::string to_html(const Exploration& result, const Provenance& provenance,
+                    const Context& context) {
   return to_html(
       {"What structure is in these trees?", verdict(result), to_json(result, provenance)},
-      atlas_of(result), methods_paragraph(result, provenance));
+      atlas_of(result), methods_paragraph(result, provenance), context);
 }
 
 }  // namespace treeatlas
