@@ -6,7 +6,7 @@
 #include <cmath>
 #include <vector>
 
-#include "bhv/small_projective.hpp"
+#include "bhv/small_trees.hpp"
 #include "treeatlas/base/random.hpp"
 
 namespace treeatlas::bhv {

@@ -11,13 +11,13 @@
 #include <cmath>
 #include <numeric>
 
-#include "bhv/small_projective.hpp"
+#include "bhv/small_trees.hpp"
 
 namespace treeatlas::bhv {
 namespace {
 
 /// Sums differences between the two trees, for their squared distance once the mean is removed.
-struct Spread {
+struct CentredSquares {
   double count = 0;
   double mean = 0;
   double squares = 0;
@@ -29,8 +29,8 @@ struct Spread {
   }
 };
 
-Spread pendant_spread(const Clades& a, const Clades& b, bool rooted) {
-  Spread spread;
+CentredSquares pendant_spread(const Clades& a, const Clades& b, bool rooted) {
+  CentredSquares spread;
   for (Index leaf = 0; leaf + (rooted ? 1 : 0) < a.leaf_count(); ++leaf)
     spread.add(a.lengths[leaf] - b.lengths[leaf]);
   return spread;
@@ -57,7 +57,7 @@ double ProjectivePath::distance(const Clades& a, const Clades& b) {
 
 /// Sorts the edges into steady ones and turns. Returns the squared length of the straight part.
 double ProjectivePath::split_edges(const Clades& a, const Clades& b) {
-  Spread spread = pendant_spread(a, b, rooted_);
+  CentredSquares spread = pendant_spread(a, b, rooted_);
   geodesic_.for_each_shared([&](double x, double y, Index) {
     if (x + y > 0) spread.add(x - y);
   });

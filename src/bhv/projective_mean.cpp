@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "bhv/projective.hpp"
-#include "bhv/small_projective.hpp"
+#include "bhv/small_trees.hpp"
 
 namespace treeatlas::bhv {
 namespace {

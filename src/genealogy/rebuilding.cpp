@@ -15,10 +15,11 @@ void for_each_replicate(std::size_t leaves, const Replicates& replicates, const 
                         const Body& body) {
   constexpr std::size_t kCellsPerBlock = 200'000;
   const auto run_block = [&](std::size_t begin, std::size_t end) {
+    const Context serial = context.serial();
     for (std::size_t i = begin; i < end; ++i) {
       // Replicate 0 is the stream that breaks ties in a user's own tree.
       RandomStream random(replicates.seed, i + 1);
-      body(random);
+      body(random, serial);
     }
   };
   parallel_blocks(context, replicates.count, 1 + kCellsPerBlock / (leaves * leaves), run_block,
@@ -35,10 +36,10 @@ Matrix genetic_distances(History& history, double mu, RandomStream& random) {
 std::vector<std::size_t> count_wrong_clades(std::size_t leaves, double mu,
                                             const Replicates& replicates, const Context& context) {
   std::vector<std::atomic<std::size_t>> counts(leaves - 1);
-  for_each_replicate(leaves, replicates, context, [&](RandomStream& random) {
+  for_each_replicate(leaves, replicates, context, [&](RandomStream& random, const Context& serial) {
     History truth = sample_coalescent(leaves, random);
     const std::vector<Merge> rebuilt =
-        agglomerate(genetic_distances(truth, mu, random), Linkage::kAverage, &random);
+        agglomerate(genetic_distances(truth, mu, random), Linkage::kAverage, &random, serial);
     ++counts[leaves - 2 - Nesting(truth.merges).shared_with(rebuilt).size()];
   });
   return {counts.begin(), counts.end()};
@@ -50,20 +51,23 @@ ClockBootstrap bootstrap_clock(const History& tree, const ClockFit& observed, do
   std::vector<std::atomic<std::size_t>> found(tree.merges.size() - 1);
   std::atomic<std::size_t> as_uneven = 0;
   std::atomic<std::size_t> as_misfit = 0;
-  for_each_replicate(tree.merges.size() + 1, replicates, context, [&](RandomStream& random) {
-    using ChiSquared = boost::random::chi_squared_distribution<>;
-    const double own_mu =
-        std::isnan(mu) ? ChiSquared(static_cast<double>(observed.terms))(random) / observed.sum
-                       : mu;
-    History replicate = tree;
-    // Its lengths are distances, and a distance is twice a time.
-    const Matrix distances = genetic_distances(replicate, 2 * own_mu, random);
-    const std::vector<Merge> rebuilt = agglomerate(distances, Linkage::kAverage, &random);
-    for (const Index merge : nesting.shared_with(rebuilt)) ++found[merge];
-    const ClockFit fit = fit_clock(distances, rebuilt);
-    if (fit.unevenness >= observed.unevenness) ++as_uneven;
-    if (fit.misfit >= observed.misfit) ++as_misfit;
-  });
+  for_each_replicate(
+      tree.merges.size() + 1, replicates, context,
+      [&](RandomStream& random, const Context& serial) {
+        using ChiSquared = boost::random::chi_squared_distribution<>;
+        const double own_mu =
+            std::isnan(mu) ? ChiSquared(static_cast<double>(observed.terms))(random) / observed.sum
+                           : mu;
+        History replicate = tree;
+        // Its lengths are distances, and a distance is twice a time.
+        const Matrix distances = genetic_distances(replicate, 2 * own_mu, random);
+        const std::vector<Merge> rebuilt =
+            agglomerate(distances, Linkage::kAverage, &random, serial);
+        for (const Index merge : nesting.shared_with(rebuilt)) ++found[merge];
+        const ClockFit fit = fit_clock(distances, rebuilt);
+        if (fit.unevenness >= observed.unevenness) ++as_uneven;
+        if (fit.misfit >= observed.misfit) ++as_misfit;
+      });
   const auto count = static_cast<double>(replicates.count);
   ClockBootstrap result{{},
                         static_cast<double>(as_uneven + 1) / (count + 1),

@@ -131,9 +131,11 @@ std::vector<std::string> evolve(const Tree& tree, std::size_t sites, unsigned st
   return at_leaf;
 }
 
-Tree estimate(const std::vector<std::string>& sequences) {
-  return rooted_on_first(neighbour_joining(Characters(sequences).distances(
-      all_indices(sequences.size()), Substitution::kProportion, {.threads = 1})));
+Tree estimate(const std::vector<std::string>& sequences, const Context& context) {
+  return rooted_on_first(
+      neighbour_joining(Characters(sequences).distances(all_indices(sequences.size()),
+                                                        Substitution::kProportion, context),
+                        context));
 }
 
 }  // namespace
@@ -203,7 +205,8 @@ std::vector<Tree> planted_group(Planting planting, std::size_t k, std::size_t le
   return group;
 }
 
-std::array<Tree, 3> truth_and_estimates(Damage damage, std::size_t leaves, RandomStream& random) {
+std::array<Tree, 3> truth_and_estimates(Damage damage, std::size_t leaves, RandomStream& random,
+                                        const Context& context) {
   const Tree truth = yule_tree(leaves, random);
   const bool miscoding = damage == Damage::kMiscoding;
   std::vector<std::string> sequences =
@@ -214,13 +217,13 @@ std::array<Tree, 3> truth_and_estimates(Damage damage, std::size_t leaves, Rando
       redraw(sites, 1 - (1 - 2 * first) * (1 - 2 * second), 2, random);
   };
   if (miscoding) miscode(0.02, 0.04);
-  const Tree better = estimate(sequences);
+  const Tree better = estimate(sequences, context);
   if (miscoding) {
     miscode(0.06, 0.08);
   } else {
     for (std::string& sites : sequences) sites.resize(1000);
   }
-  return {rooted_on_first(truth), better, estimate(sequences)};
+  return {rooted_on_first(truth), better, estimate(sequences, context)};
 }
 
 Tree with_unit_lengths(const Tree& tree) {

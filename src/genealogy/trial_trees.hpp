@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "treeatlas/base/context.hpp"
 #include "treeatlas/base/random.hpp"
 #include "treeatlas/tree/tree.hpp"
 
@@ -59,7 +60,8 @@ enum class Damage : std::uint8_t {
 };
 /// A random tree, and the neighbour-joining trees of better and of worse characters evolved on it,
 /// from the shares of characters that differ.
-std::array<Tree, 3> truth_and_estimates(Damage damage, std::size_t leaves, RandomStream& random);
+std::array<Tree, 3> truth_and_estimates(Damage damage, std::size_t leaves, RandomStream& random,
+                                        const Context& context);
 
 /// Each edge of the unrooted tree has length 1.
 Tree with_unit_lengths(const Tree& tree);

@@ -268,10 +268,6 @@ std::vector<Date> parse_dates(std::span<const WrittenDate> dates, DateOrder orde
   return parsed;
 }
 
-std::string date_in_name(std::string_view name, const Location& where) {
-  return date_of_name(name, where, true);
-}
-
 std::vector<std::string> dates_in_names(std::span<const std::string> names,
                                         std::span<const Location> places) {
   const bool trusts_last_number = std::ranges::none_of(names, ends_in_serial_number);

@@ -85,7 +85,7 @@ MatrixLine checked_line(const TextLine& text, char separator, bool keeps_cells,
 }
 
 /// With the spare room of a growing vector, and the allocator's records.
-std::size_t bytes_of(const MatrixLine& line) {
+std::size_t bytes_of_line(const MatrixLine& line) {
   return 3 * sizeof(line) + line.size() * sizeof(double) +
          line.cells.capacity() * sizeof(std::string);
 }
@@ -108,7 +108,7 @@ MatrixLines read_matrix_lines(TextSource& source, const Context& context) {
       const bool is_comment =
           each.size() > 0 && each.cells[0].starts_with('#') && each.text_end == each.size();
       if (each.size() == 0 || is_comment) continue;
-      bytes += bytes_of(each);
+      bytes += bytes_of_line(each);
       result.lines.push_back(std::move(each));
     }
     require_memory(static_cast<double>(bytes), "the start of the matrix in " + source.name(),

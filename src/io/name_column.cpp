@@ -10,7 +10,7 @@ namespace treeatlas {
 namespace {
 
 /// How fit a column is to name trees, the best first.
-enum class Naming : std::uint8_t { kNames, kRowNames, kNumbers, kRepeatedWords, kUnfit };
+enum class ColumnKind : std::uint8_t { kNames, kRowNames, kNumbers, kRepeatedWords, kUnfit };
 
 bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::ranges::find(words, word) != words.end();
@@ -40,24 +40,24 @@ bool is_fraction(std::string_view cell) {
          (parse_decimal(cell) && !is_whole_number(cell));
 }
 
-Naming naming_of(const std::string& heading, std::span<const Sheet::Row* const> rows,
-                 std::size_t column) {
+ColumnKind naming_of(const std::string& heading, std::span<const Sheet::Row* const> rows,
+                     std::size_t column) {
   std::set<std::string_view> values;
   for (const Sheet::Row* const row : rows) {
     if (column < row->cells.size() && !row->is_missing(column)) values.insert(row->cells[column]);
   }
-  if (values.empty()) return Naming::kUnfit;
+  if (values.empty()) return ColumnKind::kUnfit;
   // A patient may have several trees.
-  if (is_name_heading(heading)) return Naming::kNames;
+  if (is_name_heading(heading)) return ColumnKind::kNames;
   const bool are_distinct = values.size() == rows.size();
   if (2 * static_cast<std::size_t>(std::ranges::count_if(values, is_number_or_date)) <=
       values.size()) {
-    if (!are_distinct) return Naming::kRepeatedWords;
-    return heading.empty() ? Naming::kRowNames : Naming::kNames;
+    if (!are_distinct) return ColumnKind::kRepeatedWords;
+    return heading.empty() ? ColumnKind::kRowNames : ColumnKind::kNames;
   }
   const bool is_measured =
       is_measurement_heading(heading) || std::ranges::any_of(values, is_fraction);
-  return are_distinct && !is_measured ? Naming::kNumbers : Naming::kUnfit;
+  return are_distinct && !is_measured ? ColumnKind::kNumbers : ColumnKind::kUnfit;
 }
 
 }  // namespace
@@ -72,11 +72,11 @@ std::optional<std::size_t> find_name_column(std::span<const std::string> heading
       columns, [&](std::size_t column) { return !heading_of(column).empty(); });
   const auto leading = first_headed == columns.end() ? columns.begin() : first_headed;
   std::optional<std::size_t> best;
-  Naming best_naming = Naming::kUnfit;
+  ColumnKind best_naming = ColumnKind::kUnfit;
   for (const std::size_t column : columns) {
-    const Naming naming = naming_of(heading_of(column), rows, column);
+    const ColumnKind naming = naming_of(heading_of(column), rows, column);
     // Numbers and repeated words name trees only from the front, after any row numbers.
-    if (naming >= best_naming || (naming >= Naming::kNumbers && column != *leading)) continue;
+    if (naming >= best_naming || (naming >= ColumnKind::kNumbers && column != *leading)) continue;
     best = column;
     best_naming = naming;
   }

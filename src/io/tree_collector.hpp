@@ -10,10 +10,21 @@
 #include <unordered_map>
 #include <vector>
 
-#include "io/naming.hpp"
+#include "io/inner_names.hpp"
+#include "io/tags.hpp"
+#include "io/taxon_lists.hpp"
 #include "treeatlas/io/read_trees.hpp"
 
 namespace treeatlas {
+
+/// What all the files of one reading share, so that a name means the same in each.
+struct Naming {
+  std::shared_ptr<Taxa> taxa = std::make_shared<Taxa>();
+  InnerNames inner;
+  JoinedTags tags;
+  /// The rows of the matrix that the user gave for numbered leaves, if any.
+  TaxonList given_rows;
+};
 
 /// One tree that a format's reader has found, not yet parsed.
 struct TreeRecord {

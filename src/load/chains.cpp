@@ -15,7 +15,8 @@ Chains load_chains(const TreeInput& input, const Context& context) {
   }
   chains.kept = prepare_input(chains.kept, input, context).collect();
   // Early trees often lack the outgroup as a clade, which is no news.
-  if (chains.burnin.size() > 0) chains.burnin = prepare_input(chains.burnin, input).collect();
+  if (chains.burnin.size() > 0)
+    chains.burnin = prepare_input(chains.burnin, input, context.quiet()).collect();
   chains.burnin.set_sample(*chains.kept.sample());
   return chains;
 }

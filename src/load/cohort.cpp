@@ -46,7 +46,7 @@ Cohort make_cohort(const TreeSet& trees, const CohortOptions& options, const Con
   }
   cohort.trees = trees.subset(kept);
   cohort.positions = kept;
-  cohort.covariates = covariates_of(trees, {}, metadata);
+  cohort.covariates = covariates_of(trees, {}, metadata, context.quiet());
   cohort.units = in_order_of_appearance(pick(units, kept));
   cohort.groups = in_order_of_appearance(pick(groups.of_tree, kept));
   for (std::size_t i = 0; i < kept.size(); ++i) {
@@ -65,7 +65,7 @@ Cohort make_cohort(const TreeSet& trees, const CohortOptions& options, const Con
   return cohort;
 }
 
-Dependence find_dependence(const Cohort& cohort, const Matrix& distances) {
+Dependence find_dependence(const Cohort& cohort, const Matrix& distances, const Context& context) {
   constexpr std::size_t kLagsPerBlock = 3;
   const TreeSet& trees = cohort.trees;
   Dependence found{.units = cohort.units};
@@ -73,7 +73,7 @@ Dependence find_dependence(const Cohort& cohort, const Matrix& distances) {
   for (std::size_t run = 0; run < of_run.size(); ++run) {
     const std::vector<Index>& chain = of_run[run];
     const bool is_trace = cohort.is_trace(run) && !chain.empty();
-    const std::size_t lag = is_trace ? independence_lag(distances, chain) : 1;
+    const std::size_t lag = is_trace ? independence_lag(distances, chain, context) : 1;
     if (is_trace) found.chains.push_back({trees.runs()[run].name, chain.size(), lag});
     for (std::size_t i = 0; i < chain.size(); i += lag) found.independent.push_back(chain[i]);
     if (lag == 1) continue;

@@ -13,7 +13,7 @@
 namespace treeatlas {
 namespace {
 
-constexpr std::size_t kMostListed = 8;
+constexpr std::size_t kMostValuesListed = 8;
 
 /// Values with equal forms are one level.
 using Form = std::string (*)(std::string_view);
@@ -82,7 +82,7 @@ std::vector<std::vector<std::string>> spellings_of(std::span<const std::string> 
 
 std::string quoted_list(std::vector<std::string> spellings) {
   for (std::string& spelling : spellings) spelling = excerpt(spelling);
-  return listed(spellings, kMostListed);
+  return listed(spellings, kMostValuesListed);
 }
 
 bool differ_beyond_decimal_mark(std::span<const std::string> spellings) {
@@ -202,7 +202,7 @@ Factor Metadata::factor(const std::string& column, Values values, const Context&
     throw InputError(fmt::format("there is no column {}; {}", excerpt(column),
                                  known.empty()
                                      ? "give a table that has it with --meta FILE"
-                                     : "the columns are " + listed(known, 3 * kMostListed)));
+                                     : "the columns are " + listed(known, 3 * kMostValuesListed)));
   }
   // File names are what they are; typed values may have several spellings.
   const bool is_typed = plain_form(column) != "file" && plain_form(column) != "run";

@@ -12,8 +12,10 @@ namespace treeatlas {
 
 std::string remark_on_roots(const TreeSet& trees, bool compared_as_rooted) {
   if (compared_as_rooted || !std::ranges::all_of(trees.trees(), &Tree::is_rooted)) return {};
-  const std::size_t rooted = distinct_topologies(trees, true).first_tree.size();
-  if (rooted == distinct_topologies(trees, false).first_tree.size()) return {};
+  // A verdict is put into words after its analysis has ended, and must start no thread.
+  const Context one_thread{.threads = 1};
+  const std::size_t rooted = distinct_topologies(trees, true, one_thread).first_tree.size();
+  if (rooted == distinct_topologies(trees, false, one_thread).first_tree.size()) return {};
   return fmt::format("As rooted trees they have {} topologies; {} to compare those.", rooted,
                      sample_of(trees).dated ? "leave out --unrooted" : "add --rooted");
 }

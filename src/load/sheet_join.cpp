@@ -12,7 +12,7 @@
 namespace treeatlas {
 namespace {
 
-constexpr std::size_t kMostListed = 8;
+constexpr std::size_t kMostUnmatchedListed = 8;
 
 struct Key {
   std::string exact;
@@ -177,7 +177,7 @@ void check_rows(const Sheet& sheet, std::size_t key, std::span<const Index> row_
   if (unmatched.empty()) return;
   context.warn(
       at({sheet.file}, fmt::format("no tree is named by {}: {}", counted(unmatched.size(), "row"),
-                                   listed(unmatched, kMostListed))));
+                                   listed(unmatched, kMostUnmatchedListed))));
 }
 
 }  // namespace

@@ -12,21 +12,16 @@
 namespace treeatlas {
 namespace {
 
-std::optional<std::size_t> any_column(const Sheet& sheet,
-                                      std::initializer_list<std::string_view> names) {
-  for (const std::string_view name : names) {
-    if (const auto place = find_column(sheet.columns, name)) return place;
-  }
-  return std::nullopt;
-}
-
 class TipMap {
  public:
   explicit TipMap(const Sheet& sheet) : roles_(std::make_shared<Taxa>()) {
-    const auto tip = any_column(sheet, {"tip", "sample", "sample id", "leaf", "taxon", "label"});
-    const auto role = any_column(sheet, {"role"});
-    const auto tree =
-        any_column(sheet, {"tree", "patient", "patient id", "case", "case id", "file"});
+    const auto tip = find_any_column(
+        sheet.columns,
+        std::vector<std::string>{"tip", "sample", "sample id", "leaf", "taxon", "label"});
+    const auto role = find_column(sheet.columns, "role");
+    const auto tree = find_any_column(
+        sheet.columns,
+        std::vector<std::string>{"tree", "patient", "patient id", "case", "case id", "file"});
     if (!tip || !role) {
       throw InputError(
           {sheet.file},

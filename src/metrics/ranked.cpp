@@ -59,8 +59,9 @@ class PairwiseAligned final : public Distances {
 };
 
 template <typename T>
-std::unique_ptr<Distances> prepare(const TreeSet& trees, bool with_times,
-                                   const MetricOptions& options, const Context& context) {
+std::unique_ptr<Distances> prepare_f_matrices(const TreeSet& trees, bool with_times,
+                                              const MetricOptions& options,
+                                              const Context& context) {
   std::vector<ranked::Genealogy> all = ranked::from_trees(trees, options.reading, context.quiet());
   Pair<T> pair(options, most_leaves(trees));
   if (all.empty() ||
@@ -80,13 +81,13 @@ std::unique_ptr<Distances> prepare(const TreeSet& trees, bool with_times,
 std::unique_ptr<Distances> prepare_ranked(const TreeSet& trees, const MetricOptions& options,
                                           const Context& context) {
   return options.l1 || most_leaves(trees) > kLargestCountDifference
-             ? prepare<double>(trees, false, options, context)
-             : prepare<std::int16_t>(trees, false, options, context);
+             ? prepare_f_matrices<double>(trees, false, options, context)
+             : prepare_f_matrices<std::int16_t>(trees, false, options, context);
 }
 
 std::unique_ptr<Distances> prepare_genealogy(const TreeSet& trees, const MetricOptions& options,
                                              const Context& context) {
-  return prepare<double>(trees, true, options, context);
+  return prepare_f_matrices<double>(trees, true, options, context);
 }
 
 std::string caveat_of_ranking(const TreeSet& trees, const MetricOptions& options) {

@@ -117,6 +117,8 @@ struct MeanSetting {
   MetricOptions options;
   std::vector<TaxonId> taxa;
   bhv::Sample sample;
+  /// Lets a long search for a mean be cancelled.
+  Context context;
 };
 
 class TreeSpaceMean final : public TreeCentre {
@@ -132,8 +134,9 @@ class TreeSpaceMean final : public TreeCentre {
       search = {.start = &dynamic_cast<const TreeSpaceMean&>(*near).point_, .patience = 1};
     }
     point_ = setting_->space == Space::kProjective
-                 ? bhv::projective_mean(sample, weights, setting_->options.rooted, search)
-                 : bhv::mean(sample, weights, search);
+                 ? bhv::projective_mean(sample, weights, setting_->options.rooted, search,
+                                        setting_->context)
+                 : bhv::mean(sample, weights, search, setting_->context);
     if (setting_->space == Space::kAngle) put_on_sphere(weights);
     clades_ = point_.to_clades();
   }
@@ -157,7 +160,7 @@ class TreeSpaceMean final : public TreeCentre {
     if (point_.total() == 0) {
       std::vector<double> only(weights.size());
       only[static_cast<std::size_t>(std::ranges::max_element(weights) - weights.begin())] = 1;
-      point_ = bhv::mean(setting_->sample, only);
+      point_ = bhv::mean(setting_->sample, only, {}, setting_->context);
     }
     point_.scale(1 / bhv::norm(point_.to_clades()));
   }
@@ -167,8 +170,8 @@ class TreeSpaceMean final : public TreeCentre {
   Clades clades_;
 };
 
-std::unique_ptr<Distances> prepare(Space space, const TreeSet& trees, const MetricOptions& options,
-                                   const Context& context) {
+std::unique_ptr<Distances> prepare_in(Space space, const TreeSet& trees,
+                                      const MetricOptions& options, const Context& context) {
   return prepare_either<TreeSpaceDistance>(trees, {options.rooted, true},
                                            TreeSpacePair(space, options), context);
 }
@@ -177,8 +180,8 @@ CentreFinder means(Space space, const TreeSet& trees, const MetricOptions& optio
                    const Context& context) {
   std::vector<Clades> scaled =
       TreeSpacePair(space, options).scaled(clades_of(trees, {options.rooted, true}, context));
-  auto setting = std::make_shared<const MeanSetting>(
-      MeanSetting{space, options, trees[0].taxa(), bhv::Sample(std::move(scaled), context)});
+  auto setting = std::make_shared<const MeanSetting>(MeanSetting{
+      space, options, trees[0].taxa(), bhv::Sample(std::move(scaled), context), context.quiet()});
   return [setting](std::span<const double> weights, const Centre* near) {
     return std::make_unique<TreeSpaceMean>(setting, weights, near);
   };
@@ -188,17 +191,17 @@ CentreFinder means(Space space, const TreeSet& trees, const MetricOptions& optio
 
 std::unique_ptr<Distances> prepare_bhv(const TreeSet& trees, const MetricOptions& options,
                                        const Context& context) {
-  return prepare(Space::kBhv, trees, options, context);
+  return prepare_in(Space::kBhv, trees, options, context);
 }
 
 std::unique_ptr<Distances> prepare_angle(const TreeSet& trees, const MetricOptions& options,
                                          const Context& context) {
-  return prepare(Space::kAngle, trees, options, context);
+  return prepare_in(Space::kAngle, trees, options, context);
 }
 
 std::unique_ptr<Distances> prepare_projective(const TreeSet& trees, const MetricOptions& options,
                                               const Context& context) {
-  return prepare(Space::kProjective, trees, options, context);
+  return prepare_in(Space::kProjective, trees, options, context);
 }
 
 TreeMeans means_bhv(const TreeSet& trees, const MetricOptions& options, const Context& context) {

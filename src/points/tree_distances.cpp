@@ -2,37 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
-#include "commands/dist/write_distances.hpp"
-#include "points/undefined_pairs.hpp"
-#include "space/drivers.hpp"
 #include "tree/sample.hpp"
 
 namespace treeatlas {
-namespace {
-
-std::unique_ptr<Distances> prepare(const MetricChoice& metric, const TreeSet& trees,
-                                   const Topologies& distinct, const Context& context) {
-  return find_metric(metric.name)
-      .prepare(trees.subset(distinct.first_tree), metric.options, context);
-}
-
-void warn_of_undefined(std::span<const double> distances, const Context& context) {
-  if (std::ranges::any_of(distances, [](double value) { return std::isnan(value); })) {
-    context.warn(std::string(kUndefinedPairs));
-  }
-}
-
-std::unique_ptr<Distances> stored_once(const TreeSet& trees, const MetricChoice& metric,
-                                       Topologies distinct, const Context& context) {
-  auto matrix = std::make_shared<DistanceMatrix>(
-      all_pairs(*prepare(metric, trees, distinct, context), context));
-  if (metric.options.shared_taxa) warn_of_undefined(matrix->condensed(), context);
-  return std::make_unique<Reindexed>(std::move(matrix), std::move(distinct.of_tree));
-}
-
-}  // namespace
 
 MetricChoice settled(const MetricChoice& choice, const TreeSet& trees, const Context& context) {
   // So few leaves have too few topologies to tell much.
@@ -101,45 +74,6 @@ Topologies distinct_under(const MetricChoice& choice, const TreeSet& trees,
     topologies.first_tree.push_back(tree);
   }
   return topologies;
-}
-
-std::unique_ptr<Distances> distances_among(const TreeSet& trees, const MetricChoice& metric,
-                                           const Context& context) {
-  return stored_once(trees, metric, distinct_under(metric, trees, context), context);
-}
-
-void condensed_distances(const TreeSet& trees, const MetricChoice& metric, std::span<double> out,
-                         const Context& context) {
-  Topologies distinct = distinct_under(metric, trees, context);
-  if (distinct.first_tree.size() < trees.size())
-    return all_pairs(*stored_once(trees, metric, std::move(distinct), context), out, context, {});
-  all_pairs(*prepare(metric, trees, distinct, context), out, context);
-  if (metric.options.shared_taxa) warn_of_undefined(out, context);
-}
-
-Matrix square_distances(const TreeSet& trees, const MetricChoice& metric, const Context& context) {
-  Topologies distinct = distinct_under(metric, trees, context);
-  if (distinct.first_tree.size() < trees.size())
-    return square_matrix(*stored_once(trees, metric, std::move(distinct), context), context);
-  Matrix matrix = square_matrix(*prepare(metric, trees, distinct, context), context);
-  if (metric.options.shared_taxa) warn_of_undefined(matrix.values(), context);
-  return matrix;
-}
-
-Matrix distances_against(const TreeSet& trees, std::size_t rows, const MetricChoice& metric,
-                         const Context& context) {
-  Matrix matrix = checked_matrix(rows, trees.size() - rows);
-  if (matrix.values().empty()) return matrix;
-  const auto [pairs, row_of, col_of] = prepare_pairs(trees, rows, metric, context);
-  const Matrix once = cross_pairs(*pairs.distances, pairs.tiling.rows().points(),
-                                  pairs.tiling.cols().points(), context);
-  warn_of_undefined(once.values(), context);
-  for (std::size_t row = 0; row < matrix.rows(); ++row) {
-    for (std::size_t col = 0; col < matrix.cols(); ++col) {
-      matrix(row, col) = once(row_of[row], col_of[col]);
-    }
-  }
-  return matrix;
 }
 
 }  // namespace treeatlas

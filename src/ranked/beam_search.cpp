@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
-#include <limits>
 #include <tuple>
 
 #include "tree/fingerprint.hpp"
@@ -12,7 +11,6 @@
 namespace treeatlas::ranked {
 namespace {
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 /// Energies this close are tied; and the bound, which is in floats, may be this much too high.
 constexpr double kTied = 1e-11;
 constexpr double kBoundError = 1e-5;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numeric>
 
 #include "ranked/anneal.hpp"
@@ -15,7 +14,6 @@
 namespace treeatlas::ranked {
 namespace {
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr double kRounding = 1e-11;
 constexpr double kBytesPerEventPair = 24;
 

@@ -8,9 +8,12 @@
 #include <span>
 #include <vector>
 
+#include <limits>
 #include "treeatlas/ranked/f_matrix.hpp"
 
 namespace treeatlas::ranked {
+
+inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 /// For each step, the branching whose branch ends. Each branching comes twice in all.
 using Choices = std::vector<Index>;

@@ -25,8 +25,6 @@ class DistanceMatrix final : public Distances {
 
   std::span<const double> condensed() const { return {values_.get(), size_ * (size_ - 1) / 2}; }
   std::span<double> condensed() { return {values_.get(), size_ * (size_ - 1) / 2}; }
-  /// The distance between `low` and `high`, where `low < high`.
-  double& at(std::size_t low, std::size_t high) { return values_[offset(low, high)]; }
 
  private:
   std::size_t offset(std::size_t low, std::size_t high) const {

@@ -94,6 +94,13 @@ Matrix square_matrix(const Distances& distances, const Context& context, std::st
 Matrix cross_pairs(const Distances& distances, std::span<const Index> rows,
                    std::span<const Index> cols, const Context& context, std::string_view task) {
   Matrix matrix = checked_matrix(rows.size(), cols.size());
+  cross_pairs(distances, rows, cols, matrix.values(), context, task);
+  return matrix;
+}
+
+void cross_pairs(const Distances& distances, std::span<const Index> rows,
+                 std::span<const Index> cols, std::span<double> out, const Context& context,
+                 std::string_view task) {
   const Tiling tiling(distances, {rows.begin(), rows.end()}, {cols.begin(), cols.end()});
   const auto compute_tile = [&](std::size_t index) {
     const auto [i, j] = tiling.pieces_of(index);
@@ -101,11 +108,10 @@ Matrix cross_pairs(const Distances& distances, std::span<const Index> rows,
     const std::size_t left = tiling.cols().start(j);
     compute(distances, tiling.tile(i, j), [&](const Tile& tile) {
       for (std::size_t row = 0; row < tile.rows.size(); ++row)
-        std::ranges::copy(filled(tile, row), &matrix(top + row, left));
+        std::ranges::copy(filled(tile, row), &out[(top + row) * cols.size() + left]);
     });
   };
   parallel_for(context, tiling.size(), compute_tile, task);
-  return matrix;
 }
 
 }  // namespace treeatlas

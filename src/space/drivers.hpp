@@ -32,4 +32,9 @@ Matrix cross_pairs(const Distances& distances, std::span<const Index> rows,
                    std::span<const Index> cols, const Context& context = default_context(),
                    std::string_view task = "distances");
 
+/// The same into the caller's memory, row by row.
+void cross_pairs(const Distances& distances, std::span<const Index> rows,
+                 std::span<const Index> cols, std::span<double> out, const Context& context,
+                 std::string_view task = "distances");
+
 }  // namespace treeatlas

@@ -65,8 +65,9 @@ std::vector<double> autocorrelations(const ChainSquares& squares) {
   });
 }
 
-std::vector<double> autocorrelations(const Matrix& distances, std::span<const Index> chain) {
-  return autocorrelations(chain_squares(Stored(distances), chain, 1, {.threads = 1}));
+std::vector<double> autocorrelations(const Matrix& distances, std::span<const Index> chain,
+                                     const Context& context) {
+  return autocorrelations(chain_squares(Stored(distances), chain, 1, context.serial()));
 }
 
 double frechet_ess(const ChainSquares& squares) {
@@ -83,9 +84,10 @@ double effective_size(std::span<const double> series) {
   return ess_from(initial_positive(series.size(), at_lag), series.size());
 }
 
-std::size_t independence_lag(const Matrix& distances, std::span<const Index> chain) {
+std::size_t independence_lag(const Matrix& distances, std::span<const Index> chain,
+                             const Context& context) {
   constexpr double kHarmless = 0.05;
-  const std::vector<double> found = autocorrelations(distances, chain);
+  const std::vector<double> found = autocorrelations(distances, chain, context);
   for (std::size_t lag = 1;; ++lag) {
     double added = 0;
     for (std::size_t multiple = lag; multiple < found.size(); multiple += lag)

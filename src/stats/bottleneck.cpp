@@ -1,13 +1,11 @@
 #include "stats/bottleneck.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <utility>
+#include "stats/descriptive.hpp"
 
 namespace treeatlas {
 namespace {
-
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 /// Every row and every column must be paired with something.
 double lower_bound_of(const Matrix& costs) {

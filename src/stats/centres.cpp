@@ -1,17 +1,15 @@
 #include "stats/centres.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <numeric>
 #include <utility>
 
+#include "stats/descriptive.hpp"
 #include "stats/panels.hpp"
 #include "treeatlas/base/random.hpp"
 
 namespace treeatlas {
 namespace {
-
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 /// The first point with the least sum.
 struct Least {

@@ -7,7 +7,7 @@
 namespace treeatlas {
 namespace {
 
-constexpr std::size_t kFewestPoints = 3;
+constexpr std::size_t kFewestInCluster = 3;
 constexpr std::size_t kFewestTrees = 10;
 
 std::size_t percent_of(std::size_t total, std::size_t percent) {
@@ -38,12 +38,13 @@ std::string_view name_of(Strength structure) {
 }
 
 SmallestCluster::SmallestCluster(std::span<const std::size_t> counts)
-    : points_(std::max(kFewestPoints, percent_of(counts.size(), 2))),
+    : points_(std::max(kFewestInCluster, percent_of(counts.size(), 2))),
       trees_(std::max(kFewestTrees, percent_of(std::reduce(counts.begin(), counts.end()), 5))) {}
 
 std::vector<std::size_t> usual_ks(std::size_t points) {
   std::vector<std::size_t> ks;
-  for (std::size_t k = 2; k <= kMostClusters && k * kFewestPoints <= points; ++k) ks.push_back(k);
+  for (std::size_t k = 2; k <= kMostClusters && k * kFewestInCluster <= points; ++k)
+    ks.push_back(k);
   return ks;
 }
 

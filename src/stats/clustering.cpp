@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <map>
 #include <utility>
 
@@ -10,8 +9,6 @@
 
 namespace treeatlas {
 namespace {
-
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 /// The silhouette of the point whose summed distances to the clusters are a column of `sums`.
 double silhouette(const Matrix& sums, std::size_t col, std::span<const std::size_t> sizes,

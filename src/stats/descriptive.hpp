@@ -3,9 +3,12 @@
 #include <span>
 #include <vector>
 
+#include <limits>
 #include "treeatlas/base/matrix.hpp"
 
 namespace treeatlas {
+
+inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 double mean_of(std::span<const double> values);
 /// Of the mean of independent values; NA for under two.

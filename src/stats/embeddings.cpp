@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <limits>
 
+#include "stats/descriptive.hpp"
 #include "treeatlas/base/random.hpp"
 
 namespace treeatlas {
 namespace {
-
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 void lower_to(std::span<double> least, std::span<const double> row) {
   for (std::size_t i = 0; i < row.size(); ++i) least[i] = std::min(least[i], row[i]);

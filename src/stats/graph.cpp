@@ -1,6 +1,7 @@
 #include "stats/graph.hpp"
 
 #include <algorithm>
+#include <limits>
 
 namespace treeatlas {
 
@@ -19,6 +20,30 @@ Graph symmetrised(const Graph& graph) {
     links = std::move(merged);
   }
   return both;
+}
+
+std::vector<Index> minimum_spanning_tree(const Matrix& distances) {
+  const std::size_t size = distances.rows();
+  std::vector<Index> neighbour(size, kNone);
+  std::vector<double> gaps(size, std::numeric_limits<double>::max());
+  std::vector<double> via(size);
+  for (std::size_t inside = 1, last = 0; inside < size; ++inside) {
+    gaps[last] = kNA;
+    last = lower_gaps(distances.row(last), static_cast<double>(last), gaps.data(), via.data());
+    neighbour[last] = static_cast<Index>(via[last]);
+  }
+  return neighbour;
+}
+
+std::vector<Index> shortest_first(std::span<const Index> neighbour, const Matrix& distances) {
+  std::vector<Index> points;
+  std::vector<double> lengths(neighbour.size());
+  for (Index point = 1; point < neighbour.size(); ++point) {
+    points.push_back(point);
+    lengths[point] = distances(point, neighbour[point]);
+  }
+  std::ranges::stable_sort(points, {}, [&](Index point) { return lengths[point]; });
+  return points;
 }
 
 }  // namespace treeatlas

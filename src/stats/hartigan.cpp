@@ -10,7 +10,7 @@ namespace treeatlas {
 namespace {
 
 /// Each point goes to the nearest of `k` points that are drawn far from one another.
-Labels seed_clusters(const Layout& layout, std::size_t k, RandomStream& random) {
+Labels seed_in_layout(const Layout& layout, std::size_t k, RandomStream& random) {
   const std::size_t size = layout.points();
   Labels labels(size);
   std::vector<double> squares(size, std::numeric_limits<double>::infinity());
@@ -89,7 +89,7 @@ Partition hartigan(const Matrix& axes, std::size_t k, RandomStream random) {
   const auto [least, most] = std::ranges::minmax(axes.values());
   const double scale = most > least ? 1 / (most - least) : 1;
   const Layout layout(axes, axes.rows(), scale);
-  Partition result{seed_clusters(layout, k, random)};
+  Partition result{seed_in_layout(layout, k, random)};
   Means means(axes, scale, k);
   for (std::size_t i = 0; i < size; ++i) means.add(i, result.labels[i], 1);
 

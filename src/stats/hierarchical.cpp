@@ -7,7 +7,7 @@
 
 #include "numeric/row_scans.hpp"
 #include "stats/cluster_rows.hpp"
-#include "stats/spanning_tree.hpp"
+#include "stats/graph.hpp"
 
 namespace treeatlas {
 namespace {

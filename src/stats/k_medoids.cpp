@@ -2,17 +2,16 @@
 
 #include <algorithm>
 #include <cassert>
-#include <limits>
 #include <numeric>
 #include <utility>
 
 #include "numeric/row_scans.hpp"
+#include "stats/descriptive.hpp"
 
 namespace treeatlas {
 namespace {
 
 constexpr std::size_t kStarts = 3;
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 /// One start. It weighs all swaps with a block of candidates at once, and makes the best.
 class SwapSearch {

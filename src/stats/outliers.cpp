@@ -10,7 +10,7 @@
 namespace treeatlas {
 namespace {
 
-constexpr std::size_t kFewestPoints = 8;
+constexpr std::size_t kFewestToJudge = 8;
 constexpr double kRanges = 3;
 constexpr double kMedians = 1.75;
 constexpr double kFenceAmongCopies = 0.25;
@@ -39,7 +39,7 @@ Outliers find_outliers(const Matrix& distances, std::span<const std::size_t> cou
   constexpr std::size_t kBlock = 64;
   const std::size_t size = distances.rows();
   Outliers outliers{.isolation = std::vector(size, kNA), .is_outlier = std::vector(size, false)};
-  if (size < kFewestPoints) return outliers;
+  if (size < kFewestToJudge) return outliers;
 
   const std::size_t neighbours = std::min(kIsolationNeighbours, (size - 1) / 3);
   parallel_blocks(context, size, kBlock, [&](std::size_t begin, std::size_t end) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <utility>
 
 #include "space/drivers.hpp"
@@ -13,8 +12,6 @@
 
 namespace treeatlas {
 namespace {
-
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 bool is_beyond(double distance, double reach) { return std::isnan(distance) || distance > reach; }
 

@@ -11,7 +11,6 @@
 #include "space/drivers.hpp"
 #include "stats/graph.hpp"
 #include "stats/neighbours.hpp"
-#include "stats/spanning_tree.hpp"
 #include "stats/square_products.hpp"
 
 namespace treeatlas {

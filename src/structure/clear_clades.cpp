@@ -1,10 +1,11 @@
 #include "structure/clear_clades.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <map>
 
 #include "stats/proportions.hpp"
+#include "tree/branch_votes.hpp"
 
 namespace treeatlas {
 namespace {
@@ -23,50 +24,35 @@ double p_value_of(const CladeDifference& clade, const TreeGroups& groups) {
          fisher_p_value(hits(clade.high), worth(clade.high), hits(clade.low), worth(clade.low));
 }
 
-/// Taxa inside a split's side, and outside it.
-using Counts = std::array<Index, 2>;
-
-/// Whether the tree parts the taxa that count in `of_taxon`, which sum to `all`.
-bool has_split(const Tree& tree, std::span<const Counts> of_taxon, Counts all, bool rooted) {
-  std::vector<Counts> below(tree.nodes().size());
-  for (Index i = 0; i < tree.root(); ++i) {
-    const Node& node = tree.nodes()[i];
-    if (node.is_leaf()) below[i] = of_taxon[node.taxon];
-    if (below[i] == Counts{all[0], 0} || (!rooted && below[i] == Counts{0, all[1]})) return true;
-    for (const std::size_t side : {0, 1}) below[node.parent][side] += below[i][side];
-  }
-  return false;
-}
-
 /// A tree that lacks the taxa that would contradict a split counts for it, so the group with more
-/// missing seems to have it more often. This is the difference within pairs of trees, one from each
-/// group, on the taxa that they share.
-double paired_difference(const CladeDifference& clade, const TreeSet& trees,
-                         std::span<const std::vector<Index>> members, bool rooted) {
+/// taxa missing seems to have the split more often. Pairs of trees, one from the group where the
+/// `clades` are commoner and one from where they are rarer, are therefore compared on the taxa that
+/// both have. A clade stays clear if at least half of its difference remains.
+void confirm_on_shared_taxa(std::span<CladeDifference* const> clades, const TreeSet& trees,
+                            std::span<const Index> high, std::span<const Index> low, bool rooted) {
   constexpr std::size_t kPairs = 200;
-  double difference = 0;
-  double informative = 0;
+  std::vector<double> differences(clades.size());
+  std::vector<double> informative(clades.size());
   for (std::size_t pair = 0; pair < kPairs; ++pair) {
-    const auto tree_of = [&](Index group) -> const Tree& {
-      return trees[members[group][pair * members[group].size() / kPairs]];
-    };
-    std::vector<Index> seen(trees.taxa().size());
-    std::vector<Counts> of_taxon(seen.size());
-    Counts all{};
-    for (const Index group : {clade.high, clade.low}) {
-      for (const Node& node : tree_of(group).nodes()) {
-        if (!node.is_leaf() || ++seen[node.taxon] < 2) continue;
-        const std::size_t side = std::ranges::binary_search(clade.side, node.taxon) ? 0 : 1;
-        ++of_taxon[node.taxon][side];
-        ++all[side];
-      }
+    const Tree& high_tree = trees[high[pair * high.size() / kPairs]];
+    const Tree& low_tree = trees[low[pair * low.size() / kPairs]];
+    std::vector<TaxonId> shared;
+    std::ranges::set_intersection(high_tree.taxa(), low_tree.taxa(), std::back_inserter(shared));
+    RestrictedSplits in_high(shared, rooted);
+    RestrictedSplits in_low = in_high;
+    in_high.assign(high_tree);
+    in_low.assign(low_tree);
+    for (std::size_t i = 0; i < clades.size(); ++i) {
+      const RestrictedSplits::Group side = in_high.group_of(clades[i]->side);
+      if (!in_high.speaks_to(side)) continue;
+      ++informative[i];
+      differences[i] += (in_high.has(side) ? 1 : 0) - (in_low.has(side) ? 1 : 0);
     }
-    if (all[0] < 2 || all[1] < (rooted ? 1U : 2U)) continue;
-    ++informative;
-    difference += has_split(tree_of(clade.high), of_taxon, all, rooted) ? 1 : 0;
-    difference -= has_split(tree_of(clade.low), of_taxon, all, rooted) ? 1 : 0;
   }
-  return informative > 0 ? difference / informative : 0;
+  for (std::size_t i = 0; i < clades.size(); ++i) {
+    clades[i]->is_clear =
+        informative[i] > 0 && differences[i] / informative[i] >= clades[i]->difference() / 2;
+  }
 }
 
 }  // namespace
@@ -83,14 +69,16 @@ void mark_clear(std::span<CladeDifference> clades, const TreeSet& trees, const T
     if (clade.difference() > 0) p_values.push_back(p_value_of(clade, groups));
   }
   const double largest = largest_discovery(p_values, kFalseDiscoveries);
-  const bool same_taxa = trees.all_have_same_taxa();
+  std::map<std::pair<Index, Index>, std::vector<CladeDifference*>> clear_between;
   for (CladeDifference& clade : clades.first(std::min(kLeading, clades.size()))) {
     const double difference = clade.difference();
-    clade.is_clear =
-        difference >= kNoticeable &&
-        (p_value_of(clade, groups) <= largest || (groups.are_clusters && difference > kLarge)) &&
-        (same_taxa || paired_difference(clade, trees, members, rooted) >= difference / 2);
+    clade.is_clear = difference >= kNoticeable && (p_value_of(clade, groups) <= largest ||
+                                                   (groups.are_clusters && difference > kLarge));
+    if (clade.is_clear) clear_between[{clade.high, clade.low}].push_back(&clade);
   }
+  if (trees.all_have_same_taxa()) return;
+  for (const auto& [between, clear] : clear_between)
+    confirm_on_shared_taxa(clear, trees, members[between.first], members[between.second], rooted);
 }
 
 }  // namespace treeatlas

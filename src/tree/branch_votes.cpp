@@ -23,6 +23,14 @@ void RestrictedSplits::assign(const Tree& tree) {
   }
 }
 
+RestrictedSplits::Group RestrictedSplits::group_of(std::span<const TaxonId> taxa) const {
+  Group group;
+  for (const TaxonId taxon : taxa) {
+    if (taxon < present_.size()) group = group + present_[taxon];
+  }
+  return group;
+}
+
 bool RestrictedSplits::has(const Group& side) const {
   return side.size == 1 || side.size + 1 == all_.size ||
          sides_.contains(std::min(side.print, all_.print - side.print));
@@ -56,8 +64,7 @@ std::span<const BranchVote> BranchPoll::votes_of(const RestrictedSplits& tree) {
     occupied_[reference_.nodes()[i].parent] += groups_[i].size > 0 ? 1 : 0;
   votes_.clear();
   for (Index i = 0; i < reference_.root(); ++i) {
-    if (groups_[i].size >= 2 && groups_[i].size + 2 <= tree.all().size)
-      votes_.push_back(vote_on(i, tree));
+    if (tree.speaks_to(groups_[i])) votes_.push_back(vote_on(i, tree));
   }
   return votes_;
 }

@@ -33,6 +33,11 @@ class RestrictedSplits {
   bool rooted() const { return rooted_; }
   /// With the root, if it counts.
   const Group& all() const { return all_; }
+  /// Those of the `taxa` that the tree has.
+  Group group_of(std::span<const TaxonId> taxa) const;
+  /// Whether the tree has two taxa in this group and two outside it. With fewer, every tree would
+  /// have the split.
+  bool speaks_to(const Group& side) const { return side.size >= 2 && side.size + 2 <= all_.size; }
   /// Whether an edge of the tree parts this group from its other taxa.
   bool has(const Group& side) const;
   /// Sets each node's group: the taxa below it that the tree has.

@@ -81,12 +81,13 @@ PathSums path_sums(const TreeSet& trees, std::span<const Index> group, std::size
 }
 
 /// The group's summary, and its most complete trees with their missing taxa placed as in that.
-std::vector<Tree> candidates_of(const TreeSet& trees, std::vector<Index> group, TaxonRows rows) {
+std::vector<Tree> candidate_trees_of(const TreeSet& trees, std::vector<Index> group, TaxonRows rows,
+                                     const Context& context) {
   constexpr double kMostWork = 1e9;
   constexpr double kMostTrees = 10;
   constexpr double kOverruling = 1e6;
   const PathSums paths = path_sums(trees, group, 1, rows);
-  std::vector<Tree> candidates{paths.joined(rows.rooted())};
+  std::vector<Tree> candidates{paths.joined(rows.rooted(), context)};
   std::ranges::stable_sort(group, std::greater(),
                            [&](Index tree) { return trees[tree].leaf_count(); });
   const double most =
@@ -96,7 +97,7 @@ std::vector<Tree> candidates_of(const TreeSet& trees, std::vector<Index> group, 
     if (!rows.restrict(trees[tree])) continue;
     PathSums own = paths;
     own.add(rows, kOverruling * std::ranges::max(paths.weights.values()));
-    candidates.push_back(own.joined(rows.rooted()));
+    candidates.push_back(own.joined(rows.rooted(), context));
   }
   return candidates;
 }
@@ -123,8 +124,9 @@ std::vector<SplitTally> tally_partial(const TreeSet& trees, Groups groups, bool 
                                       double least, const Context& context) {
   const TaxonRows rows(trees, rooted);
   std::vector<std::vector<Tree>> of_group(groups.size());
-  parallel_for(context, groups.size(),
-               [&](std::size_t g) { of_group[g] = candidates_of(trees, groups[g], rows); });
+  parallel_for(context, groups.size(), [&](std::size_t g) {
+    of_group[g] = candidate_trees_of(trees, groups[g], rows, context.serial());
+  });
   std::vector<TaxonId> taxon_of_row = rows.taxa();
   taxon_of_row.push_back(kNone);
   std::vector<Tree> candidates;

@@ -90,7 +90,7 @@ class Matcher {
   CladeMap<Index> node_of_;
 };
 
-struct Series {
+struct AnnotationValues {
   std::string key;
   /// Its place in a list of numbers from 1, or 0 for a lone number.
   std::size_t item = 0;
@@ -141,7 +141,7 @@ class NodeSample {
       const double total = survey_->run_weights[run];
       summary.run_frequencies.push_back(total > 0 ? run_weights_[run] / total : kNA);
     }
-    for (const Series& series : annotations_) {
+    for (const AnnotationValues& series : annotations_) {
       if (is_reserved(series.key)) continue;
       summary.annotations.emplace_back(
           series.key + (series.item > 0 ? std::to_string(series.item) : ""),
@@ -151,7 +151,7 @@ class NodeSample {
   }
 
  private:
-  void push(Series& series, double value, double weight) {
+  void push(AnnotationValues& series, double value, double weight) {
     series.values.push_back(value);
     if (survey_->weights_differ) series.weights.push_back(weight);
     ++values_;
@@ -175,14 +175,14 @@ class NodeSample {
   }
 
   /// The search starts after the last one found, since every tree lists them in one order.
-  Series& series(std::string_view key, std::size_t item) {
+  AnnotationValues& series(std::string_view key, std::size_t item) {
     for (std::size_t tried = 0; tried < annotations_.size(); ++tried) {
       last_ = last_ + 1 < annotations_.size() ? last_ + 1 : 0;
       if (annotations_[last_].item == item && annotations_[last_].key == key)
         return annotations_[last_];
     }
     last_ = annotations_.size();
-    return annotations_.emplace_back(Series{std::string(key), item});
+    return annotations_.emplace_back(AnnotationValues{std::string(key), item});
   }
 
   const Survey* survey_;
@@ -190,9 +190,9 @@ class NodeSample {
   double weight_ = 0;
   std::vector<double> run_weights_;
   double ancestor_heights_ = 0;
-  Series heights_;
-  Series lengths_;
-  std::vector<Series> annotations_;
+  AnnotationValues heights_;
+  AnnotationValues lengths_;
+  std::vector<AnnotationValues> annotations_;
   std::size_t last_ = 0;
   std::size_t values_ = 0;
 };

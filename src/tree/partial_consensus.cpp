@@ -34,7 +34,8 @@ NodeNote note_of_votes(const Votes& votes, bool annotated) {
 
 }  // namespace
 
-Tree partial_consensus(const TreeSet& trees, const ConsensusOptions& options) {
+Tree partial_consensus(const TreeSet& trees, const ConsensusOptions& options,
+                       const Context& context) {
   TaxonRows rows(trees, options.rooted);
   PathSums paths(rows.size());
   for (std::size_t i = 0; i < trees.size(); ++i) {
@@ -42,7 +43,7 @@ Tree partial_consensus(const TreeSet& trees, const ConsensusOptions& options) {
   }
   // Where a branch goes, the groups around its neighbours change, so those are voted on again. The
   // labels are then true of the tree as it is written.
-  for (Tree tree = candidate_tree(trees, rows, paths);;) {
+  for (Tree tree = candidate_tree(trees, rows, paths, context);;) {
     const std::vector<Votes> votes = decisive_votes(tree, trees, options.rooted);
     std::vector<Node> nodes(tree.nodes().begin(), tree.nodes().end());
     std::vector<NodeNote> notes(nodes.size());

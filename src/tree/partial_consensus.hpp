@@ -5,7 +5,8 @@
 namespace treeatlas {
 
 /// `consensus` for trees whose taxa differ.
-Tree partial_consensus(const TreeSet& trees, const ConsensusOptions& options);
+Tree partial_consensus(const TreeSet& trees, const ConsensusOptions& options,
+                       const Context& context);
 
 /// Whether a split that has `weight` of the `total` is kept.
 bool is_kept(double weight, double total, const ConsensusOptions& options);

@@ -59,7 +59,7 @@ void PathSums::add(const TaxonRows& restricted, double weight) {
   }
 }
 
-Tree PathSums::joined(bool rooted) const {
+Tree PathSums::joined(bool rooted, const Context& context) const {
   // Two taxa that never meet are put as far apart as taxa are on average.
   const auto total = [](const Matrix& m) {
     return std::accumulate(m.values().begin(), m.values().end(), 0.0);
@@ -70,7 +70,7 @@ Tree PathSums::joined(bool rooted) const {
     for (std::size_t j = 0; j < i; ++j)
       means(j, i) = means(i, j) = weights(i, j) > 0 ? sums(i, j) / weights(i, j) : usual;
   }
-  Tree tree = neighbour_joining(std::move(means));
+  Tree tree = neighbour_joining(std::move(means), context);
   if (!rooted) return tree;
   const auto root = std::ranges::find(tree.nodes(), sums.rows() - 1, &Node::taxon);
   return root_above(tree, static_cast<Index>(root - tree.nodes().begin()));

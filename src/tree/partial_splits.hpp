@@ -46,8 +46,9 @@ struct PathSums {
       : weights(size, size), sums(size, size), squares(size, size) {}
 
   void add(const TaxonRows& restricted, double weight);
-  /// Its taxa are rows, and if `rooted` it hangs from the last.
-  Tree joined(bool rooted) const;
+  /// The neighbour-joining tree of the mean numbers of edges. Its taxa are the rows, and if
+  /// `rooted` it hangs from the last of them.
+  Tree joined(bool rooted, const Context& context) const;
 
   Matrix weights;
   Matrix sums;

@@ -33,7 +33,8 @@ std::vector<Index> rows_that_meet(const TreeSet& trees, const TaxonRows& rows,
 }
 
 /// The backbone's taxa, joined by their mean path lengths.
-Tree backbone_of(std::vector<Index> kept, const TaxonRows& rows, const PathSums& paths) {
+Tree backbone_of(std::vector<Index> kept, const TaxonRows& rows, const PathSums& paths,
+                 const Context& context) {
   std::vector<TaxonId> taxa = pick(rows.taxa(), kept);
   if (taxa.size() == 1) return {{Node{kNone, taxa[0]}}, rows.rooted()};
   if (rows.rooted()) kept.push_back(static_cast<Index>(rows.taxa().size()));
@@ -45,7 +46,7 @@ Tree backbone_of(std::vector<Index> kept, const TaxonRows& rows, const PathSums&
     }
   }
   taxa.push_back(kNone);
-  return relabelled(own.joined(rows.rooted()), taxa);
+  return relabelled(own.joined(rows.rooted(), context), taxa);
 }
 
 /// For the edge above each node, the weight of the trees' splits that the `taxon` would break by
@@ -129,10 +130,11 @@ Tree with_taxon(const Tree& tree, TaxonId taxon, std::span<const double> costs, 
 
 }  // namespace
 
-Tree candidate_tree(const TreeSet& trees, const TaxonRows& rows, const PathSums& paths) {
+Tree candidate_tree(const TreeSet& trees, const TaxonRows& rows, const PathSums& paths,
+                    const Context& context) {
   const std::vector<TaxonId>& taxa = rows.taxa();
   const std::vector<Index> backbone = rows_that_meet(trees, rows, paths);
-  Tree tree = backbone_of(backbone, rows, paths);
+  Tree tree = backbone_of(backbone, rows, paths, context);
   if (backbone.size() == taxa.size()) return tree;
   std::vector<std::vector<Index>> trees_with(trees.taxa().size());
   for (Index i = 0; i < trees.size(); ++i) {

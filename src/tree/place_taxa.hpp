@@ -8,6 +8,7 @@ namespace treeatlas {
 /// mislead for a taxon that seldom meets the others, so neighbour joining takes only the taxa that
 /// all meet often. Each of the rest is then added where it contradicts the fewest splits of the
 /// trees that have it.
-Tree candidate_tree(const TreeSet& trees, const TaxonRows& rows, const PathSums& paths);
+Tree candidate_tree(const TreeSet& trees, const TaxonRows& rows, const PathSums& paths,
+                    const Context& context);
 
 }  // namespace treeatlas

@@ -109,10 +109,6 @@ void take_census(const TreeSet& trees, const CollapseOptions& options, const Fie
 
 std::optional<double> support_in_label(std::string_view label) { return last_support(label); }
 
-std::optional<double> support_of(const NodeNote& note) {
-  return last_support(support_text(note, label_parts(note.label)));
-}
-
 SupportThreshold SupportThreshold::parse(std::string_view text) {
   std::string_view rest = trim(text);
   const double value = take_number(rest).value_or(-1);

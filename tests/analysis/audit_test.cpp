@@ -8,7 +8,7 @@
 #include "io/write_table.hpp"
 #include "support/trees.hpp"
 
-namespace treeatlas {
+namespace treeatlas::audit_test {
 namespace {
 
 using ::testing::ElementsAre;
@@ -97,4 +97,4 @@ TEST(Audit, RefusesWhatItCannotTest) {
 }
 
 }  // namespace
-}  // namespace treeatlas
+}  // namespace treeatlas::audit_test

@@ -7,7 +7,7 @@
 
 #include "support/trees.hpp"
 
-namespace treeatlas::test {
+namespace treeatlas::test::clades_test {
 namespace {
 
 using ::testing::HasSubstr;
@@ -91,4 +91,4 @@ TEST(PublicData, ThePlantedDifferencesComeFirst) {
 }
 
 }  // namespace
-}  // namespace treeatlas::test
+}  // namespace treeatlas::test::clades_test

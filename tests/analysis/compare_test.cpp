@@ -12,7 +12,7 @@
 #include "treeatlas/analysis/cluster.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
-namespace treeatlas::test {
+namespace treeatlas::test::compare_test {
 namespace {
 
 using ::testing::Contains;
@@ -176,4 +176,4 @@ TEST(PublicData, TheXenograftWindowsGiveThePublishedValues) {
 }
 
 }  // namespace
-}  // namespace treeatlas::test
+}  // namespace treeatlas::test::compare_test

@@ -12,7 +12,7 @@
 #include "stats/descriptive.hpp"
 #include "support/trees.hpp"
 
-namespace treeatlas {
+namespace treeatlas::converge_test {
 namespace {
 
 class OnALine final : public Distances {
@@ -148,4 +148,4 @@ TEST(Converge, FindsTheFungusRunsApart) {
 }
 
 }  // namespace
-}  // namespace treeatlas
+}  // namespace treeatlas::converge_test

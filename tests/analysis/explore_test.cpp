@@ -15,7 +15,7 @@
 #include "treeatlas/io/write_trees.hpp"
 #include "treeatlas/points/points.hpp"
 
-namespace treeatlas::test {
+namespace treeatlas::test::explore_test {
 namespace {
 
 using ::testing::AllOf;
@@ -270,4 +270,4 @@ TEST(PublicData, ThePlantedGenesGiveExactlyTheirGroupsAndOutliers) {
 }
 
 }  // namespace
-}  // namespace treeatlas::test
+}  // namespace treeatlas::test::explore_test

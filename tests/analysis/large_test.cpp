@@ -18,7 +18,7 @@
 #include "treeatlas/points/points.hpp"
 #include "treeatlas/present/json.hpp"
 
-namespace treeatlas::test {
+namespace treeatlas::test::large_test {
 namespace {
 
 using ::testing::AllOf;
@@ -225,4 +225,4 @@ TEST(LargeClassify, MeasuresOnlyAShortlistWhenWorkIsShort) {
 }
 
 }  // namespace
-}  // namespace treeatlas::test
+}  // namespace treeatlas::test::large_test

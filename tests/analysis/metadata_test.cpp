@@ -9,7 +9,7 @@
 #include "support/trees.hpp"
 #include "treeatlas/load/cohort.hpp"
 
-namespace treeatlas::test {
+namespace treeatlas::test::metadata_test {
 namespace {
 
 using ::testing::ElementsAre;
@@ -126,4 +126,4 @@ TEST_F(Sheets, RowNamesFromRNeedNoHeading) {
 }
 
 }  // namespace
-}  // namespace treeatlas::test
+}  // namespace treeatlas::test::metadata_test

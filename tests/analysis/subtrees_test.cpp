@@ -14,7 +14,7 @@
 #include "tree/neighbour_joining.hpp"
 #include "tree/restriction.hpp"
 
-namespace treeatlas {
+namespace treeatlas::subtrees_test {
 namespace {
 
 using ::testing::DoubleNear;
@@ -41,6 +41,10 @@ Tree with_unit_edges(const Tree& tree, bool rooted) {
   for (Node& node : nodes)
     node.length = !rooted && tree.root_degree() == 2 && node.parent == tree.root() ? 0.5 : 1;
   return {nodes, rooted};
+}
+
+std::string date_in_name(std::string_view name) {
+  return dates_in_names(std::vector{std::string(name)}, std::vector<Location>(1)).front();
 }
 
 TEST(Subtrees, RestrictionIsPruningAndObeysTheStabilityBound) {
@@ -177,13 +181,12 @@ TEST(SubtreeDates, AreFoundInNames) {
       {"x_2009_04_26", "2009_04_26"},      {"seq-2009-04-26", "2009-04-26"},
       {"A/crow/53/2004/HA/Crow/", "2004"}, {"x@2009.32", "2009.32"},
       {"x_2008_2009-13-45", "2009-13-45"}, {"x 26 Apr 2009", "26_Apr_2009"}};
-  for (const auto& [name, date] : names) EXPECT_EQ(date_in_name(name, {}), date);
-  EXPECT_THAT(test::error_of([] { date_in_name("x_1998_2004_HA", {}); }),
-              HasSubstr("1998 and 2004"));
-  EXPECT_THAT(test::error_of([] { dates_of({date_in_name("A/Sydney/2005/03", {})}); }),
+  for (const auto& [name, date] : names) EXPECT_EQ(date_in_name(name), date);
+  EXPECT_THAT(test::error_of([] { date_in_name("x_1998_2004_HA"); }), HasSubstr("1998 and 2004"));
+  EXPECT_THAT(test::error_of([] { dates_of({date_in_name("A/Sydney/2005/03")}); }),
               HasSubstr("cannot be read"));
-  EXPECT_THAT(test::error_of([] { date_in_name("x_HK_1284", {}); }), HasSubstr("no readable date"));
+  EXPECT_THAT(test::error_of([] { date_in_name("x_HK_1284"); }), HasSubstr("no readable date"));
 }
 
 }  // namespace
-}  // namespace treeatlas
+}  // namespace treeatlas::subtrees_test

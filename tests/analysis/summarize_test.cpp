@@ -16,7 +16,7 @@
 #include "tree/node_summaries.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
-namespace treeatlas::test {
+namespace treeatlas::test::summarize_test {
 namespace {
 
 using naive::Side;
@@ -261,4 +261,4 @@ TEST(SummaryTrees, EachClusterGetsATree) {
 }
 
 }  // namespace
-}  // namespace treeatlas::test
+}  // namespace treeatlas::test::summarize_test

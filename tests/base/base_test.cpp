@@ -12,7 +12,7 @@
 #include "treeatlas/base/table.hpp"
 #include "treeatlas/base/text.hpp"
 
-namespace treeatlas::test {
+namespace treeatlas::test::base_test {
 namespace {
 
 TEST(ParallelFor, RunsEveryIndexOnceAndCallsBackOnTheCallingThread) {
@@ -96,4 +96,4 @@ TEST(Table, AddingToACopyLeavesTheOriginal) {
 }
 
 }  // namespace
-}  // namespace treeatlas::test
+}  // namespace treeatlas::test::base_test

@@ -4,7 +4,6 @@
 #include "commands/subtrees/parts.hpp"
 #include "fuzz.hpp"
 #include "load/mcmc_log.hpp"
-#include "load/number_sheets.hpp"
 #include "treeatlas/analysis/build.hpp"
 #include "treeatlas/analysis/ranked.hpp"
 #include "treeatlas/io/read_trees.hpp"

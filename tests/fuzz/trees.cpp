@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "fuzz.hpp"
+#include "tree/edge_notes.hpp"
 #include "treeatlas/io/read_trees.hpp"
 #include "treeatlas/io/write_trees.hpp"
 #include "treeatlas/tree/support.hpp"
@@ -34,7 +35,8 @@ void read_and_write(const std::string& text) {
   const auto trees = unless_refused([&] { return read_trees(paths, options, holding(text)); });
   if (!trees) return;
   for (const Tree& tree : trees->trees()) {
-    for (const NodeNote& note : tree.notes()) support_of(note);
+    for (const NodeNote& note : tree.notes())
+      support_in_label(support_text(note, label_parts(note.label)));
   }
   for (const auto write : {write_newick, write_nexus}) {
     std::string written;

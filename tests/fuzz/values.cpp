@@ -53,7 +53,9 @@ void read_value(std::string_view text) {
   read_annotations(text, annotations);
   support_in_label(text);
   parse_season(text);
-  if (const auto date = unless_refused([&] { return date_in_name(text, {}); }))
+  if (const auto date = unless_refused([&] {
+        return dates_in_names(std::vector{std::string(text)}, std::vector<Location>(1)).front();
+      }))
     read_dates(std::vector<WrittenDate>{{*date}});
   read_options(text);
 }

@@ -5,7 +5,7 @@
 #include "support/trees.hpp"
 #include "treeatlas/tree/topologies.hpp"
 
-namespace treeatlas {
+namespace treeatlas::random_trees_test {
 namespace {
 
 /// How often each topology comes up in so many draws.
@@ -91,4 +91,4 @@ TEST(RandomTrees, RefusesTreesThatCannotMove) {
 }
 
 }  // namespace
-}  // namespace treeatlas
+}  // namespace treeatlas::random_trees_test

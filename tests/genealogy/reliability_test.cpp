@@ -12,7 +12,7 @@
 #include "genealogy/populations.hpp"
 #include "support/trees.hpp"
 
-namespace treeatlas {
+namespace treeatlas::reliability_test {
 namespace {
 
 class Mean {
@@ -302,4 +302,4 @@ TEST(Reliability, WarnsOfAFastLineageAndOfDistancesThatFitNoTree) {
 }
 
 }  // namespace
-}  // namespace treeatlas
+}  // namespace treeatlas::reliability_test

@@ -4,7 +4,7 @@
 
 #include "support/trees.hpp"
 
-namespace treeatlas::test {
+namespace treeatlas::test::burnin_test {
 namespace {
 
 using ::testing::ElementsAre;
@@ -73,4 +73,4 @@ TEST(Burnin, RefusesWhatIsAmbiguousOrLeavesNothing) {
 }
 
 }  // namespace
-}  // namespace treeatlas::test
+}  // namespace treeatlas::test::burnin_test

@@ -4,7 +4,7 @@
 #include "support/trees.hpp"
 #include "treeatlas/io/read_matrix.hpp"
 
-namespace treeatlas::test {
+namespace treeatlas::test::matrix_test {
 namespace {
 
 using ::testing::ElementsAre;
@@ -63,4 +63,4 @@ TEST(ReadMatrix, EveningOutRoundingDoesNotOverflow) {
 }
 
 }  // namespace
-}  // namespace treeatlas::test
+}  // namespace treeatlas::test::matrix_test

@@ -7,7 +7,7 @@
 #include "treeatlas/io/tree_assembler.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
-namespace treeatlas::test {
+namespace treeatlas::test::read_test {
 namespace {
 
 using ::testing::AllOf;
@@ -269,4 +269,4 @@ TEST(Read, EveryPublicSetReads) {
 }
 
 }  // namespace
-}  // namespace treeatlas::test
+}  // namespace treeatlas::test::read_test

@@ -7,7 +7,7 @@
 #include "support/trees.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
-namespace treeatlas::test {
+namespace treeatlas::test::write_test {
 namespace {
 
 std::string written(const TreeSet& trees, void (*write)(const TreeSet&, const TextSink&)) {
@@ -73,4 +73,4 @@ TEST(Write, ARootsCommentDoesNotBecomeAWeight) {
 }
 
 }  // namespace
-}  // namespace treeatlas::test
+}  // namespace treeatlas::test::write_test

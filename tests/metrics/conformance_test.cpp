@@ -14,7 +14,7 @@
 #include "tree/rooting.hpp"
 #include "treeatlas/tree/topologies.hpp"
 
-namespace treeatlas::test {
+namespace treeatlas::test::conformance_test {
 namespace {
 
 ::testing::AssertionResult agree(std::span<const double> found, std::span<const double> expected,
@@ -199,4 +199,4 @@ INSTANTIATE_TEST_SUITE_P(Registry, Conformance, ::testing::ValuesIn(labelled_met
                          });
 
 }  // namespace
-}  // namespace treeatlas::test
+}  // namespace treeatlas::test::conformance_test

@@ -9,7 +9,7 @@
 #include "support/trees.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
-namespace treeatlas::test {
+namespace treeatlas::test::known_values_test {
 namespace {
 
 using ::testing::AllOf;
@@ -190,4 +190,4 @@ TEST(Requirements, UnequalTaxaAreNamed) {
 }
 
 }  // namespace
-}  // namespace treeatlas::test
+}  // namespace treeatlas::test::known_values_test

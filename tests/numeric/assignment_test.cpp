@@ -7,7 +7,7 @@
 #include "naive/assignment.hpp"
 #include "treeatlas/base/random.hpp"
 
-namespace treeatlas {
+namespace treeatlas::assignment_test {
 namespace {
 
 /// Even costs that take `levels` values, the extremes among them.
@@ -69,4 +69,4 @@ TEST(Assignment, IsOptimalFromAnyPricesWithAndWithoutTies) {
 }
 
 }  // namespace
-}  // namespace treeatlas
+}  // namespace treeatlas::assignment_test

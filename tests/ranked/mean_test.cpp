@@ -10,7 +10,7 @@
 #include "ranked/order.hpp"
 #include "treeatlas/analysis/ranked.hpp"
 
-namespace treeatlas::test {
+namespace treeatlas::test::mean_test {
 namespace {
 
 using ranked::Code;
@@ -163,4 +163,4 @@ TEST(RankedTest, ThinsATraceThatRepeatsItself) {
 }
 
 }  // namespace
-}  // namespace treeatlas::test
+}  // namespace treeatlas::test::mean_test

@@ -13,7 +13,7 @@
 #include "treeatlas/analysis/ranked.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
-namespace treeatlas::test {
+namespace treeatlas::test::ranked_test {
 namespace {
 
 using ranked::Code;
@@ -322,4 +322,4 @@ TEST(RankedMean, OfTipDatedTreesIsATreeThatSurvivesAWriteAndARead) {
 }
 
 }  // namespace
-}  // namespace treeatlas::test
+}  // namespace treeatlas::test::ranked_test

@@ -11,7 +11,7 @@
 #include "space/shared_tiles.hpp"
 #include "treeatlas/base/error.hpp"
 
-namespace treeatlas {
+namespace treeatlas::drivers_test {
 namespace {
 
 /// A distance that names its pair.
@@ -158,4 +158,4 @@ TEST(SharedTiles, AHelperWithAnotherKeyIsRefused) {
 }
 
 }  // namespace
-}  // namespace treeatlas
+}  // namespace treeatlas::drivers_test

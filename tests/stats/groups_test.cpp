@@ -16,7 +16,7 @@
 #include "treeatlas/stats/embeddings.hpp"
 #include "treeatlas/stats/nearest_neighbours.hpp"
 
-namespace treeatlas {
+namespace treeatlas::groups_test {
 namespace {
 
 using ::testing::ElementsAre;
@@ -195,4 +195,4 @@ TEST(Proportions, ALaterDiscoveryCarriesTheEarlierOnes) {
 }
 
 }  // namespace
-}  // namespace treeatlas
+}  // namespace treeatlas::groups_test

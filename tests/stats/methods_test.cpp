@@ -9,14 +9,14 @@
 #include "naive/stats.hpp"
 #include "numeric/simd.hpp"
 #include "stats/descriptive.hpp"
+#include "stats/graph.hpp"
 #include "stats/pcoa.hpp"
-#include "stats/spanning_tree.hpp"
 #include "stats/square_products.hpp"
 #include "treeatlas/stats/cluster_methods.hpp"
 #include "treeatlas/stats/distortion.hpp"
 #include "treeatlas/stats/hierarchical.hpp"
 
-namespace treeatlas {
+namespace treeatlas::methods_test {
 namespace {
 
 using ::testing::DoubleNear;
@@ -274,4 +274,4 @@ TEST(Distortion, TheCorrelationDimensionOfALineAndASquare) {
 }
 
 }  // namespace
-}  // namespace treeatlas
+}  // namespace treeatlas::methods_test

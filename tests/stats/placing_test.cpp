@@ -11,7 +11,7 @@
 #include "stats/pcoa.hpp"
 #include "treeatlas/stats/outliers.hpp"
 
-namespace treeatlas::test {
+namespace treeatlas::test::placing_test {
 namespace {
 
 /// Two clouds in three dimensions, of which every fifth point is sampled.
@@ -39,7 +39,8 @@ class TwoClouds : public ::testing::Test {
     const auto prepare = [&](std::span<const Index> points) {
       auto stored = std::make_shared<DistanceMatrix>(points.size());
       for (std::size_t a = 0; a < points.size(); ++a) {
-        for (std::size_t b = 0; b < a; ++b) stored->at(b, a) = all(points[a], points[b]);
+        for (std::size_t b = 0; b < a; ++b)
+          stored->condensed()[condensed_offset(points.size(), b, a)] = all(points[a], points[b]);
       }
       return stored;
     };
@@ -107,4 +108,4 @@ TEST(StandardError, CountsUnitsAndNotTheirCopies) {
 }
 
 }  // namespace
-}  // namespace treeatlas::test
+}  // namespace treeatlas::test::placing_test

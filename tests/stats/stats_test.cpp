@@ -5,14 +5,14 @@
 
 #include "naive/stats.hpp"
 #include "numeric/simd.hpp"
+#include "stats/graph.hpp"
 #include "stats/k_medoids.hpp"
 #include "stats/pcoa.hpp"
-#include "stats/spanning_tree.hpp"
 #include "treeatlas/stats/cluster_search.hpp"
 #include "treeatlas/stats/hierarchical.hpp"
 #include "treeatlas/stats/outliers.hpp"
 
-namespace treeatlas {
+namespace treeatlas::stats_test {
 namespace {
 
 /// Points in the unit cube, an axis to a row.
@@ -186,4 +186,4 @@ TEST(SpanningTree, IsAsShortAsKruskals) {
 }
 
 }  // namespace
-}  // namespace treeatlas
+}  // namespace treeatlas::stats_test

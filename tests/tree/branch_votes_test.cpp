@@ -9,7 +9,7 @@
 #include "support/trees.hpp"
 #include "tree/consensus.hpp"
 
-namespace treeatlas::test {
+namespace treeatlas::test::branch_votes_test {
 namespace {
 
 /// A root that counts is the taxon `kNone`.
@@ -121,4 +121,4 @@ TEST(BranchVotes, AConsensusIsLabelledWithItsDecisiveTreesShare) {
 }
 
 }  // namespace
-}  // namespace treeatlas::test
+}  // namespace treeatlas::test::branch_votes_test

@@ -7,7 +7,7 @@
 #include "numeric/simd.hpp"
 #include "support/trees.hpp"
 
-namespace treeatlas::test {
+namespace treeatlas::test::neighbour_joining_test {
 namespace {
 
 /// By the definition: every sum and every criterion afresh at each step.
@@ -63,4 +63,4 @@ TEST(NeighbourJoining, PruningTheSearchChangesNothing) {
 }
 
 }  // namespace
-}  // namespace treeatlas::test
+}  // namespace treeatlas::test::neighbour_joining_test

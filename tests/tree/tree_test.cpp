@@ -13,7 +13,7 @@
 #include "treeatlas/tree/support.hpp"
 #include "treeatlas/tree/topologies.hpp"
 
-namespace treeatlas::test {
+namespace treeatlas::test::tree_test {
 namespace {
 
 using ::testing::ElementsAre;
@@ -206,4 +206,4 @@ TEST(Taxa, SlipsAreAlikeButSerialNumbersAreNot) {
 }
 
 }  // namespace
-}  // namespace treeatlas::test
+}  // namespace treeatlas::test::tree_test

@@ -26,7 +26,7 @@ struct Evidence {
   std::string unit;
   std::size_t units = 0;
   /// The distances over these units, which may repeat. Thread-safe.
-  std::function<Matrix(std::span<const Index> units)> resampled;
+  std::function<Matrix(std::span<const Index> units, const Context&)> resampled;
 };
 
 Evidence evidence_of(const Alignment& alignment, Substitution model,

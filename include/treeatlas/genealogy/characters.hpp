@@ -31,7 +31,6 @@ class Characters {
 
   std::size_t size() const { return size_; }
   std::size_t sites() const { return sites_; }
-  Alphabet alphabet() const { return alphabet_; }
 
   /// NA if the two share no site.
   double distance(Index a, Index b, Substitution model) const;

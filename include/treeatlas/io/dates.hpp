@@ -38,12 +38,10 @@ struct WrittenDate {
 std::vector<Date> parse_dates(std::span<const WrittenDate> dates,
                               DateOrder order = DateOrder::kUnknown);
 
-/// The date at the end of a name, or else its only part that is a date. Throws `InputError` if it
-/// has none or several. An accession's number is no date.
-std::string date_in_name(std::string_view name, const Location& where);
-
-/// The same for names that belong together. If one ends in a number that is no date, a number that
-/// ends another may be a serial number too, and is not preferred to that name's other dates.
+/// For each name, the date at its end, or else its only part that is a date. Throws `InputError` if
+/// it has none or several. An accession's number is no date. If one name ends in a number that is
+/// no date, a number that ends another may be a serial number too, and is not preferred to that
+/// name's other dates.
 std::vector<std::string> dates_in_names(std::span<const std::string> names,
                                         std::span<const Location> places);
 

@@ -59,6 +59,6 @@ struct Dependence {
   std::vector<Index> independent;
 };
 
-Dependence find_dependence(const Cohort& cohort, const Matrix& distances);
+Dependence find_dependence(const Cohort& cohort, const Matrix& distances, const Context& context);
 
 }  // namespace treeatlas

@@ -34,4 +34,8 @@ Table covariates_of(const Roster& rows, const CovariateSources& sources, const C
 Table covariates_of(const TreeSet& trees, const CovariateSources& sources, const Metadata& metadata,
                     const Context& context = default_context());
 
+/// For each taxon, the age at which it first appears in the fossil record.
+std::vector<double> read_first_appearances(const TreeSet& trees, const std::string& path,
+                                           const Context& context);
+
 }  // namespace treeatlas

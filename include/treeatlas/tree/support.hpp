@@ -11,10 +11,6 @@ namespace treeatlas {
 /// The support in a label that holds nothing else: "95", "0.95", or the last of "88.1/97".
 std::optional<double> support_in_label(std::string_view label);
 
-/// The support of a node's edge, or the last of several: from its label, from RAxML's "[95]", or
-/// from an annotation such as posterior or bootstrap. docs/supports.md lists the forms.
-std::optional<double> support_of(const NodeNote& note);
-
 struct SupportThreshold {
   /// From 0 to 1.
   double share = 0;

@@ -18,9 +18,6 @@
 namespace treeatlas::auditing {
 namespace {
 
-/// The replicates share out the threads, so each takes one.
-Context serial() { return {.threads = 1}; }
-
 /// Smaller by more than rounding.
 bool is_less(double a, double b) { return a < b - 1e-10 * std::max(1.0, b); }
 
@@ -32,7 +29,7 @@ double sum_of_squares(std::vector<double> values) {
 }
 
 Matrix all_distances(const Subject& subject, std::span<const Tree> trees) {
-  return square_matrix(*subject.prepare(trees), serial());
+  return square_matrix(*subject.prepare(trees), subject.context.serial());
 }
 
 double distance(const Subject& subject, const Tree& a, const Tree& b) {
@@ -43,7 +40,7 @@ double distance(const Subject& subject, const Tree& a, const Tree& b) {
 std::vector<double> from_first(const Subject& subject, std::span<const Tree> trees) {
   const std::vector<Index> all = all_indices(trees.size());
   const Matrix row = cross_pairs(*subject.prepare(trees), std::span(all).first(1),
-                                 std::span(all).subspan(1), serial());
+                                 std::span(all).subspan(1), subject.context.serial());
   return {row.values().begin(), row.values().end()};
 }
 
@@ -131,8 +128,8 @@ double error_of_correlation(std::vector<double> x, std::vector<double> y, double
 
 Estimate bullseye(const Subject& subject, trial::Damage damage) {
   return replicated(subject, {.replicates = 500}, [&](std::size_t, RandomStream& random) {
-    const std::vector<double> errors =
-        from_first(subject, trial::truth_and_estimates(damage, 50, random));
+    const std::vector<double> errors = from_first(
+        subject, trial::truth_and_estimates(damage, 50, random, subject.context.serial()));
     return is_less(errors[0], errors[1]) ? 1000 : 0;
   });
 }
@@ -146,7 +143,7 @@ std::unique_ptr<Distances> Subject::prepare(std::span<const Tree> trees) const {
   TreeSet set(taxa);
   for (const Tree& tree : trees)
     set.add(metric.uses_lengths(options) ? trial::with_unit_lengths(tree) : tree);
-  return measure(set, metric.name, options, serial());
+  return measure(set, metric.name, options, context.serial());
 }
 
 std::size_t Subject::scaled(std::size_t usual) const {
@@ -266,8 +263,9 @@ Estimate cluster_recovery(const Subject& subject) {
     const Matrix distances = all_distances(subject, trees);
     const auto recovered = std::ranges::count_if(kMethods, [&](ClusterMethod method) {
       const std::array<std::size_t, 1> two{2};
-      return run_clustering(distances, method, two, {.seed = subject.seed}, serial())[0].labels ==
-             planted;
+      return run_clustering(distances, method, two, {.seed = subject.seed},
+                            subject.context.serial())[0]
+                 .labels == planted;
     });
     return 100 * static_cast<double>(recovered) / real(kMethods.size());
   });

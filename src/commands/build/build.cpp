@@ -64,7 +64,7 @@ std::vector<Tree> bootstrap(const Evidence& evidence, std::size_t number,
     for (; failures[i] < kMostDraws; ++failures[i]) {
       for (Index& unit : units) unit = static_cast<Index>(random.below(units.size()));
       std::ranges::sort(units);
-      const Matrix distances = evidence.resampled(units);
+      const Matrix distances = evidence.resampled(units, context.serial());
       if (!std::ranges::all_of(distances.values(), [](double d) { return std::isfinite(d); }))
         continue;
       // Leaves go in at random, so that ties, which are common, favour no clade.

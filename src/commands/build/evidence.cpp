@@ -18,8 +18,8 @@ Evidence evidence_of(const Alignment& alignment, Substitution model, const Conte
                      characters->distances(rows, model, context)},
           .unit = "site",
           .units = characters->sites(),
-          .resampled = [=](std::span<const Index> sites) {
-            return characters->at_sites(sites).distances(rows, model, {.threads = 1});
+          .resampled = [=](std::span<const Index> sites, const Context& caller) {
+            return characters->at_sites(sites).distances(rows, model, caller);
           }};
 }
 

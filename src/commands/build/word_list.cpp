@@ -72,12 +72,13 @@ Evidence read_word_list(const std::string& path, const WordColumns& columns,
   words = pick(words, order_by_name(meanings.names));
   const auto distances =
       std::make_shared<const WordDistances>(words, languages.names.size(), context);
-  return {
-      .matrix = {sheet.file, languages.names, languages.lines,
-                 distances->over(all_indices(words.size()))},
-      .unit = "meaning",
-      .units = words.size(),
-      .resampled = [distances](std::span<const Index> chosen) { return distances->over(chosen); }};
+  return {.matrix = {sheet.file, languages.names, languages.lines,
+                     distances->over(all_indices(words.size()))},
+          .unit = "meaning",
+          .units = words.size(),
+          .resampled = [distances](std::span<const Index> chosen, const Context&) {
+            return distances->over(chosen);
+          }};
 }
 
 }  // namespace treeatlas

@@ -87,8 +87,9 @@ Classification classify(const TreeSet& trees, std::size_t known, const ClassifyO
       find_points(result.cohort.trees, metric, Repeats::kKept, context.without_notices());
   const Workload workload = workload_with_repeats(points, context);
   const SamplePlan plan = plan_matrix(workload, result, context);
-  const Dependence dependence = find_dependence(
-      measure_cohort(points, result.cohort, plan, options.seed, context), points.distances);
+  const Dependence dependence =
+      find_dependence(measure_cohort(points, result.cohort, plan, options.seed, context),
+                      points.distances, context);
   result.options.metric = *points.metric;
   result.caveats = points.caveats;
   const Voters pool = points.sampling

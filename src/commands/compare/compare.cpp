@@ -137,7 +137,7 @@ Comparison compare(const TreeSet& trees, const CompareOptions& options, const Co
   const SamplePlan plan =
       plan_sample(workload_with_repeats(points, context), options.sample, context);
   const Cohort part = measure_cohort(points, result.cohort, plan, options.bootstrap.seed, context);
-  const Dependence dependence = find_dependence(part, points.distances);
+  const Dependence dependence = find_dependence(part, points.distances, context);
   result.options.metric = *points.metric;
   result.has_means = has_means(*points.metric);
   result.caveats = points.caveats;

@@ -18,7 +18,7 @@
 namespace treeatlas {
 namespace {
 
-void require_one_analysis(const TreeSet& trees) {
+void require_one_analysis(const TreeSet& trees, const Context& context) {
   require_equal_weights(trees, "'converge'");
   if (trees.all_have_same_taxa()) return;
   const std::vector<std::size_t> counts = trees.taxon_counts();
@@ -32,7 +32,7 @@ void require_one_analysis(const TreeSet& trees) {
                fmt::format("lacks {}, which other trees have; give 'converge' runs of one "
                            "analysis, or use 'explore' or 'compare' for trees whose taxa differ",
                            excerpt(trees.taxa().name(taxon))),
-               trees));
+               trees, context));
 }
 
 std::vector<RunDiagnosis> runs_of(const TreeSet& trees, const TreeSet& burnin) {
@@ -190,7 +190,7 @@ Convergence converge(Chains chains, const ConvergeOptions& options, const Contex
   TreeSet all = result.trees;
   for (std::size_t tree = 0; tree < result.burnin.size(); ++tree)
     all.add(result.burnin[tree], result.burnin.info(tree));
-  require_one_analysis(all);
+  require_one_analysis(all, context);
   result.runs = runs_of(result.trees, result.burnin);
   result.options.metric = settled(rooted_as_sample(options.metric, result.trees), all, context);
   measure_runs(result, all, context);

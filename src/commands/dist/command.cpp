@@ -112,8 +112,7 @@ LazyMatrix lazy_distances(const std::shared_ptr<const Selection>& selection,
           [=](std::span<double> out) {
             const auto& [trees, rows] = *selection;
             if (rows == trees.size()) return condensed_distances(trees, metric, out, context);
-            std::ranges::copy(distances_against(trees, rows, metric, context).values(),
-                              out.begin());
+            distances_against(trees, rows, metric, out, context);
           },
           metric.options.shared_taxa};
 }
@@ -162,9 +161,9 @@ Document run(Arguments& arguments, const Invocation& invocation) {
   }
   if (arguments.geodesic_steps > 0) {
     return trees_document(
-        with_outgroup_at_base(
-            geodesic_trees(selection->trees, arguments.geodesic_steps, arguments.metric),
-            input.outgroup),
+        with_outgroup_at_base(geodesic_trees(selection->trees, arguments.geodesic_steps,
+                                             arguments.metric, invocation.context),
+                              input.outgroup),
         invocation);
   }
   if (arguments.other_outputs() > 0)

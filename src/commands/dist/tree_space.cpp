@@ -25,7 +25,7 @@ std::vector<Clades> checked_clades(const TreeSet& trees, const MetricChoice& met
         "differs in taxa from tree {}, and {} needs the same taxa in every tree; choose such trees "
         "with --trees",
         trees.info(0).name, what);
-    throw trees.error(tree, with_spelling_questions(complaint, trees));
+    throw trees.error(tree, with_spelling_questions(complaint, trees, context));
   }
   if (find_metric(metric.name).space != find_metric(name).space || options.normalize ||
       options.shared_taxa || !options.pendants) {
@@ -38,13 +38,14 @@ std::vector<Clades> checked_clades(const TreeSet& trees, const MetricChoice& met
 
 }  // namespace
 
-TreeSet geodesic_trees(const TreeSet& trees, std::size_t steps, const MetricChoice& metric) {
+TreeSet geodesic_trees(const TreeSet& trees, std::size_t steps, const MetricChoice& metric,
+                       const Context& context) {
   if (trees.size() != 2) {
     throw InputError(
         fmt::format("a geodesic is between two trees, and not {}; choose two, as with --trees 1,2",
                     trees.size()));
   }
-  const std::vector<Clades> ends = checked_clades(trees, metric, "bhv", "--geodesic", {});
+  const std::vector<Clades> ends = checked_clades(trees, metric, "bhv", "--geodesic", context);
   bhv::Geodesic geodesic;
   geodesic.solve(ends[0], ends[1]);
   TreeSet path = trees.empty_copy();

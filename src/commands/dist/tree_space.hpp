@@ -13,7 +13,8 @@ namespace treeatlas {
 
 /// The trees at `steps` equal steps along the `bhv` geodesic between exactly two trees, both ends
 /// included.
-TreeSet geodesic_trees(const TreeSet& trees, std::size_t steps, const MetricChoice& metric);
+TreeSet geodesic_trees(const TreeSet& trees, std::size_t steps, const MetricChoice& metric,
+                       const Context& context = default_context());
 
 struct NetOptions {
   /// 0 for no net.

@@ -1,12 +1,14 @@
-// Ranked trees as text: to it, from it, and every one in turn.
+// Ranked trees as text: to it, from it, and every one in turn. Also tables of population sizes.
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include <map>
 #include "commands/ranked/shapes.hpp"
 #include "treeatlas/base/memory.hpp"
 #include "treeatlas/base/text.hpp"
+#include "treeatlas/io/sheet.hpp"
 #include "treeatlas/metrics/registry.hpp"
 
 namespace treeatlas {
@@ -124,6 +126,28 @@ Table enumerate_ranked(const ShapeModel& model, bool heterochronous, bool count_
     table.add("probability", std::move(chances));
   }
   return table;
+}
+
+std::vector<ranked::Epoch> read_epochs(const std::string& path, const Context& context) {
+  const Sheet sheet = read_sheet(path, std::vector<std::string>{"time", "size"}, context);
+  const auto time = find_column(sheet.columns, "time");
+  const auto size = find_column(sheet.columns, "size");
+  if (!time || !size || sheet.rows.empty())
+    throw InputError({sheet.file}, "population sizes need rows under the headings time and size");
+  std::map<double, double> size_from;
+  for (const Sheet::Row& row : sheet.rows) {
+    const double start = sheet.number(row, row.cells[*time]).value_or(-1);
+    const double value = sheet.number(row, row.cells[*size]).value_or(-1);
+    if (!(start >= 0 && value > 0 && value < 1e100) || !size_from.emplace(start, value).second) {
+      throw InputError({sheet.file, row.line},
+                       "each row needs its own time before the present, and a size above 0");
+    }
+  }
+  if (!size_from.contains(0))
+    throw InputError({sheet.file}, "the present size is not given; add a row with the time 0");
+  std::vector<ranked::Epoch> epochs;
+  for (const auto& [start, value] : size_from) epochs.push_back({start, value});
+  return epochs;
 }
 
 }  // namespace treeatlas

@@ -108,8 +108,10 @@ RankedPicture ranked_picture(const RankedSample& sample, const ranked::MeanOptio
   for (ranked::Genealogy& tree : mapped) {
     if (!options.with_times && tree.is_isochronous()) tree = ranked::isochronous(tree.code);
   }
-  const Matrix distances = square_matrix(
-      *measure(ranked::to_tree_set(mapped), options.with_times ? "genealogy" : "ranked"), context);
+  const Matrix distances =
+      square_matrix(*measure(ranked::to_tree_set(mapped),
+                             options.with_times ? "genealogy" : "ranked", {}, context),
+                    context);
   const Matrix axes = pcoa(distances, 2, context).axes;
   const std::vector<MapQuality> quality = map_quality(distances, axes, context);
   if (!quality.empty() && !quality.back().is_trustworthy())

@@ -30,7 +30,8 @@ std::vector<ranked::Genealogy> independent_shapes(const TreeSet& source,
     std::size_t lag = 1;
     if (!source.runs()[run].sampler.empty() && !chain.empty()) {
       const auto distances = measure(ranked::to_tree_set(chain), "ranked", {}, context);
-      lag = independence_lag(square_matrix(*distances, context), all_indices(chain.size()));
+      lag =
+          independence_lag(square_matrix(*distances, context), all_indices(chain.size()), context);
     }
     for (std::size_t i = 0; i < chain.size(); i += lag) kept.push_back(chain[i]);
   }

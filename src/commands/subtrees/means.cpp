@@ -31,7 +31,7 @@ Means means_of(const Clouds& clouds, const Context& context) {
   const auto find = [&](std::size_t i) {
     const TreeSet& trees = clouds.clouds[i].trees;
     check_trees(trees, metric, clouds.metric.options);
-    const TreeMeans finder = metric.means(trees, clouds.metric.options, {.threads = 1});
+    const TreeMeans finder = metric.means(trees, clouds.metric.options, context.serial());
     const std::vector<double> weights(trees.size(), 1);
     const std::unique_ptr<Centre> centre = finder.find(weights, nullptr);
     found[i] = dynamic_cast<const TreeCentre&>(*centre).tree();
@@ -53,14 +53,17 @@ class Curves {
   }
 
   /// Adds the curve through the `corners`, which are at these `windows`.
-  void add(const std::string& name, const TreeSet& corners, std::span<const std::string> windows) {
+  void add(const std::string& name, const TreeSet& corners, std::span<const std::string> windows,
+           const Context& context) {
     require_room_for_subtrees(static_cast<double>(rows_.size() + corners.size() * steps_),
                               corners[0].leaf_count());
-    const std::unique_ptr<Distances> distances = measure(corners, "bhv", metric_.options);
+    const std::unique_ptr<Distances> distances =
+        measure(corners, "bhv", metric_.options, context.quiet());
     rows_.push_back({name, windows[0], 1, 0, to_newick(corners[0], corners.taxa())});
     double along = 0;
     for (Index to = 1; to < corners.size(); ++to) {
-      const TreeSet path = geodesic_trees(corners.subset(std::array{to - 1, to}), steps_, metric_);
+      const TreeSet path =
+          geodesic_trees(corners.subset(std::array{to - 1, to}), steps_, metric_, context.quiet());
       const double length = (*distances)(to - 1, to);
       for (std::size_t step = 1; step <= steps_; ++step) {
         const double fraction = static_cast<double>(step) / static_cast<double>(steps_);
@@ -125,14 +128,14 @@ CloudReport window_curve(const TreeSet& trees, CloudOptions options, std::size_t
                                   trees.taxa().name(sets[set].back())));
   }
   Curves curves(clouds.metric, steps);
-  for (const Cloud& cloud : clouds.clouds) curves.add(cloud.name, cloud.trees, windows);
+  for (const Cloud& cloud : clouds.clouds) curves.add(cloud.name, cloud.trees, windows, context);
   return curves.report(clouds);
 }
 
 CloudReport window_curve(const SeasonClouds& clouds, std::size_t steps, const Context& context) {
   Curves curves(clouds.metric, steps);
   const TreeSet means = means_of(clouds, context).trees;
-  curves.add("means", means, means.names());
+  curves.add("means", means, means.names(), context);
   return curves.report(clouds);
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "tree/restriction.hpp"
 #include "treeatlas/analysis/subtrees.hpp"
 
@@ -26,7 +28,8 @@ Clouds clouds_of(const TreeSet& trees, const LeafSets& sets, const MetricChoice&
 /// No trees, on the leaves 1 to k.
 TreeSet on_positions(std::size_t k, std::span<const Run> runs);
 void require_room_for_subtrees(double count, std::size_t k);
-/// The settled metric, once it is known to tell trees of `k` leaves apart.
+/// The metric with its defaults filled in. Throws `InputError` unless it can tell trees of `k`
+/// leaves apart.
 MetricChoice metric_for(const MetricChoice& choice, const TreeSet& subtrees,
                         const Context& context);
 CloudReport report_on(const Clouds& clouds);
@@ -44,5 +47,8 @@ struct Dated {
 };
 Dated date_names(std::span<const std::string> names, std::span<const Location> places,
                  const DateSource& source, const Context& context);
+
+/// For the year in which each season begins, its outcome.
+std::map<int, double> read_outcomes(const OutcomeSource& source, const Context& context);
 
 }  // namespace treeatlas

@@ -8,7 +8,6 @@
 
 #include "commands/subtrees/parts.hpp"
 #include "genealogy/built_trees.hpp"
-#include "load/number_sheets.hpp"
 #include "stats/descriptive.hpp"
 #include "stats/rank_correlation.hpp"
 #include "tree/neighbour_joining.hpp"
@@ -21,8 +20,8 @@ namespace {
 /// The sequences of each season, in the order of their names.
 using Seasons = std::map<int, std::vector<Index>>;
 
-Seasons seasons_of(const Alignment& alignment, const CloudOptions& options,
-                   const Context& context) {
+Seasons sequences_by_season(const Alignment& alignment, const CloudOptions& options,
+                            const Context& context) {
   std::vector<Location> places;
   for (const std::size_t line : alignment.lines) places.push_back({alignment.file, line});
   const Dated dated = date_names(alignment.names, places, options.dates, context);
@@ -89,8 +88,8 @@ std::vector<Window> whole_windows(const Seasons& seasons, std::size_t k, const s
   return windows;
 }
 
-Tree joined(const Alignment& alignment, const Characters& characters,
-            std::span<const Index> drawn) {
+Tree tree_of_sequences(const Alignment& alignment, const Characters& characters,
+                       std::span<const Index> drawn, const Context& context) {
   Matrix distances(drawn.size(), drawn.size());
   for (std::size_t i = 0; i < drawn.size(); ++i) {
     for (std::size_t j = 0; j < i; ++j) {
@@ -103,7 +102,7 @@ Tree joined(const Alignment& alignment, const Characters& characters,
                       excerpt(alignment.names[drawn[i]]), excerpt(alignment.names[drawn[j]])));
     }
   }
-  return without_empty_edges(neighbour_joining(std::move(distances)));
+  return without_empty_edges(neighbour_joining(std::move(distances), context));
 }
 
 void regress(CloudReport& report, const SeasonClouds& clouds, const OutcomeSource& source,
@@ -157,11 +156,12 @@ SeasonClouds clouds_of(const Alignment& alignment, const CloudOptions& options,
   if (k < 3) throw InputError("a window takes 3 or more seasons; choose a larger -k");
   if (options.metric.options.rooted || !options.leaves.empty() || options.sets == Sets::kWindows)
     throw InputError("--rooted, --leaves and --windows are for trees, and not for an alignment");
-  const Seasons seasons = seasons_of(alignment, options, context);
+  const Seasons seasons = sequences_by_season(alignment, options, context);
   const Characters characters(alignment.sequences);
   const TreeSet none = on_positions(k, std::vector{Run{alignment.file}});
   SeasonClouds result;
   result.paired = false;
+  const Context serial = context.serial();
   double total = 0;
   for (const Window& window : whole_windows(seasons, k, alignment.file, context)) {
     const auto draws = static_cast<double>(options.count);
@@ -171,8 +171,9 @@ SeasonClouds clouds_of(const Alignment& alignment, const CloudOptions& options,
     const std::size_t size = at_random ? options.count : static_cast<std::size_t>(window.choices);
     Cloud cloud{fmt::format("{}-{}", window.last + 1 - static_cast<int>(k), window.last), none};
     for (std::size_t i = 0; i < size; ++i) {
-      cloud.trees.add(joined(alignment, characters, window.draw(i, at_random, options.seed)),
-                      {.name = fmt::format("{}.{}", cloud.name, i + 1)});
+      cloud.trees.add(
+          tree_of_sequences(alignment, characters, window.draw(i, at_random, options.seed), serial),
+          {.name = fmt::format("{}.{}", cloud.name, i + 1)});
     }
     context.stop_if_asked();
     result.clouds.push_back(std::move(cloud));

@@ -68,8 +68,8 @@ std::vector<TaxonId> shared_leaves(const TreeSet& trees, const Context& context)
 }
 
 /// Appends the subtrees of one tree to `out`.
-void cut(const TreeSet& trees, std::size_t tree, const LeafSets& sets, bool by_position,
-         TreeSet& out, const Context& context) {
+void add_subtrees(const TreeSet& trees, std::size_t tree, const LeafSets& sets, bool by_position,
+                  TreeSet& out, const Context& context) {
   constexpr std::size_t kBlock = 4096;
   const Restrictor restrictor(trees[tree]);
   const std::vector<TaxonId> positions = all_indices(sets.sets.k());
@@ -165,7 +165,7 @@ TreeSet cut_subtrees(const TreeSet& trees, const CloudOptions& options, bool by_
   if (!sets.caveat.empty()) context.notice(sets.caveat);
   TreeSet out = by_position ? on_positions(sets.sets.k(), trees.runs()) : trees.empty_copy();
   for (std::size_t tree = 0; tree < trees.size(); ++tree)
-    cut(trees, tree, sets, by_position, out, context);
+    add_subtrees(trees, tree, sets, by_position, out, context);
   return out;
 }
 
@@ -185,7 +185,7 @@ Clouds clouds_of(const TreeSet& trees, const LeafSets& sets, const MetricChoice&
   Clouds result{.caveat = sets.caveat};
   for (std::size_t tree = 0; tree < trees.size(); ++tree) {
     result.clouds.push_back({trees.info(tree).name, none});
-    cut(trees, tree, sets, true, result.clouds.back().trees, context);
+    add_subtrees(trees, tree, sets, true, result.clouds.back().trees, context);
   }
   result.metric = metric_for(metric, result.clouds.front().trees, context);
   // A fault is named in the user's own trees, where the leaves have their names.

@@ -29,7 +29,8 @@ Labels folds_of(const Cohort& cohort, const Clouds& clouds, std::size_t wanted, 
                 const Context& context) {
   const bool has_trace = cohort.trees.has_traces();
   const Labels units =
-      has_trace ? find_dependence(cohort, rough_distances(clouds, context)).units : cohort.units;
+      has_trace ? find_dependence(cohort, rough_distances(clouds, context), context).units
+                : cohort.units;
   return deal_folds(units, wanted, seed);
 }
 
@@ -104,14 +105,14 @@ CloudReport classify_by_clouds(const TreeSet& trees, std::size_t known, const Cl
   const Clouds clouds = clouds_of(both, options, context);
   require_few_distances(clouds, static_cast<double>(clouds.clouds.front().trees.size()));
   const Labels folds = folds_of(cohort, clouds, voting.folds, options.seed, context);
-  Voting settled = voting.voting;
-  settle_neighbours(settled, "--neighbours", folds, context);
-  const std::vector<Vote> votes = poll(clouds, cohort, folds, settled, context);
+  Voting with_neighbours = voting.voting;
+  settle_neighbours(with_neighbours, "--neighbours", folds, context);
+  const std::vector<Vote> votes = poll(clouds, cohort, folds, with_neighbours, context);
 
   CloudReport report = report_on(clouds);
   score(report, cohort, votes, clouds.clouds.front().trees.size());
   const std::size_t smallest = std::ranges::min(cluster_sizes(cohort.groups));
-  if (2 * (smallest - 1) <= settled.neighbours && settled.neighbours > 1) {
+  if (2 * (smallest - 1) <= with_neighbours.neighbours && with_neighbours.neighbours > 1) {
     report.caveats.push_back(fmt::format(
         "a group of {} is easily outvoted; choose fewer --neighbours", counted(smallest, "tree")));
   }
