@@ -1,7 +1,7 @@
 # The two programs share all but how they answer a launcher.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(treeatlas_cli OBJECT ${sources})
-treeatlas_batch(treeatlas_cli ${sources})
+treeatlas_batch(treeatlas_cli)
 target_include_directories(treeatlas_cli PUBLIC .)
 target_link_libraries(treeatlas_cli PUBLIC treeatlas::commands fmt::fmt PRIVATE CLI11::CLI11)
 target_precompile_headers(treeatlas_cli REUSE_FROM treeatlas_load)

@@ -4,20 +4,23 @@ set(TREEATLAS_COMMON_HEADERS
   <optional> <set> <span> <sstream> <string> <unordered_map> <unordered_set> <variant> <vector>
   <fmt/format.h>)
 
-# With TREEATLAS_BATCHES, compiles a target's sources several at a time. That halves a whole build,
-# and slows an incremental one. Highway's kernels include themselves, so they stay apart.
+# With TREEATLAS_BATCHES, these compile a target's sources several at a time, as CMake's unity build.
+# That halves a whole build, and slows an incremental one. It is why two files of one folder must not
+# use the same name in their unnamed namespaces.
 function(treeatlas_batch target)
-  if(NOT TREEATLAS_BATCHES OR target STREQUAL treeatlas_numeric)
-    return()
+  if(TREEATLAS_BATCHES)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
   endif()
-  execute_process(
-    COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/cmake/batches.py
-      ${PROJECT_SOURCE_DIR}/include ${ARGN}
-    OUTPUT_VARIABLE batches COMMAND_ERROR_IS_FATAL ANY)
-  foreach(source batch IN ZIP_LISTS ARGN batches)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP batch${batch})
+endfunction()
+
+function(treeatlas_batch_by_folder target)
+  treeatlas_batch(${target})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source ${ARGN})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME name)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${name})
   endforeach()
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 endfunction()
 
 # treeatlas_module(NAME [LIGHT] [PUBLIC libraries...] [PRIVATE libraries...])
@@ -35,7 +38,11 @@ function(treeatlas_module name)
     PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(${target} PRIVATE fmt::fmt Boost::headers ${module_UNPARSED_ARGUMENTS})
   target_compile_definitions(${target} PRIVATE TREEATLAS_BUILDING_LIBRARY)
-  treeatlas_batch(${target} ${sources})
+  if(name STREQUAL "commands")
+    treeatlas_batch_by_folder(${target} ${sources})
+  elseif(NOT name STREQUAL "numeric")  # Highway's kernels include themselves, so they stay apart.
+    treeatlas_batch(${target})
+  endif()
   set(first treeatlas_base)
   set(headers ${TREEATLAS_COMMON_HEADERS})
   if(module_LIGHT)

@@ -2,7 +2,8 @@ file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 list(FILTER sources EXCLUDE REGEX "/tests/fuzz/[^/]*$")
 add_subdirectory(fuzz)
 add_executable(treeatlas-tests ${sources})
-treeatlas_batch(treeatlas-tests ${sources})
+# Each file of tests has a namespace of its own, so that their helpers cannot clash in a batch.
+treeatlas_batch(treeatlas-tests)
 target_include_directories(treeatlas-tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(treeatlas-tests PRIVATE
   treeatlas::commands treeatlas::bhv treeatlas::numeric fmt::fmt GTest::gmock GTest::gtest_main rapidcheck)

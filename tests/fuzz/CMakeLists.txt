@@ -5,7 +5,6 @@ if(NOT TREEATLAS_FUZZ)
   add_library(treeatlas-fuzz-sources OBJECT EXCLUDE_FROM_ALL ${targets})
   target_link_libraries(treeatlas-fuzz-sources PRIVATE treeatlas::commands)
   target_include_directories(treeatlas-fuzz-sources PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  treeatlas_batch(treeatlas-fuzz-sources ${targets})
   return()
 endif()
 
@@ -18,7 +17,7 @@ list(FILTER sources EXCLUDE REGEX "/(digest|random|output_file|stored_rows|tile_
 foreach(name
     tree/annotations tree/shape tree/support tree/taxa tree/tree tree/tree_set tree/tree_stream
     ranked/codes ranked/f_matrix space/drivers space/tiling genealogy/characters genealogy/words
-    genealogy/built_trees load/covariates load/input load/mcmc_log load/metadata load/number_sheets
+    genealogy/built_trees load/covariates load/input load/mcmc_log load/metadata
     load/sheet_join load/spelling load/tip_map commands/build/evidence commands/build/mutation_calls
     commands/build/mutation_table commands/build/word_list commands/ranked/encode
     commands/subtrees/dates commands/summarize/summarize)
@@ -31,7 +30,8 @@ add_compile_definitions(FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION HWY_COMPILE_ONL
 add_link_options(-fsanitize=fuzzer LINKER:--gc-sections LINKER:-z,start-stop-gc)
 
 add_library(treeatlas_parsers STATIC ${sources} ${src}/numeric/bits.cpp)
-treeatlas_batch(treeatlas_parsers ${sources})
+# Names may repeat from one module to the next, so each folder is batched by itself.
+treeatlas_batch_by_folder(treeatlas_parsers ${sources})
 target_include_directories(treeatlas_parsers
   PUBLIC ${PROJECT_SOURCE_DIR}/include ${src} PRIVATE ${src}/numeric)
 target_link_libraries(treeatlas_parsers PUBLIC Boost::headers FastFloat::fast_float
