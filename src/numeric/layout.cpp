@@ -138,8 +138,8 @@ double repel(const Layout& layout, std::size_t begin, std::size_t end, std::span
   return total;
 }
 
-Place attract(std::span<const Place> places, std::size_t dimensions, const Place& own,
-              std::span<const std::int32_t> others, const float* weights) {
+Position attract(std::span<const Position> places, std::size_t dimensions, const Position& own,
+                 std::span<const std::int32_t> others, const float* weights) {
   const Tag d;
   auto along_x = hn::Zero(d);
   auto along_y = along_x;
@@ -178,8 +178,8 @@ HWY_EXPORT(lower_gaps);
 HWY_EXPORT(repel);
 HWY_EXPORT(attract);
 
-Place attract(std::span<const Place> places, std::size_t dimensions, const Place& own,
-              std::span<const std::int32_t> others, const float* weights) {
+Position attract(std::span<const Position> places, std::size_t dimensions, const Position& own,
+                 std::span<const std::int32_t> others, const float* weights) {
   return HWY_DYNAMIC_DISPATCH(attract)(places, dimensions, own, others, weights);
 }
 

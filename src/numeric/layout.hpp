@@ -74,11 +74,11 @@ double repel(const Layout& layout, std::size_t begin, std::size_t end, std::span
              Layout& force);
 
 /// Coordinates, and 0 for those that are not used.
-using Place = std::array<float, 4>;
+using Position = std::array<float, 4>;
 
 /// The sum over some of the `places` of a weight times q times the offset of `own` from them.
 /// `others` are 4 times their positions. Both arrays are aligned and padded with zeros.
-Place attract(std::span<const Place> places, std::size_t dimensions, const Place& own,
-              std::span<const std::int32_t> others, const float* weights);
+Position attract(std::span<const Position> places, std::size_t dimensions, const Position& own,
+                 std::span<const std::int32_t> others, const float* weights);
 
 }  // namespace treeatlas

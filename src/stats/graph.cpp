@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "numeric/row_scans.hpp"
+
 namespace treeatlas {
 
 Graph symmetrised(const Graph& graph) {

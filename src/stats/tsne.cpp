@@ -72,7 +72,7 @@ class Repulsion {
   }
 
   /// Deals the points to the cells again. Until then they only grow looser.
-  void rebuild(std::span<const Place> places) {
+  void rebuild(std::span<const Position> places) {
     for (Cell& cell : cells_) {
       if (cell.first_child == 0) continue;
       measure(cell, places);
@@ -90,7 +90,8 @@ class Repulsion {
   }
 
   /// Sets the `forces`, and returns the sum of q over the ordered pairs.
-  double compute(std::span<const Place> places, std::span<Place> forces, const Context& context) {
+  double compute(std::span<const Position> places, std::span<Position> forces,
+                 const Context& context) {
     constexpr std::size_t kLeavesPerTask = 32;
     for (std::size_t i = 0; i < order_.size(); ++i) {
       for (std::size_t k = 0; k < 3; ++k) sorted_.axis(k)[i] = places[order_[i]][k];
@@ -116,18 +117,18 @@ class Repulsion {
     std::size_t end = 0;
     /// 0 for a leaf.
     std::size_t first_child = 0;
-    Place low{};
-    Place high{};
-    Place centre{};
+    Position low{};
+    Position high{};
+    Position centre{};
     float squared_width = 0;
   };
 
-  void measure(Cell& cell, std::span<const Place> places) const {
-    Place low = places[order_[cell.begin]];
-    Place high = low;
-    Place sum{};
+  void measure(Cell& cell, std::span<const Position> places) const {
+    Position low = places[order_[cell.begin]];
+    Position high = low;
+    Position sum{};
     for (std::size_t i = cell.begin; i < cell.end; ++i) {
-      const Place& place = places[order_[i]];
+      const Position& place = places[order_[i]];
       for (std::size_t k = 0; k < place.size(); ++k) {
         low[k] = std::min(low[k], place[k]);
         high[k] = std::max(high[k], place[k]);
@@ -176,7 +177,7 @@ class Repulsion {
   std::vector<std::size_t> leaves_;
 };
 
-float closeness(const Place& a, const Place& b) {
+float closeness(const Position& a, const Position& b) {
   float square = 1;
   for (std::size_t k = 0; k < 3; ++k) square += (a[k] - b[k]) * (a[k] - b[k]);
   return 1 / square;
@@ -242,7 +243,7 @@ class Descent {
     constexpr float kLongestMove = 5;
     // The rate of Belkina et al. (2019), kept throughout.
     const float rate = static_cast<float>(places_.size()) / kExaggeration;
-    const Place pull =
+    const Position pull =
         attract(places_, dimensions_, places_[point],
                 std::span(others_).subspan(starts_[point], starts_[point + 1] - starts_[point]),
                 weights_.data() + starts_[point]);
@@ -263,10 +264,10 @@ class Descent {
   AlignedVector<std::int32_t> others_;
   AlignedVector<float> weights_;
   Repulsion repulsion_;
-  std::vector<Place> places_;
-  std::vector<Place> pushes_;
-  std::vector<Place> moves_;
-  std::vector<Place> gains_;
+  std::vector<Position> places_;
+  std::vector<Position> pushes_;
+  std::vector<Position> moves_;
+  std::vector<Position> gains_;
 };
 
 }  // namespace

@@ -14,7 +14,7 @@
 namespace treeatlas {
 namespace {
 
-constexpr std::size_t kMostLeaves = 5000;
+constexpr std::size_t kMostLeavesRebuilt = 5000;
 constexpr double kLeastMu = 1e-3;
 constexpr double kMostMu = 1e6;
 
@@ -111,9 +111,9 @@ Reliability of_model(double mu, std::size_t leaves, const ReliabilityOptions& op
 
 Taxa checked_taxa(const NamedMatrix& matrix) {
   const std::vector<std::string>& names = matrix.names;
-  if (names.size() < 3 || names.size() > kMostLeaves) {
+  if (names.size() < 3 || names.size() > kMostLeavesRebuilt) {
     throw InputError({matrix.file}, fmt::format("has {}, and reliability takes 3 to {}",
-                                                counted(names.size(), "row"), kMostLeaves));
+                                                counted(names.size(), "row"), kMostLeavesRebuilt));
   }
   Taxa taxa;
   for (std::size_t i = 0; i < names.size(); ++i) {
@@ -190,8 +190,8 @@ Reliability reliability(const ReliabilityOptions& options, const Context& contex
                     "leaves, from {:g} to {:g}",
                     kLeastMu, kMostMu));
   }
-  if (options.leaves == 1 || options.leaves > kMostLeaves)
-    throw InputError(fmt::format("--leaves takes 2 to {}", kMostLeaves));
+  if (options.leaves == 1 || options.leaves > kMostLeavesRebuilt)
+    throw InputError(fmt::format("--leaves takes 2 to {}", kMostLeavesRebuilt));
   return of_model(options.mu, options.leaves == 0 ? 3 : options.leaves, options, context);
 }
 
