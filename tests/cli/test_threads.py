@@ -39,9 +39,11 @@ class Threads(ProgramTest):
     def threads_started(self, case, threads):
         files = {"WASPS": WASPS, "SEASONS": [SEASONS]}
         words = [part for word in case.split() for part in files.get(word, [word])]
+        for earlier in self.folder.glob("treeatlas.*"):
+            earlier.unlink()
         trace = ["strace", "-f", "-o", "calls", "-e", "trace=clone,clone3"]
         done = subprocess.run(
-            [*trace, PROGRAM, *words, "--redo", "-T", str(threads)],
+            [*trace, PROGRAM, *words, "-T", str(threads)],
             cwd=self.folder,
             # The leak checker traces the process too, and only one tracer can.
             env={**os.environ, "LSAN_OPTIONS": "detect_leaks=0"},

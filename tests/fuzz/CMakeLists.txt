@@ -15,6 +15,7 @@ set(src ${PROJECT_SOURCE_DIR}/src)
 file(GLOB sources CONFIGURE_DEPENDS ${src}/base/*.cpp ${src}/io/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/(digest|random|output_file|stored_rows|tile_[a-z]+|write_matrix|write_table)\\.cpp$")
 foreach(name
+    tree/edge_notes tree/labels
     tree/annotations tree/shape tree/support tree/taxa tree/tree tree/tree_set tree/tree_stream
     ranked/codes ranked/f_matrix space/drivers space/tiling genealogy/characters genealogy/words
     genealogy/built_trees load/covariates load/input load/mcmc_log load/metadata

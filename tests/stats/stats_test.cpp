@@ -100,18 +100,19 @@ TEST(VariationOfInformation, IsInBits) {
 TEST(ClusterSearch, FindsPlantedGroupsAndInventsNone) {
   const ClusterSearch planted = search_clusters(far_groups({50, 30, 10}), ones(90), 1);
   EXPECT_EQ(planted.best_k(), 3U);
-  EXPECT_EQ(planted.structure(), Strength::kStrong);
-  EXPECT_FALSE(search_clusters(far_groups({200}), ones(200), 1).finds_clusters());
+  EXPECT_EQ(strength_of(planted.silhouette()), Strength::kStrong);
+  EXPECT_FALSE(search_clusters(far_groups({200}), ones(200), 1).silhouette() >
+               kReasonableSilhouette);
   EXPECT_TRUE(search_clusters(far_groups({2, 3}), ones(5), 1).trials.empty());
 }
 
 TEST(ClusterSearch, OneFarPointIsNoClusterUnlessManyTreesShareIt) {
   const Matrix distances = far_groups({99, 1});
   std::vector<std::size_t> counts = ones(100);
-  EXPECT_FALSE(search_clusters(distances, counts, 1).finds_clusters());
+  EXPECT_FALSE(search_clusters(distances, counts, 1).silhouette() > kReasonableSilhouette);
   EXPECT_TRUE(find_outliers(distances, counts).is_outlier.back());
   counts.back() = 40;
-  EXPECT_TRUE(search_clusters(distances, counts, 1).finds_clusters());
+  EXPECT_TRUE(search_clusters(distances, counts, 1).silhouette() > kReasonableSilhouette);
   EXPECT_FALSE(find_outliers(distances, counts).is_outlier.back());
 }
 
