@@ -11,7 +11,7 @@
 namespace treeatlas {
 namespace {
 
-Atlas atlas_of(const Convergence& result) {
+Atlas atlas_of(const Convergence& result, const Context& context) {
   Atlas atlas{.trees = result.trees.subset(result.mapped),
               .positions = result.mapped,
               .rooted = result.options.metric.options.rooted,
@@ -25,7 +25,7 @@ Atlas atlas_of(const Convergence& result) {
     atlas.groups.names.push_back(run.name);
   }
   atlas.groups.of_tree = pick(run_of, result.mapped);
-  atlas.covariates = covariates_of(result.trees, {});
+  atlas.covariates = covariates_of(result.trees, {}, context.quiet());
   atlas.maps.push_back({result.options.metric.name, &result.map});
   atlas.remark =
       "Converged runs overlap, and their early and late trees mix. The verdict does not use the "
@@ -71,7 +71,7 @@ std::string methods_paragraph(const Convergence& result, const Provenance& prove
 std::string to_html(const Convergence& result, const Provenance& provenance,
                     const Context& context) {
   return to_html({"Did these runs converge?", verdict(result), to_json(result, provenance)},
-                 atlas_of(result), methods_paragraph(result, provenance), context);
+                 atlas_of(result, context), methods_paragraph(result, provenance), context);
 }
 
 }  // namespace treeatlas
