@@ -109,16 +109,22 @@ void take_census(const TreeSet& trees, const CollapseOptions& options, const Fie
 
 std::optional<double> support_in_label(std::string_view label) { return last_support(label); }
 
-std::optional<double> support_of(const NodeNote& note) {
-  return last_support(support_text(note, label_parts(note.label)));
-}
-
 SupportThreshold SupportThreshold::parse(std::string_view text) {
   std::string_view rest = trim(text);
   const double value = take_number(rest).value_or(-1);
   if (value < 0 || value > kPercent || (!rest.empty() && rest != "%")) {
     throw InputError(fmt::format(
         "--collapse-support takes a support such as 70, 70% or 0.7, not {}", excerpt(text)));
+  }
+  // Bootstrap supports as low as 3 or 5 are in use as limits, but 1.5 or 7.5 is as likely a slip
+  // for a proportion.
+  constexpr double kLeastFractionalPercentage = 10;
+  if (rest.empty() && value > 1 && value < kLeastFractionalPercentage &&
+      value != std::floor(value)) {
+    throw InputError(
+        fmt::format("--collapse-support {0} is ambiguous; give a proportion from 0 to 1, or write "
+                    "{0}% if that is meant",
+                    trim(text)));
   }
   return {value > 1 || rest == "%" ? value / kPercent : value, value == 1 && rest.empty()};
 }

@@ -57,11 +57,11 @@ struct Figure {
   std::string x_title;
   std::string y_title;
   bool one_scale = false;
+  std::vector<Series> series;
+  std::vector<Note> notes;
   /// If not 0, this is a tree with so many rows. Each has room for a line of text, and the notes
   /// are its labels, which start just right of their points.
   std::size_t rows = 0;
-  std::vector<Series> series;
-  std::vector<Note> notes;
 };
 
 std::string to_svg(const Figure& figure);

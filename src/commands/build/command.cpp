@@ -11,17 +11,20 @@ constexpr std::size_t kMostReads = 1'000'000'000;
 
 struct Arguments {
   BuildInput input;
+  /// From the first argument and --matrix together.
+  std::vector<std::string> paths;
   BuildOptions options;
   std::size_t bootstrap = 0;
   std::size_t support = 0;
   bool distances = false;
 };
 
-Answer run(Arguments& arguments, const Invocation& invocation) {
+Document run(Arguments& arguments, const Invocation& invocation) {
   const Context& context = invocation.context;
   const Destination& output = invocation.output;
-  if (arguments.input.path.empty())
-    throw InputError("give an alignment, a matrix, a word list or a table of mutations");
+  if (arguments.paths.size() != 1)
+    throw InputError("give one file: an alignment, a matrix, a word list or a table of mutations");
+  arguments.input.path = arguments.paths.front();
   if ((arguments.bootstrap > 0 && arguments.support > 0) ||
       (arguments.distances && (arguments.bootstrap + arguments.support > 0 || output.json)))
     throw InputError(
@@ -32,16 +35,19 @@ Answer run(Arguments& arguments, const Invocation& invocation) {
     if (evidence.size() > 1)
       throw InputError("--distances writes one matrix; give one patient's rows");
     NamedMatrix& matrix = evidence.front().matrix;
-    return matrix_answer(std::move(matrix.distances), matrix.names, invocation);
+    return matrix_document(std::move(matrix.distances), matrix.names, invocation);
   }
   const auto result = share(build_trees(std::move(evidence), arguments.options, context));
-  Answer answer = answer_with(result, invocation, Answer::Part::kTrees);
-  answer.trees = arguments.bootstrap > 0 ? result->replicates : result->trees;
-  if (std::optional<Table> table = patient_table(*answer.trees)) {
-    answer.tables.push_back({"patients", std::move(*table)});
-    if (!is_named_like_trees(output.path)) answer.main = Answer::Part::kTable;
+  Document document{.main = Document::Part::kTrees,
+                    .verdict = verdict(*result),
+                    .json = lazy_json(result, invocation)};
+  document.trees = arguments.bootstrap > 0 ? result->replicates : result->trees;
+  if (std::optional<Table> table = patient_table(*document.trees)) {
+    document.tables.push_back({"patients", std::move(*table)});
+    document.main_table = "patients";
+    if (!is_named_like_trees(output.path)) document.main = Document::Part::kTable;
   }
-  return answer;
+  return document;
 }
 
 std::vector<Option> table_options(BuildInput& input) {
@@ -74,16 +80,18 @@ std::vector<Command> build_commands() {
   Arguments& arguments = set_run(command, run);
   BuildInput& input = arguments.input;
   command.seeds = {&arguments.options.seed};
-  Option file = input_file("FILE", Reads::kData, input.path,
-                           "An alignment (FASTA, PHYLIP, NEXUS or Clustal), a matrix or a table");
+  Option file = input_files("FILE", Reads::kData, arguments.paths,
+                            "An alignment (FASTA, PHYLIP, NEXUS or Clustal), a matrix or a table");
   file.renamed = "data";
   file.required = false;
+  file.repeats = false;
   file.shell_note = kTakesStandardInput;
   const Scope of_tree{"a tree, and not for --distances",
                       [&arguments] { return !arguments.distances; }};
   command.add({
       file,
-      input_file("--matrix", Reads::kData, input.path, "The same as the first argument"),
+      input_files("--matrix", Reads::kData, arguments.paths, "The same as the first argument")
+          .with(&Option::repeats, false),
       one_of("--method", arguments.options.method, {"nj", "upgma"},
              "Neighbour joining or average linkage")
           .only_for(of_tree),

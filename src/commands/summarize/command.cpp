@@ -32,18 +32,19 @@ std::vector<std::string> describe_score(const Summary& summary) {
       summary.log_credibility)};
 }
 
-Answer run(Arguments& arguments, const Invocation& invocation) {
+Document run(Arguments& arguments, const Invocation& invocation) {
   const bool nexus = wants_nexus(arguments.nexus, invocation.output);
   arguments.options.unrooted = arguments.input.unrooted;
   const auto summary = share(summarize(arguments.input, arguments.options, invocation.context));
-  Answer answer = answer_with(summary, invocation, Answer::Part::kTrees);
-  answer.verdict = describe_score(*summary);
-  answer.trees = summary->tree;
-  answer.write = [summary, nexus](OutputFile& out) {
+  const auto write = [summary, nexus](OutputFile& out) {
     nexus ? write_nexus(summary->tree, out.sink())
           : write_newick(plain_trees(*summary), out.sink());
   };
-  return answer;
+  return {.main = Document::Part::kTrees,
+          .verdict = describe_score(*summary),
+          .trees = summary->tree,
+          .json = lazy_json(summary, invocation),
+          .write = write};
 }
 
 }  // namespace
@@ -69,7 +70,9 @@ std::vector<Command> summarize_commands() {
            "Write one tree even if the runs disagree or the trees form clusters"),
       format_option(arguments.nexus),
   });
-  add_metric(command, options.metric, arguments.input);
+  const Scope measures{"--method medoid or mean; any other summary needs no metric",
+                       [&options] { return options.method >= SummaryMethod::kMedoid; }};
+  add_metric(command, options.metric, arguments.input, {measures});
   return {command};
 }
 
