@@ -112,7 +112,8 @@ void condensed_distances(const TreeSet& trees, const MetricChoice& metric, std::
 }
 
 Matrix square_distances(const TreeSet& trees, const MetricChoice& metric, const Context& context) {
-  Matrix matrix = square_matrix(*among_all(trees, metric, context), context);
+  Matrix matrix =
+      square_matrix(*among_all(trees, metric, context), context, metric.name + " distances");
   if (metric.options.shared_taxa) warn_of_undefined(matrix.values(), context);
   return matrix;
 }

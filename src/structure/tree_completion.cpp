@@ -11,7 +11,7 @@ namespace treeatlas {
 namespace {
 
 /// Its leaves are the taxa and, if the trees are rooted, one more for the root.
-Tree completion_guide(const TreeSet& trees, bool rooted) {
+Tree completion_guide(const TreeSet& trees, bool rooted, const Context& context) {
   TaxonRows rows(trees, rooted);
   PathSums paths(rows.size());
   for (std::size_t i = 0; i < trees.size(); ++i) {
@@ -19,7 +19,7 @@ Tree completion_guide(const TreeSet& trees, bool rooted) {
   }
   std::vector<TaxonId> taxa = rows.taxa();
   taxa.push_back(static_cast<TaxonId>(taxa.size()));
-  return relabelled(paths.joined(false), taxa);
+  return relabelled(paths.joined(false, context), taxa);
 }
 
 /// Completes one tree. The tree and the guide are hung from the same leaf, and the guide's clades
@@ -131,7 +131,7 @@ class TreeCompleter {
 
 TreeSet complete_trees(const TreeSet& trees, bool rooted, const Context& context) {
   constexpr std::size_t kTreesPerTask = 16;
-  const Tree guide = completion_guide(trees, rooted);
+  const Tree guide = completion_guide(trees, rooted, context);
   std::vector<Tree> completed(trees.trees().begin(), trees.trees().end());
   parallel_blocks(context, trees.size(), kTreesPerTask, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
