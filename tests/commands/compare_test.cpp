@@ -140,8 +140,8 @@ TEST(KMeans, UsesTrueMeans) {
   const TreeSet trees = parse_trees(
       "((a:1,b:1):9,c:1,d:1);((a:1,c:1):1,b:1,d:1);((a:1,d:1):1,b:1,c:1);((a:3,b:1):11,c:1,d:1);");
   const Clustering found = cluster(points_of(trees, {}), {.methods = {ClusterMethod::kKMeans}});
-  EXPECT_EQ(to_newick(found.centres[0], trees.taxa()), "(c:1,d:1,(a:2,b:1):10);");
-  EXPECT_EQ(to_newick(found.centres[1], trees.taxa()), "(a:1,b:1,c:1,d:1);");
+  EXPECT_EQ(to_newick((*found.centres)[0], trees.taxa()), "(c:1,d:1,(a:2,b:1):10);");
+  EXPECT_EQ(to_newick((*found.centres)[1], trees.taxa()), "(a:1,b:1,c:1,d:1);");
   EXPECT_NEAR(found.structure.search.trials[0].cost, 6, 1e-12);
 }
 

@@ -35,7 +35,8 @@ TEST(Explore, FindsPlantedGroupsOutliersAndTheirTrees) {
   centres.add(result.clusters[0].consensus);
   centres.add(trees[result.clusters[0].medoid]);
   EXPECT_THAT(distances(centres, "rf"), Each(0));
-  EXPECT_THAT(verdict(result), Contains(HasSubstr("quartet distance supports the same clusters")));
+  EXPECT_GT(result.cross_check->silhouette_of_clusters, 0.5);
+  EXPECT_THAT(verdict(result).front(), HasSubstr("2 separate clusters"));
 }
 
 TEST(Explore, RandomTreesHaveNoStructure) {
@@ -59,7 +60,7 @@ TEST(Explore, TinyInputsGetAPlainVerdict) {
     EXPECT_THAT(verdict(explore(parse_trees(text))), Contains(HasSubstr("same topology"))) << text;
   }
   const Exploration triangle = explore(parse_trees("((a,b),c,d);((a,c),b,d);((a,d),b,c);"));
-  EXPECT_THAT(verdict(triangle), Contains(HasSubstr("Too few")));
+  EXPECT_THAT(verdict(triangle), Contains(HasSubstr("too few")));
   EXPECT_EQ(triangle.map.scores.at(1).trustworthiness, 1);
 }
 
@@ -82,8 +83,8 @@ TEST(Explore, ComparesIncompleteTreesOnSharedTaxaByItself) {
   EXPECT_LT(result.clusters[0].trees.back(), 80U);
   EXPECT_GE(result.clusters[1].trees.front(), 80U);
   EXPECT_EQ(result.clusters[0].consensus.leaf_count(), 50U);
-  EXPECT_THAT(verdict(result), Contains(HasSubstr("Most often missing")));
-  EXPECT_THAT(verdict(result), Contains("Every pair shares enough taxa to be compared."));
+  EXPECT_THAT(details(result), Contains(HasSubstr("Most often missing")));
+  EXPECT_THAT(details(result), Contains("Every pair shares enough taxa to be compared."));
   EXPECT_TRUE(result.missing->axes.empty());
 }
 
@@ -95,7 +96,7 @@ TEST(Explore, SaysWhatItDidWithPairsThatShareTooLittle) {
   EXPECT_THAT(result.missing->left_out, ElementsAre(0, 33));
   EXPECT_EQ(result.label_of_tree(0), kNone);
   EXPECT_EQ(result.missing->estimated_pairs, 1U);
-  EXPECT_THAT(verdict(result), Contains(AllOf(HasSubstr("Left out 2 trees"),
+  EXPECT_THAT(details(result), Contains(AllOf(HasSubstr("Left out 2 trees"),
                                               HasSubstr("For 1 pair"), HasSubstr("estimate"))));
   EXPECT_THAT(error_of([] { explore(parse_trees("((a,b),c,d);((e,f),g,h);")); }),
               HasSubstr("shares under 4 taxa"));
@@ -113,29 +114,27 @@ TreeSet less_one_leaf(const TreeSet& trees) {
 
 TEST(Explore, TreesThatAgreeOnFewTaxaByChanceAreSeldomClusters) {
   const MetricChoice cid{"cid"};
-  // By explore, its cross-check, cluster and summarize.
-  std::array<int, 4> mistakes{};
+  // By explore, cluster and summarize.
+  std::array<int, 3> mistakes{};
   for (std::uint64_t seed = 1; seed <= 8; ++seed) {
     const TreeSet trees = less_one_leaf(random_trees(30, 6, seed));
     const Exploration result = explore(trees, {.metric = cid});
     EXPECT_GT(result.structure.search.silhouette(), 0.5);
     const std::array finds{
-        result.clusters.size() > 1, result.cross_check->structure.has_clusters(),
-        cluster(points_of(trees, cid), {.ks = {}}).structure() >= Strength::kReasonable,
+        result.clusters.size() > 1,
+        cluster(points_of(trees, cid), {.ks = {}}).strength() >= Strength::kReasonable,
         !summarize(trees, {}).modes.empty()};
     std::ranges::transform(mistakes, finds, mistakes.begin(), std::plus());
     if (finds[0]) continue;
-    EXPECT_THAT(verdict(result), Contains(HasSubstr("names shuffled")));
+    EXPECT_THAT(details(result), Contains(HasSubstr("can divide as well by chance")));
   }
   EXPECT_THAT(mistakes, Each(::testing::Le(1)));
 }
 
-TEST(Explore, TheCrossCheckCountsATopologyOnceWhateverItsLengths) {
-  const TreeSet trees = random_trees(300, 5, 1);
-  const Exploration result = explore(trees, {.metric = {"bhv"}});
-  EXPECT_FALSE(result.cross_check->structure.has_clusters());
-  EXPECT_NEAR(result.cross_check->structure.search.silhouette(),
-              explore(trees, {.metric = {"quartet"}}).search.silhouette(), 0.05);
+TEST(Explore, TheSecondMetricRaisesNoAlarmByItself) {
+  const Exploration result = explore(random_trees(300, 5, 1), {.metric = {"bhv"}});
+  EXPECT_FALSE(result.structure.has_clusters());
+  EXPECT_FALSE(result.cross_check);
 }
 
 TEST(Explore, TrueGroupsOnFewTaxaBeatChance) {
@@ -144,7 +143,7 @@ TEST(Explore, TrueGroupsOnFewTaxaBeatChance) {
   const Exploration result = explore(trees);
   ASSERT_EQ(result.clusters.size(), 2U);
   EXPECT_EQ(result.clusters[0].trees.size(), 16U);
-  EXPECT_EQ(cluster(points_of(trees, {}), {.ks = {2}}).structure(), Strength::kStrong);
+  EXPECT_EQ(cluster(points_of(trees, {}), {.ks = {2}}).strength(), Strength::kStrong);
   EXPECT_EQ(summarize(trees, {}).modes.size(), 2U);
 }
 
@@ -152,11 +151,11 @@ TEST(Explore, WarnsWhenAnAxisTracksMissingness) {
   const Exploration result =
       explore(joined({similar_trees(40, 30, 2, 1), pruned(similar_trees(40, 30, 2, 2), 0, 19)}));
   ASSERT_EQ(result.missing->axes.size(), 1U);
-  EXPECT_THAT(verdict(result), Contains(HasSubstr("axis 1 tracks how many taxa are missing")));
+  EXPECT_THAT(details(result), Contains(HasSubstr("axis 1 tracks how many taxa are missing")));
 
   const Exploration swapped = explore(joined(
       {pruned(similar_trees(40, 30, 2, 1), 1, 29), pruned(similar_trees(40, 30, 2, 2), 0, 28)}));
-  EXPECT_THAT(verdict(swapped), Contains(HasSubstr("axis 1 tracks whether t")));
+  EXPECT_THAT(details(swapped), Contains(HasSubstr("axis 1 tracks whether t")));
 }
 
 TEST(Explore, KeepsEveryTreeApartUnderAMetricOfLengths) {
@@ -201,8 +200,8 @@ TEST(PublicData, TheSongMapsBetterTheReferenceStresses) {
   const auto path = public_data("sets/genetrees_song_mammals.tre");
   if (!path) GTEST_SKIP() << "the public data are not here";
   const Points points = points_of(read_trees(std::vector{*path}), {});
-  EXPECT_LT(embed(*points.distances, {MapMethod::kSammon}, false).front().stress, 0.254794);
-  EXPECT_LT(embed(*points.distances, {MapMethod::kKruskal}, false).front().stress, 0.214298);
+  EXPECT_LT(embed(points.distances, {MapMethod::kSammon}, false).front().stress, 0.254794);
+  EXPECT_LT(embed(points.distances, {MapMethod::kKruskal}, false).front().stress, 0.214298);
 }
 
 TEST(PublicData, TheFungusRunsHaveStrongClusters) {
@@ -266,7 +265,7 @@ TEST(PublicData, ThePlantedGenesGiveExactlyTheirGroupsAndOutliers) {
   EXPECT_EQ(explore(trees).labels, truth);
   const Exploration normalised = explore(trees, {.metric = {.options = {.normalize = true}}});
   EXPECT_EQ(normalised.labels, truth);
-  EXPECT_NEAR(normalised.search.silhouette(), 0.632204, 1e-6);
+  EXPECT_NEAR(normalised.structure.silhouette, 0.632204, 1e-6);
 }
 
 }  // namespace

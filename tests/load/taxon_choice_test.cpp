@@ -65,7 +65,7 @@ TEST(TaxonChoice, RefusesAnUnknownNameWithItsNearSpellings) {
 
 TEST(TaxonChoice, LeavesOutTreesThatKeepTooFewLeaves) {
   std::vector<std::string> notices;
-  const Context context{.on_notice = [&](const std::string& text) { notices.push_back(text); }};
+  const Context context{.on_notice = [&](const Notice& told) { notices.push_back(told.text); }};
   const TreeSet trees =
       with_chosen_taxa("(a,b,(c,x));\n(a,b,x);\n(x,y);\n(a,b);\n", {.drop = {"x,y"}}, context);
   EXPECT_THAT(trees.names(), ElementsAre("1", "4"));

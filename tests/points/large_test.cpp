@@ -56,7 +56,8 @@ TEST(LargeExplore, AgreesWithTheExactRoute) {
   ASSERT_EQ(large.clusters.size(), 3U);
   EXPECT_EQ(large.labels, exact.labels);
   EXPECT_THAT(large.outlying_trees(), ElementsAre(400, 401, 402));
-  EXPECT_NEAR(large.search.silhouette(), exact.search.silhouette(), 3 * large.silhouette_error);
+  EXPECT_NEAR(large.structure.search.silhouette(), exact.structure.search.silhouette(),
+              3 * large.silhouette_error);
   EXPECT_LT(large.silhouette_error, 0.02);
   const auto flat = [](const Exploration& result) {
     return mapped_distances(result.map.in(2).axes, 2, all_indices(result.counts.size()));
