@@ -56,6 +56,12 @@ atlas_classify(list(small = small, large = large), "genealogy", predict = large[
 ## atlas_clades
 as.data.frame(atlas_clades(atlas_example("wasps"), top = 3))
 
+## atlas_rogues
+found <- atlas_rogues(atlas_example("wasps"), score = "rbic", thin = 10)
+found
+head(found$tables$places)
+plot(found)
+
 ## atlas_build
 data(woodmouse, package = "ape")
 plot(atlas_build(woodmouse, support = 20), show.node.label = TRUE)

@@ -7,6 +7,7 @@
 #include "commands/endings.hpp"
 #include "commands/ranks.hpp"
 #include "io/write_table.hpp"
+#include "treeatlas/base/text.hpp"
 #include "treeatlas/commands/command.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
@@ -40,8 +41,10 @@ class Files {
     } else {
       open_report(command.writes.endings());
     }
+    if (!output_.figure.empty()) open_only_figure();
     if (output_.figures.empty()) return;
-    // Every command that has figures has a map, so a bad folder is found before the work is done.
+    // Every command that takes a folder has a map, so a bad folder is found before the work is
+    // done.
     std::error_code ignored;
     fs::create_directories(output_.figures, ignored);
     figure("map");
@@ -50,6 +53,7 @@ class Files {
   void write(const Document& document) {
     if (main_ != nullptr) write_main(document, *main_);
     if (page_ != nullptr) page_->write(document.html());
+    if (only_figure_ != nullptr) only_figure_->write(to_svg(document.figures().front()));
     if (!output_.prefix.empty()) write_report(document);
     if (output_.figures.empty()) return;
     for (const Figure& each : document.figures()) figure(each.name).write(to_svg(each));
@@ -71,12 +75,22 @@ class Files {
     return open(path);
   }
 
+  void require_apart_from_main(const std::string& path, std::string_view option) const {
+    if (path.empty() || resolved(path) != resolved(output_.path)) return;
+    throw InputError(
+        {path}, fmt::format("both {} and -o would write here; give each its own file", option));
+  }
+
+  void open_only_figure() {
+    if (!lower_case(output_.figure).ends_with(".svg"))
+      throw InputError({output_.figure}, "the figure is SVG; give it a name that ends in .svg");
+    only_figure_ = &open(output_.figure);
+  }
+
   void open_main(bool may_be_npy) {
     if (!may_be_npy) refuse_npy_name(output_.path);
-    if (!output_.page.empty() && resolved(output_.page) == resolved(output_.path)) {
-      throw InputError({output_.page},
-                       "both --html and -o would write here; give each its own file");
-    }
+    require_apart_from_main(output_.page, "--html");
+    require_apart_from_main(output_.figure, "--figure");
     if (!output_.path.empty()) main_ = &open(output_.path);
     if (!output_.page.empty()) page_ = &open(output_.page);
   }
@@ -124,6 +138,7 @@ class Files {
   Outputs& outputs_;
   OutputFile* main_ = nullptr;
   OutputFile* page_ = nullptr;
+  OutputFile* only_figure_ = nullptr;
   std::map<std::string, OutputFile*> report_;
   std::map<std::string, OutputFile*> figures_;
 };

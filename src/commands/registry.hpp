@@ -19,6 +19,7 @@
   COMMAND(map) \
   COMMAND(classify) \
   COMMAND(clades) \
+  COMMAND(rogues) \
   COMMAND(build) \
   COMMAND(simulate) \
   COMMAND(reliability) \

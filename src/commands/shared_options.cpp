@@ -26,12 +26,27 @@ std::vector<Option> run_options(ReadOptions& read, bool takes_chain) {
   return options;
 }
 
-std::vector<Option> tree_options(TreeInput& input) {
+/// Any item may be a file of names, and so counts among the `files_read`.
+Option taxa_option(std::string name, std::vector<std::string>& items,
+                   std::vector<std::string>& files_read, std::string purpose) {
+  Option option = texts(std::move(name), "TAXA", items, std::move(purpose));
+  option.set = [&items, &files_read](const std::string& item) {
+    items.push_back(item);
+    files_read.push_back(item);
+  };
+  return option;
+}
+
+std::vector<Option> tree_options(TreeInput& input, std::vector<std::string>& files_read) {
   return {
       input_file("--tip-map", Reads::kTable, input.tip_map,
                  "Rename the leaves by a table with the columns tip, role and perhaps tree"),
       name_list("--outgroup", "TAXON", input.outgroup, "Root every tree on these taxa")
           .with(&Option::repeats, true),
+      taxa_option("--drop-taxa", input.drop_taxa, files_read,
+                  "Prune these taxa from every tree: names between commas, or a file of names"),
+      taxa_option("--keep-taxa", input.keep_taxa, files_read,
+                  "Prune all but these taxa: names between commas, or a file of names"),
       flag("--unrooted", input.unrooted, "Ignore the roots, even of dated trees"),
       {"--collapse-support", Type::kNumberOrText, "X",
        "Collapse the edges with support below X, such as 70 or 0.7",
@@ -87,7 +102,7 @@ void add_trees(Command& command, TreeInput& input, const TreeSource& source) {
   files.required = !source.scope;
   command.add({files});
   command.add(within(source.scope, run_options(input.read, source.takes_chain)));
-  command.add(within(source.scope, tree_options(input)));
+  command.add(within(source.scope, tree_options(input, command.invocation->files_read)));
   command.reading = &input.read;
 }
 

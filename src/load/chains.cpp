@@ -1,6 +1,29 @@
 #include "treeatlas/load/chains.hpp"
 
+#include "tree/sample.hpp"
+
 namespace treeatlas {
+namespace {
+
+/// The `burnin`, on the same taxa and as the same kind of sample as the trees that are `kept`.
+TreeSet prepared_like(const TreeSet& kept, const TreeSet& burnin, TreeInput input,
+                      const Context& context) {
+  TreeSet result = kept.empty_copy();
+  if (burnin.size() > 0) {
+    // A file of names may be a pipe, which cannot be read a second time.
+    if (!input.drop_taxa.empty() || !input.keep_taxa.empty()) {
+      input.drop_taxa.clear();
+      input.keep_taxa.assign(kept.taxa().names().begin(), kept.taxa().names().end());
+    }
+    // Early trees often lack the outgroup as a clade, which is no news.
+    const TreeSet early = prepare_input(burnin, input, context.quiet()).collect();
+    for (std::size_t i = 0; i < early.size(); ++i) result.add(early[i], early.info(i));
+  }
+  result.set_sample(sample_of(kept));
+  return result;
+}
+
+}  // namespace
 
 Chains load_chains(const TreeInput& input, const Context& context) {
   TreeInput whole = input;
@@ -14,10 +37,7 @@ Chains load_chains(const TreeInput& input, const Context& context) {
     (is_early ? chains.burnin : chains.kept).add(trees[tree], trees.info(tree));
   }
   chains.kept = prepare_input(chains.kept, input, context).collect();
-  // Early trees often lack the outgroup as a clade, which is no news.
-  if (chains.burnin.size() > 0)
-    chains.burnin = prepare_input(chains.burnin, input, context.quiet()).collect();
-  chains.burnin.set_sample(*chains.kept.sample());
+  chains.burnin = prepared_like(chains.kept, chains.burnin, input, context);
   return chains;
 }
 

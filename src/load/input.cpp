@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "load/taxon_choice.hpp"
 #include "tree/rooting.hpp"
 #include "tree/sample.hpp"
 #include "treeatlas/base/text.hpp"
@@ -27,16 +28,26 @@ Index parse_position(std::string_view text, std::string_view list, std::size_t c
   return static_cast<Index>(position) - 1;
 }
 
-TreeStream as_sample(const TreeStream& trees, Sample sample, bool keep_zero_edges) {
-  return trees.changed([=](const TreeSet& batch) {
-    TreeSet result = batch.empty_copy();
-    result.set_sample(sample);
-    for (std::size_t i = 0; i < batch.size(); ++i) {
-      result.add(sample.dated || keep_zero_edges ? batch[i] : without_zero_edges(batch[i]),
-                 batch.info(i));
-    }
-    return result;
+TreeSet as_sample(const TreeSet& trees, Sample sample, bool keep_zero_edges) {
+  TreeSet result = trees.empty_copy();
+  result.set_sample(sample);
+  for (std::size_t i = 0; i < trees.size(); ++i) {
+    result.add(sample.dated || keep_zero_edges ? trees[i] : without_zero_edges(trees[i]),
+               trees.info(i));
+  }
+  return result;
+}
+
+/// Whether the whole outgroup was pruned from trees that it had all rooted.
+bool roots_replace_outgroup(const TreeStream& trees, const TreeInput& input) {
+  if (input.outgroup.empty() || (input.drop_taxa.empty() && input.keep_taxa.empty())) return false;
+  bool replace = true;
+  trees.for_each([&](const TreeSet& batch) {
+    const auto stays = [&](const std::string& name) { return batch.taxa().find(name).has_value(); };
+    replace = replace && std::ranges::none_of(input.outgroup, stays) &&
+              std::ranges::all_of(batch.trees(), &Tree::is_rooted);
   });
+  return replace;
 }
 
 TreeStream rooted_input(const TreeStream& trees, const TreeInput& input, const Context& context) {
@@ -64,9 +75,12 @@ TreeStream read_input(const TreeInput& input, std::size_t memory, const Context&
 }
 
 TreeStream prepare_input(TreeStream trees, const TreeInput& input, const Context& context) {
-  // Rooting comes first, since collapsing may take away the outgroup's edge.
+  // Rooting comes first, since pruning or collapsing may take away the outgroup's edge.
   if (!input.outgroup.empty()) trees = rooted_input(trees, input, context);
+  trees = choose_taxa(trees, {input.drop_taxa, input.keep_taxa}, context);
   Sample sample = decide_sample(trees, !input.outgroup.empty());
+  // Nothing but the roots then says where the outgroup was, so a summary could not be rooted later.
+  sample.rooted = sample.rooted || roots_replace_outgroup(trees, input);
   if (input.unrooted) sample.rooted = sample.shares_root = false;
   if (input.collapse_support) {
     trees = collapse_weak_edges(trees, {*input.collapse_support, input.support_field, sample.dated},
@@ -75,8 +89,12 @@ TreeStream prepare_input(TreeStream trees, const TreeInput& input, const Context
     throw InputError(
         "--support-field only says which support to collapse by; add --collapse-support");
   }
-  return as_sample(trees, sample, input.keep_zero_edges);
+  return trees.changed([sample, keep_zero_edges = input.keep_zero_edges](const TreeSet& batch) {
+    return as_sample(batch, sample, keep_zero_edges);
+  });
 }
+
+TreeSet as_analysed(const TreeSet& trees) { return as_sample(trees, sample_of(trees), false); }
 
 TreeStream load_stream(const TreeInput& input, std::size_t memory, const Context& context) {
   return prepare_input(read_input(input, memory, context), input, context);

@@ -183,7 +183,10 @@ OutgroupCensus check_outgroup(const TreeStream& trees, std::span<const std::stri
 }
 
 TreeSet with_outgroup_at_base(const TreeSet& trees, std::span<const std::string> outgroup) {
-  const std::vector<Index> ranks = outgroup_ranks(trees.taxa(), outgroup);
+  // The trees that these were made from may have been pruned of some of their outgroup.
+  std::vector<std::string> left(outgroup.begin(), outgroup.end());
+  std::erase_if(left, [&](const std::string& name) { return !trees.taxa().find(name); });
+  const std::vector<Index> ranks = outgroup_ranks(trees.taxa(), left);
   TreeSet rooted = trees.empty_copy();
   for (std::size_t i = 0; i < trees.size(); ++i)
     rooted.add(trees[i].is_rooted() ? trees[i] : on_outgroup(trees[i], ranks), trees.info(i));

@@ -27,6 +27,7 @@ CASES = {
     "map": (RUNS, {**FEW, "method": "sammon"}),
     "classify": (RUNS, {**FEW, "html": "groups.html"}),
     "clades": (RUNS, FEW),
+    "rogues": (RUNS, {**FEW, "score": "rbic"}),
     "build": ([FASTA], {"support": 20, "seed": 5}),
     "simulate": (["coalescent"], {"leaves": 6, "count": 3}),
     "reliability": ([], {"mu": 10, "leaves": 3}),

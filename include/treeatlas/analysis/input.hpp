@@ -23,6 +23,11 @@ struct TreeInput {
   std::size_t support_field = 0;
   /// If not empty, every tree is rooted on these taxa.
   std::vector<std::string> outgroup;
+  /// The taxa to prune once the trees are rooted. Each item is a name, several between commas, or
+  /// a file of names.
+  std::vector<std::string> drop_taxa;
+  /// Items of the same kinds. If there are any, all other taxa are pruned too.
+  std::vector<std::string> keep_taxa;
   /// The analysis compares rooted trees, so those that the outgroup cannot root are left out.
   bool needs_roots = false;
   /// Ignore the roots, even of dated trees.
@@ -37,11 +42,15 @@ TreeSet load_trees(const TreeInput& input, const Context& context = default_cont
 TreeStream load_stream(const TreeInput& input, std::size_t memory,
                        const Context& context = default_context());
 
-/// The two halves of `load_stream`: reading and renaming, and then rooting and collapsing.
+/// The two halves of `load_stream`: reading and renaming, and then rooting, pruning and
+/// collapsing.
 TreeStream read_input(const TreeInput& input, std::size_t memory,
                       const Context& context = default_context());
 TreeStream prepare_input(TreeStream trees, const TreeInput& input,
                          const Context& context = default_context());
+
+/// Trees that were loaded with `keep_zero_edges`, as they would be without it.
+TreeSet as_analysed(const TreeSet& trees);
 
 /// The indices of the `positions`: a list such as "1,5-10,last" that counts from 1 to `count`.
 std::vector<Index> parse_positions(std::string_view positions, std::size_t count);

@@ -32,6 +32,8 @@ struct Destination {
   bool redo = false;
   /// A folder for the figures.
   std::string figures;
+  /// For the first figure alone.
+  std::string figure;
   /// For the page alone.
   std::string page;
 };

@@ -5,12 +5,21 @@
 #include <utility>
 
 #include "structure/rogue_scope.hpp"
+#include "tree/rooting.hpp"
+#include "tree/sample.hpp"
+#include "treeatlas/analysis/input.hpp"
 
 namespace treeatlas {
 
 RogueAnalysis analyse_rogues(const TreeSet& trees, const RogueOptions& options,
                              const Context& context) {
-  TreeSet searched = rogue_scope(trees, options.rooted);
+  for (std::size_t i = 0; i < trees.size() && options.rooted; ++i) {
+    if (trees[i].is_rooted()) continue;
+    throw trees.error(i,
+                      "is unrooted, so it has no clades; root the trees with --outgroup TAXON, or "
+                      "leave out --rooted");
+  }
+  TreeSet searched = rogue_scope(as_analysed(trees), options.rooted);
   if (searched.size() == 0) {
     const int least = options.rooted ? 3 : 4;
     throw InputError(
@@ -35,7 +44,8 @@ TreeSet cleaned_trees(const RogueAnalysis& result) {
 TreeSet cleaned_consensus(const RogueAnalysis& result) {
   TreeSet one = result.trees.empty_copy();
   one.add(result.places.consensus, {.name = "consensus"});
-  return one;
+  const std::vector<std::string>& given = result.options.outgroup;
+  return with_outgroup_at_base(one, given.empty() ? shared_outgroup(result.trees) : given);
 }
 
 std::string_view name_of(RogueScore score) { return score == RogueScore::kSpic ? "spic" : "rbic"; }

@@ -10,12 +10,15 @@
 #include "structure/rogue_search.hpp"
 #include "treeatlas/base/table.hpp"
 #include "treeatlas/present/figures.hpp"
+#include "treeatlas/present/json.hpp"
 
 namespace treeatlas {
 
 struct RogueOptions {
   RogueScore score = RogueScore::kSpic;
   bool rooted = false;
+  /// An unrooted consensus is written with these taxa at its base.
+  std::vector<std::string> outgroup;
 };
 
 struct RogueAnalysis {
@@ -47,6 +50,7 @@ std::vector<std::string> consensus_clade_names(const RogueAnalysis& result);
 std::vector<std::string> verdict(const RogueAnalysis& result);
 /// "taxa" has a row for each rogue, and "places" one for each place that a rogue takes.
 std::vector<NamedTable> tables(const RogueAnalysis& result);
+std::string to_json(const RogueAnalysis& result, const Provenance& provenance);
 /// The consensus, with the places of the worst rogues marked.
 Figure rogue_figure(const RogueAnalysis& result);
 

@@ -98,7 +98,8 @@ SummaryOptions settle(SummaryOptions options, const Survey& survey, const Sample
   // Clade credibility is defined on clades, so it uses any roots that the files have.
   const bool keeps_roots =
       !options.unrooted && !rerooted && (sample.shares_root || (!is_consensus && !survey.unrooted));
-  rooted = rooted || dated || heights < Heights::kKeep || keeps_roots;
+  rooted =
+      rooted || (sample.rooted && !options.unrooted) || heights < Heights::kKeep || keeps_roots;
   if (rooted && survey.unrooted) {
     throw survey.unrooted->error(0,
                                  "is unrooted, so it has no clades or heights; root the trees with "

@@ -99,6 +99,7 @@ expect_same(
 )
 expect_same(atlas_map(matrix = c(named = "matrix")), "map --matrix matrix")
 expect_same(atlas_clades(both), "clades a b")
+expect_same(atlas_rogues(both, score = "rbic"), "rogues a b --score rbic")
 expect_same(
   atlas_build(list(seasons.fasta = seasons), support = 5), "build seasons.fasta --support 5"
 )
