@@ -1,5 +1,6 @@
 #include "treeatlas/load/chains.hpp"
 
+#include "load/taxon_choice.hpp"
 #include "tree/sample.hpp"
 
 namespace treeatlas {
@@ -10,11 +11,8 @@ TreeSet prepared_like(const TreeSet& kept, const TreeSet& burnin, TreeInput inpu
                       const Context& context) {
   TreeSet result = kept.empty_copy();
   if (burnin.size() > 0) {
-    // A file of names may be a pipe, which cannot be read a second time.
-    if (!input.drop_taxa.empty() || !input.keep_taxa.empty()) {
-      input.drop_taxa.clear();
-      input.keep_taxa.assign(kept.taxa().names().begin(), kept.taxa().names().end());
-    }
+    input.keep_taxa = without_files({input.drop_taxa, input.keep_taxa}, kept).keep;
+    input.drop_taxa.clear();
     // Early trees often lack the outgroup as a clade, which is no news.
     const TreeSet early = prepare_input(burnin, input, context.quiet()).collect();
     for (std::size_t i = 0; i < early.size(); ++i) result.add(early[i], early.info(i));

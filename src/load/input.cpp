@@ -77,19 +77,22 @@ TreeStream read_input(const TreeInput& input, std::size_t memory, const Context&
 TreeStream prepare_input(TreeStream trees, const TreeInput& input, const Context& context) {
   // Rooting comes first, since pruning or collapsing may take away the outgroup's edge.
   if (!input.outgroup.empty()) trees = rooted_input(trees, input, context);
-  trees = choose_taxa(trees, {input.drop_taxa, input.keep_taxa}, context);
-  Sample sample = decide_sample(trees, !input.outgroup.empty());
+  const TaxonChoice choice{input.drop_taxa, input.keep_taxa};
+  TreeStream chosen = choose_taxa(trees, choice, context);
+  Sample sample = decide_sample(chosen, !input.outgroup.empty());
   // Nothing but the roots then says where the outgroup was, so a summary could not be rooted later.
-  sample.rooted = sample.rooted || roots_replace_outgroup(trees, input);
+  sample.rooted = sample.rooted || roots_replace_outgroup(chosen, input);
   if (input.unrooted) sample.rooted = sample.shares_root = false;
   if (input.collapse_support) {
+    // Pruning merges edges, and a merged edge must stay if any of them is well supported.
     trees = collapse_weak_edges(trees, {*input.collapse_support, input.support_field, sample.dated},
                                 context);
+    chosen = choose_taxa(trees, without_files(choice, chosen), context.quiet());
   } else if (input.support_field > 0) {
     throw InputError(
         "--support-field only says which support to collapse by; add --collapse-support");
   }
-  return trees.changed([sample, keep_zero_edges = input.keep_zero_edges](const TreeSet& batch) {
+  return chosen.changed([sample, keep_zero_edges = input.keep_zero_edges](const TreeSet& batch) {
     return as_sample(batch, sample, keep_zero_edges);
   });
 }

@@ -142,4 +142,14 @@ TreeStream choose_taxa(const TreeStream& trees, const TaxonChoice& choice, const
       .changed([pruning](const TreeSet& batch) { return pruning->pruned(batch); });
 }
 
+TaxonChoice without_files(const TaxonChoice& choice, const TreeStream& pruned) {
+  TaxonChoice named;
+  if (choice.drop.empty() && choice.keep.empty()) return named;
+  pruned.for_each([&](const TreeSet& batch) {
+    if (named.keep.empty())
+      named.keep.assign(batch.taxa().names().begin(), batch.taxa().names().end());
+  });
+  return named;
+}
+
 }  // namespace treeatlas

@@ -28,4 +28,8 @@ inline constexpr std::size_t kFewestLeavesAfterPruning = 3;
 /// warning. Throws `InputError` if that is every tree, and for a name that is in no tree.
 TreeStream choose_taxa(const TreeStream& trees, const TaxonChoice& choice, const Context& context);
 
+/// The `choice` that gave the `pruned` trees, by name alone. A file of names may be a pipe, which
+/// cannot be read a second time.
+TaxonChoice without_files(const TaxonChoice& choice, const TreeStream& pruned);
+
 }  // namespace treeatlas

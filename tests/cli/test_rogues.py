@@ -100,6 +100,16 @@ class ChosenTaxa(ProgramTest):
             pruned = self.output(command, self.trees, "--drop-taxa", "x")
             self.assertEqual(pruned, self.output(command, "steady.nwk").replace("steady", "trees"))
 
+    def test_a_merged_edge_is_collapsed_only_if_all_its_edges_are_weak(self):
+        for inner, outer, left in ((30, 99, 2), (99, 30, 2), (30, 40, 1)):
+            trees = self.write("s.nwk", f"(o,p,(x,(a,b){inner}){outer},q);")
+            pruned = self.output("extract", trees, "--drop-taxa", "x", "--collapse-support", 50)
+            self.assertEqual(pruned.count("("), left, pruned)
+
+    def test_a_summary_records_the_choice(self):
+        summary = self.output("summarize", self.trees, "--drop-taxa", "x,f", "--format", "nexus")
+        self.assertIn('drop_taxa1="x",drop_taxa2="f"', summary)
+
     def test_an_unknown_name_is_refused(self):
         self.assertIn(
             "--drop-taxa names 'zebra'", self.refusal("check", self.trees, "--drop-taxa", "zebra")

@@ -98,10 +98,15 @@ TreeSet with_input_settings(const TreeSet& trees, const TreeInput& input) {
   more.number("thin", static_cast<double>(input.read.thin));
   if (input.collapse_support) more.number("collapse_support", input.collapse_support->share);
   if (!input.tip_map.empty()) more.text("tip_map", input.tip_map);
-  for (std::size_t i = 0; i < input.drop_taxa.size(); ++i)
-    more.text(fmt::format("drop_taxa{}", i + 1), input.drop_taxa[i]);
-  for (std::size_t i = 0; i < input.keep_taxa.size(); ++i)
-    more.text(fmt::format("keep_taxa{}", i + 1), input.keep_taxa[i]);
+  const auto add_items = [&](std::string_view key, std::span<const std::string> lists) {
+    std::size_t count = 0;
+    for (const std::string& list : lists) {
+      for (const std::string_view item : split(list, ","))
+        more.text(fmt::format("{}{}", key, ++count), std::string(item));
+    }
+  };
+  add_items("drop_taxa", input.drop_taxa);
+  add_items("keep_taxa", input.keep_taxa);
   TreeSet result = trees.empty_copy();
   for (std::size_t i = 0; i < trees.size(); ++i) {
     TreeInfo info = trees.info(i);
