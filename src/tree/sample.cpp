@@ -191,6 +191,14 @@ std::vector<std::string> shared_outgroup(const TreeSet& trees) {
   return root.smaller_side(trees.taxa());
 }
 
+std::vector<TaxonId> outgroup_taxa(const TreeSet& trees, const std::vector<std::string>& given) {
+  std::vector<TaxonId> taxa;
+  for (const std::string& name : given.empty() ? shared_outgroup(trees) : given) {
+    if (const auto taxon = trees.taxa().find(name)) taxa.push_back(*taxon);
+  }
+  return taxa;
+}
+
 Tree without_zero_edges(const Tree& tree) {
   const std::span<const Node> nodes = tree.nodes();
   const auto is_zero_edge = [](const Node& node) {

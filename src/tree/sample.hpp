@@ -19,6 +19,9 @@ Sample sample_of(const TreeSet& trees);
 /// The taxa on the smaller side of the root that all the trees share, or none if they share none.
 std::vector<std::string> shared_outgroup(const TreeSet& trees);
 
+/// The taxa of the `given` outgroup that the trees have or, if none is given, of the shared one.
+std::vector<TaxonId> outgroup_taxa(const TreeSet& trees, const std::vector<std::string>& given);
+
 /// The tree without the inner edges of length 0, which are no evidence for a split. A tree with no
 /// other length is a topology that was written with zeros, and stays whole.
 Tree without_zero_edges(const Tree& tree);

@@ -127,7 +127,8 @@ class Build(ProgramTest):
         words = ("build", "a.fa", "--distance", "hamming")
         self.call(*words, "--bootstrap", 300, "-o", "b.nwk")
         self.assertEqual(self.read("b.nwk"), self.output(*words, "--bootstrap", 300, "-T", 1))
-        self.assertIn("2 distinct topologies", self.output("explore", "b.nwk", "-m", "rf"))
+        self.call("explore", "b.nwk", "-m", "rf")
+        self.assertEqual(json.loads(self.read("treeatlas.json"))["unique_topologies"], 2)
         self.assertRegex(self.output(*words, "--support", 1000), r"\)0\.(4[5-9]|5([0-4]\d*)?)\d*:")
 
     def test_edges_of_no_length_become_polytomies(self):

@@ -1,14 +1,18 @@
 import base64
 import json
 import re
+import random
 import unittest
 import zlib
 
 from program import WASPS, ProgramTest, rows
 
 ENDINGS = [
+    "arrangements.tsv",
+    "associations.tsv",
     "clades.tsv",
     "clusterings.tsv",
+    "conflicts.tsv",
     "consensus.nwk",
     "covariates.tsv",
     "html",
@@ -34,6 +38,42 @@ class Explore(ProgramTest):
         quality = [float(row[1]) for row in rows(self.read("w.quality.tsv"))[1:]]
         self.assertEqual(quality, result["map"]["trustworthiness"])
         self.assertEqual(self.read("w.consensus.nwk").split(), result["clusters"]["consensus"])
+
+    def test_names_the_conflicts_of_the_example(self):
+        lines = self.output("explore", *WASPS, "--prefix", "w").splitlines()
+        self.assertLessEqual(len(lines), 10)
+        self.assertIn("They agree on 22 of 29 branches, and disagree in 4 places.", lines[1])
+        self.assertNotRegex(" ".join(lines), "silhouette|trustworthiness|cid|quartet")
+        result = json.loads(self.read("w.json"))
+        self.assertEqual(
+            (result["agreed"], result["rogues"], result["cross_check"]), (22, [], None)
+        )
+        shares = [round(conflict["share"], 6) for conflict in result["conflicts"]]
+        self.assertEqual(shares[:3], [0.423713, 0.198623, 0.108537])
+        header, *trees = rows(self.read("w.arrangements.tsv"))
+        first = [row[header.index("conflict_1")] for row in trees]
+        self.assertEqual(first.count("1"), result["conflicts"][0]["arrangements"][0]["trees"])
+
+    def test_every_command_finds_the_same_camps(self):
+        draw = random.Random(1)
+        lines = []
+        for i in range(90):
+            taxa = list("ABCDEFGHIJKLMNOP")
+            if i % 3 == 0:
+                taxa[2], taxa[9] = taxa[9], taxa[2]
+            for at in draw.sample(range(1, 14), 3):
+                taxa[at], taxa[at + 1] = taxa[at + 1], taxa[at]
+            lines.append("(" * 15 + taxa[0] + "".join(f",{taxon})" for taxon in taxa[1:]) + ";")
+        self.write("t.nwk", "\n".join(lines))
+        truth = [2 if i % 3 == 0 else 1 for i in range(90)]
+        self.call("explore", "t.nwk", "--prefix", "p")
+        found = json.loads(self.read("p.json"))["clusters"]
+        self.assertEqual((found["method"], found["labels"]), ("camps", truth))
+        found = json.loads(self.output("cluster", "t.nwk", "--json"))
+        self.assertEqual((found["method"], found["labels"]), ("camps", [3 - x for x in truth]))
+        for command, key in (("summarize", "modes"), ("clades", "groups")):
+            found = json.loads(self.output(command, "t.nwk", "--json"))
+            self.assertEqual([group["trees"] for group in found[key]], [60, 30])
 
     def test_replaces_nothing_without_redo(self):
         self.write("w.map.tsv", "mine")

@@ -100,12 +100,14 @@ class FalseStructure(ProgramTest):
         trees = "".join(f"(a:1,b:1,c:{self.draw.uniform(1, 9)});" for _ in range(5000))
         for seed in "12345":
             words = ("--sample", "100", "--seed", seed, "--redo")
-            self.assertIn("no gap", self.output("explore", self.write("t.nwk", trees), *words))
+            self.call("explore", self.write("t.nwk", trees), *words)
+            found = json.loads(self.read("treeatlas.json"))["clusters"]
+            self.assertEqual((found["k"], found["decided_by"]), (1, "gap"))
 
     def test_two_common_topologies_among_strays(self):
         found = self.explore([ladder(TAXA), ladder(self.other)] * 45 + self.strays(10))
         self.assertEqual(found["peaks"], [{"tree": 1, "share": 0.45}, {"tree": 2, "share": 0.45}])
-        self.assertIn("a tree for each peak", found["verdict"][-1])
+        self.assertIn("a tree for each cluster", found["verdict"][-1])
         self.assertEqual(len(self.modes()), 2)
 
     def test_a_fragment_neither_joins_two_peaks_nor_takes_a_side(self):
@@ -177,7 +179,7 @@ class FalseStructure(ProgramTest):
         self.assertNotIn("do not rely", self.output("classify", *files, "--json"))
 
     def test_a_misleading_map_never_needs_fewer_dimensions(self):
-        self.assertNotIn("needs 1 dimension", " ".join(self.explore(self.strays(5))["verdict"]))
+        self.assertNotIn("needs 1 dimension", " ".join(self.explore(self.strays(5))["details"]))
 
 
 if __name__ == "__main__":

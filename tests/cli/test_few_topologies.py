@@ -19,15 +19,12 @@ class FewTopologies(ProgramTest):
         for copies in (5, 100):
             text = self.explore(FIRST * copies, SECOND * 3 * copies)
             self.assertIn("75% like tree b.nwk:1 and 25% like tree a.nwk:1.", text)
-            self.assertIn(
-                "files differ: the topology of tree a.nwk:1 holds 100% of a.nwk but 0% of b.nwk",
-                text,
-            )
+            self.assertIn("files differ: cluster 1 holds 100% of b but 0% of a.", text)
 
     def test_files_with_the_same_mixture_do_not_differ(self):
         text = self.explore((FIRST + SECOND) * 20, (SECOND + FIRST) * 20)
         self.assertIn("50% like tree a.nwk:1 and 50% like tree a.nwk:2.", text)
-        self.assertNotIn("differ", text)
+        self.assertNotIn("files differ", text)
 
     def test_frequencies_honour_weights(self):
         text = self.explore("[&W 1] " + FIRST, "[&W 9] " + SECOND)
@@ -46,9 +43,11 @@ class FewTopologies(ProgramTest):
             [(0.7, 6), (0.3, 6)],
         )
 
-    def test_neighbours_and_rare_topologies_are_no_modes(self):
-        for trees in ((FIRST + NEAR) * 50, (FIRST + SECOND) * 9, FIRST * 970 + SECOND * 30):
+    def test_neighbours_and_very_rare_topologies_are_no_modes(self):
+        for trees in ((FIRST + NEAR) * 50, (FIRST + SECOND) * 3, FIRST * 990 + SECOND * 10):
             self.assertEqual(self.modes(trees), [])
+        self.assertEqual(self.modes((FIRST + SECOND) * 9), [(0.5, 6), (0.5, 6)])
+        self.assertEqual(self.modes(FIRST * 970 + SECOND * 30), [(0.97, 6), (0.03, 6)])
 
     def test_trees_that_differ_only_in_their_roots_point_to_rooted(self):
         hint = "As rooted trees they have 2 topologies; add --rooted"

@@ -138,8 +138,9 @@ class Methods(ProgramTest):
         self.assertEqual(sides, [sides[0]] * 12 + [not sides[0]] * 12)
 
     def test_a_picture_that_invents_clusters_is_named(self):
-        verdict = self.output("explore", *WASPS, "--map", "tsne")
-        self.assertIn("that the distances do not support", verdict)
+        self.call("explore", *WASPS, "--map", "tsne")
+        details = json.loads(self.read("treeatlas.json"))["details"]
+        self.assertIn("that the distances do not support", " ".join(details))
         found = json.loads(self.read("treeatlas.json"))["map"]
         self.assertEqual((found["method"], len(found["stress"])), ("tsne", 3))
 

@@ -32,8 +32,10 @@ class Sheets : public ::testing::Test {
 
   Cohort cohort(const TreeSet& trees, const CohortOptions& options) {
     messages_.clear();
-    return make_cohort(trees, options,
-                       {.on_notice = [&](const Notice& told) { messages_ += told.text + "\n"; }});
+    return make_cohort(trees, options, {.on_notice = [&](const Notice& told) {
+                         messages_ += (told.kind == Notice::Kind::kWarning ? "warning: " : "") +
+                                      told.text + "\n";
+                       }});
   }
 
   /// Each tree's value of g, run together, or else the error.

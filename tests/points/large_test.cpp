@@ -143,15 +143,17 @@ TEST(LargeExplore, PlacesByACheaperMetricWhenWorkIsShort) {
   EXPECT_EQ(large.sampling->reason, Sampling::Reason::kWork);
   EXPECT_NE(large.sampling->guide, "");
   EXPECT_EQ(large.labels, explore(trees).labels);
-  EXPECT_THAT(verdict(large), Contains(HasSubstr("placed by its quicker")));
+  EXPECT_THAT(details(large), Contains(HasSubstr("placed by its quicker")));
 }
 
 TEST(LargeExplore, SamplesOnlyTheCrossCheckIfOnlyThatIsLong) {
   const Exploration result =
-      explore(random_trees(300, 80, 1), {.metric = {"rf"}, .sample = {.most_seconds = 0.1}});
+      explore(joined({similar_trees(150, 80, 6, 1), similar_trees(150, 80, 6, 2)}),
+              {.metric = {"rf"}, .sample = {.most_seconds = 0.1}});
   EXPECT_FALSE(result.sampling);
+  ASSERT_TRUE(result.cross_check);
   EXPECT_EQ(result.cross_check->points.size(), 200U);
-  EXPECT_THAT(verdict(result), Contains(HasSubstr("That is from a sample of 200 trees")));
+  EXPECT_THAT(details(result), Contains(HasSubstr("in a sample of 200")));
 }
 
 TEST(Cost, KeepsThousandsOfMiddlingTreesExactButNotOfLargeDiffuseOnes) {

@@ -120,28 +120,6 @@ std::string on_rare_groups(const Exploration& result) {
                      fewest * result.counts.size() / result.compared());
 }
 
-/// A group that is too large for outliers and too small for a cluster can be thousands of trees.
-std::string on_small_group(const Exploration& result) {
-  if (result.structure.search.trials.empty() || !result.structure.camps.empty()) return {};
-  const ClusterTrial& top = *std::ranges::max_element(
-      result.structure.search.trials, {},
-      [](const ClusterTrial& trial) { return std::fmax(trial.silhouette, -1); });
-  if (top.admissible || strength_of(top.silhouette) < Strength::kReasonable) return {};
-  const std::vector<std::size_t> sizes = cluster_sizes(top.labels);
-  const auto smallest = std::ranges::min_element(sizes);
-  if (*smallest < kIsolationNeighbours) return {};
-  std::vector<Index> clustered =
-      result.sampling ? result.sampling->points : all_indices(result.labels.size());
-  std::erase_if(clustered, [&](Index point) { return result.labels[point] == 0; });
-  const Index point = clustered[static_cast<std::size_t>(
-      std::ranges::find(top.labels, smallest - sizes.begin()) - top.labels.begin())];
-  return fmt::format(
-      "{}{} distinct trees like tree {} stand apart (silhouette {:.2f} with them as a group), "
-      "but are too few to count as a cluster.",
-      result.sampling ? "About " : "", *smallest * result.counts.size() / result.compared(),
-      result.trees.info(result.points.first_tree[point]).name, top.silhouette);
-}
-
 std::string on_map(const Exploration& result) {
   if (result.counts.size() == 1) return {};
   const MapQuality& flat = result.map.score_in(2);
@@ -158,8 +136,7 @@ std::string on_map(const Exploration& result) {
 }  // namespace
 
 std::vector<std::string> details(const Exploration& result) {
-  std::vector<std::string> lines{on_silhouettes(result), on_cross_check(result),
-                                 on_small_group(result), on_map(result)};
+  std::vector<std::string> lines{on_silhouettes(result), on_cross_check(result), on_map(result)};
   // A picture that shows clusters invents nothing if there are some.
   std::ranges::move(cautions(result.map, result.structure.has_clusters()), back_inserter(lines));
   const bool places_clusters = result.structure.evidence == Structure::Evidence::kSilhouette;

@@ -14,15 +14,6 @@
 namespace treeatlas {
 namespace {
 
-std::vector<TaxonId> outgroup_of(const Exploration& result) {
-  const std::vector<std::string>& given = result.options.outgroup;
-  std::vector<TaxonId> taxa;
-  for (const std::string& name : given.empty() ? shared_outgroup(result.trees) : given) {
-    if (const auto taxon = result.trees.taxa().find(name)) taxa.push_back(*taxon);
-  }
-  return taxa;
-}
-
 /// The runs, and the user's columns. What is worked out from the trees themselves, such as their
 /// balance or a sampler's likelihood, goes with their topology in any set, and so tells nothing.
 Table columns_to_test(const Exploration& result, const Metadata& metadata) {
@@ -68,7 +59,8 @@ void find_disagreement(Exploration& result, const Metadata& metadata, const Cont
   const bool has_clusters = result.structure.has_clusters();
   if (has_clusters)
     result.clades = contrast_clades(trees, cluster_groups(result), {rooted}, context);
-  result.conflicts = find_conflicts(trees, {rooted, outgroup_of(result)}, context);
+  result.conflicts =
+      find_conflicts(trees, {rooted, outgroup_taxa(trees, result.options.outgroup)}, context);
   result.associations =
       find_associations(trees, result.conflicts, columns_to_test(result, metadata), context);
   result.axes =

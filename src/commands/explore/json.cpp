@@ -1,3 +1,4 @@
+#include <numeric>
 #include "present/json_steps.hpp"
 #include "structure/arrangement_trees.hpp"
 #include "structure/association_words.hpp"
@@ -82,11 +83,12 @@ Json json_of_peaks(const Exploration& result) {
   const Topologies& topologies = result.topologies;
   const std::vector<std::size_t> counts = weighed_counts(result.trees, topologies.of_tree);
   const SmallestCluster smallest(counts);
+  const auto total = static_cast<double>(std::reduce(counts.begin(), counts.end()));
   for (const Cluster& cluster : result.clusters) {
     const auto count = [&](Index tree) { return counts[topologies.of_tree[tree]]; };
     const Index tree = std::ranges::max(cluster.trees, {}, count);
-    if (smallest.admits(0, count(tree)))
-      peaks.push_back({{"tree", tree + 1}, {"share", cluster.share}});
+    const double share = static_cast<double>(count(tree)) / total;
+    if (smallest.admits(0, count(tree))) peaks.push_back({{"tree", tree + 1}, {"share", share}});
   }
   return peaks;
 }

@@ -68,6 +68,28 @@ std::vector<std::vector<Index>> trees_by_topology(const Exploration& result) {
   return groups;
 }
 
+/// For a few topologies whose taxa are too many for the conflicts to spell them out.
+std::string on_frequencies(const Exploration& result) {
+  if (result.unique_topologies >= kFewestToCluster || !result.conflicts.topologies.empty())
+    return {};
+  std::vector<std::pair<double, Index>> topologies;
+  double total = 0;
+  for (const std::vector<Index>& trees : trees_by_topology(result)) {
+    double weight = 0;
+    for (const Index tree : trees) weight += result.trees.info(tree).weight;
+    topologies.emplace_back(weight, trees.front());
+    total += weight;
+  }
+  std::ranges::stable_sort(topologies, std::greater(), &std::pair<double, Index>::first);
+  std::vector<std::string> shares;
+  shares.reserve(topologies.size());
+  for (const auto& [weight, tree] : topologies) {
+    shares.push_back(
+        fmt::format("{} like tree {}", percent(weight / total), result.trees.info(tree).name));
+  }
+  return fmt::format("The topologies' frequencies: {}.", listed(shares, kFewestToCluster));
+}
+
 /// The trees of a cluster or a topology, and what to call them.
 struct Part {
   std::string name;
@@ -146,6 +168,28 @@ std::string on_outliers(const Exploration& result) {
                      listed(names, kMostNamed));
 }
 
+/// A group that is too large for outliers and too small for a cluster can be thousands of trees.
+std::string on_small_group(const Exploration& result) {
+  if (result.structure.search.trials.empty() || !result.structure.camps.empty()) return {};
+  const ClusterTrial& top = *std::ranges::max_element(
+      result.structure.search.trials, {},
+      [](const ClusterTrial& trial) { return std::fmax(trial.silhouette, -1); });
+  if (top.admissible || strength_of(top.silhouette) < Strength::kReasonable) return {};
+  const std::vector<std::size_t> sizes = cluster_sizes(top.labels);
+  const auto smallest = std::ranges::min_element(sizes);
+  if (*smallest < kIsolationNeighbours) return {};
+  std::vector<Index> clustered =
+      result.sampling ? result.sampling->points : all_indices(result.labels.size());
+  std::erase_if(clustered, [&](Index point) { return result.labels[point] == 0; });
+  const Index point = clustered[static_cast<std::size_t>(
+      std::ranges::find(top.labels, smallest - sizes.begin()) - top.labels.begin())];
+  return fmt::format(
+      "{}{} distinct trees like tree {} stand apart, "
+      "but are too few to count as a cluster.",
+      result.sampling ? "About " : "", *smallest * result.counts.size() / result.compared(),
+      result.trees.info(result.points.first_tree[point]).name);
+}
+
 /// What the answer rests on, where that is less than all of every tree.
 std::string on_limits(const Exploration& result) {
   const MetricChoice& metric = result.options.metric;
@@ -170,7 +214,7 @@ std::string on_limits(const Exploration& result) {
         result.conflicts.tree && result.structure.evidence != Structure::Evidence::kSilhouette;
     parts.push_back(
         fmt::format("The map{} estimated from {} of the {} distinct trees.",
-                    are_exact ? " and the odd trees are" : ", the clusters and the odd trees are",
+                    are_exact ? " and the outliers are" : ", the clusters and the outliers are",
                     result.compared(), result.sampling->population));
   }
   parts.push_back(as_sentence(approximation_of(metric, result.trees)));
@@ -203,11 +247,13 @@ std::string next_step(const Exploration& result) {
 std::vector<std::string> lines_with(const Exploration& result, std::size_t conflicts,
                                     std::size_t associations) {
   const std::string runs = on_runs(result);
-  std::vector<std::string> lines{on_trees(result), on_clades(result.clades), runs};
+  std::vector<std::string> lines{on_trees(result), on_small_group(result), on_clades(result.clades),
+                                 runs};
   if (result.unique_topologies == 1)
     lines.push_back(remark_on_roots(result.trees, result.options.metric.options.rooted));
   if (result.unique_topologies > 1) {
     std::ranges::move(conflict_verdict(result.conflicts, conflicts), back_inserter(lines));
+    lines.push_back(on_frequencies(result));
     // That the runs differ need not be said twice.
     std::vector<ConflictAssociation> found = result.associations;
     std::erase_if(found, [&](const auto& each) { return !runs.empty() && each.column == "run"; });

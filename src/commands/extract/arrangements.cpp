@@ -24,9 +24,7 @@ Conflicts conflicts_as_explored(const TreeSet& trees, const MetricChoice& metric
                       "is unrooted, so it has no clades; root the trees with --outgroup TAXON, or "
                       "leave out --rooted");
   }
-  for (const std::string& name : outgroup.empty() ? shared_outgroup(trees) : outgroup) {
-    if (const auto taxon = trees.taxa().find(name)) options.outgroup.push_back(*taxon);
-  }
+  options.outgroup = outgroup_taxa(trees, outgroup);
   return find_conflicts(trees, options, context);
 }
 
