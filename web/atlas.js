@@ -1,3 +1,4 @@
+/* exported showAtlas */
 /* global Explorer, addButton, drawFigure, element, startPage, unpack */
 
 /**
@@ -45,12 +46,16 @@ function listClades({ clades, cladeGroups, taxa }, explorer) {
   });
 }
 
-/** @returns {Promise<void>} */
-async function showAtlas() {
+/**
+ * @param {(explorer: Explorer) => void} [add] a command's own part, before the map is first drawn
+ * @returns {Promise<void>}
+ */
+async function showAtlas(add) {
   await startPage();
   /** @type {Atlas} */
   const atlas = JSON.parse(await unpack("packed", "deflate"));
   const explorer = new Explorer(atlas);
+  add?.(explorer);
   for (const { title, columns, cells } of atlas.tables) {
     addTable(
       title,
@@ -63,5 +68,3 @@ async function showAtlas() {
   await Promise.all(atlas.figures.map((figure) => drawFigure(element("figures"), figure)));
   document.body.dataset.ready = "true";
 }
-
-showAtlas();

@@ -1,4 +1,4 @@
-/* exported Explorer */
+/* exported Explorer, asPercent */
 /* global Forest, MapView, TreePane, control, element, leavesBelow, majorityTree,
    parseNewick, save, setOptions */
 

@@ -1,5 +1,5 @@
 /* exported hullTrace, markerGroups, markerTrace, spanningTrace */
-/* global clusterColour, plainText */
+/* global SYMBOLS, clusterColour, plainText */
 
 /**
  * One marker for each point and level, or for each point under a numeric colouring.
@@ -7,7 +7,7 @@
  * @param {Colouring} colouring
  * @returns {MarkerGroup[]}
  */
-function markerGroups(atlas, { levels = [""], of, values, outliers }) {
+function markerGroups(atlas, { levels = [""], of, values, outliers, firstGrey = Infinity }) {
   /** @type {Map<number, number[]>[]} */
   const treesAt = (values ? ["NA", ""] : levels).map(() => new Map());
   atlas.pointOf.forEach((point, tree) => {
@@ -21,12 +21,14 @@ function markerGroups(atlas, { levels = [""], of, values, outliers }) {
     /** @type {MarkerGroup["look"]} */
     let look = clusterColour(level + 1);
     if (outliers && level === levels.length - 1) look = { color: "#1d2329", symbol: "x" };
+    if (level >= firstGrey) look = { color: "#b4bcc4", symbol: SYMBOLS[level - firstGrey] };
     if (values) look = { color: level ? trees.map(mean) : "#b4bcc4", symbol: "circle" };
     const weights = trees.map((own) => own.reduce((sum, tree) => sum + atlas.weights[tree], 0));
     const name = values ? ["NA", ""][level] : levels[level];
-    return { name, points: [...at.keys()], trees, weights, look };
+    return { name, rank: level + 1, points: [...at.keys()], trees, weights, look };
   });
-  return groups.filter(({ points }) => points.length > 0);
+  const greyFirst = [...groups.slice(firstGrey), ...groups.slice(0, firstGrey)];
+  return greyFirst.filter(({ points }) => points.length > 0);
 }
 
 /**
@@ -36,7 +38,7 @@ function markerGroups(atlas, { levels = [""], of, values, outliers }) {
  * @param {(weight: number) => number} sizeOf
  * @returns {Trace}
  */
-function markerTrace(atlas, { name, points, trees, weights, look }, panel, sizeOf) {
+function markerTrace(atlas, { name, rank, points, trees, weights, look }, panel, sizeOf) {
   const scale = Array.isArray(look.color) && {
     colorscale: "Viridis",
     showscale: panel.isFirst,
@@ -49,6 +51,7 @@ function markerTrace(atlas, { name, points, trees, weights, look }, panel, sizeO
     ...panel.axes,
     name: plainText(name),
     legendgroup: name,
+    legendrank: rank,
     showlegend: panel.isFirst && name !== "",
     x: points.map((point) => panel.x[point]),
     y: points.map((point) => panel.y[point]),

@@ -94,10 +94,28 @@ function gridView(all) {
 }
 
 /**
+ * Breaks text into lines for plotly.js, which would let it run off a narrow screen.
+ * @param {string} text
+ * @param {number} room in pixels
+ * @returns {string}
+ */
+function wrapped(text, room) {
+  const letters = Math.max(20, Math.floor(room / 7.5));
+  const lines = text.match(new RegExp(`.{1,${letters}}(?= |$)|\\S+`, "gu")) || [];
+  return lines.map((line) => plainText(line.trim())).join("<br>");
+}
+
+/**
  * @param {AtlasMap} map
  * @returns {View}
  */
-function flatView({ axes, backdrop }) {
+function flatView({ axes, meanings = [], backdrop }) {
+  /** @type {(axis: number, room: number) => object} */
+  const titled = (axis, room) => {
+    const text = `Axis ${axis + 1}${meanings[axis] ? `: ${meanings[axis]}` : ""}`;
+    return { ...FRAME, automargin: true, title: { text: wrapped(text, room) } };
+  };
+  const { clientWidth, clientHeight } = element("map");
   const [x, y] = ["x-axis", "y-axis"].map((id) => Number(control(id).value));
   const up = axes[y] || axes[0].map(() => 0);
   const pair = `${Math.min(x, y)},${Math.max(x, y)}`;
@@ -107,8 +125,8 @@ function flatView({ axes, backdrop }) {
     layout: backdrop
       ? { ...figureLayout(backdrop) }
       : {
-          xaxis: { ...FRAME, title: { text: `Axis ${x + 1}` } },
-          yaxis: { ...FRAME, title: { text: `Axis ${y + 1}` }, scaleanchor: "x" },
+          xaxis: titled(x, clientWidth - 90),
+          yaxis: { ...titled(y, clientHeight - 150), scaleanchor: "x" },
         },
   };
 }
@@ -155,10 +173,12 @@ class MapView {
   }
 
   offerViews() {
-    const { axes, solid, backdrop } = this.map();
+    const { axes, meanings = [], solid, backdrop } = this.map();
     const views = ["Two axes", "3-D", "Grid of axes"];
     setOptions("view-choice", views.slice(0, axes.length > 2 ? 3 : solid ? 2 : 1));
-    const names = Array.from({ length: Math.max(2, axes.length) }, (_, i) => String(i + 1));
+    const names = Array.from({ length: Math.max(2, axes.length) }, (_, i) =>
+      meanings[i] ? `${i + 1}: ${meanings[i]}` : String(i + 1)
+    );
     setOptions("x-axis", names.slice(0, axes.length));
     setOptions("y-axis", names, 1);
     /** @type {HTMLElement} */ (element("axis-controls").parentElement).hidden = Boolean(backdrop);
@@ -240,7 +260,8 @@ class MapView {
       selectedpoints: this.litIn(group),
     }));
     this.describe(quality);
-    const legend = { ...LEGEND, title: { text: plainText(`${colouring.name}: `) } };
+    const text = wrapped(`${colouring.name}:`, element("map").clientWidth - 90);
+    const legend = { ...LEGEND, title: { text, side: text.length > 20 ? "top" : "left" } };
     const options = { ...layout, legend, dragmode: "lasso", showlegend: true };
     this.drawn = this.drawn.then(() => plot("map", traces, options)).then(() => this.listen());
     return this.drawn;

@@ -1,5 +1,5 @@
-/* exported FRAME, addRow, clusterColour, control, element, plainText, plot, setOptions,
-   startPage */
+/* exported FRAME, SYMBOLS, addRow, clusterColour, control, element, plainText, plot,
+   setOptions, startPage */
 /* global addButton, save, toTsv */
 "use strict";
 

@@ -1,4 +1,4 @@
-/* exported TreePane */
+/* exported TreePane, addShape */
 /* global addButton, element, leavesBelow, nodesToNewick, save, toTsv */
 
 const SVG = "http://www.w3.org/2000/svg";

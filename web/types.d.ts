@@ -54,11 +54,21 @@ interface Figure {
 }
 
 /** Groups, or else numbers, for each tree. */
-interface Colouring { name: string; levels?: string[]; of?: number[]; outliers?: boolean; values?: Axis }
+interface Colouring {
+  name: string;
+  levels?: string[];
+  of?: ArrayLike<number>;
+  outliers?: boolean;
+  /** The levels from this one on are grey, and lie under the others. */
+  firstGrey?: number;
+  values?: Axis;
+}
 
 interface AtlasMap {
   name: string;
   axes: Axis[];
+  /** What the first axes show; each may be empty. */
+  meanings?: string[];
   /** The fit in three dimensions, if that is not the first three axes. */
   solid?: Axis[];
   links: number[][];
@@ -87,6 +97,8 @@ interface Atlas {
   centres: { name: string; newick: string }[];
   maps: AtlasMap[];
   remark: string;
+  /** For the command's own script. */
+  addition: unknown;
   figures: Figure[];
   tables: { title: string; columns: string[]; cells: Cell[][] }[];
   clades: { taxa: number[]; frequencies: Axis }[];
@@ -107,6 +119,8 @@ interface TreeGroup {
 
 interface MarkerGroup {
   name: string;
+  /** Its place in the legend. */
+  rank: number;
   /** For each marker. */
   points: number[];
   trees: number[][];

@@ -17,6 +17,18 @@ struct AtlasMap {
   const ScoredMap* map = nullptr;
   /// The points that it has, if not all.
   std::vector<Index> points;
+  /// What its first axes show, if that is known; each may be empty.
+  std::vector<std::string> axis_meanings;
+};
+
+/// What one command adds to its atlas.
+struct AtlasAddition {
+  /// Goes between the verdict and the map.
+  std::string_view body;
+  /// Must call `showAtlas` of web/atlas.js.
+  std::string script = "showAtlas();";
+  /// What that script finds in the atlas as `addition`.
+  std::string json = "null";
 };
 
 struct Atlas {
@@ -44,6 +56,7 @@ struct Atlas {
   const CladeContrast* clades = nullptr;
   std::vector<NamedTable> tables;
   std::vector<Figure> figures;
+  AtlasAddition addition;
 };
 
 /// For the remark of an atlas that shows only some of `all` the trees, because they were sampled.

@@ -188,6 +188,7 @@ PageData json_of(const AtlasMap& shown, const Labels& slots) {
   };
   PageData json{{"name", name_of(map.request.method) + " of " + shown.metric},
                 {"axes", axes_of(map.in(2).axes)},
+                {"meanings", shown.axis_meanings},
                 {"solid", map.fits.size() > 2 ? axes_of(map.in(3).axes) : PageData()},
                 {"links", PageData::array()},
                 {"estimated", map.views_are_estimates},
@@ -225,6 +226,7 @@ std::string packed(const Atlas& atlas, const Context& context) {
   constexpr std::size_t kMostClades = 10;
   PageData json{{"colourings", colourings(atlas)},
                 {"remark", atlas.remark},
+                {"addition", PageData::parse(atlas.addition.json)},
                 {"figures", PageData::array()},
                 {"clades", PageData::array()},
                 {"cladeGroups", atlas.clades->groups}};

@@ -61,9 +61,11 @@ std::string to_html(Page page, const Atlas& atlas, std::string_view methods,
                     const Context& context) {
   page.packed = packed(atlas, context);
   return to_html(page,
-                 fill_in(embedded_file("web/atlas.html"), {{"methods", escape_markup(methods)}}),
+                 fill_in(embedded_file("web/atlas.html"),
+                         {{"addition", atlas.addition.body}, {"methods", escape_markup(methods)}}),
                  joined_scripts({"forest", "consensus", "tree_pane", "map_traces", "map_view",
-                                 "explorer", "atlas"}));
+                                 "explorer", "atlas"}) +
+                     atlas.addition.script);
 }
 
 std::string on_trees_shown(const Atlas& atlas, const TreeSet& all) {

@@ -28,6 +28,19 @@ def two_groups(labels):
     return [f"({base},({shape},{tree[:-1]}));" for shape in shapes for tree in small]
 
 
+def moving_taxon(mover):
+    """One population, in which the mover goes with (a,b) in 60% of trees, and else with (e,f)."""
+    shapes = [
+        "((((a,b),M),(c,d)),((e,f),(g,h)),(i,j));",
+        "(((a,b),(c,d)),(((e,f),M),(g,h)),(i,j));",
+    ]
+    trees = [shapes[i % 5 >= 3].replace("M", f"'{mover}'") for i in range(40)]
+    return [
+        tree.replace("(i,j)", "((i,j),k)" if i // 5 % 4 else "(i,(j,k))")
+        for i, tree in enumerate(trees)
+    ]
+
+
 class Reports(ProgramTest):
     @classmethod
     def setUpClass(cls):
@@ -36,10 +49,10 @@ class Reports(ProgramTest):
         cls.browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
         cls.addClassCleanup(cls.browser.close)
 
-    def open(self, *words, ready="body[data-ready]"):
+    def open(self, *words, ready="body[data-ready]", width=1280):
         """Runs a command and opens its page, which must raise no error and fetch nothing."""
         self.call(*words)
-        page = self.page = self.browser.new_page(viewport={"width": 1280, "height": 1200})
+        page = self.page = self.browser.new_page(viewport={"width": width, "height": 1200})
         address = (self.folder / "treeatlas.html").as_uri()
         faults = []
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
@@ -110,8 +123,8 @@ class Reports(ProgramTest):
         self.assertIn(f"{quality[1]:.3f}", page.inner_text("#view-quality"))
         page.select_option("#view-choice", label="3-D")
         self.assertIn(f"{quality[2]:.3f}", page.inner_text("#view-quality"))
-        page.select_option("#map-choice", label="pcoa of quartet")
-        page.select_option("#y-axis", label="5")
+        page.select_option("#map-choice", label="pcoa of cid")
+        page.select_option("#y-axis", index=4)
         self.assertIn("trustworthiness about", page.inner_text("#view-quality"))
         page.check("#hulls")
         page.select_option("#colour-choice", label="generation")
@@ -182,6 +195,95 @@ class Reports(ProgramTest):
             self.button("tree", "Zoom in").click()
         self.assertEqual(page.locator("#tree .leaf").count(), 800)
         self.assertEqual(page.locator("#tree svg").get_attribute("font-size"), "12")
+
+    def legend(self, first):
+        """The map's legend, once it has this entry."""
+        self.page.locator("#map .legendtext").get_by_text(first, exact=True).wait_for()
+        return self.page.locator("#map .legendtext").all_text_contents()
+
+    def test_a_conflict_shows_its_rivals_and_colours_the_map(self):
+        mover = "<b>x</b>&amp;"
+        page = self.open("explore", self.write("t.nwk", "\n".join(moving_taxon(mover))))
+        result = json.loads(self.read("treeatlas.json"))
+        tops = [page.locator(part).bounding_box()["y"] for part in ("#agreed-tree", "#map")]
+        self.assertLess(*tops)
+        self.assertEqual(page.locator(".conflict-mark").count(), 2)
+        self.assertIn(mover, page.locator("#agreed-tree text").all_text_contents())
+        self.assertEqual(page.locator("#details li").all_text_contents(), result["details"])
+
+        page.locator(".conflict-mark").nth(1).click()
+        self.assertEqual(self.legend("A (75%)"), ["A (75%)", "B (25%)"])
+        self.assertEqual(page.inner_text("#conflict-finding p"), result["conflicts"][1]["finding"])
+
+        page.locator(".verdict .conflict").first.click()
+        self.assertEqual(self.legend("A (60%)"), ["A (60%)", "B (40%)"])
+        self.assertEqual(
+            page.locator("#rivals figcaption").all_text_contents(),
+            ["A: 60% of trees", "B: 40% of trees"],
+        )
+        self.assertEqual(page.locator("#rivals text").all_text_contents().count(mover), 2)
+        self.assertIn(f"where {mover} goes", page.text_content("#map .xtitle"))
+        # Trees 1 to 3 have the first arrangement, and trees 4 and 5 the second.
+        points = {
+            row[2].split()[0]: row[1]
+            for row in rows(self.saved(self.button("map", "TSV")))
+            if row[2]
+        }
+        self.assertEqual((points["1"], points["4"]), ("A (60%)", "B (40%)"))
+        ElementTree.fromstring(self.saved(self.button("agreed-tree", "SVG")))
+
+    def test_a_conflict_of_many_arrangements_shows_single_splits(self):
+        page = self.open("explore", self.write("t.nwk", random_trees(10, 14)))
+        self.assertIn("No whole arrangement is common", page.inner_text("#rivals-caption"))
+        conflict = json.loads(self.read("treeatlas.json"))["conflicts"][
+            int(page.input_value("#conflict-choice"))
+        ]
+        shown = page.locator("#rivals figcaption").all_text_contents()
+        shares = [int(re.search(r"\d+", caption)[0]) for caption in shown]
+        self.assertGreater(len(shares), 1)
+        self.assertLessEqual(sum(shares), 100)
+        self.assertLessEqual(set(shares), {round(100 * s["frequency"]) for s in conflict["splits"]})
+
+    def test_conflicts_on_a_phone_by_keyboard(self):
+        page = self.open("explore", *WASPS, width=375)
+        self.assertLessEqual(page.evaluate("document.documentElement.scrollWidth"), 375)
+        page.locator(".conflict-mark").first.press("Enter")
+        self.assertEqual(page.input_value("#conflict-choice"), "0")
+        page.keyboard.press("Tab")
+        page.keyboard.press("Space")
+        self.assertEqual(page.input_value("#conflict-choice"), "1")
+        self.assertRegex(page.inner_text("#colour-choice :checked"), "^conflict 2")
+        page.get_by_label("Show conflict 1").press("Enter")
+        self.assertEqual(page.text_content(".conflict-mark[aria-pressed=true] text"), "1")
+
+    def test_the_map_opens_on_clusters_or_else_on_the_conflict_of_its_axes(self):
+        page = self.open("explore", self.write("t.nwk", "\n".join(two_groups(["x", "y"]))))
+        self.assertEqual(self.legend("cluster 1"), ["cluster 1", "cluster 2"])
+        page.select_option("#map-choice", label="pcoa of quartet")
+        self.assertIn("trustworthiness", page.inner_text("#view-quality"))
+        page = self.open("explore", *WASPS, "--redo", "--figures", "out")
+        result = json.loads(self.read("treeatlas.json"))
+        self.assertEqual(result["clusters"]["k"], 1)
+        best = max(result["axes"][:2], key=lambda axis: axis["r_squared"])
+        self.assertRegex(
+            page.inner_text("#colour-choice :checked"), f"^conflict {best['conflict']},"
+        )
+        self.assertIn(f"(R² {best['r_squared']:.2f})", self.read("out/map.svg"))
+        self.assertIn(f"(R² {best['r_squared']:.2f})", page.text_content("#axis-controls"))
+
+    def test_a_large_tree_folds_what_is_agreed(self):
+        agreed = random_trees(1, 800).strip()[:-1]
+        trees = [f"({agreed},{['((X,Y),Z)', '(X,(Y,Z))'][i % 2]},W);" for i in range(12)]
+        page = self.open("explore", self.write("t.nwk", "\n".join(trees)))
+        labels = page.locator("#agreed-tree svg > text")
+        folded = labels.count()
+        self.assertLessEqual(folded, 40)
+        self.assertLessEqual(set("XYZ"), set(labels.all_text_contents()))
+        self.assertEqual(page.locator(".conflict-mark").count(), 1)
+        page.locator("#agreed-tree .folded").first.press("Enter")
+        self.assertGreater(labels.count(), folded)
+        self.button("agreed-tree", "Unfold all").click()
+        self.assertEqual(labels.count(), 804)
 
     def test_converge(self):
         page = self.open("converge", *WASPS, "--figures", "out")

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 
+#include "commands/explore/page_conflicts.hpp"
 #include "present/figure_parts.hpp"
 #include "treeatlas/analysis/explore.hpp"
 
@@ -14,6 +15,17 @@ Figure map_figure(const Exploration& result) {
   Figure figure = empty_map(result.map, "map",
                             fmt::format("Map of {} distances ({})", result.options.metric.name,
                                         name_of(result.options.map)));
+  const std::vector<std::string> meanings = axis_meanings(result);
+  if (!meanings.empty() && !meanings[0].empty()) {
+    // The axis has no room for both its meaning and the map's quality.
+    figure.x_title = "Axis 1: " + meanings[0];
+    const MapScore& score = result.map.score_in(2);
+    figure.title =
+        fmt::format("{} of {}: trustworthiness {:.3f}, continuity {:.3f}{}",
+                    name_of(result.options.map), result.options.metric.name, score.trustworthiness,
+                    score.continuity, score.is_trustworthy() ? "" : "; it misleads");
+  }
+  if (meanings.size() > 1 && !meanings[1].empty()) figure.y_title = "Axis 2: " + meanings[1];
   const auto [least, most] = std::ranges::minmax(result.shares);
   const std::vector<std::string> names = cluster_groups(result).names;
   for (Index turn = 1; turn <= names.size() + 1; ++turn) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "commands/explore/page_conflicts.hpp"
 #include "present/atlas.hpp"
 #include "present/figure_parts.hpp"
 #include "present/methods.hpp"
@@ -55,13 +56,14 @@ Atlas atlas_of(const Exploration& result) {
   std::ranges::replace(atlas.groups.of_tree, kNone, static_cast<Index>(names.size()));
   if (atlas.has_outliers) names.emplace_back("outliers");
   atlas.covariates = result.covariates;
-  atlas.maps.push_back({result.options.metric.name, &result.map});
+  atlas.maps.push_back({result.options.metric.name, &result.map, {}, axis_meanings(result)});
   if (result.principal_map)
     atlas.maps.push_back({result.options.metric.name, &*result.principal_map});
   if (const auto& check = result.cross_check)
     atlas.maps.push_back({check->metric, &check->map, check->points});
   atlas.remark = "Clusters come from the trees themselves, and not from this picture.";
   if (result.sampling) atlas.remark += on_trees_shown(atlas, result.trees);
+  atlas.addition = conflicts_for_page(result, shown);
   return atlas;
 }
 

@@ -1,0 +1,182 @@
+#include "commands/explore/page_conflicts.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "present/json_parts.hpp"
+#include "structure/arrangement_trees.hpp"
+#include "structure/association_words.hpp"
+#include "structure/conflict_words.hpp"
+
+namespace treeatlas {
+namespace {
+
+/// An axis is not named for a conflict that explains less of it, since it then shows other things.
+constexpr double kLeastExplainedOfAxis = 0.2;
+/// More colours than this are hard to tell apart on a map.
+constexpr std::size_t kMostRivals = 6;
+
+/// The arrangements that are shown side by side. No tree has two of them.
+struct Rivals {
+  std::vector<Arrangement> shown;
+  /// Otherwise each is one split, and stands for every arrangement that has it.
+  bool are_whole = true;
+};
+
+bool splits_contradict(const ConflictSplit& a, const ConflictSplit& b) {
+  bool both = false;
+  bool only_a = false;
+  bool only_b = false;
+  for (std::size_t part = 0; part < a.holds.size(); ++part) {
+    both = both || (a.holds[part] && b.holds[part]);
+    only_a = only_a || (a.holds[part] && !b.holds[part]);
+    only_b = only_b || (!a.holds[part] && b.holds[part]);
+  }
+  return both && only_a && only_b;
+}
+
+/// The two contradicting splits whose frequencies have the greatest product.
+std::pair<Index, Index> commonest_rival_pair(const Conflict& conflict) {
+  // This bounds the work on a conflict of thousands of splits.
+  constexpr std::size_t kFirstSplitsTried = 64;
+  const std::vector<ConflictSplit>& splits = conflict.splits;
+  std::pair<Index, Index> pair{0, 0};
+  double best = 0;
+  for (Index a = 0; a < std::min(splits.size(), kFirstSplitsTried); ++a) {
+    for (Index b = a + 1; b < splits.size() && splits[a].frequency * splits[b].frequency > best;
+         ++b) {
+      if (!splits_contradict(splits[a], splits[b])) continue;
+      best = splits[a].frequency * splits[b].frequency;
+      pair = {a, b};
+    }
+  }
+  return pair;
+}
+
+/// The commonest arrangements. If those leave out most of the trees, it is the commonest pair of
+/// rival splits, with the splits that contradict both and each other.
+Rivals rivals_to_show(const Conflict& conflict) {
+  Rivals rivals;
+  double covered = 0;
+  for (const Arrangement& arrangement : conflict.arrangements) {
+    if (rivals.shown.size() == kMostRivals) break;
+    // An arrangement that only one tree has is not common, however few the trees are.
+    if (arrangement.trees > 1 || conflict.trees <= kMostRivals) covered += arrangement.frequency;
+    if (!arrangement.splits.empty()) rivals.shown.push_back(arrangement);
+  }
+  if (covered >= 0.5) return rivals;
+
+  rivals = {.are_whole = false};
+  std::vector<Index> splits = all_indices(conflict.splits.size());
+  const std::pair<Index, Index> pair = commonest_rival_pair(conflict);
+  std::ranges::stable_partition(
+      splits, [&](Index split) { return split == pair.first || split == pair.second; });
+  for (const Index split : splits) {
+    const auto contradicts = [&](const Arrangement& rival) {
+      return splits_contradict(conflict.splits[split], conflict.splits[rival.splits.front()]);
+    };
+    if (rivals.shown.size() < kMostRivals && std::ranges::all_of(rivals.shown, contradicts))
+      rivals.shown.push_back({{split}, conflict.splits[split].frequency});
+  }
+  std::ranges::stable_sort(rivals.shown, std::greater(), &Arrangement::frequency);
+  return rivals;
+}
+
+/// A digit for each tree: its rival, or the next number if it has none of them, or the one after
+/// that if it cannot tell.
+std::string rival_of_each_tree(const Conflict& conflict, const Rivals& rivals,
+                               std::span<const Index> trees) {
+  std::string digits;
+  for (const Index tree : trees) {
+    const Index own = conflict.arrangement_of_tree[tree];
+    const auto is_own = [&](const Arrangement& rival) {
+      const std::vector<Index>& splits = conflict.arrangements[own].splits;
+      return rivals.are_whole ? splits == rival.splits
+                              : std::ranges::includes(splits, rival.splits);
+    };
+    const auto place = own == kNone
+                           ? std::ssize(rivals.shown) + 1
+                           : std::ranges::find_if(rivals.shown, is_own) - rivals.shown.begin();
+    digits += static_cast<char>('0' + place);
+  }
+  return digits;
+}
+
+Json conflict_for_page(const Exploration& result, Index rank, std::span<const Index> shown) {
+  const Conflicts& found = result.conflicts;
+  const Conflict& conflict = found.conflicts[rank];
+  const Rivals rivals = rivals_to_show(conflict);
+  std::vector<std::string> numbers;
+  numbers.reserve(conflict.parts.size());
+  for (std::size_t i = 0; i < conflict.parts.size(); ++i) numbers.push_back(std::to_string(i));
+  const auto json_of_rival = [&](const Arrangement& rival) {
+    return Json{{"newick", newick_of_shape(arrangement_tree(conflict, rival), numbers)},
+                {"frequency", rival.frequency}};
+  };
+  std::vector<std::string> associations;
+  for (const ConflictAssociation& each : result.associations) {
+    if (each.conflict == rank)
+      associations.push_back(describe_association(result.trees, found, each));
+  }
+  return {{"title", conflict_title(found, rank)},
+          {"finding", describe_conflict(found, rank)},
+          {"associations", associations},
+          {"share", conflict.share},
+          {"node", conflict.node},
+          {"parts", array_of(conflict.parts, &ConflictPart::name)},
+          {"baseSize", conflict.parts.back().size},
+          {"mover", or_null(conflict.mover != kNone, conflict.mover)},
+          {"rivals", array_of(rivals.shown, json_of_rival)},
+          {"areWhole", rivals.are_whole},
+          {"rivalOf", rival_of_each_tree(conflict, rivals, shown)}};
+}
+
+/// The conflict that explains most of one of the two axes that are shown at first, or the largest.
+Index conflict_of_opening_view(const Exploration& result) {
+  AxisConflict best{0, 0};
+  for (std::size_t axis = 0; axis < std::min<std::size_t>(2, result.axes.size()); ++axis) {
+    if (result.axes[axis].r_squared > best.r_squared) best = result.axes[axis];
+  }
+  return best.conflict;
+}
+
+}  // namespace
+
+std::vector<std::string> axis_meanings(const Exploration& result) {
+  std::vector<std::string> meanings;
+  meanings.reserve(result.axes.size());
+  for (const auto& [conflict, r_squared] : result.axes) {
+    meanings.push_back(
+        r_squared >= kLeastExplainedOfAxis
+            ? fmt::format("{} (R² {:.2f})", conflict_title(result.conflicts, conflict), r_squared)
+            : "");
+  }
+  return meanings;
+}
+
+AtlasAddition conflicts_for_page(const Exploration& result, std::span<const Index> shown) {
+  const Conflicts& found = result.conflicts;
+  const auto json_of_node = [](const AgreedNode& node) {
+    return Json{{"first", node.first},
+                {"size", node.size},
+                {"frequency", node.frequency},
+                {"name", node.name}};
+  };
+  const Json json{
+      {"nodes", array_of(found.nodes, json_of_node)},
+      {"taxa", found.short_names},
+      {"conflicts", array_of(all_indices(found.conflicts.size()),
+                             [&](Index rank) { return conflict_for_page(result, rank, shown); })},
+      {"hasClusters", result.structure.has_clusters()},
+      {"opening", conflict_of_opening_view(result)},
+      {"details", details(result)}};
+  std::string script;
+  for (const std::string_view name : {"cladogram", "agreed_tree", "page"})
+    script += embedded_file(fmt::format("src/commands/explore/{}.js", name));
+  return {embedded_file("src/commands/explore/page.html"), std::move(script), text_of(json)};
+}
+
+}  // namespace treeatlas
