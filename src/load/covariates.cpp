@@ -60,7 +60,9 @@ class Columns {
       if (std::isnan(numbers.back())) texts.push_back(static_cast<Index>(numbers.size() - 1));
     }
     if (texts.empty()) return add(name, std::move(numbers));
-    if (2 * texts.size() < filled || resembles_number(cells[texts[0]])) {
+    // Chromosomes are mostly numbers, but X is no mistake.
+    const bool is_of_chromosomes = plain_form(name).starts_with("chr");
+    if ((2 * texts.size() < filled && !is_of_chromosomes) || resembles_number(cells[texts[0]])) {
       context.warn(
           fmt::format("{} is not taken as numbers, since tree {} has {}; correct that, or write NA",
                       excerpt(name), trees_->info(texts[0]).name, excerpt(cells[texts[0]])));

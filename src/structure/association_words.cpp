@@ -70,6 +70,13 @@ std::string describe_association(const TreeSet& trees, const Conflicts& found,
       percent(association.outside));
 }
 
+std::string describe_cluster_association(const TreeSet& trees,
+                                         const ConflictAssociation& association) {
+  return fmt::format("Cluster {} holds {} of {}, against {} of the others.", association.split + 1,
+                     percent(association.inside), trees_picked_out(trees, association),
+                     percent(association.outside));
+}
+
 std::vector<std::string> association_verdict(const TreeSet& trees, const Conflicts& found,
                                              std::span<const ConflictAssociation> associations,
                                              std::size_t most) {

@@ -13,6 +13,10 @@ namespace treeatlas {
 std::string describe_association(const TreeSet& trees, const Conflicts& found,
                                  const ConflictAssociation& association);
 
+/// The same for one whose `split` is a cluster: "Cluster 2 holds 86% of the 50 trees whose...".
+std::string describe_cluster_association(const TreeSet& trees,
+                                         const ConflictAssociation& association);
+
 /// Sentences for the first `most` columns among the `associations`, each for its strongest.
 std::vector<std::string> association_verdict(const TreeSet& trees, const Conflicts& found,
                                              std::span<const ConflictAssociation> associations,

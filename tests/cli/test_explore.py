@@ -1,11 +1,11 @@
 import base64
 import json
-import re
 import random
+import re
 import unittest
 import zlib
 
-from program import WASPS, ProgramTest, rows
+from program import ROOT, WASPS, ProgramTest, rows
 
 ENDINGS = [
     "arrangements.tsv",
@@ -53,6 +53,13 @@ class Explore(ProgramTest):
         header, *trees = rows(self.read("w.arrangements.tsv"))
         first = [row[header.index("conflict_1")] for row in trees]
         self.assertEqual(first.count("1"), result["conflicts"][0]["arrangements"][0]["trees"])
+
+    def test_the_readme_shows_the_verdict_of_its_example(self):
+        done = self.call("explore", ROOT / "examples" / "windows.tsv.gz")
+        self.assertIn(done.stdout, (ROOT / "README.md").read_text(encoding="utf-8"))
+        self.assertRegex(done.stdout, "Cluster . holds .* of the 50 trees whose chromosome is X")
+        self.assertNotIn("warning", done.stderr)
+        self.assertEqual(json.loads(self.read("treeatlas.json"))["rogues"], ["Juniper"])
 
     def test_every_command_finds_the_same_camps(self):
         draw = random.Random(1)

@@ -124,6 +124,8 @@ struct Exploration {
   /// What goes with each conflict, and which conflict each axis of the `map` shows.
   std::vector<ConflictAssociation> associations;
   std::vector<AxisConflict> axes;
+  /// What goes with the clusters. Each one's `split` is a cluster, from 0.
+  std::vector<ConflictAssociation> cluster_associations;
   /// The taxa that have no settled place, the worst first, and a sentence on them.
   std::vector<std::string> rogues;
   std::string on_rogues;

@@ -51,18 +51,32 @@ Table columns_to_test(const Exploration& result, const Metadata& metadata) {
   return table;
 }
 
+/// The clusters as one conflict, with a split and an arrangement for each, so that the same test
+/// serves for what goes with them.
+Conflicts clusters_as_conflict(const Exploration& result) {
+  Conflict conflict{.arrangement_of_tree = cluster_groups(result).of_tree};
+  for (Index cluster = 0; cluster < result.clusters.size(); ++cluster) {
+    conflict.splits.push_back({.frequency = result.clusters[cluster].share});
+    conflict.arrangements.push_back({.splits = {cluster}});
+  }
+  return {.conflicts = {std::move(conflict)}};
+}
+
 }  // namespace
 
 void find_disagreement(Exploration& result, const Metadata& metadata, const Context& context) {
   const TreeSet& trees = result.trees;
   const bool rooted = result.options.metric.options.rooted;
   const bool has_clusters = result.structure.has_clusters();
-  if (has_clusters)
+  const Table columns = columns_to_test(result, metadata);
+  if (has_clusters) {
     result.clades = contrast_clades(trees, cluster_groups(result), {rooted}, context);
+    result.cluster_associations =
+        find_associations(trees, clusters_as_conflict(result), columns, context);
+  }
   result.conflicts =
       find_conflicts(trees, {rooted, outgroup_taxa(trees, result.options.outgroup)}, context);
-  result.associations =
-      find_associations(trees, result.conflicts, columns_to_test(result, metadata), context);
+  result.associations = find_associations(trees, result.conflicts, columns, context);
   result.axes =
       conflicts_of_axes(result.conflicts, result.map.in(2).axes, result.points.first_tree, context);
   const NamedRogues rogues = name_rogues(trees, rooted, has_clusters, context);

@@ -26,6 +26,9 @@ Json json_of_search(const Structure& structure) {
 
 Json json_of_clusters(const Exploration& result) {
   Json json = json_of_search(result.structure);
+  json["findings"] = array_of(result.cluster_associations, [&](const ConflictAssociation& each) {
+    return describe_cluster_association(result.trees, each);
+  });
   json["sizes"] = array_of(result.clusters, [](const Cluster& c) { return c.trees.size(); });
   json["shares"] = array_of(result.clusters, &Cluster::share);
   json["medoids"] = array_of(result.clusters, [](const Cluster& c) { return c.medoid + 1; });

@@ -238,7 +238,7 @@ std::string next_step(const Exploration& result) {
   if (result.structure.camps.empty() && result.structure.has_clusters() &&
       find_metric(result.options.metric.name).uses_lengths(result.options.metric.options))
     step = "the report has a tree for each cluster";
-  if (!result.rogues.empty()) step += "; 'rogues' shows where the wandering taxa attach";
+  if (!result.rogues.empty()) step += "; 'rogues' shows where wandering taxa attach";
   return fmt::format(
       "Next: {}{}.",
       result.trees.has_traces() ? "check the runs with 'converge'. If they pass, " : "", step);
@@ -249,14 +249,26 @@ std::vector<std::string> lines_with(const Exploration& result, std::size_t confl
   const std::string runs = on_runs(result);
   std::vector<std::string> lines{on_trees(result), on_small_group(result), on_clades(result.clades),
                                  runs};
+  // A column that goes with the clusters goes with their conflicts too, which need not be said
+  // again.
+  std::vector<std::string> told;
+  if (!runs.empty()) told = {"run", ""};
+  const auto is_told = [&](const ConflictAssociation& each) {
+    return std::ranges::count(told, each.column) > 0;
+  };
+  const auto& of_clusters = result.cluster_associations;
+  if (const auto first = std::ranges::find_if_not(of_clusters, is_told);
+      first != of_clusters.end()) {
+    lines.push_back(describe_cluster_association(result.trees, *first));
+    told.insert(told.end(), {first->column, ""});
+  }
   if (result.unique_topologies == 1)
     lines.push_back(remark_on_roots(result.trees, result.options.metric.options.rooted));
   if (result.unique_topologies > 1) {
     std::ranges::move(conflict_verdict(result.conflicts, conflicts), back_inserter(lines));
     lines.push_back(on_frequencies(result));
-    // That the runs differ need not be said twice.
     std::vector<ConflictAssociation> found = result.associations;
-    std::erase_if(found, [&](const auto& each) { return !runs.empty() && each.column == "run"; });
+    std::erase_if(found, is_told);
     std::ranges::move(association_verdict(result.trees, result.conflicts, found, associations),
                       back_inserter(lines));
   }
