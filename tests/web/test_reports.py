@@ -328,6 +328,8 @@ class Reports(ProgramTest):
         self.write("t.tsv", TUMOURS)
         self.open("classify", "t.tsv", "--by", "arm", "--html", "treeatlas.html")
         self.open("explore", self.write("one.nwk", "((a,b),(c,d));"), "--redo")
+        page = self.open("explore", self.write("two.nwk", "(a:1,b:2);(a:2,b:1);"), "--redo")
+        self.assertTrue(page.is_hidden("#disagreement"))
         self.call(
             "build",
             ROOT / "examples" / "romance.tsv",

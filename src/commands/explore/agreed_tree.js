@@ -146,7 +146,8 @@ class AgreedTree {
     drawn.forEach(({ node, parent }, i) => {
       const share = this.data.nodes[node].frequency ?? 1;
       const end = x[i] - (this.rankAt.has(node) && !this.isFolded(node) ? 9 : 0);
-      if (parent < 0 || share >= 0.995 || end - x[parent] < 13) return;
+      const isByMark = this.rankAt.has(drawn[parent]?.node) && Math.abs(y[i] - y[parent]) < 18;
+      if (parent < 0 || share >= 0.995 || end - x[parent] < (isByMark ? 22 : 13)) return;
       addShape(picture, "text", { x: end - 7, y: y[i] - 3, ...small }, (100 * share).toFixed(0));
     });
     // Marks go from the largest conflict, which is the order in which the Tab key visits them.

@@ -80,13 +80,13 @@ function rivalNodes({ parts, baseSize, mover, rivals }, rival) {
 
 /** @param {Conflict} conflict */
 function showRivals(conflict) {
-  const { finding, associations, rivals, areWhole, mover, share } = conflict;
+  const { finding, associations, rivals, areWhole, mover, share, rivalOf } = conflict;
   const paragraphs = [finding, ...associations].map((textContent) =>
     Object.assign(document.createElement("p"), { textContent })
   );
   element("conflict-finding").replaceChildren(...paragraphs);
   const trees = rivals.map((_, i) => rivalNodes(conflict, i));
-  const width = Math.max(160, widestLabel(trees.flat()) + 70);
+  const width = Math.max(160, widestLabel(trees.flat()) + 62);
   element("rivals").style.setProperty("--width", `${width}px`);
   element("rivals").replaceChildren();
   trees.forEach((nodes, i) => {
@@ -105,6 +105,8 @@ function showRivals(conflict) {
       : "No whole arrangement is common here, so each small tree shows one grouping, " +
         "whatever the rest do.",
     others >= 0.005 && `The other ${asPercent(others)} of trees have none of these.`,
+    rivalOf.includes(String(rivals.length + 1)) &&
+      "Percentages leave out the trees that cannot tell, such as those that lack a whole group.",
     mover !== null && "The name in bold is the one that moves.",
     `This conflict is ${smallPercent(share)} of all the disagreement.`,
   ]
