@@ -15,11 +15,11 @@
 #include <vector>
 
 #include "genealogy/upgma.hpp"
+#include "io/output_file.hpp"
 #include "stats/pcoa.hpp"
-#include "treeatlas/io/output_file.hpp"
 #include "treeatlas/io/read_matrix.hpp"
-#include "treeatlas/stats/cluster_methods.hpp"
-#include "treeatlas/stats/map_quality.hpp"
+#include "treeatlas/stats/clustering.hpp"
+#include "treeatlas/stats/maps.hpp"
 
 namespace treeatlas {
 namespace {

@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-#include "treeatlas/space/team.hpp"
+#include "space/team.hpp"
 
 namespace treeatlas::cli {
 

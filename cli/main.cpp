@@ -9,10 +9,10 @@
 #include <malloc.h>
 #endif
 
+#include "commands/command.hpp"
 #include "launch.hpp"
 #include "terminal.hpp"
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/commands/command.hpp"
 
 namespace treeatlas::cli {
 namespace {

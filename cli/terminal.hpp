@@ -2,8 +2,8 @@
 
 #include <string>
 
+#include "commands/outputs.hpp"
 #include "treeatlas/base/context.hpp"
-#include "treeatlas/commands/outputs.hpp"
 
 namespace treeatlas::cli {
 

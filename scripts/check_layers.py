@@ -7,31 +7,61 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 ONLY_USERS = {"hwy": "numeric", "Eigen": "numeric", "Spectra": "numeric", "oneapi": "base"}
+# Users find every analysis in one folder of headers. All but these are commands.
+ANALYSES = {"input.hpp": "load", "inventory.hpp": "load", "tree_distances.hpp": "points"}
+MOST_INSTALLED = 50
+# These have no caller's Context to take, so each makes one that starts no thread.
+OWN_CONTEXTS = {
+    "load/remarks.cpp",  # remark_on_roots words a verdict, after its analysis has ended.
+    "metrics/ranked.cpp",  # caveat_of_ranking is asked by the registry, and keeps a notice as text.
+}
 
 
 def allowed_modules() -> dict[str, set[str]]:
+    """A module may include those that its row lists, and whatever they may."""
     table = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
-    rows = re.findall(r"^\| `(\w+)` \|[^|]*\|([^|]*)\|$", table, re.MULTILINE)
-    return {module: {module, "base", *re.findall(r"`(\w+)`", uses)} for module, uses in rows}
+    allowed: dict[str, set[str]] = {}
+    for module, uses in re.findall(r"^\| `(\w+)` \|[^|]*\|([^|]*)\|$", table, re.MULTILINE):
+        allowed[module] = {module}.union(*(allowed[used] for used in re.findall(r"`(\w+)`", uses)))
+    return allowed
 
 
-def faults(module: str, allowed: set[str], path: Path) -> Iterator[str]:
-    for header in re.findall(r'^#include [<"](.+)[>"]', path.read_text("utf-8"), re.MULTILINE):
-        first, *rest = header.split("/")
-        if first == ".." or (first == "treeatlas" and rest[0] not in allowed):
-            yield f"{path.relative_to(ROOT)}: {module} may not include {header}"
-        if first in ONLY_USERS and (module != ONLY_USERS[first] or path.suffix != ".cpp"):
-            yield f"{path.relative_to(ROOT)}: {header} belongs in src/{ONLY_USERS[first]}/*.cpp"
+def module_of(name: str) -> str:
+    """For a file as it is included, such as treeatlas/tree/tree.hpp or load/metadata.hpp."""
+    folder, *rest = name.removeprefix("treeatlas/").split("/")
+    return ANALYSES.get(rest[0], "commands") if folder == "analysis" else folder
+
+
+def faults(name: str, text: str, allowed: dict[str, set[str]]) -> Iterator[str]:
+    module = module_of(name)
+    for header in re.findall(r'^#include "(.+/.+)"', text, re.MULTILINE):
+        if module_of(header) in ONLY_USERS:
+            continue
+        if module_of(header) not in allowed[module]:
+            yield f"{module} may not include {header}"
+        if name.startswith("treeatlas/") and not header.startswith("treeatlas/"):
+            yield f"an installed header may not include {header}, which is not installed"
+        folder = re.match(r"commands/\w+/", header)
+        if folder and not name.startswith(folder[0]):
+            yield f"{header} is private to its command"
+    for library in re.findall(r'^#include [<"](\w+)/', text, re.MULTILINE):
+        if library in ONLY_USERS and (module != ONLY_USERS[library] or not name.endswith(".cpp")):
+            yield f"{library} belongs in src/{ONLY_USERS[library]}/*.cpp"
+    may_make_context = module == "base" or name in OWN_CONTEXTS
+    if not may_make_context and re.search(r"\{\s*\.threads =|\bContext ?(\(\)|\{)", text):
+        yield "a new Context cannot be cancelled; take quiet() or serial() of the caller's"
 
 
 def main() -> int:
     allowed = allowed_modules()
     found = [
-        fault
-        for folder in (ROOT / "src", ROOT / "include" / "treeatlas")
-        for path in sorted(folder.glob("*/*.[ch]pp"))
-        for fault in faults(path.parent.name, allowed.get(path.parent.name, set()), path)
+        f"{path.relative_to(ROOT)}: {fault}"
+        for folder in (ROOT / "src", ROOT / "include")
+        for path in sorted(folder.rglob("*.[ch]pp"))
+        for fault in faults(path.relative_to(folder).as_posix(), path.read_text("utf-8"), allowed)
     ]
+    if (installed := len(list((ROOT / "include").rglob("*.hpp")))) > MOST_INSTALLED:
+        found.append(f"{installed} headers are installed; keep to {MOST_INSTALLED}")
     print(*found, sep="\n", end="\n" if found else "")
     return 1 if found else 0
 

@@ -1,4 +1,4 @@
-#include "treeatlas/base/memory.hpp"
+#include "treeatlas/base/matrix.hpp"
 
 #include <fmt/core.h>
 #include <sys/mman.h>

@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "commands/command.hpp"
 #include "io/write_table.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/io/read_trees.hpp"
@@ -48,10 +49,16 @@ bool is_content(const std::string& text) {
          !std::filesystem::exists(text, ignored);
 }
 
+Call::Call(const std::string& command)
+    : command_(std::make_unique<Command>(find_command(command))) {}
+Call::Call(Call&&) noexcept = default;
+Call& Call::operator=(Call&&) noexcept = default;
+Call::~Call() = default;
+
 const Option& Call::option(const std::string& key) const {
-  const auto found = std::ranges::find(command_.options, key, &Option::key);
-  if (found == command_.options.end())
-    throw InputError(fmt::format("'{}' has no option {}", command_.name, excerpt(key)));
+  const auto found = std::ranges::find(command_->options, key, &Option::key);
+  if (found == command_->options.end())
+    throw InputError(fmt::format("'{}' has no option {}", command_->name, excerpt(key)));
   return *found;
 }
 
@@ -81,8 +88,8 @@ void Call::give(const std::string& key, Input input, const std::string& name) {
     give_content(key, to_tsv(*table), name);
   } else if (auto* const view = std::get_if<MatrixView>(&input)) {
     // A matrix in the place of the trees is meant for the option that takes one instead.
-    const auto other = std::ranges::find(command_.options, Option::Reads::kMatrix, &Option::reads);
-    const Option& taker = key == "trees" && other != command_.options.end() ? *other : chosen;
+    const auto other = std::ranges::find(command_->options, Option::Reads::kMatrix, &Option::reads);
+    const Option& taker = key == "trees" && other != command_->options.end() ? *other : chosen;
     given_.push_back({&taker, name.empty() ? taker.key() : name, std::move(*view)});
   } else if (auto& text = std::get<std::string>(input); is_content(text)) {
     give_content(key, std::move(text), name);
@@ -90,7 +97,7 @@ void Call::give(const std::string& key, Input input, const std::string& name) {
     given_.push_back({&chosen, std::move(text)});
   } else {
     // The errors in a file name it, and only its trees take the other name.
-    command_.invocation->files_read.push_back(text);
+    command_->invocation->files_read.push_back(text);
     given_.push_back({&chosen, name, NamedFile{std::move(text)}});
   }
 }
@@ -133,15 +140,15 @@ std::shared_ptr<std::map<std::string, std::any>> Call::name_held_inputs() {
 }
 
 Document Call::run(const Context& context) && {
-  Invocation& invocation = *command_.invocation;
+  Invocation& invocation = *command_->invocation;
   invocation.context = context;
   const std::shared_ptr<Held> held = name_held_inputs();
   invocation.context.held = held;
   invocation.wants_every_part = true;
-  const std::vector<std::string_view> name = split(command_.name, " ");
+  const std::vector<std::string_view> name = split(command_->name, " ");
   std::vector<std::string> words(name.begin(), name.end());
   std::vector<Setting> settings;
-  for (const Option& option : command_.options) {
+  for (const Option& option : command_->options) {
     std::size_t times = 0;
     for (const Given& given : given_) {
       if (given.option != &option) continue;
@@ -154,11 +161,11 @@ Document Call::run(const Context& context) && {
     if (times == 0 && option.is_positional() && option.required)
       throw InputError(fmt::format("no {} given; give one at least", option.key()));
   }
-  set_options(command_, settings);
-  read_named_files(*held, command_.reading, context);
+  set_options(*command_, settings);
+  read_named_files(*held, command_->reading, context);
   invocation.provenance.command = command_line(words);
   Outputs outputs;
-  Document document = execute(command_, outputs);
+  Document document = execute(*command_, outputs);
   // What went to a file is not worked out a second time.
   if (!invocation.output.path.empty()) document.matrix.reset();
   return document;

@@ -1,8 +1,8 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "commands/command.hpp"
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/commands/command.hpp"
 
 namespace treeatlas::commands {
 namespace {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <utility>
 
-#include "treeatlas/commands/command.hpp"
+#include "commands/command.hpp"
 
 namespace treeatlas::commands {
 

@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
-#include "treeatlas/commands/command.hpp"
-#include "treeatlas/io/output_file.hpp"
+#include "commands/command.hpp"
+#include "io/output_file.hpp"
 #include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas::commands {

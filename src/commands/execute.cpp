@@ -4,11 +4,11 @@
 #include <filesystem>
 #include <map>
 
+#include "commands/command.hpp"
 #include "commands/endings.hpp"
 #include "commands/ranks.hpp"
 #include "io/write_table.hpp"
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/commands/command.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
 namespace treeatlas::commands {

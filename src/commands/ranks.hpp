@@ -2,7 +2,7 @@
 
 // What a command says and checks when a team of ranks runs it.
 
-#include "treeatlas/commands/command.hpp"
+#include "commands/command.hpp"
 
 namespace treeatlas::commands {
 

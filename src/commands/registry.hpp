@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "treeatlas/commands/command.hpp"
+#include "commands/command.hpp"
 
 /// A line for each folder, in the order of the help. The folder's command.cpp defines
 /// `NAME_commands`, which gives its command, or its family of commands, with their own options.

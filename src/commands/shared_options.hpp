@@ -8,11 +8,11 @@
 
 #include "commands/documents.hpp"
 #include "commands/registry.hpp"
+#include "load/covariates.hpp"
 #include "treeatlas/analysis/input.hpp"
 #include "treeatlas/analysis/ranked.hpp"
 #include "treeatlas/analysis/tree_distances.hpp"
 #include "treeatlas/load/cohort.hpp"
-#include "treeatlas/load/covariates.hpp"
 #include "treeatlas/points/points.hpp"
 
 namespace treeatlas::commands {

@@ -1,4 +1,4 @@
-#include "treeatlas/genealogy/characters.hpp"
+#include "genealogy/characters.hpp"
 
 #include <algorithm>
 #include <array>

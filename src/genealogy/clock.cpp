@@ -1,4 +1,4 @@
-#include "treeatlas/genealogy/clock.hpp"
+#include "genealogy/clock.hpp"
 
 #include <algorithm>
 #include <boost/math/special_functions/gamma.hpp>

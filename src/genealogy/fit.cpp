@@ -1,4 +1,4 @@
-#include "treeatlas/genealogy/fit.hpp"
+#include "genealogy/fit.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "treeatlas/genealogy/history.hpp"
+#include "genealogy/history.hpp"
 
 #include <algorithm>
 

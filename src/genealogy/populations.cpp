@@ -7,7 +7,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "treeatlas/ranked/models.hpp"
+#include "ranked/models.hpp"
 
 namespace treeatlas {
 namespace {

@@ -6,8 +6,8 @@
 #include <cstddef>
 #include <span>
 
+#include "genealogy/history.hpp"
 #include "treeatlas/base/random.hpp"
-#include "treeatlas/genealogy/history.hpp"
 
 namespace treeatlas {
 

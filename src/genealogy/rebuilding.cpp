@@ -1,4 +1,4 @@
-#include "treeatlas/genealogy/rebuilding.hpp"
+#include "genealogy/rebuilding.hpp"
 
 #include <algorithm>
 #include <atomic>

@@ -6,11 +6,11 @@
 #include <string_view>
 #include <utility>
 
+#include "genealogy/characters.hpp"
 #include "genealogy/populations.hpp"
 #include "genealogy/random_trees.hpp"
 #include "tree/neighbour_joining.hpp"
 #include "tree/rooting.hpp"
-#include "treeatlas/genealogy/characters.hpp"
 
 namespace treeatlas::trial {
 namespace {

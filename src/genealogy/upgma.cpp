@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "treeatlas/stats/hierarchical.hpp"
+#include "stats/hierarchical.hpp"
 
 namespace treeatlas {
 

@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "treeatlas/base/memory.hpp"
+#include "treeatlas/base/matrix.hpp"
 
 namespace treeatlas {
 

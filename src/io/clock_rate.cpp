@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/tree/annotations.hpp"
+#include "treeatlas/tree/tree.hpp"
 
 namespace treeatlas {
 namespace {

@@ -1,4 +1,4 @@
-#include "treeatlas/io/dates.hpp"
+#include "io/dates.hpp"
 
 #include <fmt/core.h>
 

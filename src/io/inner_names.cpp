@@ -7,8 +7,8 @@
 #include <cmath>
 
 #include "io/lexer.hpp"
-#include "treeatlas/tree/annotations.hpp"
 #include "treeatlas/tree/support.hpp"
+#include "treeatlas/tree/tree.hpp"
 
 namespace treeatlas {
 namespace {

@@ -8,9 +8,8 @@
 #include "io/lexer.hpp"
 #include "io/limits.hpp"
 #include "io/lines.hpp"
+#include "io/sheet.hpp"
 #include "treeatlas/base/matrix.hpp"
-#include "treeatlas/base/memory.hpp"
-#include "treeatlas/io/sheet.hpp"
 
 namespace treeatlas {
 namespace {

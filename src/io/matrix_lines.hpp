@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "io/number_marks.hpp"
 #include "io/text_source.hpp"
-#include "treeatlas/io/number_marks.hpp"
 
 namespace treeatlas {
 

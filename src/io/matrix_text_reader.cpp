@@ -12,8 +12,8 @@
 #include "io/limits.hpp"
 #include "io/matrix_formats.hpp"
 #include "io/matrix_lines.hpp"
+#include "io/sheet.hpp"
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/io/sheet.hpp"
 
 namespace treeatlas {
 namespace {

@@ -8,7 +8,7 @@
 #include "io/lexer.hpp"
 #include "io/limits.hpp"
 #include "io/matrix_formats.hpp"
-#include "treeatlas/io/sheet.hpp"
+#include "io/sheet.hpp"
 
 namespace treeatlas {
 namespace {

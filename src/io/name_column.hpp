@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "treeatlas/io/sheet.hpp"
+#include "io/sheet.hpp"
 
 namespace treeatlas {
 

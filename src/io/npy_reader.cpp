@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "io/matrix_formats.hpp"
-#include "treeatlas/base/memory.hpp"
+#include "treeatlas/base/matrix.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {

@@ -1,4 +1,4 @@
-#include "treeatlas/io/number_marks.hpp"
+#include "io/number_marks.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "treeatlas/io/output_file.hpp"
+#include "io/output_file.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>

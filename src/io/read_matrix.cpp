@@ -8,7 +8,7 @@
 
 #include "io/limits.hpp"
 #include "io/matrix_formats.hpp"
-#include "treeatlas/base/memory.hpp"
+#include "treeatlas/base/matrix.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {

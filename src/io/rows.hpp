@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "io/cells.hpp"
+#include "io/sheet.hpp"
 #include "io/text_source.hpp"
-#include "treeatlas/io/sheet.hpp"
 
 namespace treeatlas {
 

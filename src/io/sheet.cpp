@@ -1,4 +1,4 @@
-#include "treeatlas/io/sheet.hpp"
+#include "io/sheet.hpp"
 
 #include <fmt/core.h>
 #include <utf8.h>
@@ -10,7 +10,7 @@
 #include "io/lexer.hpp"
 #include "io/limits.hpp"
 #include "io/rows.hpp"
-#include "treeatlas/base/memory.hpp"
+#include "treeatlas/base/matrix.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "io/lexer.hpp"
-#include "treeatlas/tree/annotations.hpp"
+#include "treeatlas/tree/tree.hpp"
 
 namespace treeatlas {
 namespace {

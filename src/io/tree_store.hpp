@@ -8,7 +8,7 @@
 
 #include "io/binary_file.hpp"
 #include "treeatlas/base/context.hpp"
-#include "treeatlas/tree/tree_stream.hpp"
+#include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas {
 

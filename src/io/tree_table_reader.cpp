@@ -13,7 +13,7 @@
 #include "io/limits.hpp"
 #include "io/name_column.hpp"
 #include "io/rows.hpp"
-#include "treeatlas/io/sheet.hpp"
+#include "io/sheet.hpp"
 
 namespace treeatlas {
 namespace {

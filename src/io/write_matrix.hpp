@@ -4,9 +4,9 @@
 #include <span>
 #include <string>
 
+#include "io/output_file.hpp"
 #include "treeatlas/base/context.hpp"
 #include "treeatlas/base/matrix.hpp"
-#include "treeatlas/io/output_file.hpp"
 
 namespace treeatlas {
 

@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "io/output_file.hpp"
 #include "treeatlas/base/table.hpp"
-#include "treeatlas/io/output_file.hpp"
 
 namespace treeatlas {
 

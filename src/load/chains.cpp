@@ -1,4 +1,4 @@
-#include "treeatlas/load/chains.hpp"
+#include "treeatlas/analysis/input.hpp"
 
 #include "load/taxon_choice.hpp"
 #include "tree/sample.hpp"

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "load/covariates.hpp"
 #include "stats/autocorrelation.hpp"
 #include "tree/weights.hpp"
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/load/covariates.hpp"
 
 namespace treeatlas {
 

@@ -1,4 +1,4 @@
-#include "treeatlas/load/covariates.hpp"
+#include "load/covariates.hpp"
 
 #include <fmt/core.h>
 
@@ -7,12 +7,12 @@
 #include <map>
 #include <set>
 
+#include "io/sheet.hpp"
 #include "load/mcmc_log.hpp"
+#include "load/metadata.hpp"
 #include "tree/shape.hpp"
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/io/sheet.hpp"
-#include "treeatlas/load/metadata.hpp"
-#include "treeatlas/tree/annotations.hpp"
+#include "treeatlas/tree/tree.hpp"
 
 namespace treeatlas {
 namespace {

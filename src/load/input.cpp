@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "load/metadata.hpp"
 #include "load/taxon_choice.hpp"
 #include "tree/rooting.hpp"
 #include "tree/sample.hpp"
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/load/metadata.hpp"
 
 namespace treeatlas {
 namespace {

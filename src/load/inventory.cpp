@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/tree/topologies.hpp"
+#include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas {
 namespace {

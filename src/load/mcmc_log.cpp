@@ -9,9 +9,9 @@
 #include <set>
 
 #include "io/compression.hpp"
+#include "io/sheet.hpp"
 #include "io/traces.hpp"
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/io/sheet.hpp"
 
 namespace treeatlas {
 namespace {

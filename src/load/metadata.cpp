@@ -1,4 +1,4 @@
-#include "treeatlas/load/metadata.hpp"
+#include "load/metadata.hpp"
 
 #include <fmt/core.h>
 

@@ -6,7 +6,7 @@
 
 #include "tree/sample.hpp"
 #include "treeatlas/analysis/inventory.hpp"
-#include "treeatlas/tree/topologies.hpp"
+#include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas {
 

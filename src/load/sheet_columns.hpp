@@ -7,11 +7,11 @@
 #include <unordered_map>
 #include <vector>
 
+#include "io/sheet.hpp"
 #include "load/spelling.hpp"
 #include "treeatlas/base/error.hpp"
 #include "treeatlas/base/matrix.hpp"
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/io/sheet.hpp"
 
 namespace treeatlas {
 

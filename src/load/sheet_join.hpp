@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "treeatlas/io/sheet.hpp"
+#include "io/sheet.hpp"
 #include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas {

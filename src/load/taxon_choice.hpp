@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "treeatlas/base/context.hpp"
-#include "treeatlas/tree/tree_stream.hpp"
+#include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas {
 

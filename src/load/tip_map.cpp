@@ -5,9 +5,9 @@
 #include <set>
 #include <utility>
 
+#include "load/metadata.hpp"
 #include "load/tree_keys.hpp"
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/load/metadata.hpp"
 
 namespace treeatlas {
 namespace {

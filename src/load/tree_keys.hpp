@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "io/sheet.hpp"
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/io/sheet.hpp"
 #include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas {

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "treeatlas/base/error.hpp"
-#include "treeatlas/base/memory.hpp"
+#include "treeatlas/base/matrix.hpp"
 
 namespace treeatlas {
 namespace {

@@ -2,7 +2,7 @@
 // shapes, and between F-matrices weighted by time for genealogies.
 
 #include "metrics/leaf_pair_distance.hpp"
-#include "treeatlas/ranked/f_matrix.hpp"
+#include "ranked/f_matrix.hpp"
 
 namespace treeatlas {
 namespace {

@@ -1,1 +1,1 @@
-treeatlas_module(points LIGHT PUBLIC treeatlas::load treeatlas::metrics)
+treeatlas_module(points LIGHT PUBLIC treeatlas::load treeatlas::metrics PRIVATE treeatlas::bhv)

@@ -5,7 +5,7 @@
 
 #include "points/sample_plan.hpp"
 #include "treeatlas/load/cohort.hpp"
-#include "treeatlas/points/view.hpp"
+#include "treeatlas/points/scored_map.hpp"
 
 namespace treeatlas {
 

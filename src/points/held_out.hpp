@@ -10,7 +10,7 @@
 
 #include "treeatlas/base/table.hpp"
 #include "treeatlas/load/cohort.hpp"
-#include "treeatlas/stats/nearest_neighbours.hpp"
+#include "treeatlas/stats/groups.hpp"
 
 namespace treeatlas {
 

@@ -6,6 +6,7 @@
 
 #include "treeatlas/base/random.hpp"
 #include "treeatlas/points/points.hpp"
+#include "treeatlas/stats/clustering.hpp"
 
 namespace treeatlas {
 

@@ -9,7 +9,7 @@
 #include "metrics/cost.hpp"
 #include "space/drivers.hpp"
 #include "stats/undefined.hpp"
-#include "treeatlas/base/memory.hpp"
+#include "treeatlas/base/matrix.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {

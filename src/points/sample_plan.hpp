@@ -2,6 +2,7 @@
 
 // Chooses between the exact route and a sample, and carries a sample's map to the other trees.
 
+#include "stats/placing.hpp"
 #include "treeatlas/points/points.hpp"
 #include "treeatlas/points/scored_map.hpp"
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "stats/descriptive.hpp"
+#include "stats/distortion.hpp"
 #include "stats/graph.hpp"
 #include "treeatlas/base/error.hpp"
 #include "treeatlas/base/text.hpp"

@@ -1,4 +1,4 @@
-#include "treeatlas/points/view.hpp"
+#include "treeatlas/points/scored_map.hpp"
 
 #include <fmt/core.h>
 

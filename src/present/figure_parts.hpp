@@ -7,7 +7,6 @@
 
 #include "treeatlas/load/cohort.hpp"
 #include "treeatlas/points/scored_map.hpp"
-#include "treeatlas/points/view.hpp"
 #include "treeatlas/present/figures.hpp"
 
 namespace treeatlas {

@@ -6,7 +6,6 @@
 #include "treeatlas/load/cohort.hpp"
 #include "treeatlas/points/points.hpp"
 #include "treeatlas/points/scored_map.hpp"
-#include "treeatlas/points/view.hpp"
 #include "treeatlas/structure/structure.hpp"
 
 namespace treeatlas {

@@ -1,4 +1,4 @@
-#include "treeatlas/present/option.hpp"
+#include "present/option.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ranked/mean.hpp"
 #include "ranked/shape_problem.hpp"
-#include "treeatlas/ranked/mean.hpp"
 
 namespace treeatlas::ranked {
 

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <tuple>
 
+#include "ranked/mean.hpp"
 #include "tree/fingerprint.hpp"
-#include "treeatlas/ranked/mean.hpp"
 
 namespace treeatlas::ranked {
 namespace {

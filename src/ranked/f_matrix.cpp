@@ -1,4 +1,4 @@
-#include "treeatlas/ranked/f_matrix.hpp"
+#include "ranked/f_matrix.hpp"
 
 #include <functional>
 #include <numeric>

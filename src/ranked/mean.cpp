@@ -1,4 +1,4 @@
-#include "treeatlas/ranked/mean.hpp"
+#include "ranked/mean.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,9 +7,9 @@
 #include "ranked/anneal.hpp"
 #include "ranked/beam_search.hpp"
 #include "ranked/mean_times.hpp"
+#include "ranked/models.hpp"
 #include "ranked/order.hpp"
-#include "treeatlas/base/memory.hpp"
-#include "treeatlas/ranked/models.hpp"
+#include "treeatlas/base/matrix.hpp"
 
 namespace treeatlas::ranked {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "treeatlas/ranked/f_matrix.hpp"
+#include "ranked/f_matrix.hpp"
 
 namespace treeatlas::ranked {
 

@@ -1,4 +1,4 @@
-#include "treeatlas/ranked/models.hpp"
+#include "ranked/models.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "numeric/linear.hpp"
-#include "treeatlas/ranked/f_matrix.hpp"
+#include "ranked/f_matrix.hpp"
 
 namespace treeatlas::ranked {
 namespace {

@@ -5,7 +5,7 @@
 #include <map>
 #include <numeric>
 
-#include "treeatlas/ranked/f_matrix.hpp"
+#include "ranked/f_matrix.hpp"
 
 namespace treeatlas::ranked {
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include <limits>
-#include "treeatlas/ranked/f_matrix.hpp"
+#include "ranked/f_matrix.hpp"
 
 namespace treeatlas::ranked {
 

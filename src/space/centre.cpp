@@ -1,4 +1,4 @@
-#include "treeatlas/space/centre.hpp"
+#include "treeatlas/space/distances.hpp"
 
 #include <vector>
 

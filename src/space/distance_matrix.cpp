@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "treeatlas/base/memory.hpp"
+#include "treeatlas/base/matrix.hpp"
 
 namespace treeatlas {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "space/tiling.hpp"
-#include "treeatlas/base/memory.hpp"
+#include "treeatlas/base/matrix.hpp"
 
 namespace treeatlas {
 namespace {

@@ -7,9 +7,9 @@
 #include <memory>
 #include <span>
 
+#include "space/team.hpp"
 #include "space/tiling.hpp"
 #include "treeatlas/base/context.hpp"
-#include "treeatlas/space/team.hpp"
 
 namespace treeatlas {
 

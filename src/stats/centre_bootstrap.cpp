@@ -1,4 +1,4 @@
-#include "treeatlas/stats/centre_bootstrap.hpp"
+#include "treeatlas/stats/groups.hpp"
 
 #include <algorithm>
 #include <functional>

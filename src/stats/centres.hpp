@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "treeatlas/space/centre.hpp"
+#include "treeatlas/space/distances.hpp"
 #include "treeatlas/stats/clustering.hpp"
 
 namespace treeatlas {

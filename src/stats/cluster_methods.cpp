@@ -1,4 +1,4 @@
-#include "treeatlas/stats/cluster_methods.hpp"
+#include "treeatlas/stats/clustering.hpp"
 
 #include <fmt/core.h>
 
@@ -7,10 +7,11 @@
 #include <functional>
 
 #include "stats/hartigan.hpp"
+#include "stats/hierarchical.hpp"
 #include "stats/k_medoids.hpp"
 #include "stats/pcoa.hpp"
-#include "treeatlas/base/memory.hpp"
-#include "treeatlas/stats/hierarchical.hpp"
+#include "stats/spectral.hpp"
+#include "treeatlas/base/matrix.hpp"
 
 namespace treeatlas {
 namespace {

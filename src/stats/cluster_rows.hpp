@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "treeatlas/stats/hierarchical.hpp"
+#include "stats/hierarchical.hpp"
 
 namespace treeatlas {
 

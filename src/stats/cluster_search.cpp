@@ -1,4 +1,4 @@
-#include "treeatlas/stats/cluster_search.hpp"
+#include "treeatlas/stats/clustering.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "treeatlas/stats/distance_distributions.hpp"
+#include "treeatlas/stats/groups.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "treeatlas/stats/distortion.hpp"
+#include "stats/distortion.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "treeatlas/stats/embeddings.hpp"
+#include "stats/embeddings.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,4 +1,4 @@
-#include "treeatlas/stats/group_tests.hpp"
+#include "treeatlas/stats/groups.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "treeatlas/stats/grouping.hpp"
+#include "treeatlas/stats/groups.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "treeatlas/stats/map_quality.hpp"
+#include "treeatlas/stats/maps.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -5,10 +5,10 @@
 #include <numeric>
 
 #include "stats/descriptive.hpp"
+#include "stats/embeddings.hpp"
 #include "stats/fitted_maps.hpp"
 #include "stats/pcoa.hpp"
-#include "treeatlas/stats/embeddings.hpp"
-#include "treeatlas/stats/spectral.hpp"
+#include "stats/spectral.hpp"
 
 namespace treeatlas {
 namespace {

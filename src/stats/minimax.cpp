@@ -1,4 +1,4 @@
-#include "treeatlas/stats/hierarchical.hpp"
+#include "stats/hierarchical.hpp"
 
 #include <algorithm>
 #include <limits>

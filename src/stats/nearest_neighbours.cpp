@@ -1,4 +1,4 @@
-#include "treeatlas/stats/nearest_neighbours.hpp"
+#include "treeatlas/stats/groups.hpp"
 
 #include <algorithm>
 #include <cmath>

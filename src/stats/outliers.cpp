@@ -1,11 +1,10 @@
-#include "treeatlas/stats/outliers.hpp"
+#include "treeatlas/stats/clustering.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
 #include "stats/descriptive.hpp"
-#include "treeatlas/stats/cluster_search.hpp"
 
 namespace treeatlas {
 namespace {

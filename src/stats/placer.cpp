@@ -8,8 +8,8 @@
 #include "numeric/linear.hpp"
 #include "stats/descriptive.hpp"
 #include "stats/neighbours.hpp"
+#include "treeatlas/stats/groups.hpp"
 #include "treeatlas/stats/maps.hpp"
-#include "treeatlas/stats/nearest_neighbours.hpp"
 
 namespace treeatlas {
 namespace {

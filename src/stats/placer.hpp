@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "treeatlas/stats/placing.hpp"
+#include "stats/placing.hpp"
 
 namespace treeatlas {
 

@@ -1,4 +1,4 @@
-#include "treeatlas/stats/placing.hpp"
+#include "stats/placing.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,7 +8,7 @@
 #include "stats/descriptive.hpp"
 #include "stats/placer.hpp"
 #include "treeatlas/base/random.hpp"
-#include "treeatlas/stats/outliers.hpp"
+#include "treeatlas/stats/clustering.hpp"
 
 namespace treeatlas {
 namespace {

@@ -1,4 +1,4 @@
-#include "treeatlas/stats/spectral.hpp"
+#include "stats/spectral.hpp"
 
 #include <fmt/core.h>
 

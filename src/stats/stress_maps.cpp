@@ -12,7 +12,7 @@
 #include "stats/descriptive.hpp"
 #include "stats/fitted_maps.hpp"
 #include "treeatlas/base/error.hpp"
-#include "treeatlas/base/memory.hpp"
+#include "treeatlas/base/matrix.hpp"
 
 namespace treeatlas {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "structure/clear_clades.hpp"
 #include "tree/consensus.hpp"
-#include "treeatlas/stats/grouping.hpp"
+#include "treeatlas/stats/groups.hpp"
 
 namespace treeatlas {
 namespace {

@@ -10,7 +10,7 @@
 #include "stats/centres.hpp"
 #include "stats/descriptive.hpp"
 #include "structure/distance_checks.hpp"
-#include "treeatlas/stats/grouping.hpp"
+#include "treeatlas/stats/groups.hpp"
 
 namespace treeatlas {
 namespace {

@@ -4,7 +4,7 @@
 #include "tree/node_summaries.hpp"
 #include "tree/partial_consensus.hpp"
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/tree/annotations.hpp"
+#include "treeatlas/tree/tree.hpp"
 
 namespace treeatlas {
 namespace {

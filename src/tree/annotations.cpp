@@ -1,4 +1,4 @@
-#include "treeatlas/tree/annotations.hpp"
+#include "treeatlas/tree/tree.hpp"
 
 #include "treeatlas/base/text.hpp"
 

@@ -11,7 +11,7 @@
 #include "tree/clades.hpp"
 #include "tree/fingerprint.hpp"
 #include "treeatlas/base/matrix.hpp"
-#include "treeatlas/tree/tree_stream.hpp"
+#include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas {
 

@@ -1,4 +1,4 @@
-#include "treeatlas/tree/group_splits.hpp"
+#include "treeatlas/tree/support.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,7 @@
 
 #include "tree/partial_splits.hpp"
 #include "tree/split_table.hpp"
-#include "treeatlas/tree/topologies.hpp"
+#include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/tree/annotations.hpp"
+#include "treeatlas/tree/tree.hpp"
 
 namespace treeatlas {
 namespace {

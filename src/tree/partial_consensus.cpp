@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "tree/place_taxa.hpp"
-#include "treeatlas/tree/annotations.hpp"
+#include "treeatlas/tree/tree.hpp"
 
 namespace treeatlas {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "treeatlas/base/context.hpp"
-#include "treeatlas/tree/tree_stream.hpp"
+#include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas {
 

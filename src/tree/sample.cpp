@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "tree/survey.hpp"
-#include "treeatlas/tree/annotations.hpp"
+#include "treeatlas/tree/tree.hpp"
 
 namespace treeatlas {
 namespace {

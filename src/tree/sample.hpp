@@ -2,7 +2,7 @@
 
 // The one place that decides what a set of trees is. See docs/input.md for the rules.
 
-#include "treeatlas/tree/tree_stream.hpp"
+#include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "treeatlas/tree/tree_stream.hpp"
+#include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas {
 

@@ -1,4 +1,4 @@
-#include "treeatlas/tree/topologies.hpp"
+#include "treeatlas/tree/tree_set.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "treeatlas/tree/tree_stream.hpp"
+#include "treeatlas/tree/tree_set.hpp"
 
 #include <algorithm>
 #include <optional>

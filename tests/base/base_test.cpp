@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "support/trees.hpp"
-#include "treeatlas/base/memory.hpp"
+#include "treeatlas/base/matrix.hpp"
 #include "treeatlas/base/table.hpp"
 #include "treeatlas/base/text.hpp"
 

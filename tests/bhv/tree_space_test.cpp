@@ -1,4 +1,4 @@
-#include "commands/dist/tree_space.hpp"
+#include "points/tree_space.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -12,7 +12,7 @@
 #include "support/trees.hpp"
 #include "treeatlas/analysis/summarize.hpp"
 #include "treeatlas/io/write_trees.hpp"
-#include "treeatlas/tree/topologies.hpp"
+#include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas::test::tree_space_test {
 namespace {

@@ -8,6 +8,7 @@
 #include <map>
 
 #include "bhv/geodesic.hpp"
+#include "io/dates.hpp"
 #include "stats/bottleneck.hpp"
 #include "stats/rank_correlation.hpp"
 #include "support/trees.hpp"

@@ -3,11 +3,11 @@
 
 #include "commands/subtrees/parts.hpp"
 #include "fuzz.hpp"
+#include "load/covariates.hpp"
 #include "load/mcmc_log.hpp"
 #include "treeatlas/analysis/build.hpp"
 #include "treeatlas/analysis/ranked.hpp"
 #include "treeatlas/io/read_trees.hpp"
-#include "treeatlas/load/covariates.hpp"
 
 namespace treeatlas::fuzz {
 namespace {

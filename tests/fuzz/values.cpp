@@ -3,13 +3,13 @@
 
 #include "commands/subtrees/parts.hpp"
 #include "fuzz.hpp"
+#include "io/dates.hpp"
 #include "treeatlas/analysis/input.hpp"
 #include "treeatlas/analysis/ranked.hpp"
 #include "treeatlas/analysis/summarize.hpp"
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/io/dates.hpp"
 #include "treeatlas/ranked/genealogy.hpp"
-#include "treeatlas/tree/annotations.hpp"
+#include "treeatlas/tree/tree.hpp"
 
 namespace treeatlas::fuzz {
 namespace {

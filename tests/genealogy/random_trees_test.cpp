@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "support/trees.hpp"
-#include "treeatlas/tree/topologies.hpp"
+#include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas::random_trees_test {
 namespace {

@@ -10,6 +10,7 @@
 
 #include "genealogy/exact_errors.hpp"
 #include "genealogy/populations.hpp"
+#include "genealogy/rebuilding.hpp"
 #include "support/trees.hpp"
 
 namespace treeatlas::reliability_test {

@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "io/dates.hpp"
 #include "support/trees.hpp"
-#include "treeatlas/io/dates.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
 namespace treeatlas::test::damage_test {

@@ -12,7 +12,7 @@
 #include "numeric/simd.hpp"
 #include "space/drivers.hpp"
 #include "tree/rooting.hpp"
-#include "treeatlas/tree/topologies.hpp"
+#include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas::test::conformance_test {
 namespace {

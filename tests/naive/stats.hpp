@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "treeatlas/stats/clustering.hpp"
-#include "treeatlas/stats/map_quality.hpp"
+#include "treeatlas/stats/maps.hpp"
 
 namespace treeatlas::naive {
 

@@ -7,7 +7,7 @@
 
 #include "bhv/geodesic.hpp"
 #include "support/trees.hpp"
-#include "treeatlas/tree/topologies.hpp"
+#include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas::naive {
 namespace {

@@ -7,6 +7,8 @@
 
 #include "support/trees.hpp"
 
+#include "ranked/mean.hpp"
+#include "ranked/models.hpp"
 #include "ranked/order.hpp"
 #include "treeatlas/analysis/ranked.hpp"
 

@@ -9,6 +9,8 @@
 #include "support/trees.hpp"
 
 #include "numeric/simd.hpp"
+#include "ranked/f_matrix.hpp"
+#include "ranked/models.hpp"
 #include "ranked/order.hpp"
 #include "treeatlas/analysis/ranked.hpp"
 #include "treeatlas/io/write_trees.hpp"

@@ -10,11 +10,9 @@
 #include "numeric/simd.hpp"
 #include "stats/autocorrelation.hpp"
 #include "stats/centres.hpp"
+#include "stats/embeddings.hpp"
 #include "stats/proportions.hpp"
-#include "treeatlas/stats/centre_bootstrap.hpp"
-#include "treeatlas/stats/distance_distributions.hpp"
-#include "treeatlas/stats/embeddings.hpp"
-#include "treeatlas/stats/nearest_neighbours.hpp"
+#include "treeatlas/stats/groups.hpp"
 
 namespace treeatlas::groups_test {
 namespace {

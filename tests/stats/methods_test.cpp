@@ -9,12 +9,12 @@
 #include "naive/stats.hpp"
 #include "numeric/simd.hpp"
 #include "stats/descriptive.hpp"
+#include "stats/distortion.hpp"
 #include "stats/graph.hpp"
+#include "stats/hierarchical.hpp"
 #include "stats/pcoa.hpp"
 #include "stats/square_products.hpp"
-#include "treeatlas/stats/cluster_methods.hpp"
-#include "treeatlas/stats/distortion.hpp"
-#include "treeatlas/stats/hierarchical.hpp"
+#include "treeatlas/stats/clustering.hpp"
 
 namespace treeatlas::methods_test {
 namespace {

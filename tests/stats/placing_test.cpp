@@ -1,4 +1,4 @@
-#include "treeatlas/stats/placing.hpp"
+#include "stats/placing.hpp"
 
 #include <gtest/gtest.h>
 
@@ -9,7 +9,7 @@
 #include "space/drivers.hpp"
 #include "stats/descriptive.hpp"
 #include "stats/pcoa.hpp"
-#include "treeatlas/stats/outliers.hpp"
+#include "treeatlas/stats/clustering.hpp"
 
 namespace treeatlas::test::placing_test {
 namespace {

@@ -6,11 +6,10 @@
 #include "naive/stats.hpp"
 #include "numeric/simd.hpp"
 #include "stats/graph.hpp"
+#include "stats/hierarchical.hpp"
 #include "stats/k_medoids.hpp"
 #include "stats/pcoa.hpp"
-#include "treeatlas/stats/cluster_search.hpp"
-#include "treeatlas/stats/hierarchical.hpp"
-#include "treeatlas/stats/outliers.hpp"
+#include "treeatlas/stats/clustering.hpp"
 
 namespace treeatlas::stats_test {
 namespace {

@@ -11,7 +11,7 @@
 #include "tree/rooting.hpp"
 #include "treeatlas/io/write_trees.hpp"
 #include "treeatlas/tree/support.hpp"
-#include "treeatlas/tree/topologies.hpp"
+#include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas::test::tree_test {
 namespace {

@@ -10,7 +10,7 @@
 #include "convert.h"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/commands/call.hpp"
-#include "treeatlas/tree/annotations.hpp"
+#include "treeatlas/tree/tree.hpp"
 
 namespace treeatlas::r {
 namespace {

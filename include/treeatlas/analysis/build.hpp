@@ -8,8 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "treeatlas/genealogy/characters.hpp"
-#include "treeatlas/genealogy/fit.hpp"
+#include "treeatlas/genealogy/reconstruction.hpp"
 #include "treeatlas/io/alignment.hpp"
 #include "treeatlas/io/read_matrix.hpp"
 #include "treeatlas/present/json.hpp"

@@ -8,7 +8,7 @@
 #include "treeatlas/base/table.hpp"
 #include "treeatlas/points/points.hpp"
 #include "treeatlas/present/json.hpp"
-#include "treeatlas/stats/cluster_search.hpp"
+#include "treeatlas/stats/clustering.hpp"
 #include "treeatlas/structure/structure.hpp"
 
 namespace treeatlas {

@@ -9,11 +9,10 @@
 #include "treeatlas/base/table.hpp"
 #include "treeatlas/load/cohort.hpp"
 #include "treeatlas/points/points.hpp"
-#include "treeatlas/points/view.hpp"
+#include "treeatlas/points/scored_map.hpp"
 #include "treeatlas/present/figures.hpp"
 #include "treeatlas/present/json.hpp"
-#include "treeatlas/stats/centre_bootstrap.hpp"
-#include "treeatlas/stats/distance_distributions.hpp"
+#include "treeatlas/stats/groups.hpp"
 #include "treeatlas/structure/contrast.hpp"
 
 namespace treeatlas {

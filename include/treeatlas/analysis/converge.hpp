@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "treeatlas/load/chains.hpp"
+#include "treeatlas/analysis/input.hpp"
 #include "treeatlas/points/points.hpp"
 #include "treeatlas/points/scored_map.hpp"
 #include "treeatlas/present/figures.hpp"

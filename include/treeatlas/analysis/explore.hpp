@@ -6,17 +6,16 @@
 #include <string>
 #include <vector>
 
+#include "treeatlas/analysis/input.hpp"
 #include "treeatlas/analysis/inventory.hpp"
 #include "treeatlas/analysis/tree_distances.hpp"
 #include "treeatlas/base/random.hpp"
 #include "treeatlas/base/table.hpp"
-#include "treeatlas/load/covariates.hpp"
 #include "treeatlas/points/points.hpp"
 #include "treeatlas/points/scored_map.hpp"
 #include "treeatlas/present/figures.hpp"
 #include "treeatlas/present/json.hpp"
-#include "treeatlas/stats/cluster_search.hpp"
-#include "treeatlas/stats/outliers.hpp"
+#include "treeatlas/stats/clustering.hpp"
 #include "treeatlas/structure/conflicts.hpp"
 #include "treeatlas/structure/contrast.hpp"
 #include "treeatlas/structure/structure.hpp"

@@ -58,4 +58,26 @@ std::vector<Index> parse_positions(std::string_view positions, std::size_t count
 /// The trees with these names, in that order. A name may leave out its "file:" prefix.
 TreeSet trees_named(const TreeSet& trees, std::span<const std::string> names);
 
+/// MCMC runs, cut where their burn-in ends. Both parts have the same taxa and runs.
+struct Chains {
+  /// What `load_trees` gives.
+  TreeSet kept;
+  /// What it drops, thinned in step with the rest. There may be none.
+  TreeSet burnin;
+};
+
+Chains load_chains(const TreeInput& input, const Context& context = default_context());
+
+/// Files that say more of the trees.
+struct CovariateSources {
+  /// Sheets that name trees or their files.
+  std::vector<std::string> meta;
+  /// MCMC logs, one for each file of trees.
+  std::vector<std::string> logs;
+  /// A table of taxa and the ages of their first appearances, or empty.
+  std::string first_appearances;
+
+  std::vector<std::string> files() const;
+};
+
 }  // namespace treeatlas

@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "treeatlas/load/covariates.hpp"
+#include "treeatlas/analysis/input.hpp"
 #include "treeatlas/points/points.hpp"
 #include "treeatlas/points/scored_map.hpp"
 #include "treeatlas/present/json.hpp"
-#include "treeatlas/stats/embeddings.hpp"
+#include "treeatlas/stats/maps.hpp"
 
 namespace treeatlas {
 

@@ -11,8 +11,7 @@
 
 #include "treeatlas/base/table.hpp"
 #include "treeatlas/present/json.hpp"
-#include "treeatlas/ranked/mean.hpp"
-#include "treeatlas/ranked/models.hpp"
+#include "treeatlas/ranked/genealogy.hpp"
 
 namespace treeatlas {
 
@@ -24,6 +23,9 @@ struct ShapeModel {
   std::size_t draws = 10'000;
   std::uint64_t seed = kDefaultSeed;
 };
+
+/// Throws `InputError` for a model that cannot be used.
+void check_model(const ShapeModel& model);
 
 /// Weighted trees of one size, from files or a model.
 struct RankedSample {

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "treeatlas/genealogy/rebuilding.hpp"
+#include "treeatlas/genealogy/reconstruction.hpp"
 #include "treeatlas/io/read_matrix.hpp"
 #include "treeatlas/present/json.hpp"
 

@@ -9,6 +9,7 @@
 
 #include "treeatlas/analysis/ranked.hpp"
 #include "treeatlas/present/json.hpp"
+#include "treeatlas/ranked/genealogy.hpp"
 
 namespace treeatlas {
 

@@ -10,11 +10,10 @@
 #include <vector>
 
 #include "treeatlas/io/alignment.hpp"
-#include "treeatlas/io/dates.hpp"
 #include "treeatlas/load/cohort.hpp"
 #include "treeatlas/present/json.hpp"
-#include "treeatlas/stats/hierarchical.hpp"
-#include "treeatlas/stats/nearest_neighbours.hpp"
+#include "treeatlas/stats/clustering.hpp"
+#include "treeatlas/stats/groups.hpp"
 
 namespace treeatlas {
 

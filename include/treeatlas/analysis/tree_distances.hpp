@@ -5,7 +5,7 @@
 #include <string>
 
 #include "treeatlas/metrics/registry.hpp"
-#include "treeatlas/tree/topologies.hpp"
+#include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas {
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -47,5 +48,8 @@ std::string excerpt(std::string_view text);
 
 /// The version of this program.
 std::string_view version();
+
+/// Takes the next piece of a text.
+using TextSink = std::function<void(std::string_view)>;
 
 }  // namespace treeatlas

@@ -1,30 +1,41 @@
 #pragma once
 
 #include <any>
+#include <memory>
 #include <string>
 #include <variant>
 #include <vector>
 
-#include "treeatlas/commands/command.hpp"
+#include "treeatlas/base/table.hpp"
 #include "treeatlas/io/read_matrix.hpp"
+#include "treeatlas/present/document.hpp"
+#include "treeatlas/tree/tree_set.hpp"
+
+namespace treeatlas {
+struct Option;
+}
 
 namespace treeatlas::commands {
+
+struct Command;
 
 /// Whether a text is what a file would hold, and not its path: it has several lines, or looks like
 /// a tree and names no file.
 bool is_content(const std::string& text);
 
-/// One run of a command by a program. Options go by their `Option::key`, take what the shell would
-/// give, and fail with the same words.
+/// One run of a command by a program. Options go by their names in Python and R, take what the
+/// shell would give, and fail with the same words.
 class Call {
  public:
   /// A text is a path unless it `is_content`. A view must outlive the run.
   using Input = std::variant<std::string, TreeSet, Table, MatrixView>;
 
-  explicit Call(const std::string& command) : command_(find_command(command)) {}
+  /// Throws `InputError` if there is no such command.
+  explicit Call(const std::string& command);
+  Call(Call&&) noexcept;
+  Call& operator=(Call&&) noexcept;
+  ~Call();
 
-  /// Throws `InputError` if there is none.
-  const Option& option(const std::string& key) const;
   /// Several values repeat the option or make a list, as it takes them. A flag ignores them.
   void set(const std::string& key, const std::vector<std::string>& values);
   /// Adds an input, which goes by the `name` as a file would, if it is given one.
@@ -43,10 +54,12 @@ class Call {
     std::any held;
   };
 
+  /// Throws `InputError` if there is none.
+  const Option& option(const std::string& key) const;
   void hold(const Option& option, const TreeSet& trees, const std::string& name);
   std::shared_ptr<std::map<std::string, std::any>> name_held_inputs();
 
-  Command command_;
+  std::unique_ptr<Command> command_;
   std::vector<Given> given_;
 };
 

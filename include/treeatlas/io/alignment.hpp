@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -23,5 +24,8 @@ struct Alignment {
 /// Throws `InputError` for a ragged alignment, a repeated name, or a character that no sequence
 /// has.
 Alignment read_alignment(const std::string& path, const Context& context = default_context());
+
+/// How to read a date such as 03/04/2009, in a sequence's name or in a table.
+enum class DateOrder : std::uint8_t { kDayFirst, kMonthFirst, kUnknown };
 
 }  // namespace treeatlas

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "treeatlas/base/context.hpp"
-#include "treeatlas/tree/tree_stream.hpp"
+#include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas {
 

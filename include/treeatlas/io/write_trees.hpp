@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "treeatlas/io/output_file.hpp"
+#include "treeatlas/base/text.hpp"
 #include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas {

@@ -10,7 +10,6 @@
 
 #include "treeatlas/base/context.hpp"
 #include "treeatlas/ranked/genealogy.hpp"
-#include "treeatlas/space/centre.hpp"
 #include "treeatlas/space/distances.hpp"
 #include "treeatlas/tree/tree_set.hpp"
 

@@ -13,7 +13,8 @@
 
 #include "treeatlas/analysis/tree_distances.hpp"
 #include "treeatlas/io/read_matrix.hpp"
-#include "treeatlas/stats/placing.hpp"
+#include "treeatlas/space/distances.hpp"
+#include "treeatlas/stats/maps.hpp"
 
 namespace treeatlas {
 

@@ -1,17 +1,20 @@
 #pragma once
 
-// A map with every measure of how it misleads. `draw_map` makes one, and the rest add to it.
+// Pictures of points. A `ScoredMap` is a map with every measure of how it misleads: `draw_map`
+// makes one, and the functions after it add to it. A `View` is two axes of one or, for trees of
+// three or four leaves, their exact places.
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "treeatlas/analysis/tree_distances.hpp"
 #include "treeatlas/base/table.hpp"
-#include "treeatlas/stats/cluster_search.hpp"
-#include "treeatlas/stats/distortion.hpp"
-#include "treeatlas/stats/map_quality.hpp"
+#include "treeatlas/stats/clustering.hpp"
 #include "treeatlas/stats/maps.hpp"
 
 namespace treeatlas {
@@ -116,5 +119,43 @@ std::vector<std::string> cautions(const ScoredMap& map, bool has_clusters = fals
 
 /// What is an estimate, or nothing.
 std::string estimates_in(const ScoredMap& map);
+
+/// A picture of some trees.
+struct View {
+  enum class Kind : std::uint8_t {
+    /// Three leaves: each tree by its edges' shares of its length, with the first corner on top.
+    kTriangle,
+    /// Four leaves: a spoke for each topology, and each tree out along it by its internal edge.
+    kFourLeaves,
+    /// Two principal coordinates.
+    kMap,
+  };
+  using Place = std::array<double, 2>;
+
+  Kind kind = Kind::kMap;
+  /// The leaves at the corners, or the topologies of the spokes: up, then left, then right.
+  std::vector<std::string> labels;
+  /// NA for a tree that has no place: one of no length on the triangle, or an extra one on a map.
+  std::vector<Place> trees;
+  std::vector<Place> extras;
+  std::optional<ScoredMap> map;
+};
+
+std::string_view name_of(View::Kind kind);
+
+/// Adds the columns x and y.
+void add_places(Table& table, std::span<const View::Place> places);
+
+/// Whether the trees can be drawn on the triangle.
+bool fit_triangle(const TreeSet& trees, bool rooted);
+
+/// The triangle or the spokes, if the trees fit either. `extras`, such as centres, are on the same
+/// taxa as the trees.
+std::optional<View> draw_tiny(const TreeSet& trees, const MetricChoice& metric,
+                              std::span<const Tree> extras,
+                              const Context& context = default_context());
+
+/// The first two axes of a map with a point for each tree.
+View view_of(ScoredMap map, std::size_t extras);
 
 }  // namespace treeatlas

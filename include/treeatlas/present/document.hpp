@@ -9,11 +9,12 @@
 #include <vector>
 
 #include "treeatlas/base/table.hpp"
-#include "treeatlas/io/output_file.hpp"
 #include "treeatlas/present/figures.hpp"
 #include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas {
+
+class OutputFile;
 
 /// Distances that are worked out straight into the caller's memory.
 struct LazyMatrix {

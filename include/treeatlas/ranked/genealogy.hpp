@@ -6,6 +6,7 @@
 
 #include <compare>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <span>
@@ -14,7 +15,7 @@
 
 #include "treeatlas/base/context.hpp"
 #include "treeatlas/base/random.hpp"
-#include "treeatlas/tree/topologies.hpp"
+#include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas::ranked {
 
@@ -88,5 +89,68 @@ std::vector<Genealogy> from_trees(const TreeSet& trees, const Reading& reading =
 
 /// The trees' distinct ranked shapes, or genealogies, in order of first appearance.
 Topologies distinct(std::span<const Genealogy> trees, bool with_times);
+
+/// The effective population size at each time before the present: from `start` on, and until the
+/// next epoch, it is `size` exp(-`growth` (time - `start`)). The first starts at 0, and the last
+/// does not shrink towards the present.
+struct Epoch {
+  double start = 0;
+  double size = 1;
+  double growth = 0;
+};
+
+inline constexpr std::size_t kMostTiedMeans = 100;
+
+/// The search for a mean by simulated annealing.
+struct Annealing {
+  enum class Chain : std::uint8_t {
+    kBoth,
+    /// Gives a node another parent that has a leaf at the last sampling: the isochronous chain.
+    kRedraw,
+    /// Exchanges the parents of two nodes: the heterochronous chain.
+    kSwap,
+  };
+  enum class Cooling : std::uint8_t { kExponential, kLogarithmic };
+
+  Chain chain = Chain::kBoth;
+  Cooling cooling = Cooling::kExponential;
+  std::size_t steps = 200'000;
+  std::uint64_t seed = kDefaultSeed;
+};
+
+struct MeanOptions {
+  enum class Method : std::uint8_t {
+    /// Ever wider beams until one proves the optimum; failing that, annealing as a polish.
+    kSearch,
+    kAnneal,
+    kMedoid,
+  };
+  enum class Times : std::uint8_t { kLeastSquares, kMeanTimes };
+
+  /// Of genealogies, and not of shapes.
+  bool with_times = false;
+  Method method = Method::kSearch;
+  /// For isochronous genealogies; others take the mean times.
+  Times times = Times::kLeastSquares;
+  /// Scales the time and memory that the search may take.
+  double effort = 1;
+  Annealing annealing;
+};
+
+/// The Frechet mean of some trees.
+struct Mean {
+  /// The best found, in lexicographic order: all that are tied, up to `kMostTiedMeans`.
+  std::vector<Genealogy> trees;
+  /// The squared distance from the average matrix. No tree has less than `lower_bound`.
+  double energy = 0;
+  double lower_bound = 0;
+  bool optimal = false;
+  /// If not empty, which trees the last two speak of.
+  std::string scope;
+  /// The mean squared distance to the sample, and that of the sample's best member.
+  double variance = kNA;
+  double medoid_variance = kNA;
+  Index medoid = kNone;
+};
 
 }  // namespace treeatlas::ranked

@@ -1,6 +1,11 @@
 #pragma once
 
+// All that statistics know of a metric: the distances among points, and the centres of sets of
+// them.
+
 #include <cstddef>
+#include <functional>
+#include <memory>
 #include <span>
 
 #include "treeatlas/base/matrix.hpp"
@@ -53,5 +58,30 @@ class Distances {
     return value;
   }
 };
+
+/// The distances among some of a set's points, numbered as they are listed.
+using PrepareDistances = std::function<std::shared_ptr<const Distances>(std::span<const Index>)>;
+
+/// The middle of some of a set's points: their mean, or one of them.
+class Centre {
+ public:
+  Centre() = default;
+  Centre(const Centre&) = delete;
+  Centre& operator=(const Centre&) = delete;
+  virtual ~Centre() = default;
+
+  /// Sets `out[i]` to the distance to `points[i]`.
+  virtual void distances_to(std::span<const Index> points, std::span<double> out) const = 0;
+  /// `other` is from the same `CentreFinder`.
+  virtual double distance_to(const Centre& other) const = 0;
+
+  /// The weighted mean of the squared distances to the points.
+  double variance(std::span<const double> weights) const;
+};
+
+/// Finds the centre under a weight for each point. `near`, which may be null, is the centre under
+/// similar weights, and lets a search be shortened. Thread-safe.
+using CentreFinder =
+    std::function<std::unique_ptr<Centre>(std::span<const double> weights, const Centre* near)>;
 
 }  // namespace treeatlas

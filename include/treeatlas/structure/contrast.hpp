@@ -4,7 +4,7 @@
 
 #include "treeatlas/base/table.hpp"
 #include "treeatlas/load/cohort.hpp"
-#include "treeatlas/tree/group_splits.hpp"
+#include "treeatlas/tree/support.hpp"
 
 namespace treeatlas {
 

@@ -8,8 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "treeatlas/stats/cluster_search.hpp"
-#include "treeatlas/stats/outliers.hpp"
+#include "treeatlas/stats/clustering.hpp"
 
 namespace treeatlas {
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -9,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "treeatlas/base/context.hpp"
 #include "treeatlas/base/error.hpp"
 #include "treeatlas/tree/taxa.hpp"
 #include "treeatlas/tree/tree.hpp"
@@ -136,5 +138,50 @@ Index most_leaves(const TreeSet& trees);
 
 /// "tree 2", or "tree 2 (gen.100)" if the name adds anything.
 std::string describe_tree(std::size_t position, std::string_view name);
+
+/// The distinct topologies of a set, in order of first appearance.
+struct Topologies {
+  /// For each topology, the first tree that has it.
+  std::vector<Index> first_tree;
+  /// For each tree, its topology.
+  std::vector<Index> of_tree;
+};
+
+/// Trees have one topology if they have the same taxa and splits (clades, if `rooted`).
+Topologies distinct_topologies(const TreeSet& trees, bool rooted,
+                               const Context& context = default_context());
+
+/// The same, but trees must also have the same lengths. Two that are equal only once rerooted count
+/// as different.
+Topologies distinct_trees(const TreeSet& trees, bool rooted,
+                          const Context& context = default_context());
+
+/// Trees that may be too many for memory, and can be gone through any number of times. They come
+/// in order, in batches that share their taxa and runs, are never empty, and depend on the data
+/// alone. Copies cost nothing.
+class TreeStream {
+ public:
+  enum class Notes : std::uint8_t { kNeedless, kNeeded };
+  using Visitor = std::function<void(const TreeSet& batch)>;
+  using Replay = std::function<void(const Visitor&, Notes)>;
+
+  /// Trees in memory are a stream of one batch.
+  TreeStream(TreeSet whole) : whole_(std::make_shared<const TreeSet>(std::move(whole))) {}
+  explicit TreeStream(Replay replay) : replay_(std::move(replay)) {}
+
+  void for_each(const Visitor& visit, Notes notes = Notes::kNeedless) const;
+  /// With `change` applied to each batch: now if the trees are in memory, and else on every pass.
+  /// `notes` says whether `change` needs them.
+  TreeStream changed(const std::function<TreeSet(const TreeSet&)>& change,
+                     Notes notes = Notes::kNeedless) const;
+  /// The trees for which `chosen` is set; there is one at least.
+  TreeStream subset(std::vector<bool> chosen) const;
+  /// All of them, in memory.
+  TreeSet collect(Notes notes = Notes::kNeeded) const;
+
+ private:
+  std::shared_ptr<const TreeSet> whole_;
+  Replay replay_;
+};
 
 }  // namespace treeatlas

@@ -11,9 +11,9 @@
 #include "genealogy/trial_trees.hpp"
 #include "space/drivers.hpp"
 #include "stats/descriptive.hpp"
+#include "stats/distortion.hpp"
 #include "tree/shape.hpp"
-#include "treeatlas/stats/cluster_methods.hpp"
-#include "treeatlas/stats/distortion.hpp"
+#include "treeatlas/stats/clustering.hpp"
 
 namespace treeatlas::auditing {
 namespace {

@@ -6,10 +6,11 @@
 #include <cmath>
 
 #include "genealogy/built_trees.hpp"
+#include "genealogy/fit.hpp"
 #include "genealogy/upgma.hpp"
 #include "present/json_parts.hpp"
 #include "tree/neighbour_joining.hpp"
-#include "treeatlas/base/memory.hpp"
+#include "treeatlas/base/matrix.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
 namespace treeatlas {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <memory>
 
+#include "genealogy/characters.hpp"
 #include "io/sequences_or_matrix.hpp"
 #include "treeatlas/analysis/build.hpp"
 #include "treeatlas/base/text.hpp"

@@ -7,8 +7,8 @@
 #include <span>
 #include <string>
 
+#include "io/sheet.hpp"
 #include "treeatlas/analysis/build.hpp"
-#include "treeatlas/io/sheet.hpp"
 
 namespace treeatlas {
 

@@ -8,7 +8,7 @@
 #include "genealogy/built_trees.hpp"
 #include "load/sheet_columns.hpp"
 #include "treeatlas/analysis/build.hpp"
-#include "treeatlas/base/memory.hpp"
+#include "treeatlas/base/matrix.hpp"
 
 namespace treeatlas {
 namespace {

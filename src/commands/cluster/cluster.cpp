@@ -6,13 +6,13 @@
 #include <cmath>
 #include <map>
 
+#include "load/metadata.hpp"
 #include "points/measure.hpp"
 #include "stats/centres.hpp"
+#include "stats/embeddings.hpp"
 #include "structure/find_structure.hpp"
 #include "tree/weights.hpp"
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/load/metadata.hpp"
-#include "treeatlas/stats/embeddings.hpp"
 
 namespace treeatlas {
 namespace {

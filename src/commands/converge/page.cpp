@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "load/covariates.hpp"
 #include "present/atlas.hpp"
 #include "present/methods.hpp"
 #include "treeatlas/analysis/converge.hpp"
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/load/covariates.hpp"
 
 namespace treeatlas {
 namespace {

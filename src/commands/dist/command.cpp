@@ -4,11 +4,11 @@
 #include <optional>
 
 #include "commands/dist/explain_distances.hpp"
-#include "commands/dist/tree_space.hpp"
 #include "commands/dist/write_distances.hpp"
 #include "commands/endings.hpp"
 #include "commands/ranks.hpp"
 #include "commands/shared_options.hpp"
+#include "points/tree_space.hpp"
 #include "tree/rooting.hpp"
 
 namespace treeatlas::commands {
@@ -151,8 +151,9 @@ Document run(Arguments& arguments, const Invocation& invocation) {
   input.paths.insert(input.paths.end(), arguments.against.begin(), arguments.against.end());
   const auto selection = share(select_trees(arguments, input, invocation.context));
   if (arguments.metric.name.empty()) arguments.metric.name = implied_metric(arguments);
-  arguments.metric = settled(arguments.metric, selection->trees,
-                             arguments.wants_bounds() ? Context() : invocation.context);
+  arguments.metric =
+      settled(arguments.metric, selection->trees,
+              arguments.wants_bounds() ? invocation.context.quiet() : invocation.context);
   if (is_helper) {
     const auto& [trees, rows] = *selection;
     help_with_tiles(prepare_pairs(trees, rows, arguments.metric, invocation.context).pairs,

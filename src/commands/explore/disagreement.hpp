@@ -1,7 +1,7 @@
 #pragma once
 
+#include "load/metadata.hpp"
 #include "treeatlas/analysis/explore.hpp"
-#include "treeatlas/load/metadata.hpp"
 
 namespace treeatlas {
 

@@ -7,8 +7,10 @@
 
 #include "commands/explore/disagreement.hpp"
 #include "commands/explore/missing_taxa.hpp"
+#include "load/covariates.hpp"
 #include "points/measure.hpp"
 #include "stats/descriptive.hpp"
+#include "stats/distortion.hpp"
 #include "structure/find_structure.hpp"
 #include "tree/consensus.hpp"
 

@@ -6,11 +6,11 @@
 #include <map>
 #include <set>
 
+#include "present/option.hpp"
 #include "structure/arrangement_trees.hpp"
 #include "structure/find_conflicts.hpp"
 #include "tree/sample.hpp"
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/present/option.hpp"
 
 namespace treeatlas {
 namespace {

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "load/covariates.hpp"
 #include "present/json_steps.hpp"
+#include "stats/distortion.hpp"
+#include "stats/embeddings.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {

@@ -6,9 +6,11 @@
 
 #include <map>
 #include "commands/ranked/shapes.hpp"
-#include "treeatlas/base/memory.hpp"
+#include "io/sheet.hpp"
+#include "ranked/f_matrix.hpp"
+#include "ranked/models.hpp"
+#include "treeatlas/base/matrix.hpp"
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/io/sheet.hpp"
 #include "treeatlas/metrics/registry.hpp"
 
 namespace treeatlas {

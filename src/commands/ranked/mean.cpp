@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "commands/ranked/shapes.hpp"
+#include "ranked/mean.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "commands/ranked/shapes.hpp"
+#include "ranked/mean.hpp"
 #include "ranked/order.hpp"
 #include "treeatlas/base/text.hpp"
 

@@ -11,7 +11,7 @@
 #include "tree/weights.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/metrics/registry.hpp"
-#include "treeatlas/stats/map_quality.hpp"
+#include "treeatlas/stats/maps.hpp"
 
 namespace treeatlas {
 namespace {

@@ -6,8 +6,9 @@
 #include <numeric>
 
 #include "commands/ranked/shapes.hpp"
+#include "ranked/models.hpp"
 #include "tree/weights.hpp"
-#include "treeatlas/base/memory.hpp"
+#include "treeatlas/base/matrix.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/metrics/registry.hpp"
 

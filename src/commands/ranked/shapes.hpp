@@ -9,8 +9,6 @@ namespace treeatlas {
 /// A model with more leaves has too many shapes to list.
 inline constexpr std::size_t kMostLeavesListed = 11;
 
-void check_model(const ShapeModel& model);
-
 /// The trees' codes. Throws `InputError` for a tip-dated tree, which `method` cannot take.
 std::vector<ranked::Code> codes_of(const RankedSample& sample, std::string_view method);
 

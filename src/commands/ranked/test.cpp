@@ -8,10 +8,12 @@
 #include <functional>
 
 #include "commands/ranked/shapes.hpp"
+#include "ranked/f_matrix.hpp"
+#include "ranked/models.hpp"
 #include "space/drivers.hpp"
 #include "stats/autocorrelation.hpp"
 #include "tree/weights.hpp"
-#include "treeatlas/base/memory.hpp"
+#include "treeatlas/base/matrix.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/metrics/registry.hpp"
 

@@ -7,8 +7,9 @@
 
 #include "genealogy/built_trees.hpp"
 #include "genealogy/exact_errors.hpp"
+#include "genealogy/rebuilding.hpp"
 #include "genealogy/upgma.hpp"
-#include "treeatlas/base/memory.hpp"
+#include "treeatlas/base/matrix.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {

@@ -4,12 +4,11 @@
 
 #include <algorithm>
 
-#include "commands/dist/tree_space.hpp"
-#include "commands/ranked/shapes.hpp"
 #include "genealogy/populations.hpp"
 #include "genealogy/random_trees.hpp"
+#include "points/tree_space.hpp"
 #include "present/json_parts.hpp"
-#include "treeatlas/base/memory.hpp"
+#include "treeatlas/base/matrix.hpp"
 
 namespace treeatlas {
 namespace {

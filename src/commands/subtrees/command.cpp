@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "commands/shared_options.hpp"
+#include "io/dates.hpp"
+#include "ranked/mean.hpp"
 
 namespace treeatlas::commands {
 namespace {

@@ -8,8 +8,8 @@
 #include <set>
 
 #include "commands/subtrees/parts.hpp"
+#include "io/sheet.hpp"
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/io/sheet.hpp"
 
 namespace treeatlas {
 namespace {

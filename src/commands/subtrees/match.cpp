@@ -8,7 +8,8 @@
 #include "commands/subtrees/parts.hpp"
 #include "space/drivers.hpp"
 #include "stats/bottleneck.hpp"
-#include "treeatlas/base/memory.hpp"
+#include "stats/hierarchical.hpp"
+#include "treeatlas/base/matrix.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "commands/dist/tree_space.hpp"
 #include "commands/subtrees/parts.hpp"
 #include "points/measure.hpp"
+#include "points/tree_space.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
 namespace treeatlas {

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "io/dates.hpp"
 #include "tree/restriction.hpp"
 #include "treeatlas/analysis/subtrees.hpp"
 

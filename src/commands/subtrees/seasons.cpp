@@ -8,11 +8,11 @@
 
 #include "commands/subtrees/parts.hpp"
 #include "genealogy/built_trees.hpp"
+#include "genealogy/characters.hpp"
 #include "stats/descriptive.hpp"
 #include "stats/rank_correlation.hpp"
 #include "tree/neighbour_joining.hpp"
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/genealogy/characters.hpp"
 
 namespace treeatlas {
 namespace {

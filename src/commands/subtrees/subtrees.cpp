@@ -8,7 +8,7 @@
 
 #include "commands/subtrees/parts.hpp"
 #include "present/json_parts.hpp"
-#include "treeatlas/base/memory.hpp"
+#include "treeatlas/base/matrix.hpp"
 
 namespace treeatlas {
 namespace {

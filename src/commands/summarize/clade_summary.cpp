@@ -14,7 +14,7 @@
 #include "tree/rooting.hpp"
 #include "treeatlas/analysis/inventory.hpp"
 #include "treeatlas/base/text.hpp"
-#include "treeatlas/tree/annotations.hpp"
+#include "treeatlas/tree/tree.hpp"
 
 namespace treeatlas {
 namespace {

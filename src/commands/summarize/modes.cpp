@@ -14,8 +14,7 @@
 #include "tree/weights.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/points/points.hpp"
-#include "treeatlas/stats/cluster_search.hpp"
-#include "treeatlas/stats/outliers.hpp"
+#include "treeatlas/stats/clustering.hpp"
 
 namespace treeatlas {
 namespace {

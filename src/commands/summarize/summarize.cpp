@@ -12,7 +12,7 @@
 #include "treeatlas/analysis/ranked.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/points/points.hpp"
-#include "treeatlas/tree/annotations.hpp"
+#include "treeatlas/tree/tree.hpp"
 
 namespace treeatlas {
 namespace {

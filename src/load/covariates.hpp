@@ -3,24 +3,13 @@
 #include <string>
 #include <vector>
 
+#include "load/metadata.hpp"
+#include "treeatlas/analysis/input.hpp"
 #include "treeatlas/base/context.hpp"
 #include "treeatlas/base/table.hpp"
-#include "treeatlas/load/metadata.hpp"
 #include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas {
-
-/// Files that say more of the trees.
-struct CovariateSources {
-  /// Sheets that name trees or their files.
-  std::vector<std::string> meta;
-  /// MCMC logs, one for each file of trees.
-  std::vector<std::string> logs;
-  /// A table of taxa and the ages of their first appearances, or empty.
-  std::string first_appearances;
-
-  std::vector<std::string> files() const;
-};
 
 /// A row for each tree, and a column for all that is known to vary among them: numbers, and text
 /// that sorts them into groups. See docs/maps.md.

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "treeatlas/io/output_file.hpp"
+#include "io/output_file.hpp"
 
 namespace treeatlas::commands {
 

@@ -17,15 +17,6 @@ Code sample_blum_francois(std::size_t leaves, double beta, RandomStream& random)
 /// Kingman's model, in which every branch is as likely to be next, takes only O(leaves).
 Code sample_kingman(std::size_t leaves, RandomStream& random);
 
-/// The effective population size at each time before the present: from `start` on, and until the
-/// next epoch, it is `size` exp(-`growth` (time - `start`)). The first starts at 0, and the last
-/// does not shrink towards the present.
-struct Epoch {
-  double start = 0;
-  double size = 1;
-  double growth = 0;
-};
-
 /// The branching times of the coalescent, oldest first.
 std::vector<double> sample_coalescent_times(std::size_t leaves, std::span<const Epoch> epochs,
                                             RandomStream& random);

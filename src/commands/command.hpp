@@ -12,13 +12,13 @@
 #include <string>
 #include <vector>
 
+#include "commands/outputs.hpp"
+#include "present/option.hpp"
+#include "space/team.hpp"
 #include "treeatlas/base/context.hpp"
-#include "treeatlas/commands/outputs.hpp"
 #include "treeatlas/io/read_trees.hpp"
 #include "treeatlas/present/document.hpp"
 #include "treeatlas/present/json.hpp"
-#include "treeatlas/present/option.hpp"
-#include "treeatlas/space/team.hpp"
 
 namespace treeatlas::commands {
 

@@ -1,4 +1,4 @@
-#include "commands/dist/tree_space.hpp"
+#include "points/tree_space.hpp"
 
 #include <fmt/core.h>
 
@@ -8,7 +8,7 @@
 #include "bhv/mallows.hpp"
 #include "bhv/projective.hpp"
 #include "load/remarks.hpp"
-#include "treeatlas/base/memory.hpp"
+#include "treeatlas/base/matrix.hpp"
 
 namespace treeatlas {
 namespace {

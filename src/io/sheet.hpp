@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "io/number_marks.hpp"
 #include "treeatlas/base/context.hpp"
-#include "treeatlas/io/number_marks.hpp"
 
 namespace treeatlas {
 

@@ -13,11 +13,9 @@
 
 #include "treeatlas/space/distances.hpp"
 #include "treeatlas/stats/clustering.hpp"
+#include "treeatlas/stats/maps.hpp"
 
 namespace treeatlas {
-
-/// The distances among some of a set's points, numbered as they are listed.
-using PrepareDistances = std::function<std::shared_ptr<const Distances>(std::span<const Index>)>;
 
 /// What is known of the sample.
 struct KnownSample {
@@ -74,18 +72,6 @@ std::vector<Place> place_points(const KnownSample& sample, std::span<const Index
 /// The places on any map of the sample: their own if its `axes` are the principal ones, and
 /// otherwise the weighted mean of their neighbours'. NA for a point that has none.
 Matrix axes_at(std::span<const Place> places, const Matrix& axes, bool are_principal);
-
-/// What placing does to the sampled points that are neither landmarks nor outliers, in five-fold
-/// cross-validation.
-struct PlacingError {
-  std::size_t held_out = 0;
-  /// Those that get another label.
-  std::size_t mislabelled = 0;
-  /// How far they move on the first two axes, over how far they are from the middle, both as root
-  /// mean squares; and its standard error. NA if the map is one place.
-  double shift = kNA;
-  double shift_error = kNA;
-};
 
 PlacingError test_placing(const KnownSample& sample, std::span<const Index> landmarks,
                           const Matrix& axes, bool are_principal,

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "treeatlas/stats/clustering.hpp"
 #include "treeatlas/stats/maps.hpp"
 
 namespace treeatlas {
@@ -17,13 +18,6 @@ Embedding diffusion_map(const Matrix& distances, std::size_t dimensions,
 /// normalised Laplacian. A graph in several parts is joined by its shortest links, with a caveat.
 Embedding laplacian_map(const Matrix& distances, std::size_t dimensions,
                         const Context& context = default_context());
-
-enum class Affinity : std::uint8_t {
-  /// 1 between a point and each of its 10 nearest neighbours.
-  kNeighbours,
-  /// The diffusion map's kernel, with 0 from a point to itself.
-  kGaussian,
-};
 
 /// The lowest `count` unit eigenvectors of I - D^-1/2 W D^-1/2, the trivial one first.
 Embedding spectral_axes(const Matrix& distances, std::size_t count, Affinity affinity,

@@ -2,19 +2,10 @@
 
 #include <span>
 
+#include "treeatlas/genealogy/reconstruction.hpp"
 #include "treeatlas/tree/tree.hpp"
 
 namespace treeatlas {
-
-/// Atteson (1999): neighbour joining recovers a binary tree, on all its leaves and on any subset,
-/// from distances that are all nearer to its paths than half its shortest internal edge.
-struct AttesonCondition {
-  double largest_error = 0;
-  /// NA if the unrooted tree has none.
-  double shortest_edge = kNA;
-
-  bool holds() const { return !(2 * largest_error >= shortest_edge); }
-};
 
 /// Leaf i of the tree is row i.
 AttesonCondition atteson_condition(const Tree& tree, const Matrix& distances);

@@ -22,8 +22,6 @@ struct Merge {
 std::vector<Merge> minimax_linkage(const Matrix& distances,
                                    const Context& context = default_context());
 
-enum class Linkage : std::uint8_t { kAverage, kComplete, kSingle, kWard };
-
 /// Merges the two closest clusters until one is left. Ward's heights are those of R's "ward.D2" and
 /// of SciPy. Among tied pairs it takes the first (for single linkage, the first in the spanning
 /// tree) or, given `random`, any with equal chance.

@@ -9,6 +9,7 @@
 
 #include "treeatlas/base/context.hpp"
 #include "treeatlas/base/matrix.hpp"
+#include "treeatlas/stats/maps.hpp"
 
 namespace treeatlas {
 
@@ -22,15 +23,6 @@ Matrix landmark_axes(const Matrix& distances, std::span<const Index> landmarks);
 /// inequality.
 Matrix bourgain_axes(const Matrix& distances, std::uint64_t seed,
                      const Context& context = default_context());
-
-/// The ratios of mapped to original distances, over the pairs that are apart.
-struct Stretch {
-  double least = kNA;
-  double most = kNA;
-
-  /// NA if the map puts two such points in one place.
-  double distortion() const { return least > 0 ? most / least : kNA; }
-};
 
 Stretch stretch_of(const Matrix& distances, const Matrix& axes,
                    const Context& context = default_context());

@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "genealogy/clock.hpp"
 #include "treeatlas/base/context.hpp"
-#include "treeatlas/genealogy/clock.hpp"
 
 namespace treeatlas {
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "treeatlas/stats/hierarchical.hpp"
+#include "stats/hierarchical.hpp"
 #include "treeatlas/tree/tree.hpp"
 
 namespace treeatlas {

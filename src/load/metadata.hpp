@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "treeatlas/io/sheet.hpp"
+#include "io/sheet.hpp"
 #include "treeatlas/stats/clustering.hpp"
-#include "treeatlas/tree/tree_stream.hpp"
+#include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas {
 

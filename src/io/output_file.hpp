@@ -6,12 +6,11 @@
 #include <string>
 #include <string_view>
 
+#include "treeatlas/base/text.hpp"
+
 namespace treeatlas {
 
 class Codec;
-
-/// Takes the next piece of a text.
-using TextSink = std::function<void(std::string_view)>;
 
 /// A file that appears whole or not at all: it is written under another name and renamed by
 /// `commit`. "-" is standard output, and a name that ends in ".gz", ".bz2", ".xz" or ".zst" is

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "treeatlas/base/error.hpp"
+#include "treeatlas/io/alignment.hpp"
 
 namespace treeatlas {
 
@@ -21,9 +22,6 @@ struct Date {
   /// if it may lie in either of two.
   std::optional<int> season(unsigned month) const;
 };
-
-/// How to read 03/04/2009.
-enum class DateOrder : std::uint8_t { kDayFirst, kMonthFirst, kUnknown };
 
 struct WrittenDate {
   std::string text;

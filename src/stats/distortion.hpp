@@ -1,6 +1,6 @@
 #pragma once
 
-// Measures of a map beyond those of map_quality.hpp.
+// Measures of a map beyond those of maps.hpp.
 
 #include <cstddef>
 #include <cstdint>
@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "treeatlas/base/matrix.hpp"
+#include "treeatlas/stats/maps.hpp"
 
 namespace treeatlas {
 
@@ -25,18 +26,6 @@ class Kendall {
   std::vector<std::uint32_t> ranks_;
   std::uint32_t levels_ = 0;
   double tied_pairs_ = 0;
-};
-
-/// The slope of log(share of pairs within r) against log r (Grassberger & Procaccia 1983).
-struct CorrelationDimension {
-  /// The range of r is that which takes in from 1% to 25% of the pairs.
-  static constexpr double kLeastShare = 0.01;
-  static constexpr double kMostShare = 0.25;
-
-  /// NA if that range holds under three different distances.
-  double slope = kNA;
-  double from = kNA;
-  double to = kNA;
 };
 
 /// The pairs of points that some measures are taken on: all of them, or a random sample.

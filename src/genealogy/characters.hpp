@@ -8,17 +8,9 @@
 
 #include "treeatlas/base/context.hpp"
 #include "treeatlas/base/matrix.hpp"
+#include "treeatlas/genealogy/reconstruction.hpp"
 
 namespace treeatlas {
-
-enum class Substitution : std::uint8_t {
-  /// The number of sites that differ.
-  kHamming,
-  /// Their share of the sites compared.
-  kProportion,
-  /// Jukes & Cantor's (1969) expected substitutions a site; infinite if the share is too high.
-  kJukesCantor,
-};
 
 /// Aligned sequences as planes of bits. Each pair is compared on the sites at which both have a
 /// definite state: gaps and ambiguity codes are deleted pairwise.
