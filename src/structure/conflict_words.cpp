@@ -269,11 +269,22 @@ std::string split_in_words(const Conflicts& found, const Conflict& conflict, Ind
                      name_of_parts(found, conflict, rivalry.only_first));
 }
 
+std::pair<Index, Index> main_rival_splits(const Conflict& conflict) {
+  const Rivalry rivalry = main_rivalry(conflict);
+  return {rivalry.first, rivalry.second};
+}
+
 std::string conflict_title(const Conflicts& found, std::size_t rank) {
   const Conflict& conflict = found.conflicts[rank];
   const Index subject = subject_of_conflict(conflict);
   if (subject == conflict.base())
     return "the first branching " + region_in_words(found, found.nodes[conflict.node]);
+  // The commonest rivalry stands for a conflict of a few groups, but not for one of dozens.
+  constexpr std::size_t kMostGroupsInTitle = 8;
+  if (subject == kNone && conflict.base() > kMostGroupsInTitle) {
+    return fmt::format("the order of {} groups {}", conflict.base(),
+                       region_in_words(found, found.nodes[conflict.node]));
+  }
   return fmt::format("where {} goes",
                      subject == kNone
                          ? name_of_parts(found, conflict, main_rivalry(conflict).shared)

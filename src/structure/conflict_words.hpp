@@ -28,6 +28,9 @@ std::vector<std::string> conflict_verdict(const Conflicts& found, std::size_t mo
 /// "A goes with B": one of a conflict's splits, in terms that set it against its main rival.
 std::string split_in_words(const Conflicts& found, const Conflict& conflict, Index split);
 
+/// The two contradicting splits that the verdict tells of.
+std::pair<Index, Index> main_rival_splits(const Conflict& conflict);
+
 /// A few words for an axis or a legend: "where Tree_Shrew goes".
 std::string conflict_title(const Conflicts& found, std::size_t rank);
 

@@ -67,7 +67,7 @@ struct Context {
 /// library a call to it does not compile, so that no step can lose its caller's threads, memory
 /// budget or cancellation by leaving the argument out.
 #ifdef TREEATLAS_BUILDING_LIBRARY
-[[gnu::warning("pass on the caller's Context")]]
+[[gnu::error("pass on the caller's Context")]]
 #endif
 const Context& default_context();
 

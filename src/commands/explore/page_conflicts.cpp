@@ -38,25 +38,7 @@ bool splits_contradict(const ConflictSplit& a, const ConflictSplit& b) {
   return both && only_a && only_b;
 }
 
-/// The two contradicting splits whose frequencies have the greatest product.
-std::pair<Index, Index> commonest_rival_pair(const Conflict& conflict) {
-  // This bounds the work on a conflict of thousands of splits.
-  constexpr std::size_t kFirstSplitsTried = 64;
-  const std::vector<ConflictSplit>& splits = conflict.splits;
-  std::pair<Index, Index> pair{0, 0};
-  double best = 0;
-  for (Index a = 0; a < std::min(splits.size(), kFirstSplitsTried); ++a) {
-    for (Index b = a + 1; b < splits.size() && splits[a].frequency * splits[b].frequency > best;
-         ++b) {
-      if (!splits_contradict(splits[a], splits[b])) continue;
-      best = splits[a].frequency * splits[b].frequency;
-      pair = {a, b};
-    }
-  }
-  return pair;
-}
-
-/// The commonest arrangements. If those leave out most of the trees, it is the commonest pair of
+/// The commonest arrangements. If those leave out most of the trees, it is the main pair of
 /// rival splits, with the splits that contradict both and each other.
 Rivals rivals_to_show(const Conflict& conflict) {
   Rivals rivals;
@@ -71,7 +53,7 @@ Rivals rivals_to_show(const Conflict& conflict) {
 
   rivals = {.are_whole = false};
   std::vector<Index> splits = all_indices(conflict.splits.size());
-  const std::pair<Index, Index> pair = commonest_rival_pair(conflict);
+  const std::pair<Index, Index> pair = main_rival_splits(conflict);
   std::ranges::stable_partition(
       splits, [&](Index split) { return split == pair.first || split == pair.second; });
   for (const Index split : splits) {
