@@ -98,7 +98,8 @@ void keep_freed_memory() {
 #endif
 }
 
-void declare_all(std::span<const Command> all, CLI::App& app, std::vector<Setting>& settings) {
+void declare_all(std::span<const Command> all, std::span<const std::string> words, CLI::App& app,
+                 std::vector<Setting>& settings) {
   app.set_version_flag("--version", fmt::format("treeatlas {}", version()));
   app.require_subcommand(1);
   app.footer("Start with: treeatlas explore FILES --prefix NAME");
@@ -107,6 +108,8 @@ void declare_all(std::span<const Command> all, CLI::App& app, std::vector<Settin
         parent_of(command.family, app)
             .add_subcommand(command.name.substr(command.name.find(' ') + 1), command.question);
     subcommand->footer(command.notes);
+    // Declaring the options of every command would take longer than many runs do.
+    if (std::ranges::count(words, command.name.substr(0, command.name.find(' '))) == 0) continue;
     for (const Option& option : command.options) declare(option, *subcommand, settings);
   }
 }
@@ -147,7 +150,7 @@ int run(const std::vector<std::string>& words, Team* team) {
   const std::vector<Command> all = commands::all_commands();
   CLI::App app("Statistics of sets of phylogenetic trees.", "treeatlas");
   std::vector<Setting> settings;
-  declare_all(all, app, settings);
+  declare_all(all, words, app, settings);
   try {
     app.parse(words_to_parse(words, all));
   } catch (const CLI::ParseError& error) {

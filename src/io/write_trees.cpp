@@ -48,7 +48,9 @@ std::string without_marks(std::string text, std::string_view marks) {
 std::string nexus_comments(std::string text) {
   int depth = 0;
   for (char& c : text) {
-    const bool is_inner = (c == '[' && depth++ > 0) || (c == ']' && --depth > 0);
+    if (c == ']') --depth;
+    const bool is_inner = (c == '[' || c == ']') && depth > 0;
+    if (c == '[') ++depth;
     if (is_inner || c == '(' || c == ')' || c == ';') c = '_';
     if (is_space(c)) c = ' ';
   }

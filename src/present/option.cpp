@@ -49,7 +49,8 @@ Option bounded_number(std::string names, Target& target, Bounds bounds, std::str
       throw InputError(fmt::format("{} takes a number {}, not {}", name, bounds_in_words(bounds),
                                    excerpt(value)));
     }
-    target = *parsed;
+    const double number = *parsed;
+    target = number;
   };
   return option;
 }

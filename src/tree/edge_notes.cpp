@@ -39,9 +39,13 @@ std::vector<std::string_view> each_comment(std::string_view text) {
   std::vector<std::string_view> comments;
   int depth = 0;
   for (std::size_t at = 0, begin = 0; at < text.size(); ++at) {
-    if (text[at] == '[' && depth++ == 0) begin = at;
-    if (text[at] == ']' && depth > 0 && --depth == 0)
-      comments.push_back(text.substr(begin, at + 1 - begin));
+    if (text[at] == '[') {
+      if (depth == 0) begin = at;
+      ++depth;
+    } else if (text[at] == ']' && depth > 0) {
+      --depth;
+      if (depth == 0) comments.push_back(text.substr(begin, at + 1 - begin));
+    }
   }
   return comments;
 }

@@ -104,7 +104,7 @@ void cut_doubtful_labels(std::span<LabelParts> labels) {
       cuts.emplace_back(i, *cut);
     if (!cut) continue;
     ++uses[cut->name];
-    if ((cut = cut_label(cut->name, kAnyJoints))) ++uses[cut->name];
+    if (const auto stem = cut_label(cut->name, kAnyJoints)) ++uses[stem->name];
   }
   std::erase_if(cuts, [&](const auto& cut) {
     return uses[cut.second.name] > 1 || is_word_for_any_node(cut.second.name);

@@ -1,6 +1,8 @@
 // Sheets, and the tables that are read from them: metadata, roles of tips, MCMC logs, mutations,
 // word lists, dates, ages, outcomes and population sizes.
 
+#include <algorithm>
+
 #include "commands/subtrees/parts.hpp"
 #include "fuzz.hpp"
 #include "load/covariates.hpp"

@@ -32,11 +32,12 @@ TaxonGroup group_outside(const TaxonGroup& group, TaxonGroup all) {
   return all;
 }
 
-std::vector<TaxonGroup> child_groups(const Tree& tree, Index node, Index except,
+std::vector<TaxonGroup> child_groups(const Tree& tree, Index above, Index left_out,
                                      const TaxonGroup& all) {
   std::vector<TaxonGroup> groups;
-  for (Index i = 0; i < node; ++i) {
-    if (tree.nodes()[i].parent == node && i != except) groups.push_back(group_below(tree, i, all));
+  for (Index i = 0; i < above; ++i) {
+    if (tree.nodes()[i].parent == above && i != left_out)
+      groups.push_back(group_below(tree, i, all));
   }
   return groups;
 }
