@@ -93,9 +93,9 @@ bool RunDivider::Trace::has_state(std::uint64_t state) const {
 bool RunDivider::Trace::is_over_at(std::uint64_t state) const {
   if (sampler.empty() || steps.size() < 2) return false;
   return state <= first_state ||
-         (has_state(state) &&
-          starts_another_run(static_cast<double>(steps.front().state),
-                             static_cast<double>(steps.back().state), static_cast<double>(state)));
+         (has_state(state) && starts_another_run(static_cast<double>(steps.front().state),
+                                                 static_cast<double>(steps.back().state),
+                                                 steps.size(), static_cast<double>(state)));
 }
 
 void RunDivider::Trace::advance(std::uint64_t state) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 #include "load/metadata.hpp"
 #include "load/taxon_choice.hpp"
@@ -32,8 +33,9 @@ TreeSet as_sample(const TreeSet& trees, Sample sample, bool keep_zero_edges) {
   TreeSet result = trees.empty_copy();
   result.set_sample(sample);
   for (std::size_t i = 0; i < trees.size(); ++i) {
-    result.add(sample.dated || keep_zero_edges ? trees[i] : without_zero_edges(trees[i]),
-               trees.info(i));
+    Tree tree = trees[i];
+    if (!keep_zero_edges) tree = sample.dated ? tree.with_rooting(true) : without_zero_edges(tree);
+    result.add(std::move(tree), trees.info(i));
   }
   return result;
 }
@@ -76,10 +78,15 @@ TreeStream read_input(const TreeInput& input, std::size_t memory, const Context&
 
 TreeStream prepare_input(TreeStream trees, const TreeInput& input, const Context& context) {
   // Rooting comes first, since pruning or collapsing may take away the outgroup's edge.
-  if (!input.outgroup.empty()) trees = rooted_input(trees, input, context);
+  bool has_new_roots = false;
+  if (!input.outgroup.empty()) {
+    const TreeStream before = std::exchange(trees, rooted_input(trees, input, context));
+    has_new_roots = roots_moved(before, trees);
+  }
   const TaxonChoice choice{input.drop_taxa, input.keep_taxa};
   TreeStream chosen = choose_taxa(trees, choice, context);
-  Sample sample = decide_sample(chosen, !input.outgroup.empty());
+  Sample sample = decide_sample(chosen);
+  if (has_new_roots) sample.dated = sample.rooted = false;
   // Nothing but the roots then says where the outgroup was, so a summary could not be rooted later.
   sample.rooted = sample.rooted || roots_replace_outgroup(chosen, input);
   if (input.unrooted) sample.rooted = sample.shares_root = false;

@@ -85,7 +85,7 @@ bool is_over_at(const RowOfState& run, double state) {
   if (run.size() < 2) return false;
   const double first = run.begin()->first;
   return state <= first ||
-         (run.contains(state) && starts_another_run(first, run.rbegin()->first, state));
+         (run.contains(state) && starts_another_run(first, run.rbegin()->first, run.size(), state));
 }
 
 /// For a chain whose trees name no states, the log's rows in order: one for each tree.

@@ -36,7 +36,7 @@ InputError unrelated(const Points& points, Index tree, const Context& context) {
 }
 
 void leave_out_incomparable(Points& points, const Context& context) {
-  const std::vector<Index> kept = comparable_points(points.distances);
+  const std::vector<Index> kept = comparable_points(points.distances, points.counts);
   if (!points.sampling) {
     keep_points(points, kept, context);
     points.distances.keep_points(kept);
@@ -44,7 +44,7 @@ void leave_out_incomparable(Points& points, const Context& context) {
   }
   // Whether such a point is left out of the results is decided when all the points are placed.
   if (2 * kept.size() > points.sample.size()) return points.keep_in_sample(kept);
-  const Index first = points.sample[first_incomparable(points.distances)];
+  const Index first = points.sample[first_incomparable(points.distances, points.counts)];
   throw unrelated(points, points.distinct.first_tree[first], context);
 }
 
@@ -145,7 +145,8 @@ void measure_sample(Points& points, Incomparable incomparable_points, const Cont
   if (taxa_differ(metric, *points.trees)) {
     if (incomparable_points == Incomparable::kLeaveOut) leave_out_incomparable(points, context);
     const bool refuses = incomparable_points == Incomparable::kRefuse;
-    if (const Index apart = refuses ? first_incomparable(points.distances) : kNone; apart != kNone)
+    if (const Index apart = refuses ? first_incomparable(points.distances, points.counts) : kNone;
+        apart != kNone)
       throw incomparable(trees, points.sample[apart], context);
     points.estimated_pairs = estimate_undefined(points.distances);
     if (refuses) tell_of_shared_taxa(points, context);

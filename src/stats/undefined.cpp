@@ -5,7 +5,7 @@
 
 namespace treeatlas {
 
-std::vector<Index> comparable_points(const Matrix& distances) {
+std::vector<Index> comparable_points(const Matrix& distances, std::span<const std::size_t> counts) {
   std::vector<Index> points = all_indices(distances.rows());
   std::vector<std::ptrdiff_t> undefined;
   for (const Index point : points) {
@@ -13,7 +13,10 @@ std::vector<Index> comparable_points(const Matrix& distances) {
         std::ranges::count_if(distances.row(point), [](double d) { return std::isnan(d); }));
   }
   while (true) {
-    const Index worst = std::ranges::max(points, {}, [&](Index point) { return undefined[point]; });
+    const Index worst = std::ranges::max(points, {}, [&](Index point) {
+      return std::pair(undefined[point],
+                       counts.empty() ? 0 : -static_cast<std::ptrdiff_t>(counts[point]));
+    });
     if (2 * undefined[worst] < std::ssize(points)) return points;
     std::erase(points, worst);
     for (const Index point : points)
@@ -21,8 +24,8 @@ std::vector<Index> comparable_points(const Matrix& distances) {
   }
 }
 
-Index first_incomparable(const Matrix& distances) {
-  const std::vector<Index> kept = comparable_points(distances);
+Index first_incomparable(const Matrix& distances, std::span<const std::size_t> counts) {
+  const std::vector<Index> kept = comparable_points(distances, counts);
   Index point = 0;
   while (point < kept.size() && kept[point] == point) ++point;
   return point < distances.rows() ? point : kNone;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <optional>
 
 #include "tree/survey.hpp"
@@ -34,20 +35,25 @@ bool states_root_height(const Tree& tree) {
 /// Every tree must look dated, and one must show more than copies of an undated tree would.
 class DatingEvidence {
  public:
-  explicit DatingEvidence(bool rerooted) : rerooted_(rerooted) {}
-
   void add(const TreeSet& trees, std::size_t i) {
     const Tree& tree = trees[i];
     if (!is_possible_) return;
-    is_possible_ = tree.is_rooted() && tree.has_branch_lengths();
+    is_possible_ = tree.has_branch_lengths();
     if (!is_possible_) return;
+    if (!tree.is_rooted()) {
+      // A root with three children looks like no root. Among rooted trees, level leaves show it is
+      // one.
+      measure(tree);
+      is_possible_ = is_ultrametric(tree);
+      return;
+    }
     const Run& run = trees.runs()[trees.info(i).run];
-    const bool is_declared = !rerooted_ && is_from_clock_model(run, trees.info(i));
+    const bool is_declared = is_from_clock_model(run, trees.info(i));
     if (is_declared && !first_heights_.empty()) {
       is_shown_ = true;
       return;
     }
-    find_heights(tree, heights_);
+    measure(tree);
     if (first_heights_.empty()) remember_first(tree, trees.taxa().size());
     if (is_declared || is_ultrametric(tree)) {
       is_shown_ = true;
@@ -56,14 +62,34 @@ class DatingEvidence {
     // A sampler may move the leaves whose ages are uncertain.
     is_possible_ = keeps_leaf_heights(tree, run.sampler.empty() ? 1 : 0.5);
     is_shown_ =
-        is_shown_ || (!rerooted_ && states_root_height(tree)) ||
+        is_shown_ || states_root_height(tree) ||
         (tree.leaf_count() == first_leaves_ && std::abs(size_of(tree) - first_size_) > tolerance());
   }
 
   bool are_dated() const { return is_possible_ && is_shown_; }
 
  private:
-  double tolerance() const { return kHeightTolerance * heights_.back(); }
+  double tolerance() const { return tolerance_; }
+
+  /// Lengths that were rounded to two to four decimals may be off by a few of the last along a
+  /// path. Those with fewer were typed, and are exact.
+  void measure(const Tree& tree) {
+    constexpr double kUnitsAlongPath = 3;
+    constexpr double kMostTolerance = 0.02;
+    find_heights(tree, heights_);
+    const auto is_in_units_of = [&](double unit) {
+      return std::ranges::all_of(tree.nodes().first(tree.root()), [&](const Node& node) {
+        return std::abs(std::remainder(node.length, unit)) < 1e-6 * unit;
+      });
+    };
+    double rounding = 0;
+    for (const double unit : {1e-4, 1e-3, 1e-2, 1e-1}) {
+      if (!is_in_units_of(unit)) break;
+      rounding = unit < 0.1 ? kUnitsAlongPath * unit : 0;
+    }
+    const double height = std::max(heights_.back(), 0.0);
+    tolerance_ = std::clamp(rounding, kHeightTolerance * height, kMostTolerance * height);
+  }
 
   /// The lengths' Euclidean norm, which is the same however ties are resolved.
   static double size_of(const Tree& tree) {
@@ -107,7 +133,6 @@ class DatingEvidence {
     return false;
   }
 
-  bool rerooted_;
   bool is_possible_ = true;
   bool is_shown_ = false;
   /// For each taxon; NA if the first tree lacks it.
@@ -115,6 +140,7 @@ class DatingEvidence {
   std::size_t first_leaves_ = 0;
   double first_size_ = 0;
   std::vector<double> heights_;
+  double tolerance_ = 0;
   std::vector<double> shifts_;
 };
 
@@ -163,8 +189,8 @@ class RootSides {
 
 }  // namespace
 
-Sample decide_sample(const TreeStream& trees, bool rerooted) {
-  DatingEvidence dating(rerooted);
+Sample decide_sample(const TreeStream& trees) {
+  DatingEvidence dating;
   RootSides root;
   trees.for_each([&](const TreeSet& batch) {
     for (std::size_t i = 0; i < batch.size(); ++i) {
@@ -176,8 +202,21 @@ Sample decide_sample(const TreeStream& trees, bool rerooted) {
       .dated = dating.are_dated(), .rooted = dating.are_dated(), .shares_root = root.is_shared()};
 }
 
-bool are_dated(const TreeStream& trees, bool rerooted) {
-  return decide_sample(trees, rerooted).dated;
+bool roots_moved(const TreeStream& before, const TreeStream& after) {
+  constexpr double kArithmetic = 1e-9;
+  const auto summed_heights = [](const TreeStream& trees) {
+    double sum = 0;
+    std::vector<double> heights;
+    trees.for_each([&](const TreeSet& batch) {
+      for (const Tree& tree : batch.trees()) {
+        find_heights(tree, heights);
+        sum += std::reduce(heights.begin(), heights.end());
+      }
+    });
+    return sum;
+  };
+  const double sum = summed_heights(before);
+  return !(std::abs(summed_heights(after) - sum) <= kArithmetic * sum);
 }
 
 Sample sample_of(const TreeSet& trees) {

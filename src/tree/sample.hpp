@@ -6,12 +6,11 @@
 
 namespace treeatlas {
 
-/// Whether the trees' lengths are times. If they were `rerooted`, only their lengths can show it,
-/// and not the program that wrote them.
-bool are_dated(const TreeStream& trees, bool rerooted = false);
-
 /// Decides what the trees are, whatever was decided before.
-Sample decide_sample(const TreeStream& trees, bool rerooted = false);
+Sample decide_sample(const TreeStream& trees);
+
+/// Whether rooting the trees `before` again moved any root, after which no length is a time.
+bool roots_moved(const TreeStream& before, const TreeStream& after);
 
 /// What was decided when the trees were loaded. For other trees it is decided now.
 Sample sample_of(const TreeSet& trees);

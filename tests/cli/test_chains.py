@@ -78,6 +78,10 @@ class Chains(ProgramTest):
         self.assertEqual(done.stdout.split(), [AB] * 8 + [AC] * 2)
         self.assertIn("left out the 2 trees", done.stderr)
 
+    def test_a_run_may_be_resumed_soon_after_its_start(self):
+        text = nexus(f"STATE_{i}" for i in (*range(9), *range(4, 100)))
+        self.assertEqual(self.kept(self.write("r.trees", text)), 90)
+
     def test_trees_out_of_order_all_stay(self):
         interleaved = [i // 2 for i in range(40)]
         for states in (interleaved, [0, 10, 20, 30, 40, 35, 50], [*range(20, 40), *range(25, 60)]):

@@ -199,7 +199,8 @@ class Resuming(InterruptedTest):
 
     def test_bad_options(self):
         words = self.quick_words()
-        self.assertIn("seconds", self.refusal(*words, "-o", "d", "--checkpoint-after", "-1"))
+        told = self.refusal(*words, "-o", "d", "--checkpoint-after", "-1")
+        self.assertIn("--checkpoint-after takes a number from 0 up", told)
         self.assertIn("-o FILE", self.refusal(*words, "--checkpoint-after", 1))
         self.assertIn("not both", self.refusal(*words, *SAVING, "--no-checkpoint"))
 

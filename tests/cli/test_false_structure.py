@@ -114,6 +114,20 @@ class FalseStructure(ProgramTest):
         self.explore([ladder(TAXA), ladder(self.other)] * 50 + [ladder(TAXA[:3])])
         self.assertEqual(self.modes(), [50, 50])
 
+    def test_a_fragment_is_left_out_and_not_the_one_other_topology(self):
+        found = self.explore([ladder(TAXA)] * 20 + [ladder(TAXA[:3])])
+        self.assertEqual(found["missing"]["left_out"], [21])
+
+    def test_a_camp_that_the_sample_misses_is_still_a_cluster(self):
+        trees = [
+            ladder(near(self.other if i % 40 == 0 else TAXA, self.draw, 4)) for i in range(600)
+        ]
+        self.write("t.nwk", "".join(trees))
+        for seed in range(10):
+            self.call("explore", "t.nwk", "--sample", 50, "--seed", seed, "--redo")
+            found = json.loads(self.read("treeatlas.json"))["clusters"]
+            self.assertEqual(found["labels"][::40], [2] * 15)
+
     def test_weights_count_as_repeats_do(self):
         cloud = [ladder(near(TAXA, self.draw, 2)) for _ in range(20)]
         far = ladder(self.other)

@@ -68,6 +68,24 @@ class Sample(ProgramTest):
         self.assertFalse(is_rooted(tip_dated, "--unrooted"))
         self.assertFalse(is_rooted("((A:0,B:0):0,(C:0,D:0):0);((A:0,C:0):0,(B:0,D:0):0);"))
 
+    def test_rounding_and_a_root_of_three_leave_trees_dated(self):
+        draw = random.Random(1)
+        lines = ["(A:1,B:1,(C:0.5,D:0.5):0.5);"]
+        for _ in range(30):
+            a, b, c = sorted(draw.uniform(1, 3) for _ in range(3))
+            lines.append(f"(((A:{a:.2f},B:{a:.2f}):{b - a:.2f},C:{b:.2f}):{c - b:.2f},D:{c:.2f});")
+        self.assertEqual(
+            self.json("summarize", self.write("t.nwk", "".join(lines)))["heights"], "ca"
+        )
+        self.assertTrue(self.report("explore", "t.nwk")["rooted"])
+
+    def test_trees_whose_roots_move_have_no_ages(self):
+        lines = "".join(f"tree STATE_{i} = {LADDER}" for i in range(20))
+        self.write("t.trees", f"#NEXUS\nbegin trees;\n{lines}end;\n")
+        for outgroup, heights in (("E", "ca"), ("A", "none")):
+            found = self.json("summarize", "t.trees", "--outgroup", outgroup)
+            self.assertEqual(found["heights"], heights)
+
     def test_a_summary_keeps_a_shared_root(self):
         beside_out = r"^\(Out,\(.*\)1?\);$|^\(\(.*\)1?,Out\);$"
         self.assertRegex(self.output("summarize", DATA / "shared_root.nwk"), beside_out)

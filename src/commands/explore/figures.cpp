@@ -73,6 +73,8 @@ Figure silhouette_figure(const Exploration& result) {
       if (result.labels[point] == label && !std::isnan(result.silhouettes[point]))
         own.push_back(result.silhouettes[point]);
     }
+    // A sample may hold no tree of a small camp.
+    if (own.empty()) continue;
     std::ranges::sort(own, std::greater());
     Series area{
         fmt::format("cluster {}", label), Kind::kArea, static_cast<int>(label), 0.8, {start}, {0}};

@@ -27,6 +27,10 @@ std::string on_clusters(const Exploration& result) {
         !remark_on_roots(result.trees, result.options.metric.options.rooted).empty();
     return fmt::format("Every tree has the same {}topology.", may_differ ? "unrooted " : "");
   }
+  // Camps see only topologies, and distances need more points than this.
+  if (!structure.has_clusters() && structure.search.trials.empty() &&
+      result.counts.size() > result.unique_topologies)
+    return "Too few of them differ to tell if their branch lengths form groups.";
   if (!structure.has_clusters()) {
     return result.trees.size() < kFewestToCluster
                ? "They are too few to tell if they form groups."
@@ -204,7 +208,12 @@ std::string on_limits(const Exploration& result) {
     }
     if (!missing->axes.empty()) parts.emplace_back("The map partly shows which taxa are missing.");
   }
-  if (const auto between = std::ranges::count(result.structure.camps, kNone); between > 0) {
+  const Labels& camps = result.structure.camps;
+  const auto between = std::ranges::count_if(all_indices(camps.size()), [&](Index tree) {
+    const Index label = result.label_of_tree(tree);
+    return camps[tree] == kNone && label != kNone && label != 0;
+  });
+  if (between > 0) {
     parts.push_back(
         fmt::format("{} two clusters equally, and went with the nearer.",
                     counted(static_cast<std::size_t>(between), "tree fits", "trees fit")));

@@ -278,8 +278,7 @@ std::vector<std::string> caveats_on_input(const TreeStream& trees, const Survey&
 Summary summarize_clades(const TreeStream& trees, const SummaryOptions& options,
                          std::span<const std::string> outgroup, const Context& context) {
   const Survey survey = survey_of(trees);
-  const Sample sample =
-      survey.first.sample() ? *survey.first.sample() : decide_sample(trees, !outgroup.empty());
+  const Sample sample = survey.first.sample() ? *survey.first.sample() : decide_sample(trees);
   Summary summary{settle(options, survey, sample, !outgroup.empty(), context),
                   survey.first.empty_copy(), survey.trees};
   const std::vector<std::string> caveats =
