@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(treeatlas VERSION 0.1.0 LANGUAGES CXX)
 
 option(TREEATLAS_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
@@ -7,12 +7,19 @@ option(TREEATLAS_MPI "Also build treeatlas-mpi, for mpirun and srun" OFF)
 option(TREEATLAS_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(TREEATLAS_FUZZ "Build the libFuzzer targets, with Clang" OFF)
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "Building treeatlas needs GCC 16 or later, and ${CMAKE_CXX_COMPILER} is "
+    "${CMAKE_CXX_COMPILER_VERSION}. Name a newer one in CXX, and build in an empty folder.")
+endif()
+
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+# We use no C++ modules, and looking for them would preprocess every file twice.
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
@@ -20,9 +27,6 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers -ffp-contract=off)
 # The libraries also go into shared objects.
 add_compile_options(-fPIC -fvisibility=hidden)
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  add_compile_options(-Wno-restrict)  # false alarms in std::string
-endif()
 # For code outside the hot loops, which compiles far sooner so.
 set(TREEATLAS_LIGHT_OPTIMISATION -O1 CACHE STRING "The optimisation of code outside the hot loops")
 if(TREEATLAS_SANITIZE)

@@ -12,6 +12,7 @@ add_library(treeatlas::treeatlas ALIAS treeatlas_whole)
 add_executable(treeatlas::program ALIAS treeatlas)
 set_target_properties(treeatlas_whole PROPERTIES
   OUTPUT_NAME treeatlas EXPORT_NAME treeatlas LINKER_LANGUAGE CXX)
+# The installed headers keep to C++20, the newest standard that R 4.2 compiles its packages in.
 target_compile_features(treeatlas_whole INTERFACE cxx_std_20)
 target_include_directories(treeatlas_whole INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 

@@ -1,8 +1,8 @@
 # Parsing the standard library is over half the cost of compiling a file, so it is done once.
 set(TREEATLAS_COMMON_HEADERS
   <algorithm> <array> <bit> <cmath> <deque> <filesystem> <functional> <map> <memory> <numeric>
-  <optional> <set> <span> <sstream> <string> <unordered_map> <unordered_set> <variant> <vector>
-  <fmt/format.h>)
+  <optional> <ranges> <set> <span> <sstream> <string> <unordered_map> <unordered_set> <variant>
+  <vector> <fmt/format.h>)
 
 # With TREEATLAS_BATCHES, these compile a target's sources several at a time, as CMake's unity build.
 # That halves a whole build, and slows an incremental one. It is why two files of one folder must not

@@ -1,6 +1,8 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(treeatlas_python LANGUAGES CXX)
 
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 include(../../cmake/Bundle.cmake)
 set(TREEATLAS_PREFIX "$ENV{TREEATLAS_PREFIX}" CACHE PATH "An installed treeatlas, to use as it is")
 if(TREEATLAS_PREFIX)
