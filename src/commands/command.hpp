@@ -66,7 +66,10 @@ struct Command {
     bool main = true;
     /// -o may name an npy file.
     bool npy = false;
+    /// --figures.
     bool figures = false;
+    /// A figure that it always draws. Its file is opened first, to find a bad folder early.
+    std::string first_figure = "map";
     /// --html.
     bool page = false;
     /// If set, --prefix, which writes P.html, P.json and these endings.

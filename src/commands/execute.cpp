@@ -43,11 +43,9 @@ class Files {
     }
     if (!output_.figure.empty()) open_only_figure();
     if (output_.figures.empty()) return;
-    // Every command that takes a folder has a map, so a bad folder is found before the work is
-    // done.
     std::error_code ignored;
     fs::create_directories(output_.figures, ignored);
-    figure("map");
+    figure(command.writes.first_figure);
   }
 
   void write(const Document& document) {
