@@ -44,6 +44,8 @@ struct ReadOptions {
   std::string taxa_from;
   /// Every file is an MCMC chain, whatever its trees are named.
   bool chain = false;
+  /// A tree may have several tips of one taxon. Few analyses take such trees, and they say so.
+  bool several_tips = false;
 };
 
 /// Input beyond these is refused.
