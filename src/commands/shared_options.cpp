@@ -27,9 +27,9 @@ std::vector<Option> run_options(ReadOptions& read, bool takes_chain) {
 }
 
 /// Any item may be a file of names, and so counts among the `files_read`.
-Option taxa_option(std::string name, std::vector<std::string>& items,
-                   std::vector<std::string>& files_read, std::string purpose) {
-  Option option = texts(std::move(name), "TAXA", items, std::move(purpose));
+Option names_option(std::string name, std::string value_name, std::vector<std::string>& items,
+                    std::vector<std::string>& files_read, std::string purpose) {
+  Option option = texts(std::move(name), std::move(value_name), items, std::move(purpose));
   option.set = [&items, &files_read](const std::string& item) {
     items.push_back(item);
     files_read.push_back(item);
@@ -41,12 +41,17 @@ std::vector<Option> tree_options(TreeInput& input, std::vector<std::string>& fil
   return {
       input_file("--tip-map", Reads::kTable, input.tip_map,
                  "Rename the leaves by a table with the columns tip, role and perhaps tree"),
+      text("--tip-pattern", "PATTERN", input.tip_pattern,
+           "A pattern that gives each tip's species from its name"),
       name_list("--outgroup", "TAXON", input.outgroup, "Root every tree on these taxa")
           .with(&Option::repeats, true),
-      taxa_option("--drop-taxa", input.drop_taxa, files_read,
-                  "Prune these taxa from every tree: names between commas, or a file of names"),
-      taxa_option("--keep-taxa", input.keep_taxa, files_read,
-                  "Prune all but these taxa: names between commas, or a file of names"),
+      names_option("--drop-taxa", "TAXA", input.drop_taxa, files_read,
+                   "Prune these taxa from every tree: names between commas, or a file of names"),
+      names_option("--keep-taxa", "TAXA", input.keep_taxa, files_read,
+                   "Prune all but these taxa: names between commas, or a file of names"),
+      names_option("--drop-trees", "TREES", input.drop_trees, files_read,
+                   "Leave out these trees: names between commas, or a file of names"),
+      count("--min-taxa", input.min_taxa, 1, UINT32_MAX, "Leave out the trees with under N taxa"),
       flag("--unrooted", input.unrooted, "Ignore the roots, even of dated trees"),
       {"--collapse-support", Type::kNumberOrText, "X",
        "Collapse the edges with support below X, such as 70 or 0.7",
@@ -55,12 +60,16 @@ std::vector<Option> tree_options(TreeInput& input, std::vector<std::string>& fil
        }},
       count("--support-field", input.support_field, 1, UINT32_MAX,
             "Use the Nth support of labels that hold several, such as 88.1/97"),
+      number("--collapse-length", input.collapse_length, {0},
+             "Collapse the inner edges of length X or less, such as 1e-5"),
       flag("--inner-taxa", input.read.inner_taxa,
            "Take every name on an inner node as a taxon, as in clone trees"),
       input_file("--taxa-from", Reads::kTable, input.read.taxa_from,
                  "The matrix file whose rows name the numbered leaves of TNT's trees"),
       text("--tree-column", "NAME", input.read.tree_column,
            "The column to read, in a table with several columns of trees"),
+      input_files("--window-file", Reads::kTable, input.read.window_files,
+                  "A table with the chromosome and position of each tree, joined by row"),
   };
 }
 

@@ -26,6 +26,13 @@ bool is_filler(std::string_view line) {
          line.find_first_not_of("0123456789 \t,") == std::string_view::npos;
 }
 
+/// What a pipeline writes for a window of a genome that has no tree.
+bool is_gap(std::string_view line) {
+  line = trim(line);
+  if (line.ends_with(';')) line.remove_suffix(1);
+  return line == "NA" || line == "nan" || line == "NaN" || line == "None";
+}
+
 /// Whether `text` starts with a line of words, and no part of a tree, that has a tree below it.
 /// The tree starts at or before `titles_end`, which is null where there are no titles.
 bool starts_with_title(std::string_view text, const char* titles_end) {
@@ -47,7 +54,8 @@ std::size_t first_tree_length(std::string_view text, const char* titles_end) {
     Words words(rest);
     if (depth == 0 && (rest.front() == '\n' || rest.front() == '\r')) {
       words.skip();
-      if (words.rest().starts_with('(') || starts_with_title(words.rest(), titles_end)) {
+      if (words.rest().starts_with('(') || is_gap(first_line(words.rest())) ||
+          starts_with_title(words.rest(), titles_end)) {
         take_line(rest);
         return text.size() - rest.size();
       }
@@ -66,8 +74,8 @@ std::size_t first_tree_length(std::string_view text, const char* titles_end) {
   return text.size();
 }
 
-/// Removes what comes before a tree's '(' from `text`: fillers, flags, and perhaps its name.
-TreeRecord take_heading(std::string_view& text, const Statement& statement, const std::string& file,
+/// Removes what comes before a tree's '(' from `text`: fillers, gaps, flags, and perhaps its name.
+TreeRecord take_heading(std::string_view& text, const Statement& statement, TreeFile& file,
                         const char* titles_end) {
   TreeRecord record;
   while (true) {
@@ -77,7 +85,11 @@ TreeRecord take_heading(std::string_view& text, const Statement& statement, cons
     if (text.empty() || text.starts_with('(')) return record;
     std::string_view rest = text;
     const std::string_view line = take_line(rest);
-    if (is_filler(line) || starts_with_title(text, titles_end)) {
+    if (is_gap(line)) {
+      ++file.gaps;
+      file.last_filled_line = statement.line_of(line);
+    }
+    if (is_gap(line) || is_filler(line) || starts_with_title(text, titles_end)) {
       text = rest;
       continue;
     }
@@ -86,7 +98,7 @@ TreeRecord take_heading(std::string_view& text, const Statement& statement, cons
     if (!record.name.empty() || name.find_first_of(",)") != std::string_view::npos ||
         (on_own_line && !name.starts_with('>'))) {
       throw InputError(
-          {file, statement.line_of(line)},
+          {file.path, statement.line_of(line)},
           fmt::format("{} is not a tree; delete it, or mend it to start with '('", excerpt(line)));
     }
     text.remove_prefix(name.size());
@@ -114,7 +126,7 @@ Titles skip_titles(TextSource& source, std::size_t bytes) {
     rest = words.rest();
     const std::string_view line = take_line(rest);
     // A name, or the end of a tree that has lost its start, is for the reader to see.
-    if (line.empty() || line.starts_with('>')) break;
+    if (line.empty() || line.starts_with('>') || is_gap(line)) break;
     if (!line.starts_with('#') && open_parentheses(line) < 0) break;
     has_words = has_words || !is_filler(line) || is_ms_line(line);
     skipped = preamble.size() - rest.size();
@@ -128,24 +140,35 @@ Titles skip_titles(TextSource& source, std::size_t bytes) {
 void read_newick(TextSource& source, const TextLayout& layout, TreeCollector& trees) {
   const Titles titles = skip_titles(source, layout.preamble);
   StatementReader reader(source, StatementReader::Brackets::kAreComments, 1 + titles.lines);
+  TreeFile& file = trees.file();
+  bool lines_are_windows = !trees.options().window_files.empty() && titles.lines == 0;
   for (auto batch = reader.next_batch(); !batch.empty(); batch = reader.next_batch()) {
     for (Statement statement : batch) {
       std::string_view text = trim(statement.text);
       const std::size_t last = titles.has_words ? text.rfind('(') : std::string_view::npos;
       const char* const titles_end = last == std::string_view::npos ? nullptr : &text[last];
       while (true) {
-        TreeRecord record = take_heading(text, statement, source.name(), titles_end);
+        TreeRecord record = take_heading(text, statement, file, titles_end);
         if (text.empty()) break;
+        record.gaps_above = file.gaps;
         statement = {text, statement.line_of(text), statement.terminated};
         record.line = statement.line;
         record.newick = text.substr(0, first_tree_length(text, titles_end));
         text.remove_prefix(record.newick.size());
         record.may_be_cut = !statement.terminated && text.empty();
+        lines_are_windows = lines_are_windows && record.line > file.last_filled_line &&
+                            count_line_ends(trim(record.newick)) == 0;
+        file.last_filled_line = record.line;
         trees.add(std::move(record));
       }
     }
     trees.flush();
   }
+  if (lines_are_windows) file.last_line = reader.last_line();
+  if (file.gaps == 0) return;
+  trees.context().notice(at(
+      {file.path}, fmt::format("{} NA in place of a tree; the trees' numbers count such lines too",
+                               counted(file.gaps, "line holds", "lines hold"))));
 }
 
 }  // namespace treeatlas

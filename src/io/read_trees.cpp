@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "io/clock_rate.hpp"
@@ -15,6 +16,7 @@
 #include "io/limits.hpp"
 #include "io/runs.hpp"
 #include "io/tree_store.hpp"
+#include "io/windows.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
@@ -106,6 +108,10 @@ class Reader {
 
   TreeStream finish() && {
     settle_runs();
+    if (!options_.window_files.empty()) {
+      windows_.emplace(options_.window_files, files_, context_);
+      for (Run& run : runs_) windows_->add_columns(run);
+    }
     naming_.tags.decide(*naming_.taxa, store_, context_);
     naming_.inner.decide(*naming_.taxa, runs_, context_);
     if (clock_trees_ > 0) {
@@ -169,16 +175,20 @@ class Reader {
   void replay(const TreeStream::Visitor& visit, TreeStream::Notes notes) const {
     std::vector<std::size_t> written(runs_.size());
     std::vector<std::size_t> seen(runs_.size());
+    std::vector<std::size_t> read_of_file(files_.size());
     const auto sample = [&](const TreeStore::Batch& batch) {
       TreeSet kept(naming_.taxa, runs_);
       for (const auto& [tree, info] : batch) {
+        const std::size_t file = runs_[info.run].file_number;
+        const std::size_t order = read_of_file[file]++;
         const std::vector<bool>& replaced = replaced_[info.run];
         if (!replaced.empty() && replaced[written[info.run]++]) continue;
         const std::size_t place = seen[info.run]++;
         const std::size_t burnin = runs_[info.run].burnin;
         const bool is_in_step = place % options_.thin == burnin % options_.thin;
         if (is_in_step && (place >= burnin || options_.keep_burnin))
-          kept.add(with_final_taxa(tree), named_after_file(info));
+          kept.add(with_final_taxa(tree),
+                   named_after_file(windows_ ? windows_->joined(info, file, order) : info));
       }
       if (kept.size() > 0) visit(kept);
     };
@@ -195,6 +205,7 @@ class Reader {
   std::vector<Run> runs_;
   /// For each run, as in `DividedRun`.
   std::vector<std::vector<bool>> replaced_;
+  std::optional<WindowJoin> windows_;
   bool one_tree_each_ = false;
   std::size_t clock_trees_ = 0;
 };

@@ -72,8 +72,10 @@ std::vector<Statement> StatementReader::next_batch() {
       source_->extend(line_);
     } else {
       source_->consume(text.size());
+      const std::size_t first_line = line_;
+      line_ += count_line_ends(text) - (text.ends_with('\n') || text.ends_with('\r') ? 1 : 0);
       if (trim(text).empty()) return batch;
-      batch.push_back({text, line_, false});
+      batch.push_back({text, first_line, false});
       check_unterminated(batch.back(), end);
       return batch;
     }

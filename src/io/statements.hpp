@@ -31,6 +31,8 @@ class StatementReader {
 
   /// The next statements, valid until the next call; none at the end of the text.
   std::vector<Statement> next_batch();
+  /// The number of the text's last line, once it has all been read.
+  std::size_t last_line() const { return line_; }
 
  private:
   /// The first semicolon of `text`, or else the comment or quote that stays open, or `npos`.

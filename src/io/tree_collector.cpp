@@ -222,7 +222,7 @@ void TreeCollector::flush() {
             {.name = std::move(record.name),
              .weight = chunk.parsed[i].weight,
              .line = record.line,
-             .position = ++file_.trees,
+             .position = ++file_.trees + record.gaps_above,
              .state = record.iteration,
              .comments = std::move(chunk.parsed[i].comments),
              .cells = std::move(record.cells)},

@@ -41,6 +41,8 @@ struct TreeRecord {
   std::vector<std::string> cells;
   /// The file ended before the tree's semicolon, so a running chain may be writing it.
   bool may_be_cut = false;
+  /// How many lines above it hold NA in place of a tree. They count in its position.
+  std::size_t gaps_above = 0;
 };
 
 /// The complaint that follows a tree's description.
@@ -52,6 +54,12 @@ struct TreeFile {
   std::vector<std::string> columns;
   std::size_t trees = 0;
   bool has_semicolons = false;
+  /// The lines of a Newick file that hold NA in place of a tree.
+  std::size_t gaps = 0;
+  /// Of a Newick file: the line of its last tree or gap.
+  std::size_t last_filled_line = 0;
+  /// Its last line, if windows are to be joined and no line is a title or only part of a tree.
+  std::size_t last_line = 0;
 };
 
 /// Takes a file's trees in order. `TreeInfo::run` is not yet set, and `replicate` may be empty.
@@ -75,6 +83,8 @@ class TreeCollector {
     file_.columns = std::move(names);
     file_.has_semicolons = separator == ';';
   }
+  /// For the reader to count its gaps and lines in.
+  TreeFile& file() { return file_; }
   /// Applies to the records added from now on.
   void translate(std::shared_ptr<const Translation> translation);
   /// The rows of the matrix that the user gave for numbered leaves, if any.

@@ -14,6 +14,7 @@
 #include "io/name_column.hpp"
 #include "io/rows.hpp"
 #include "io/sheet.hpp"
+#include "io/windows.hpp"
 
 namespace treeatlas {
 namespace {
@@ -86,6 +87,9 @@ class TreeTableReader {
 
   void finish() const {
     if (!treeless_.empty()) warn_left_out(treeless_.front(), treeless_.size(), "end");
+    if (empty_windows_ > 0)
+      trees_->context().notice(
+          at({*file_}, counted(empty_windows_, "window has", "windows have") + " no tree"));
   }
 
  private:
@@ -107,6 +111,10 @@ class TreeTableReader {
     }
     refuse_damaged_newick(row);
     if (repeats_header(row)) return;
+    if (is_of_windows_ && is_missing(cell(row, tree_column_)) && row.filled() > 1) {
+      ++empty_windows_;
+      return;
+    }
     if (!starts_like_tree(cell(row, tree_column_))) {
       if (!row.cells.front().starts_with('#')) treeless_.push_back(row.line);
       return;
@@ -264,6 +272,7 @@ class TreeTableReader {
     }
     iteration_column_ = column_named("Iteration");
     replicate_column_ = column_named("Replicate_ID");
+    is_of_windows_ = find_any_column(header_.cells, chromosome_headings()).has_value();
     trees_->set_columns(header_.cells, separator_);
   }
 
@@ -328,6 +337,9 @@ class TreeTableReader {
   std::size_t replicate_column_ = kNoColumn;
   /// The lines of rows without a tree since the last one with.
   std::vector<std::size_t> treeless_;
+  /// The rows are windows of a genome, of which some may have no tree.
+  bool is_of_windows_ = false;
+  std::size_t empty_windows_ = 0;
 };
 
 }  // namespace

@@ -13,6 +13,7 @@ TreeSet prepared_like(const TreeSet& kept, const TreeSet& burnin, TreeInput inpu
   if (burnin.size() > 0) {
     input.keep_taxa = without_files({input.drop_taxa, input.keep_taxa}, kept).keep;
     input.drop_taxa.clear();
+    input.drop_trees.clear();
     // Early trees often lack the outgroup as a clade, which is no news.
     const TreeSet early = prepare_input(burnin, input, context.quiet()).collect();
     for (std::size_t i = 0; i < early.size(); ++i) result.add(early[i], early.info(i));

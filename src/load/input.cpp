@@ -8,6 +8,8 @@
 
 #include "load/metadata.hpp"
 #include "load/taxon_choice.hpp"
+#include "load/tree_choice.hpp"
+#include "tree/collapse.hpp"
 #include "tree/rooting.hpp"
 #include "tree/sample.hpp"
 #include "treeatlas/base/text.hpp"
@@ -77,14 +79,16 @@ TreeStream read_input(const TreeInput& input, std::size_t memory, const Context&
 }
 
 TreeStream prepare_input(TreeStream trees, const TreeInput& input, const Context& context) {
-  // Rooting comes first, since pruning or collapsing may take away the outgroup's edge.
+  trees = without_named_trees(trees, input.drop_trees, context);
+  // Rooting comes before the rest, since pruning or collapsing may take away the outgroup's edge.
   bool has_new_roots = false;
   if (!input.outgroup.empty()) {
     const TreeStream before = std::exchange(trees, rooted_input(trees, input, context));
     has_new_roots = roots_moved(before, trees);
   }
   const TaxonChoice choice{input.drop_taxa, input.keep_taxa};
-  TreeStream chosen = choose_taxa(trees, choice, context);
+  TreeStream chosen =
+      with_enough_taxa(choose_taxa(trees, choice, context), input.min_taxa, context);
   Sample sample = decide_sample(chosen);
   if (has_new_roots) sample.dated = sample.rooted = false;
   // Nothing but the roots then says where the outgroup was, so a summary could not be rooted later.
@@ -94,11 +98,14 @@ TreeStream prepare_input(TreeStream trees, const TreeInput& input, const Context
     // Pruning merges edges, and a merged edge must stay if any of them is well supported.
     trees = collapse_weak_edges(trees, {*input.collapse_support, input.support_field, sample.dated},
                                 context);
-    chosen = choose_taxa(trees, without_files(choice, chosen), context.quiet());
+    chosen = with_enough_taxa(choose_taxa(trees, without_files(choice, chosen), context.quiet()),
+                              input.min_taxa, context.quiet());
   } else if (input.support_field > 0) {
     throw InputError(
         "--support-field only says which support to collapse by; add --collapse-support");
   }
+  if (input.collapse_length)
+    chosen = collapse_short_edges(chosen, *input.collapse_length, sample.dated, context);
   return chosen.changed([sample, keep_zero_edges = input.keep_zero_edges](const TreeSet& batch) {
     return as_sample(batch, sample, keep_zero_edges);
   });

@@ -3,12 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <memory>
 #include <optional>
 #include <utility>
 
-#include "io/lines.hpp"
+#include "load/name_list.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
@@ -20,47 +19,17 @@ class NamedTaxa {
   NamedTaxa(const Taxa& taxa, std::string_view option, std::span<const std::string> items,
             const Context& context)
       : taxa_(&taxa), option_(option), is_named_(taxa.size()) {
-    for (const std::string& item : items) {
-      std::error_code no_such_file;
-      const bool is_file = context.find_held<std::string>(item) != nullptr ||
-                           (std::filesystem::exists(item, no_such_file) &&
-                            !std::filesystem::is_directory(item, no_such_file));
-      is_file && !find(item) ? add_file(item, context) : add_list(item, {});
+    const auto is_known = [&](std::string_view name) { return taxa.find(name).has_value(); };
+    for (const auto& [name, where] : read_name_list(items, is_known, context)) {
+      const std::optional<TaxonId> taxon = taxa.find(name);
+      if (!taxon) throw InputError(where, unknown(name, where));
+      is_named_[*taxon] = true;
     }
   }
 
   bool has(TaxonId taxon) const { return is_named_[taxon]; }
 
  private:
-  /// The name may be in quotes, as in a tree or a spreadsheet.
-  std::optional<TaxonId> find(std::string_view name) const {
-    name = trim(name);
-    if (const auto taxon = taxa_->find(name)) return taxon;
-    const bool is_quoted =
-        name.size() > 1 && name.front() == name.back() && (name[0] == '"' || name[0] == '\'');
-    return is_quoted ? taxa_->find(name.substr(1, name.size() - 2)) : std::nullopt;
-  }
-
-  void add_file(const std::string& path, const Context& context) {
-    TextSource source(path, context);
-    LineReader reader(source);
-    for (auto lines = reader.next_batch(); !lines.empty(); lines = reader.next_batch()) {
-      for (const auto& [text, line] : lines) {
-        if (!trim(text).starts_with('#') || find(text)) add_list(text, {path, line});
-      }
-    }
-  }
-
-  /// A name may itself hold commas, if it stands alone.
-  void add_list(std::string_view list, const Location& where) {
-    for (const std::string_view name : find(list) ? std::vector{list} : split(list, ",\t")) {
-      if (trim(name).empty()) continue;
-      const std::optional<TaxonId> taxon = find(name);
-      if (!taxon) throw InputError(where, unknown(trim(name), where));
-      is_named_[*taxon] = true;
-    }
-  }
-
   std::string unknown(std::string_view name, const Location& where) const {
     constexpr std::size_t kMostSuggestions = 3;
     std::string alike;

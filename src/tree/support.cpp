@@ -7,6 +7,7 @@
 #include <cmath>
 #include <vector>
 
+#include "tree/collapse.hpp"
 #include "tree/edge_notes.hpp"
 #include "tree/support_fields.hpp"
 #include "treeatlas/base/text.hpp"
@@ -56,23 +57,9 @@ std::optional<bool> are_percentages(const TreeSet& trees, std::size_t index,
 
 Tree without_edges_below(const Tree& tree, std::span<const double> supports, double least,
                          bool dated) {
-  std::vector<Node> nodes(tree.nodes().begin(), tree.nodes().end());
-  std::vector<bool> goes(nodes.size());
-  std::vector<Index> at_root;
-  for (Index i = 0; i < tree.root(); ++i) {
-    goes[i] = supports[i] < least;
-    if (nodes[i].parent == tree.root()) at_root.push_back(i);
-  }
-  for (Index i = tree.root(); dated && i-- > 0;) {
-    if (goes[nodes[i].parent]) nodes[i].length += nodes[nodes[i].parent].length;
-  }
-  // If one of two root edges stays, it is all of their split, and takes the other's length too.
-  if (!dated && at_root.size() == 2 && goes[at_root[0]] != goes[at_root[1]]) {
-    nodes[at_root[0]].length = nodes[at_root[1]].length =
-        nodes[at_root[0]].length + nodes[at_root[1]].length;
-  }
-  return contract_edges(std::move(nodes), goes, tree.is_rooted(),
-                        {tree.notes().begin(), tree.notes().end()});
+  std::vector<bool> goes(tree.nodes().size());
+  for (Index i = 0; i < tree.root(); ++i) goes[i] = supports[i] < least;
+  return without_edges(tree, goes, dated);
 }
 
 /// What the trees' supports are like.

@@ -34,6 +34,15 @@ struct TreeInput {
   bool unrooted = false;
   /// Keep the inner edges of length 0 in undated trees, which an analysis takes for no split.
   bool keep_zero_edges = false;
+  /// If not empty, a pattern that gives each tip's species from its name.
+  std::string tip_pattern;
+  /// Inner edges of this length or less are collapsed, once the taxa are pruned.
+  std::optional<double> collapse_length;
+  /// Trees with fewer taxa, once they are pruned, are left out.
+  std::size_t min_taxa = 0;
+  /// The trees to leave out. Each item is the name of a tree or of a file of trees, several between
+  /// commas, or a file of such names.
+  std::vector<std::string> drop_trees;
 };
 
 TreeSet load_trees(const TreeInput& input, const Context& context = default_context());
@@ -42,8 +51,8 @@ TreeSet load_trees(const TreeInput& input, const Context& context = default_cont
 TreeStream load_stream(const TreeInput& input, std::size_t memory,
                        const Context& context = default_context());
 
-/// The two halves of `load_stream`: reading and renaming, and then rooting, pruning and
-/// collapsing.
+/// The two halves of `load_stream`: reading and renaming, and then leaving out trees, rooting,
+/// pruning and collapsing.
 TreeStream read_input(const TreeInput& input, std::size_t memory,
                       const Context& context = default_context());
 TreeStream prepare_input(TreeStream trees, const TreeInput& input,
@@ -78,6 +87,20 @@ struct CovariateSources {
   std::string first_appearances;
 
   std::vector<std::string> files() const;
+};
+
+/// Where along a genome each tree comes from.
+struct GenomePlaces {
+  struct Window {
+    /// `kNone` for a tree that has no place.
+    Index chromosome = kNone;
+    double start = kNA;
+    double end = kNA;
+  };
+
+  /// In order of first appearance.
+  std::vector<std::string> chromosomes;
+  std::vector<Window> of_tree;
 };
 
 }  // namespace treeatlas

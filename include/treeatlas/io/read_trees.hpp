@@ -46,6 +46,9 @@ struct ReadOptions {
   bool chain = false;
   /// A tree may have several tips of one taxon. Few analyses take such trees, and they say so.
   bool several_tips = false;
+  /// Tables with a row for each window of a genome, in the order of the trees: one for each file of
+  /// trees, or one for all. Their columns become the trees' own.
+  std::vector<std::string> window_files;
 };
 
 /// Input beyond these is refused.
