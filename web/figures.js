@@ -1,5 +1,5 @@
 /* exported drawFigure, figureLayout, seriesTrace */
-/* global FRAME, clusterColour, plainText, plot */
+/* global FRAME, addButton, clusterColour, plainText, plot, save */
 
 /**
  * @param {Series} series
@@ -59,6 +59,24 @@ function figureLayout({ xTitle, yTitle, oneScale, notes }) {
 }
 
 /**
+ * Shows a picture that the program has drawn, with a button that saves it.
+ * @param {HTMLElement} frame
+ * @param {string} svg
+ */
+function showPicture(frame, svg) {
+  const picture = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
+  // The title is above the frame already, and would pop up wherever a branch does not.
+  picture.querySelector("title")?.remove();
+  picture.style.cssText = "display: block; max-width: 100%; height: auto";
+  frame.className = "picture";
+  frame.append(picture);
+  const bar = Object.assign(document.createElement("div"), { className: "downloads" });
+  bar.style.maxWidth = `${picture.getAttribute("width")}px`;
+  frame.after(bar);
+  addButton(bar, "SVG", () => save(`${frame.id}.svg`, svg));
+}
+
+/**
  * @param {HTMLElement} parent
  * @param {Figure} figure
  * @param {Trace[]} [under] drawn first
@@ -73,5 +91,6 @@ function drawFigure(parent, figure, under = []) {
   frame.setAttribute("aria-label", figure.title);
   const caption = section.appendChild(document.createElement("p"));
   Object.assign(caption, { className: "caption", textContent: figure.caption });
+  if (figure.svg) return Promise.resolve(showPicture(frame, figure.svg));
   return plot(figure.name, [...under, ...figure.series.map(seriesTrace)], figureLayout(figure));
 }

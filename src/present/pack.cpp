@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "present/atlas.hpp"
+#include "tree/sample.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
 namespace treeatlas {
@@ -67,6 +68,7 @@ PageData json_of(const Figure& figure) {
   }
   for (const auto& [x, y, text, above] : figure.notes)
     json["notes"].push_back({{"x", x}, {"y", y}, {"text", text}, {"above", above}});
+  if (figure.picture) json["svg"] = to_svg(figure);
   return json;
 }
 
@@ -115,6 +117,7 @@ void add_trees(PageData& json, const Atlas& atlas, const Context& context) {
     json["centres"].push_back({{"name", name}, {"newick", numbered_newick(tree, numbers, -1)}});
   json["names"] = trees.names();
   json["rooted"] = atlas.rooted;
+  json["dated"] = atlas.rooted && has_lengths && digits != 0 && sample_of(trees).dated;
   json["candidates"] = nullptr;
   if (trees.all_have_same_taxa()) return;
   json["candidates"] = PageData::array();

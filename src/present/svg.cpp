@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "present/axis_range.hpp"
+#include "present/canvas.hpp"
 #include "present/markup.hpp"
 #include "treeatlas/present/figures.hpp"
 
@@ -18,44 +20,9 @@ constexpr double kLine = 18;
 /// About that of a letter.
 constexpr double kLetter = 7;
 
-struct Range {
-  double low = HUGE_VAL;
-  double high = -HUGE_VAL;
-
-  void include(double value) { *this = {std::fmin(low, value), std::fmax(high, value)}; }
-  double width() const { return high - low; }
-  void widen_to(double width) { *this = {(low + high - width) / 2, (low + high + width) / 2}; }
-  void pad(double share) {
-    if (low > high) *this = {0, 1};
-    widen_to(width() > 0 ? width() * (1 + share) : 1);
-  }
-
-  /// Multiples of 1, 2 or 5 times a power of ten.
-  std::vector<double> ticks() const {
-    const double power = std::pow(10, std::floor(std::log10(width() / 4)));
-    const double step = power * (width() / power > 18 ? 5 : (width() / power > 8 ? 2 : 1));
-    std::vector<double> found;
-    for (int i = 0; i < 20 && (std::ceil(low / step) + i) * step <= high; ++i)
-      found.push_back((std::ceil(low / step) + i) * step + 0.0);
-    return found;
-  }
-};
-
 std::string colour_of(const Series& series) {
   if (series.colour <= 0) return series.colour == Series::kInk ? "#1d2329" : "#8a949e";
   return std::string(kPalette[static_cast<std::size_t>(series.colour - 1) % kPalette.size()]);
-}
-
-/// Along five stops of the viridis scale.
-std::string shade(double share) {
-  constexpr std::array<std::array<double, 3>, 5> kStops{
-      {{68, 1, 84}, {59, 82, 139}, {33, 145, 140}, {94, 201, 98}, {253, 231, 37}}};
-  const double at = std::clamp(share, 0.0, 0.9999) * 4;
-  const auto stop = static_cast<std::size_t>(at);
-  const auto channel = [&](std::size_t i) {
-    return std::lround(std::lerp(kStops[stop][i], kStops[stop + 1][i], at - std::floor(at)));
-  };
-  return fmt::format("#{:02x}{:02x}{:02x}", channel(0), channel(1), channel(2));
 }
 
 class Drawing {
@@ -64,10 +31,6 @@ class Drawing {
     for (const Series& series : figure.series) {
       for (const double value : series.x) x_.include(value);
       for (const double value : series.y) y_.include(value);
-    }
-    if (figure.rows > 0) {
-      make_room_for_labels();
-      return;
     }
     x_.pad(figure.notes.empty() ? 0.08 : 0.3);
     y_.pad(figure.notes.empty() ? 0.08 : 0.2);
@@ -88,25 +51,13 @@ class Drawing {
         "\n<title>{2}</title><desc>{3}</desc>\n"
         R"(<rect width="{0}" height="{1}" fill="#fff"/>)"
         "\n{4}</svg>\n",
-        width_, top_ + height_ + 55, escape_markup(figure_->title), escape_markup(figure_->caption),
-        body_);
+        kWidth, top_ + kPlotHeight + 55, escape_markup(figure_->title),
+        escape_markup(figure_->caption), body_);
   }
 
  private:
-  void make_room_for_labels() {
-    const auto rows = static_cast<double>(figure_->rows);
-    height_ = kLine * (rows + 1);
-    x_.pad(0);
-    y_.pad(2 / rows);
-    for (const Figure::Note& note : figure_->notes) {
-      width_ =
-          std::max(width_, at_x(note.x) + kLine + kLetter * static_cast<double>(note.text.size()));
-    }
-    width_ = std::ceil(width_);
-  }
-
   double at_x(double x) const { return kLeft + (x - x_.low) / x_.width() * kPlotWidth; }
-  double at_y(double y) const { return top_ + (y_.high - y) / y_.width() * height_; }
+  double at_y(double y) const { return top_ + (y_.high - y) / y_.width() * kPlotHeight; }
 
   void text(double x, double y, std::string_view words, std::string_view style = "") {
     body_ += fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" {}>{}</text>\n", x, y, style,
@@ -143,12 +94,12 @@ class Drawing {
     for (const Series& series : figure_->series) {
       if (series.name.empty()) continue;
       const double width = 28 + kLetter * static_cast<double>(series.name.size());
-      if (x > kLeft && x + width > width_) {
+      if (x > kLeft && x + width > kWidth) {
         x = kLeft;
         top_ += kLine;
       }
       mark(series, x + 5, top_ + 4, 10,
-           series.shades.empty() ? colour_of(series) : shade(series.shades.front()));
+           series.shades.empty() ? colour_of(series) : viridis(series.shades.front()));
       text(x + 14, top_ + 8, series.name);
       x += width;
     }
@@ -174,12 +125,8 @@ class Drawing {
   }
 
   void draw(const Figure::Note& note) {
-    if (figure_->rows > 0) {
-      text(at_x(note.x) + 6, at_y(note.y) + 4, note.text);
-    } else {
-      text(at_x(note.x), at_y(note.y) + (note.above ? -12 : 24), note.text,
-           R"(text-anchor="middle")");
-    }
+    text(at_x(note.x), at_y(note.y) + (note.above ? -12 : 24), note.text,
+         R"(text-anchor="middle")");
   }
 
   void draw(const Series& series) {
@@ -196,7 +143,7 @@ class Drawing {
                         i == 0 || std::isnan(series.x[i - 1] + series.y[i - 1]) ? 'M' : 'L', x, y);
       if (!series.sizes.empty())
         mark(series, x, y, series.sizes[i],
-             series.shades.empty() ? colour : shade(series.shades[i]));
+             series.shades.empty() ? colour : viridis(series.shades[i]));
     }
     if (!path.empty()) {
       body_ +=
@@ -208,16 +155,17 @@ class Drawing {
   }
 
   const Figure* figure_;
-  Range x_;
-  Range y_;
-  double width_ = kWidth;
-  double height_ = kPlotHeight;
+  AxisRange x_;
+  AxisRange y_;
   double top_ = 38;
   std::string body_;
 };
 
 }  // namespace
 
-std::string to_svg(const Figure& figure) { return Drawing(figure).svg(); }
+std::string to_svg(const Figure& figure) {
+  return figure.picture ? to_svg(*figure.picture, figure.title, figure.caption)
+                        : Drawing(figure).svg();
+}
 
 }  // namespace treeatlas

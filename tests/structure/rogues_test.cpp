@@ -8,6 +8,7 @@
 
 #include "naive/rogues.hpp"
 #include "structure/rogue_naming.hpp"
+#include "support/pictures.hpp"
 #include "support/trees.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
@@ -262,12 +263,14 @@ TEST(RogueCommand, RefusesTreesWithNothingToScore) {
 
 TEST(RogueFigure, MarksEachPlaceAndBoundsItsRows) {
   const Figure small = rogue_figure(analyse_rogues(parse_trees(kFourPlacesOfX), {}, {}));
-  EXPECT_EQ(small.rows, 6U);
-  EXPECT_EQ(small.series.back().name, "x");
-  EXPECT_THAT(small.series.back().sizes, ElementsAre(15, 15, 15, 15));
+  EXPECT_EQ(test::layer(*small.picture, "tip-labels").size(), 6U);
+  EXPECT_THAT(test::texts_in(*small.picture, "legend"), Contains("x"));
+  const std::vector<Canvas::Shape> spots = test::layer(*small.picture, "spots");
+  EXPECT_EQ(spots.size(), 4U);
+  for (const Canvas::Shape& spot : spots) EXPECT_EQ(spot.size, 7.5);
   const Figure large = rogue_figure(analyse_rogues(test::similar_trees(5, 600, 9, 1), {}, {}));
-  EXPECT_GT(large.rows, 10U);
-  EXPECT_LE(large.rows, 130U);
+  EXPECT_GT(test::layer(*large.picture, "tip-labels").size(), 10U);
+  EXPECT_LE(test::layer(*large.picture, "tip-labels").size(), 130U);
 }
 
 }  // namespace

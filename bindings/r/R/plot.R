@@ -25,6 +25,10 @@ print.atlas_figure <- function(x, ...) {
 }
 
 plot.atlas_figure <- function(x, legend = "auto", ...) {
+  if (!is.null(x[["picture"]])) {
+    draw_picture(x$picture, ...)
+    return(invisible(x))
+  }
   extent <- function(axis) {
     values <- coordinates_of(x, axis)
     if (!any(is.finite(values))) values <- 0:1

@@ -31,6 +31,48 @@ SEXP series_to_r(const Series& series) {
       .list();
 }
 
+/// A row for each shape, and one for each of their points, which gives the shape's row.
+SEXP picture_to_r(const Canvas& picture) {
+  using Shape = Canvas::Shape;
+  constexpr std::array kShapeKinds{"line", "dashes", "polygon", "circle", "text"};
+  std::vector<Shape> all;
+  Table::Texts layers;
+  for (const auto& [name, shapes] : picture.layers) {
+    all.insert(all.end(), shapes.begin(), shapes.end());
+    layers.resize(all.size(), name);
+  }
+  std::vector<Canvas::Point> corners;
+  Table::Numbers owners;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    corners.insert(corners.end(), all[i].points.begin(), all[i].points.end());
+    owners.resize(corners.size(), static_cast<double>(i + 1));
+  }
+  Table shapes;
+  shapes.add("layer", std::move(layers));
+  shapes.add_each("kind", all, [&](const Shape& shape) {
+    return kShapeKinds.at(static_cast<std::size_t>(shape.kind));
+  });
+  shapes.add_each("size", all, &Shape::size);
+  shapes.add_each("colour", all, &Shape::colour);
+  shapes.add_each("outline", all, &Shape::outline);
+  shapes.add_each("opacity", all, &Shape::opacity);
+  shapes.add_each("text", all, &Shape::text);
+  // These two are as R's `adj` and `font` take them.
+  shapes.add_each("adj", all,
+                  [](const Shape& shape) { return static_cast<int>(shape.anchor) / 2.0; });
+  shapes.add_each("font", all, [](const Shape& shape) { return static_cast<int>(shape.face) + 1; });
+  Table points;
+  points.add("shape", std::move(owners));
+  points.add_each("x", corners, &Canvas::Point::x);
+  points.add_each("y", corners, &Canvas::Point::y);
+  return Record()
+      .add("width", Rf_ScalarReal(picture.width))
+      .add("height", Rf_ScalarReal(picture.height))
+      .add("shapes", to_r(shapes))
+      .add("points", to_r(points))
+      .list();
+}
+
 }  // namespace
 
 SEXP field(SEXP list, std::string_view name) {
@@ -103,6 +145,13 @@ SEXP to_r(const Table& table) {
 }
 
 SEXP to_r(const Figure& figure) {
+  Record record;
+  record.add("title", to_r(figure.title)).add("caption", to_r(figure.caption));
+  if (figure.picture) {
+    return record.add("picture", picture_to_r(*figure.picture))
+        .add("svg", to_r(to_svg(figure)))
+        .list("atlas_figure");
+  }
   Rcpp::List series(figure.series.size());
   std::ranges::transform(figure.series, series.begin(), series_to_r);
   Table notes;
@@ -110,10 +159,7 @@ SEXP to_r(const Figure& figure) {
   notes.add_each("y", figure.notes, &Figure::Note::y);
   notes.add_each("text", figure.notes, &Figure::Note::text);
   notes.add_each("above", figure.notes, &Figure::Note::above);
-  return Record()
-      .add("title", to_r(figure.title))
-      .add("caption", to_r(figure.caption))
-      .add("x_title", to_r(figure.x_title))
+  return record.add("x_title", to_r(figure.x_title))
       .add("y_title", to_r(figure.y_title))
       .add("one_scale", Rf_ScalarLogical(int{figure.one_scale}))
       .add("series", series)

@@ -1,10 +1,12 @@
 #pragma once
 
-// Each figure is described once. The page draws it with plotly.js, and `to_svg` with no browser.
+// Each figure is described once. The page draws a plot with plotly.js, and `to_svg` with no
+// browser. A tree comes already laid out, as a `Canvas`, so it looks the same everywhere.
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -41,6 +43,45 @@ struct Series {
   }
 };
 
+/// A finished drawing. Its measures are in pixels, from the top left corner.
+struct Canvas {
+  struct Point {
+    double x = 0;
+    double y = 0;
+  };
+
+  struct Shape {
+    enum class Kind : std::uint8_t { kLine, kDashes, kPolygon, kCircle, kText };
+    enum class Anchor : std::uint8_t { kStart, kMiddle, kEnd };
+    enum class Face : std::uint8_t { kPlain, kBold, kItalic };
+
+    Kind kind = Kind::kLine;
+    /// The corners, or the centre of a circle, or the anchor on the baseline of a text.
+    std::vector<Point> points;
+    /// The width of a line, the radius of a circle, or the size of a font.
+    double size = 1;
+    /// These are written as "#0072b2". Only polygons and circles may have an outline.
+    std::string colour;
+    std::string outline;
+    double opacity = 1;
+    /// The words of a text. Any other shape shows them when it is pointed at.
+    std::string text;
+    Anchor anchor = Anchor::kStart;
+    Face face = Face::kPlain;
+  };
+
+  /// Shapes of one purpose, such as "branches", which an editor selects together.
+  struct Layer {
+    std::string name;
+    std::vector<Shape> shapes;
+  };
+
+  double width = 0;
+  double height = 0;
+  /// From the bottom up.
+  std::vector<Layer> layers;
+};
+
 struct Figure {
   struct Note {
     double x = 0;
@@ -59,9 +100,8 @@ struct Figure {
   bool one_scale = false;
   std::vector<Series> series;
   std::vector<Note> notes;
-  /// If not 0, this is a tree with so many rows. Each has room for a line of text, and the notes
-  /// are its labels, which start just right of their points.
-  std::size_t rows = 0;
+  /// A tree has this in place of axes, series and notes.
+  std::optional<Canvas> picture;
 };
 
 std::string to_svg(const Figure& figure);

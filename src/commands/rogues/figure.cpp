@@ -1,11 +1,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <functional>
+#include <map>
 #include <utility>
 
 #include "commands/rogues/rogues.hpp"
+#include "present/tree_drawing.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
@@ -13,8 +14,6 @@ namespace {
 
 /// A consensus with more nodes is drawn only as far as the rogues go, and with this many at most.
 constexpr std::size_t kMostNodesDrawn = 130;
-/// The width of the point for a place that a rogue takes in every tree.
-constexpr double kWidestRoguePoint = 30;
 
 /// The nodes below which the rogues are most often found. Each comes with all those above it.
 std::vector<bool> nodes_to_draw(const Tree& tree, std::span<const std::vector<RoguePlace>> rogues) {
@@ -33,101 +32,61 @@ std::vector<bool> nodes_to_draw(const Tree& tree, std::span<const std::vector<Ro
   return is_drawn;
 }
 
-/// A cladogram with its tips at x = 0 and a row to each unit of y. The children of a node that are
-/// not drawn share one row.
-class RogueCladogram {
+/// The nodes of the consensus that are drawn. The children of a node that are not drawn share one
+/// row.
+class PartOfConsensus {
  public:
-  RogueCladogram(const Tree& tree, std::vector<bool> is_drawn, std::span<const std::string> names,
-                 Figure& figure)
-      : nodes_(tree.nodes()),
-        is_drawn_(std::move(is_drawn)),
-        points_(nodes_.size()),
-        hidden_rows_(nodes_.size()),
-        figure_(&figure) {
+  PartOfConsensus(const Tree& tree, const std::vector<bool>& is_drawn,
+                  std::span<const std::string> names)
+      : tree_(tree.nodes()), own_(tree_.size(), kNone), hidden_row_(tree_.size(), kNone) {
     const std::vector<Index> sizes = clade_sizes(tree);
-    std::vector<std::vector<Index>> children(nodes_.size());
-    for (Index node = 0; node < tree.root(); ++node) children[nodes_[node].parent].push_back(node);
-    for (Index node = 0; node < nodes_.size(); ++node) {
-      if (!is_drawn_[node]) continue;
-      std::vector<Point> ends;
+    std::vector<std::vector<Index>> children(tree_.size());
+    for (Index node = 0; node < tree.root(); ++node) children[tree_[node].parent].push_back(node);
+    for (Index node = 0; node < tree_.size(); ++node) {
+      if (!is_drawn[node]) continue;
+      std::vector<Index> ends;
       std::vector<Index> hidden;
       Index hidden_taxa = 0;
       for (const Index child : children[node]) {
-        is_drawn_[child] ? ends.push_back(points_[child]) : hidden.push_back(child);
-        hidden_taxa += is_drawn_[child] ? 0 : sizes[child];
+        is_drawn[child] ? ends.push_back(own_[child]) : hidden.push_back(child);
+        hidden_taxa += is_drawn[child] ? 0 : sizes[child];
       }
       if (!ends.empty() && !hidden.empty()) {
-        ends.push_back(add_row(hidden.size() == 1
-                                   ? names[hidden[0]]
-                                   : counted(hidden_taxa, "other taxon", "other taxa")));
+        ends.push_back(add(hidden.size() == 1 ? names[hidden[0]]
+                                              : counted(hidden_taxa, "other taxon", "other taxa")));
       }
-      points_[node] = ends.empty() ? add_row(names[node]) : join(ends);
-      hidden_rows_[node] = ends.empty() ? points_[node] : ends.back();
+      own_[node] = add(ends.empty() ? names[node] : "");
+      for (const Index end : ends) nodes[end].parent = own_[node];
+      hidden_row_[node] = ends.empty() ? own_[node] : ends.back();
     }
-    if (tree.is_rooted()) add_line(points_.back(), {points_.back().x - 1, points_.back().y});
-    figure.series.push_back(std::move(lines_));
   }
 
-  /// One rogue's points. Those of several are set apart along each edge, by `along` from 0 to 1.
-  Series marks(std::span<const RoguePlace> places, double along) const {
-    std::vector<double> on_edge(nodes_.size());
-    std::vector<double> on_node(nodes_.size());
-    std::vector<double> hidden(nodes_.size());
+  void mark(std::span<const RoguePlace> places, Index rogue) {
+    std::map<std::pair<Index, bool>, double> shares;
     for (const RoguePlace& place : places) {
       Index node = place.node;
-      while (!is_drawn_[node]) node = nodes_[node].parent;
-      std::vector<double>& shares = place.on_edge ? on_edge : on_node;
-      (node == place.node ? shares : hidden)[node] += place.share;
+      while (own_[node] == kNone) node = tree_[node].parent;
+      shares[node == place.node ? std::pair(own_[node], place.on_edge)
+                                : std::pair(hidden_row_[node], false)] += place.share;
     }
-    Series series{.opacity = 0.7};
-    const auto mark = [&](double x, double y, double share) {
-      if (share == 0) return;
-      series.add(x, y);
-      series.sizes.push_back(kWidestRoguePoint * std::sqrt(share));
-      series.labels.push_back(percent(share) + " of the trees");
-    };
-    for (Index node = 0; node < nodes_.size(); ++node) {
-      const Point at = points_[node];
-      const double above = nodes_[node].parent == kNone ? at.x - 1 : points_[nodes_[node].parent].x;
-      mark(std::lerp(above, at.x, along), at.y, on_edge[node]);
-      mark(at.x, at.y + along - 0.5, on_node[node]);
-      mark(hidden_rows_[node].x, hidden_rows_[node].y + along - 0.5, hidden[node]);
-    }
-    return series;
+    for (const auto& [where, share] : shares)
+      nodes[where.first].spots.push_back(
+          {rogue, share, where.second, percent(share) + " of the trees"});
   }
+
+  std::vector<DrawnNode> nodes;
 
  private:
-  struct Point {
-    double x = 0;
-    double y = 0;
-  };
-
-  Point add_row(const std::string& label) {
-    const double y = -static_cast<double>(figure_->rows++);
-    figure_->notes.push_back({0, y, label});
-    return {0, y};
+  Index add(std::string label) {
+    nodes.push_back({.label = std::move(label)});
+    return static_cast<Index>(nodes.size() - 1);
   }
 
-  void add_line(Point from, Point to) {
-    lines_.add(from.x, from.y);
-    lines_.add(to.x, to.y);
-    lines_.add(kNA, kNA);
-  }
-
-  Point join(std::span<const Point> ends) {
-    const double x = std::ranges::min(ends, {}, &Point::x).x - 1;
-    for (const Point end : ends) add_line({x, end.y}, end);
-    add_line({x, ends.front().y}, {x, ends.back().y});
-    return {x, (ends.front().y + ends.back().y) / 2};
-  }
-
-  std::span<const Node> nodes_;
-  std::vector<bool> is_drawn_;
-  std::vector<Point> points_;
-  /// For each node, the tip of the row that holds whatever children of it are not drawn.
-  std::vector<Point> hidden_rows_;
-  Figure* figure_;
-  Series lines_{.kind = Series::Kind::kLine, .colour = Series::kGrey};
+  std::span<const Node> tree_;
+  /// For each node of the consensus, its place among `nodes`, and that of the row which holds
+  /// whatever children of it are not drawn.
+  std::vector<Index> own_;
+  std::vector<Index> hidden_row_;
 };
 
 }  // namespace
@@ -154,15 +113,11 @@ Figure rogue_figure(const RogueAnalysis& result) {
     figure.title += fmt::format(" (the first {} of {})", rogue, result.places.of_rogue.size());
   }
   const Tree& tree = result.places.consensus;
-  const RogueCladogram cladogram(tree, nodes_to_draw(tree, places), consensus_clade_names(result),
-                                 figure);
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    Series marks = cladogram.marks(
-        places[i], static_cast<double>(i + 1) / static_cast<double>(places.size() + 1));
-    marks.name = names[i];
-    marks.colour = static_cast<int>(i + 1);
-    figure.series.push_back(std::move(marks));
-  }
+  PartOfConsensus part(tree, nodes_to_draw(tree, places), consensus_clade_names(result));
+  for (Index i = 0; i < places.size(); ++i) part.mark(places[i], i);
+  figure.picture = draw_tree({.nodes = std::move(part.nodes),
+                              .spots = {figure.title, names},
+                              .remarks = {places.empty() ? figure.title : figure.caption}});
   return figure;
 }
 
