@@ -8,6 +8,7 @@
 
 #include "structure/camps_checks.hpp"
 #include "structure/camps_sides.hpp"
+#include "tree/weights.hpp"
 
 namespace treeatlas {
 namespace camp_search {
@@ -15,24 +16,6 @@ namespace {
 
 /// No reader takes in more, and the search then has a bound.
 constexpr std::size_t kMostCamps = 12;
-
-/// How many observations each tree stands for. The lower quartile of the weights counts as one, so
-/// weights act as repeats do; but a few trees are never taken for more than 200.
-std::vector<double> observation_counts(const TreeSet& trees) {
-  constexpr double kMostForFew = 200;
-  std::vector<double> counts;
-  for (std::size_t tree = 0; tree < trees.size(); ++tree) counts.push_back(trees.info(tree).weight);
-  std::vector<double> positive = counts;
-  std::erase(positive, 0);
-  if (positive.empty()) return counts;
-  std::ranges::sort(positive);
-  const double unit = positive[positive.size() / 4];
-  double sum = 0;
-  for (double& count : counts) sum += count /= unit;
-  const double size = std::max(static_cast<double>(positive.size()), std::min(sum, kMostForFew));
-  for (double& count : counts) count *= size / sum;
-  return counts;
-}
 
 /// The least summed count of the trees that depart on a split, if it is to be used. A camp of the
 /// smallest size may have its own splits in only half of its trees.

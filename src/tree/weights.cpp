@@ -26,16 +26,22 @@ std::size_t weighed_size(std::vector<double> weights) {
                   static_cast<std::size_t>(std::lround(std::min(size, kMostForFew))));
 }
 
-std::vector<std::size_t> weighed_counts(const Roster& trees, std::span<const Index> point_of_tree) {
-  const std::vector<double> weights = weights_of(trees);
+std::vector<double> observation_counts(const Roster& trees) {
+  std::vector<double> counts = weights_of(trees);
   const double scale =
-      static_cast<double>(weighed_size(weights)) / std::reduce(weights.begin(), weights.end());
+      static_cast<double>(weighed_size(counts)) / std::reduce(counts.begin(), counts.end());
+  for (double& count : counts) count *= scale;
+  return counts;
+}
+
+std::vector<std::size_t> weighed_counts(const Roster& trees, std::span<const Index> point_of_tree) {
+  const std::vector<double> observations = observation_counts(trees);
   std::vector<double> sums;
   for (std::size_t tree = 0; tree < trees.size(); ++tree) {
     const Index point = point_of_tree[tree];
     if (point == kNone) continue;
     sums.resize(std::max<std::size_t>(sums.size(), point + 1));
-    sums[point] += scale * weights[tree];
+    sums[point] += observations[tree];
   }
   std::vector<std::size_t> counts(sums.size());
   std::ranges::transform(sums, counts.begin(), [](double sum) { return std::lround(sum); });

@@ -16,6 +16,9 @@ std::vector<double> weights_of(const Roster& trees);
 /// few weights never stand for more than 200 trees, since the true number is unknown.
 std::size_t weighed_size(std::vector<double> weights);
 
+/// How many of those trees each tree stands for, so that weights act as repeats do.
+std::vector<double> observation_counts(const Roster& trees);
+
 /// How many of those trees each point stands for. A tree's point may be `kNone`.
 std::vector<std::size_t> weighed_counts(const Roster& trees, std::span<const Index> point_of_tree);
 
