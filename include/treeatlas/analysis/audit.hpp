@@ -44,12 +44,17 @@ struct AuditScore {
   double rank = kNA;
 };
 
+struct MeanRank {
+  std::string metric;
+  double rank = kNA;
+};
+
 struct Audit {
   double scale = 1;
   /// Test by test. Every metric meets the same trees.
   std::vector<AuditScore> scores;
-  /// `metric` and `mean_rank`, best first; no rows for a single metric.
-  Table ranking;
+  /// The best first; empty for a single metric.
+  std::vector<MeanRank> ranking;
   std::vector<std::string> caveats;
 };
 

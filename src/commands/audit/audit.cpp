@@ -23,7 +23,8 @@ struct Test {
   std::string_view name;
   Estimate (*run)(const auditing::Subject&);
   Better better;
-  /// For each of `kPublishedMetrics`, from Smith's TreeDistData package.
+  /// For each of `kPublishedMetrics`, from Smith's TreeDistData package. It stores the scores of
+  /// cluster recovery under the wrong names, which are put right here; see docs/audit.md.
   std::array<double, kPublishedMetrics.size()> published;
   /// In the mean rank.
   double weight = 1;
@@ -39,7 +40,7 @@ constexpr std::array<Test, 11> kTests{{
     {"sensitivity", auditing::sensitivity, kHigher, {28'939, 200, 6, 302, 581, 541}},
     {"shape", auditing::shape_effect, kLower, {0.0079, 0.00024, 0.024, 0.488, 0.350, 0.0556}},
     {"balance", auditing::balance_effect, kLower, {0.0014, 0.0007, 0.00027, 0.027, 0.375, 0.004}},
-    {"clusters", auditing::cluster_recovery, kHigher, {60.0, 51.4, 54.9, 27.7, 41.5, 23.6}},
+    {"clusters", auditing::cluster_recovery, kHigher, {65.6, 52.8, 33.9, 27.7, 23.6, 41.5}},
     {"bullseye-subsampled", auditing::bullseye_subsampled, kHigher,
      {650, 626, 410, 633, 573, 588}, 0.5},
     {"bullseye-miscoded", auditing::bullseye_miscoded, kHigher,
@@ -134,7 +135,7 @@ void rank_scores(std::span<AuditScore> scores) {
   }
 }
 
-Table overall_ranking(std::span<const AuditScore> scores, std::size_t metrics) {
+std::vector<MeanRank> overall_ranking(std::span<const AuditScore> scores, std::size_t metrics) {
   std::vector<double> sums(metrics);
   double weights = 0;
   for (std::size_t i = 0; i < scores.size(); ++i) {
@@ -142,12 +143,11 @@ Table overall_ranking(std::span<const AuditScore> scores, std::size_t metrics) {
     sums[i % metrics] += weight * scores[i].rank;
     if (i % metrics == 0) weights += weight;
   }
-  std::vector<Index> order = all_indices(metrics > 1 ? metrics : 0);
-  std::ranges::stable_sort(order, {}, [&](Index metric) { return sums[metric]; });
-  Table table;
-  table.add_each("metric", order, [&](Index metric) { return scores[metric].metric; });
-  table.add_each("mean_rank", order, [&](Index metric) { return sums[metric] / weights; });
-  return table;
+  std::vector<MeanRank> ranking;
+  for (std::size_t metric = 0; metrics > 1 && metric < metrics; ++metric)
+    ranking.push_back({scores[metric].metric, sums[metric] / weights});
+  std::ranges::stable_sort(ranking, {}, &MeanRank::rank);
+  return ranking;
 }
 
 std::vector<std::string> caveats_of(const Audit& result, std::span<const Metric* const> metrics) {
@@ -160,7 +160,7 @@ std::vector<std::string> caveats_of(const Audit& result, std::span<const Metric*
          "so compare the order of the metrics and not their scores");
   say_if([](const AuditScore& s) { return s.test == "clusters"; },
          "cluster recovery is by k-medoids and by complete, single and average linkage; the "
-         "published score is for those four, and is not reproduced for rf, kc or sv");
+         "published scores are for those four, under names that are corrected from their source");
   say_if(
       [&](const AuditScore& s) {
         return result.scale < 1 && (s.test == "saturation" || s.test == "sensitivity");
@@ -197,14 +197,6 @@ Table table_of(const std::vector<AuditScore>& scores) {
   return table;
 }
 
-const Table::Texts& ranked_metrics(const Audit& result) {
-  return std::get<Table::Texts>(result.ranking.columns()[0].cells);
-}
-
-const Table::Numbers& mean_ranks(const Audit& result) {
-  return std::get<Table::Numbers>(result.ranking.columns()[1].cells);
-}
-
 }  // namespace
 
 std::vector<std::string> audit_test_names() {
@@ -236,24 +228,24 @@ Audit audit(const AuditOptions& options, const Context& context) {
 
 Table score_table(const Audit& result) {
   std::vector<AuditScore> rows = result.scores;
-  const Table::Numbers& means = mean_ranks(result);
-  for (std::size_t i = 0; i < means.size(); ++i) {
-    const auto [first, end] = std::ranges::equal_range(means, means[i]);
-    rows.push_back(
-        {.test = "overall",
-         .metric = ranked_metrics(result)[i],
-         .score = means[i],
-         .samples = result.scores.size() / means.size(),
-         .rank = static_cast<double>((first - means.begin()) + (end - means.begin()) + 1) / 2});
+  const std::vector<MeanRank>& ranking = result.ranking;
+  for (const auto& [metric, mean] : ranking) {
+    const auto [first, end] = std::ranges::equal_range(ranking, mean, {}, &MeanRank::rank);
+    const auto places = (first - ranking.begin()) + (end - ranking.begin()) + 1;
+    rows.push_back({.test = "overall",
+                    .metric = metric,
+                    .score = mean,
+                    .samples = result.scores.size() / ranking.size(),
+                    .rank = static_cast<double>(places) / 2});
   }
   return table_of(rows);
 }
 
 std::string verdict(const Audit& result) {
   std::string text;
-  for (std::size_t i = 0; i < result.ranking.rows(); ++i) {
-    text += fmt::format("{} {} ({:.2f})", i == 0 ? "by mean rank, best first:" : ",",
-                        ranked_metrics(result)[i], mean_ranks(result)[i]);
+  for (const auto& [metric, mean] : result.ranking) {
+    text += fmt::format("{} {} ({:.2f})", text.empty() ? "by mean rank, best first:" : ",", metric,
+                        mean);
   }
   return text;
 }
@@ -262,7 +254,8 @@ std::string to_json(const Audit& result, const Provenance& provenance) {
   Json json = measured_document(provenance, std::nullopt, result.caveats);
   json["scale"] = result.scale;
   json["scores"] = json_of_table(table_of(result.scores));
-  json["ranking"] = json_of_table(result.ranking);
+  json["ranking"] = {{"metric", array_of(result.ranking, &MeanRank::metric)},
+                     {"mean_rank", array_of(result.ranking, &MeanRank::rank)}};
   return text_of(json);
 }
 

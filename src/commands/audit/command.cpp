@@ -16,7 +16,7 @@ Document run(Arguments& arguments, const Invocation& invocation) {
                     .verdict = result->caveats,
                     .tables = {{"scores", score_table(*result)}},
                     .json = lazy_json(result, invocation)};
-  if (result->ranking.rows() > 0) document.verdict.push_back(verdict(*result));
+  if (!result->ranking.empty()) document.verdict.push_back(verdict(*result));
   return document;
 }
 
