@@ -13,7 +13,7 @@ MATRICES = 200
 
 
 def true_heights(times: list[list[float]], taxa: list[str]) -> dict[frozenset[str], float]:
-    """Each clade, with half its time."""
+    """Each clade, with its height, which is half the time along a path across it."""
     return {
         frozenset(taxon for taxon, time in zip(taxa, row, strict=True) if time <= age + 1e-9): age
         / 2

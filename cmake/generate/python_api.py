@@ -53,6 +53,8 @@ def type_of(option: Option) -> str:
         return option.reads.capitalize() + "Like"
     if option.repeats or (option.is_list and option.type == "text"):
         return "str | Iterable[str]"
+    if option.is_list and option.type == "number":
+        return "float | Iterable[float]"
     return TYPES[option.type]
 
 

@@ -4,6 +4,7 @@
 #include <boost/multiprecision/cpp_int.hpp>
 #include <memory>
 
+#include "tree/numbered_taxa.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/ranked/genealogy.hpp"
 
@@ -171,11 +172,9 @@ Tree to_tree(const Genealogy& tree) {
 }
 
 TreeSet to_tree_set(std::span<const Genealogy> trees) {
-  auto taxa = std::make_shared<Taxa>();
-  for (const Genealogy& tree : trees) {
-    while (taxa->size() < tree.leaf_count()) taxa->intern(fmt::format("t{}", taxa->size() + 1));
-  }
-  TreeSet set(taxa);
+  std::size_t leaves = 0;
+  for (const Genealogy& tree : trees) leaves = std::max(leaves, tree.leaf_count());
+  TreeSet set(numbered_taxa(leaves));
   for (const Genealogy& tree : trees) set.add(to_tree(tree));
   return set;
 }

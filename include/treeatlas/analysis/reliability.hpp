@@ -10,6 +10,7 @@
 
 #include "treeatlas/genealogy/reconstruction.hpp"
 #include "treeatlas/io/read_matrix.hpp"
+#include "treeatlas/present/figures.hpp"
 #include "treeatlas/present/json.hpp"
 
 namespace treeatlas {
@@ -25,6 +26,8 @@ struct ReliabilityOptions {
   std::uint64_t seed = kDefaultSeed;
   /// Whether to compute the curves and densities.
   bool plots = false;
+  /// Without a matrix: other values of mu, to set beside the first.
+  std::vector<double> more_mus;
 };
 
 /// What to expect of a genealogy from the coalescent.
@@ -80,6 +83,8 @@ struct Reliability {
   ExpectedErrors model;
   std::optional<TreeReliability> data;
   std::vector<NamedTable> plots;
+  /// If there are several values of mu, the `model` under each, from the lowest.
+  std::vector<ExpectedErrors> rates;
 };
 
 Reliability reliability(const ReliabilityOptions& options,
@@ -89,8 +94,10 @@ Reliability reliability(const NamedMatrix& matrix, const ReliabilityOptions& opt
 
 std::vector<std::string> verdict(const Reliability& result);
 /// differences; if they were computed, topology, two_leaves and three_leaves; with a matrix, clades
-/// and tree.
+/// and tree; with several values of mu, rates.
 std::vector<NamedTable> tables(const Reliability& result);
+/// How the errors fall as mu rises through the `rates`; none without those.
+std::vector<Figure> figures(const Reliability& result);
 std::string to_json(const Reliability& result, const Provenance& provenance);
 /// The tree with its doubtful clades, and the errors to expect. The result must have its `plots`.
 std::string to_html(const Reliability& result, const Provenance& provenance);

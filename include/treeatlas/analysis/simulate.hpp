@@ -6,8 +6,10 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "treeatlas/analysis/ranked.hpp"
+#include "treeatlas/present/figures.hpp"
 #include "treeatlas/present/json.hpp"
 #include "treeatlas/ranked/genealogy.hpp"
 
@@ -47,13 +49,17 @@ struct SimulateOptions {
 
 struct Simulation {
   TreeSet trees;
-  /// If asked for, a row for each taxon: times to the common ancestor, or with mutations, their
-  /// number on the path over mu.
+  /// If asked for, a row for each taxon: the time along the path between two leaves, which is twice
+  /// the age of their ancestor. With mutations, it is that time as their number estimates it.
   Matrix distances;
+  /// With mutations, the times that those estimate.
+  Matrix true_distances;
 };
 
 Simulation simulate(const SimulateOptions& options, const Context& context = default_context());
 
+/// The histogram of the `distances`, which must have been asked for.
+std::vector<Figure> figures(const Simulation& result);
 std::string to_json(const Simulation& result, const Provenance& provenance);
 
 }  // namespace treeatlas

@@ -3,14 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-
 #include <map>
+
 #include "commands/ranked/shapes.hpp"
 #include "io/sheet.hpp"
 #include "ranked/f_matrix.hpp"
 #include "ranked/models.hpp"
+#include "tree/numbered_taxa.hpp"
 #include "treeatlas/base/matrix.hpp"
 #include "treeatlas/base/text.hpp"
+#include "treeatlas/io/write_trees.hpp"
 #include "treeatlas/metrics/registry.hpp"
 
 namespace treeatlas {
@@ -112,10 +114,18 @@ Table enumerate_ranked(const ShapeModel& model, bool heterochronous, bool count_
   if (count_only) {
     texts.push_back((heterochronous ? ranked::count_strings : ranked::count_codes)(model.leaves));
     table.add("count", std::move(texts));
-  } else if (heterochronous) {
+    return table;
+  }
+  Table::Texts newicks;
+  const auto taxa = numbered_taxa(model.leaves);
+  const auto add_tree = [&](const ranked::Genealogy& tree) {
+    newicks.push_back(to_newick(ranked::to_tree(tree), *taxa));
+  };
+  if (heterochronous) {
     ranked::for_each_strings(model.leaves, [&](const ranked::Strings& strings) {
       texts.push_back(ranked::to_text(strings.parents) + "/" +
                       ranked::to_text(strings.is_branching));
+      add_tree(ranked::from_strings(strings));
     });
     table.add("strings", std::move(texts));
   } else {
@@ -123,10 +133,12 @@ Table enumerate_ranked(const ShapeModel& model, bool heterochronous, bool count_
     ranked::for_each_code(model.leaves, [&](const ranked::Code& code) {
       texts.push_back(ranked::to_text(code));
       chances.push_back(ranked::blum_francois_probability(code, model.beta));
+      add_tree(ranked::isochronous(code));
     });
     table.add("code", std::move(texts));
     table.add("probability", std::move(chances));
   }
+  table.add("tree", std::move(newicks));
   return table;
 }
 

@@ -1,4 +1,4 @@
-/* global FRAME, clusterColour, element, plainText, plot, startPage */
+/* global FRAME, clusterColour, drawFigure, element, plainText, plot, startPage, unpack */
 
 /**
  * @param {string} x
@@ -90,6 +90,11 @@ async function showReliability() {
   const { color } = clusterColour(1);
   element("tree-section").hidden = !tree;
   if (tree) await drawJudgedTree(tree);
+  /** @type {Figure[]} */
+  const byRate = JSON.parse(await unpack("packed", "deflate"));
+  await Promise.all(byRate.map((figure) => drawFigure(element("rates"), figure)));
+  element("first-rate").hidden = byRate.length === 0;
+  element("first-rate").textContent = `The plots below are for mu = ${result.model_mu}.`;
   const curve = { x: topology.mu, y: topology.p_wrong, mode: "lines", line: { color } };
   const here = { x: [result.model_mu], y: [result.p_wrong], marker: { size: 10 } };
   await plot("topology", [curve, here], titledAxes("mu", "Probability", "log"));

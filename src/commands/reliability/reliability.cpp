@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "commands/reliability/date_errors.hpp"
 #include "genealogy/built_trees.hpp"
 #include "genealogy/exact_errors.hpp"
 #include "genealogy/rebuilding.hpp"
@@ -66,45 +67,12 @@ Table topology_curve(double mu) {
   return table;
 }
 
-/// Evenly spaced errors, out to several standard deviations on each side of 0.
-std::vector<double> error_grid(double mu, double deviations, int steps) {
-  const double reach = deviations / std::sqrt(std::max(mu, 1.0));
-  std::vector<double> errors;
-  for (int step = -steps; step <= steps; ++step) errors.push_back(reach * step / steps);
-  return errors;
-}
-
-Table two_leaf_table(double mu) {
-  constexpr std::uint64_t kResolution = 500;
-  const std::vector<double> errors = error_grid(mu, 5, 100);
-  Table table;
-  table.add("error", errors);
-  table.add_each("density", errors, [&](double e) { return two_leaf_density(mu, e, kResolution); });
-  return table;
-}
-
-Table three_leaf_table(double mu, const Context& context) {
-  constexpr std::uint64_t kResolution = 16;
-  const ThreeLeafDensity density(mu, kResolution);
-  const std::vector<double> errors = error_grid(mu, 3, 20);
-  const auto cherry = [&](std::size_t i) { return errors[i / errors.size()]; };
-  const auto root = [&](std::size_t i) { return errors[i % errors.size()]; };
-  std::vector<double> values(errors.size() * errors.size());
-  parallel_for(context, values.size(),
-               [&](std::size_t i) { values[i] = density(cherry(i), root(i)); });
-  Table table;
-  table.add("cherry_error", values.size(), cherry);
-  table.add("root_error", values.size(), root);
-  table.add("approximate_density", values);
-  return table;
-}
-
 Reliability of_model(double mu, std::size_t leaves, const ReliabilityOptions& options,
                      const Context& context) {
   Reliability result{expected_errors(mu, leaves, options, context), {}, {}};
   if (options.plots) {
     result.plots = {{"topology", topology_curve(mu)},
-                    {"two_leaves", two_leaf_table(mu)},
+                    {"two_leaves", table_of(two_leaf_errors(mu))},
                     {"three_leaves", three_leaf_table(mu, context)}};
   }
   return result;
@@ -185,7 +153,9 @@ double TreeReliability::expected_wrong_clades() const {
 }
 
 Reliability reliability(const ReliabilityOptions& options, const Context& context) {
-  if (!(options.mu >= kLeastMu && options.mu <= kMostMu)) {
+  std::vector<double> mus = options.more_mus;
+  mus.push_back(options.mu);
+  if (!std::ranges::all_of(mus, [](double mu) { return mu >= kLeastMu && mu <= kMostMu; })) {
     throw InputError(
         fmt::format("give a matrix of distances, or --mu M, the mutations between two typical "
                     "leaves, from {:g} to {:g}",
@@ -193,7 +163,16 @@ Reliability reliability(const ReliabilityOptions& options, const Context& contex
   }
   if (options.leaves == 1 || options.leaves > kMostLeavesRebuilt)
     throw InputError(fmt::format("--leaves takes 2 to {}", kMostLeavesRebuilt));
-  return of_model(options.mu, options.leaves == 0 ? 3 : options.leaves, options, context);
+  const std::size_t leaves = options.leaves == 0 ? 3 : options.leaves;
+  Reliability result = of_model(options.mu, leaves, options, context);
+  if (options.more_mus.empty()) return result;
+  std::ranges::sort(mus);
+  mus.erase(std::ranges::unique(mus).begin(), mus.end());
+  for (const double mu : mus) {
+    result.rates.push_back(mu == options.mu ? result.model
+                                            : expected_errors(mu, leaves, options, context));
+  }
+  return result;
 }
 
 Reliability reliability(const NamedMatrix& matrix, const ReliabilityOptions& options,
@@ -202,6 +181,8 @@ Reliability reliability(const NamedMatrix& matrix, const ReliabilityOptions& opt
   const std::size_t leaves = matrix.names.size();
   if (options.leaves != 0 && options.leaves != leaves)
     throw InputError({matrix.file}, fmt::format("has {} leaves; leave out --leaves", leaves));
+  if (!options.more_mus.empty())
+    throw InputError({matrix.file}, "a matrix has one rate of mutation; give --mu one number");
   Taxa taxa = checked_taxa(matrix);
   const Replicates replicates = replicates_for(leaves, kUsualReplicates, options, context);
   RandomStream random(options.seed, 0);

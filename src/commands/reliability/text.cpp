@@ -61,6 +61,33 @@ Lines model_verdict(const ExpectedErrors& model) {
   return lines;
 }
 
+Lines rates_verdict(std::span<const ExpectedErrors> rates) {
+  const ExpectedErrors& first = rates.front();
+  Lines lines{fmt::format(
+      "UPGMA on {} leaves of the coalescent, with mu mutations between two typical leaves{}.",
+      first.leaves,
+      first.replicates > 0
+          ? fmt::format("; each count is the mean of {} simulations", first.replicates)
+          : "")};
+  for (const ExpectedErrors& rate : rates) {
+    lines.push_back(fmt::format(
+        "At mu = {:g}, expect {} of the {} to be wrong; three leaves get the wrong topology with "
+        "probability {:.3g}.",
+        rate.mu, rounded(rate.symmetric_difference / 2), counted(rate.leaves - 2, "clade"),
+        rate.p_wrong));
+  }
+  return lines;
+}
+
+Table rate_table(std::span<const ExpectedErrors> rates) {
+  Table table;
+  table.add_each("mu", rates, &ExpectedErrors::mu);
+  table.add_each("p_wrong", rates, &ExpectedErrors::p_wrong);
+  table.add_each("expected_symmetric_difference", rates, &ExpectedErrors::symmetric_difference);
+  table.add_each("standard_error", rates, &ExpectedErrors::standard_error);
+  return table;
+}
+
 void add_clock(Lines& lines, const TreeReliability& data) {
   constexpr double kLevel = TreeReliability::kLevel;
   if (data.is_clock_like()) {
@@ -206,6 +233,7 @@ void add_data(Json& json, const TreeReliability& data) {
 }  // namespace
 
 std::vector<std::string> verdict(const Reliability& result) {
+  if (!result.rates.empty()) return rates_verdict(result.rates);
   return result.data ? data_verdict(*result.data, result.model) : model_verdict(result.model);
 }
 
@@ -221,6 +249,7 @@ std::vector<NamedTable> tables(const Reliability& result) {
     all.push_back({"clades", clade_table(*result.data)});
     all.push_back({"tree", tree_table(*result.data)});
   }
+  if (!result.rates.empty()) all.push_back({"rates", rate_table(result.rates)});
   return all;
 }
 
@@ -235,6 +264,7 @@ std::string to_json(const Reliability& result, const Provenance& provenance) {
   json["expected_symmetric_difference"] = model.symmetric_difference;
   json["standard_error"] = model.standard_error;
   json["replicates"] = model.replicates;
+  if (!result.rates.empty()) json["rates"] = json_of_table(rate_table(result.rates));
   if (result.data) add_data(json, *result.data);
   return text_of(json);
 }

@@ -31,6 +31,7 @@ Document run(Arguments& arguments, const Invocation& invocation) {
                                                           result->trees.taxa().names(), invocation)
                                         : trees_document(result->trees, invocation);
   document.json = lazy_json(result, invocation);
+  if (options.distances) document.figures = [result] { return figures(*result); };
   return document;
 }
 
@@ -82,6 +83,9 @@ std::vector<Command> simulate_commands() {
       beta_option(options.shapes),
   });
   command.add(population_options(options));
+  command.add({output_path("--figure", "FILE", command.invocation->output.figure,
+                           "Also draw the histogram of the distances, as SVG")
+                   .only_for({"--distances", [&options] { return options.distances; }})});
   command.notes = kModels;
   command.bare = Document::Part::kTrees;
   return {command};

@@ -3,11 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "genealogy/populations.hpp"
 #include "genealogy/random_trees.hpp"
 #include "points/tree_space.hpp"
+#include "present/histogram.hpp"
 #include "present/json_parts.hpp"
+#include "tree/numbered_taxa.hpp"
 #include "treeatlas/base/matrix.hpp"
 
 namespace treeatlas {
@@ -53,9 +57,7 @@ TreeSet room_for(const ShapeModel& shapes) {
   check_model(shapes);
   require_memory(kBytesPerLeaf * static_cast<double>(shapes.draws * shapes.leaves),
                  "drawing so many trees", "draw fewer");
-  auto taxa = std::make_shared<Taxa>();
-  while (taxa->size() < shapes.leaves) taxa->intern(fmt::format("t{}", taxa->size() + 1));
-  return TreeSet(taxa);
+  return TreeSet(numbered_taxa(shapes.leaves));
 }
 
 TreeSet draw_each(const ShapeModel& shapes, const std::function<Tree(RandomStream&)>& draw,
@@ -158,17 +160,45 @@ TreeSet with_mutations(const TreeSet& trees, const SimulateOptions& options) {
   return changed;
 }
 
+std::vector<double> lower_triangle(const Matrix& distances) {
+  std::vector<double> values;
+  for (std::size_t row = 1; row < distances.rows(); ++row)
+    values.append_range(distances.row(row).first(row));
+  return values;
+}
+
 }  // namespace
 
 Simulation simulate(const SimulateOptions& options, const Context& context) {
   check_options(options);
   Simulation result{draw(options, context), {}};
-  if (options.mu > 0) result.trees = with_mutations(result.trees, options);
+  if (options.distances) result.distances = path_lengths(history_of(result.trees[0]));
+  if (options.mu == 0) return result;
+  result.trees = with_mutations(result.trees, options);
   if (options.distances) {
-    result.distances = path_lengths(history_of(result.trees[0]));
-    for (double& distance : result.distances.values()) distance /= options.mu > 0 ? options.mu : 2;
+    result.true_distances =
+        std::exchange(result.distances, path_lengths(history_of(result.trees[0])));
+    // A unit of time carries mu / 2 mutations.
+    for (double& distance : result.distances.values()) distance /= options.mu / 2;
   }
   return result;
+}
+
+std::vector<Figure> figures(const Simulation& result) {
+  constexpr std::size_t kBins = 60;
+  const bool has_mutations = result.true_distances.rows() > 0;
+  const std::vector<double> genealogical =
+      lower_triangle(has_mutations ? result.true_distances : result.distances);
+  const std::vector<double> genetic = lower_triangle(result.distances);
+  const std::array<Counted, 2> samples{
+      {{"genealogical", 1, genealogical}, {"genetic", 2, genetic}}};
+  return {{.name = "distances",
+           .title = "Distances between the leaves",
+           .caption = "All the pairs that meet at one ancestor have one genealogical distance, so "
+                      "those fall in a few spikes. Mutations blur the spikes.",
+           .x_title = "Time along the path between two leaves",
+           .y_title = "Pairs of leaves",
+           .series = histograms(std::span(samples).first(has_mutations ? 2 : 1), kBins)}};
 }
 
 std::string to_json(const Simulation& result, const Provenance& provenance) {
