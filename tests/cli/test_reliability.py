@@ -27,7 +27,8 @@ class Reliability(ProgramTest):
         matrix = self.output("simulate", *model, "--distances")
         one, two = (self.json("-", "-T", t, "--replicates", 2000, input=matrix) for t in (1, 2))
         self.assertEqual({**one, "command": ""}, {**two, "command": ""})
-        self.assertTrue(one["mu_interval"][0] < 50 < one["mu_interval"][1])
+        # Two typical leaves are two units of time apart, so a unit has half of their mutations.
+        self.assertTrue(one["mu_interval"][0] < 25 < one["mu_interval"][1])
         self.assertEqual((len(one["clades"]), one["clock_like"]), (18, True))
 
     def test_a_report_has_a_table_behind_each_plot_and_a_tree_that_reads_back(self):
@@ -40,6 +41,21 @@ class Reliability(ProgramTest):
         self.assertEqual(self.output("reliability", matrix, "--tree"), self.read("p.nwk"))
         self.assertEqual(len(json.loads(self.output("check", "p.nwk", "--json"))["taxa"]), 5)
         self.assertIn("--redo", self.refusal("reliability", matrix, "--prefix", "p"))
+
+    def test_a_list_of_rates_gives_each_ones_errors_and_their_curves(self):
+        words = ("--mu", "10,1,100", "--leaves", 10)
+        rates = self.json(*words)["rates"]
+        self.assertEqual(rates["mu"], [1, 10, 100])
+        published = ((0.3647245720, 11.42), (0.1159133735, 4.90), (0.0329426427, 1.46))
+        for i, (p_wrong, difference) in enumerate(published):
+            self.assertAlmostEqual(rates["p_wrong"][i], p_wrong, places=10)
+            self.assertAlmostEqual(rates["expected_symmetric_difference"][i], difference, delta=0.1)
+        self.call("reliability", *words, "--prefix", "p", "--figures", ".")
+        self.assertEqual(len(rows(self.read("p.rates.tsv"))), 4)
+        self.assertIn("mu = 100", self.read("dates.svg"))
+        self.assertIn("Wrong clades, of 8", self.read("clades.svg"))
+        self.assertIn("one rate", self.refusal("reliability", self.write("m", WORKED), *words[:2]))
+        self.assertIn("'x'", self.refusal("reliability", "--mu", "1,x"))
 
     def test_what_cannot_be_judged_is_refused(self):
         words = ("simulate", "coalescent", "--leaves", 9, "--distances")
@@ -60,6 +76,23 @@ class Simulate(ProgramTest):
             changes = json.loads(self.output(*words, "--mu", 1e8))["distances"]
             for time, change in zip(times[0], changes[0], strict=True):
                 self.assertAlmostEqual(time, change, delta=1e-3)
+
+    def test_upgma_on_the_distances_gives_back_the_simulated_tree(self):
+        for model in (("coalescent",), ("wright-fisher", "--population", 1000)):
+            words = ("simulate", *model, "--leaves", 12)
+            self.call(*words, "-n", 1, "-o", "true.nwk")
+            matrix = self.output(*words, "--distances")
+            self.call("build", "-", "--method", "upgma", "-o", "built.nwk", input=matrix)
+            apart = rows(self.output("dist", "true.nwk", "built.nwk", "-m", "wrf", "--rooted"))
+            self.assertAlmostEqual(float(apart[1][2]), 0, places=9)
+
+    def test_the_histogram_shows_genetic_distances_only_with_mutations(self):
+        words = ("simulate", "coalescent", "--leaves", 9, "--figure", "h.svg")
+        self.assertIn("--distances", self.refusal(*words))
+        self.call(*words, "--distances")
+        self.assertNotIn(">genetic<", self.read("h.svg"))
+        self.call(*words, "--distances", "--mu", 5)
+        self.assertIn(">genetic<", self.read("h.svg"))
 
     def test_uniform_trees_reach_every_topology(self):
         for more, count in (((), 3), (("--rooted",), 15)):

@@ -60,9 +60,12 @@ TEST(Audit, RandomPairsSpreadAsPublished) {
   EXPECT_LT(score.standard_error, score.published / 20);
 }
 
-TEST(Audit, CidRecoversClustersClearlyBetterThanKc) {
-  EXPECT_THAT(column(audit({{"cid", "kc"}, {"clusters"}, 0.5}), &AuditScore::rank),
-              ElementsAre(1, 2));
+TEST(Audit, RecoversClustersAsOftenAsPublished) {
+  const Audit result = audit({{"cid", "sv", "rf", "kc"}, {"clusters"}, 0.5});
+  for (const AuditScore& score : result.scores)
+    EXPECT_NEAR(score.score, score.published, 3 * score.standard_error) << score.metric;
+  EXPECT_EQ(result.scores.front().rank, 1);
+  EXPECT_EQ(result.scores.back().rank, 4);
 }
 
 TEST(Audit, TakesEveryLabelledMetric) {
