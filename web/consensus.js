@@ -1,5 +1,5 @@
 /* exported majorityTree, nodesToNewick */
-/* global leavesBelow */
+/* global leavesBelow, withAges */
 
 /** Rounding in a sum of weights must not lift an exact half into a majority. */
 const MAJORITY = 0.5 + 1e-12;
@@ -79,13 +79,14 @@ function treeOfClades(taxa, splits) {
 }
 
 /**
- * If the trees' taxa differ, only the program's candidate splits are tried.
+ * If the trees' taxa differ, only the program's candidate splits are tried. Otherwise the
+ * consensus of dated trees is dated too.
  * @param {Forest} forest
  * @param {number[]} trees
  * @returns {TreeNode[]}
  */
 function majorityTree(forest, trees) {
-  const { candidates, rooted } = forest.atlas;
+  const { candidates, rooted, dated } = forest.atlas;
   const isPresent = (/** @type {number} */ taxon) => trees.some((i) => forest.digest(i).has[taxon]);
   const taxa = [...forest.keys.keys()].filter(isPresent);
   const splits = candidates
@@ -98,7 +99,8 @@ function majorityTree(forest, trees) {
       const isFlipped = !rooted && members.has(taxa[0]);
       return { side: taxa.filter((taxon) => members.has(taxon) !== isFlipped), support };
     });
-  return treeOfClades(taxa, clades);
+  const nodes = treeOfClades(taxa, clades);
+  return dated && !candidates ? withAges(nodes, forest, trees) : nodes;
 }
 
 /**

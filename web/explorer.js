@@ -1,5 +1,5 @@
 /* exported Explorer, asPercent */
-/* global Forest, MapView, TreePane, control, element, leavesBelow, majorityTree,
+/* global Forest, MOST_TREES_AGED, MapView, TreePane, control, element, leavesBelow, majorityTree,
    parseNewick, save, setOptions */
 
 /**
@@ -68,7 +68,7 @@ class Explorer {
   }
 
   explain() {
-    const { remark, lengths, candidates, rooted, maps } = this.atlas;
+    const { remark, lengths, candidates, rooted, dated, maps } = this.atlas;
     element("map-caption").textContent =
       "Click a point for its tree, or drag round some for their consensus. Double-click clears. " +
       (maps[0].backdrop
@@ -79,6 +79,10 @@ class Explorer {
     element("tree-caption").textContent = [
       "Click a node to light up the trees that hold its clade. Numbers are percentages below 100.",
       rooted ? "" : "The trees are compared unrooted, so the drawn root means nothing.",
+      dated &&
+        !candidates &&
+        "A consensus has the mean ages of common ancestors, with their 95% intervals as bars, " +
+          `from up to ${MOST_TREES_AGED} evenly spaced trees.`,
       candidates &&
         "The trees' taxa differ, so a consensus counts each split among the trees " +
           "that can speak to it, and may miss some.",

@@ -1,48 +1,9 @@
-/* exported TreePane, addShape */
-/* global addButton, element, leavesBelow, nodesToNewick, save, toTsv */
+/* exported TreePane */
+/* global CONFLICT_INK, addButton, addShape, drawTree, element, leavesBelow, nodesToNewick, save,
+   toTsv */
 
-const SVG = "http://www.w3.org/2000/svg";
 const LEGIBLE_ROW = 15;
-const FITTED_HEIGHT = 440;
-
-/**
- * @param {Element} parent
- * @param {string} tag
- * @param {Record<string, string | number>} attributes
- * @param {string} [text]
- * @returns {SVGElement}
- */
-function addShape(parent, tag, attributes, text = "") {
-  const shape = parent.appendChild(document.createElementNS(SVG, tag));
-  for (const [name, value] of Object.entries(attributes)) shape.setAttribute(name, String(value));
-  shape.textContent = text;
-  return shape;
-}
-
-/**
- * Across from 0 to 1, by lengths if all are known; down in rows.
- * @param {TreeNode[]} nodes
- * @returns {{x: number[], y: number[], rows: number, depth: number}}
- */
-function layOutTree(nodes) {
-  let rows = 0;
-  const y = nodes.map(({ taxon }) => (taxon >= 0 ? rows++ : NaN));
-  const [top, bottom] = [[...y], [...y]];
-  const levels = nodes.map(() => 0);
-  for (let i = nodes.length - 1; i >= 0; --i) {
-    const { parent } = nodes[i];
-    y[i] = (top[i] + bottom[i]) / 2;
-    if (parent < 0) break;
-    top[parent] = y[i];
-    if (isNaN(bottom[parent])) bottom[parent] = y[i];
-    levels[parent] = Math.max(levels[parent], levels[i] + 1);
-  }
-  const x = [0];
-  for (const { parent, length } of nodes.slice(1)) x.push(x[parent] + Math.max(length, 0));
-  const depth = x.reduce((a, b) => Math.max(a, b));
-  if (depth > 0) return { x: x.map((own) => own / depth), y, rows, depth };
-  return { x: levels.map((level) => 1 - level / (levels[0] || 1)), y, rows, depth: NaN };
-}
+const FITTED_HEIGHT = 420;
 
 /** A tree that scrolls and zooms, whose clades can be chosen by mouse or keyboard. */
 class TreePane {
@@ -158,86 +119,47 @@ class TreePane {
   }
 
   /**
+   * @param {number} node
+   * @param {Set<number>} chosen the taxa of the chosen clade
+   * @returns {DrawnNode}
+   */
+  look(node, chosen) {
+    const { parent, taxon, length, support, interval } = this.nodes[node];
+    if (taxon >= 0) {
+      /** @type {Look} */
+      const text = this.found.has(taxon)
+        ? { class: "found", fill: CONFLICT_INK, "font-weight": 700 }
+        : { class: "leaf", fill: chosen.has(taxon) ? "#0072b2" : "#1d2329" };
+      return { parent, length, text, label: this.atlas.taxa[taxon] };
+    }
+    const mark = this.marks.get(node);
+    const note = mark ?? (support && support < 0.995 ? String(Math.round(100 * support)) : "");
+    const edge = { class: "differs", stroke: "#d55e00", "stroke-width": 3 };
+    const standsOut = mark ? { edge, noteLook: { fill: CONFLICT_INK } } : {};
+    return { parent, length, interval, note, ...standsOut };
+  }
+
+  /**
    * @param {number} row its height
    * @returns {SVGElement}
    */
   picture(row) {
-    const { nodes, atlas } = this;
-    const layout = layOutTree(nodes);
-    const font = Math.min(12, row - 1);
-    const longest = nodes.reduce(
-      (most, { taxon }) => Math.max(most, atlas.taxa[taxon]?.length ?? 0),
-      0
-    );
-    const labels = font < 5 ? 10 : 0.62 * font * longest + 10;
-    const span = Math.max(this.frame.offsetWidth - labels - 32, 160);
-    const [width, height] = [span + labels + 12, layout.rows * row + 32];
-    const x = layout.x.map((share) => Math.round(10 * (12 + share * span)) / 10);
-    const y = layout.y.map((place) => Math.round(10 * (8 + (place + 0.5) * row)) / 10);
-    const viewBox = `0 0 ${width} ${height}`;
-    const style = { width, height, viewBox, "font-family": "sans-serif", "font-size": font };
-    const picture = addShape(document.createElement("div"), "svg", style);
-    const edges = nodes.map(({ parent }, i) =>
-      i ? `M${x[parent]} ${y[parent]}V${y[i]}H${x[i]}` : ""
-    );
-    const ink = { fill: "none", stroke: "#39424b", "stroke-width": row < 3 ? 0.5 : 1 };
-    addShape(picture, "path", { ...ink, d: edges.join("") });
-    const chosen = new Set(this.chosen < 0 ? [] : leavesBelow(nodes, this.chosen));
-    nodes.forEach((node, i) => {
-      if (node.taxon < 0) {
-        if (i > 0) this.drawClade(picture, i, { from: x[node.parent], x: x[i], y: y[i], font });
-      } else if (font >= 5) {
-        const look = this.found.has(node.taxon)
-          ? { class: "found", fill: "#b34700", "font-weight": 700 }
-          : {
-              class: "leaf",
-              fill: chosen.has(node.taxon) ? "#0072b2" : "#1d2329",
-              "font-weight": 400,
-            };
-        addShape(
-          picture,
-          "text",
-          { x: x[i] + 4, y: y[i] + font / 3, ...look },
-          atlas.taxa[node.taxon]
-        );
-      }
+    const chosen = new Set(this.chosen < 0 ? [] : leavesBelow(this.nodes, this.chosen));
+    const nodes = this.nodes.map((_, node) => this.look(node, chosen));
+    // The margin leaves room for a scroll bar.
+    const room = this.frame.offsetWidth - 18;
+    const { picture, x, y, hasText } = drawTree(nodes, room, { row, dated: this.atlas.dated });
+    nodes.forEach(({ label, note }, node) => {
+      if (node === 0 || label !== undefined || !hasText) return;
+      const look =
+        node === this.chosen
+          ? { class: "clade chosen", fill: "#0072b2", r: 5 }
+          : { class: "clade", fill: "#8a949e", r: 2.5 };
+      const reach = { stroke: "#000", "stroke-opacity": 0, "stroke-width": 6 };
+      const dot = addShape(picture, "circle", { cx: x[node], cy: y[node], ...look, ...reach });
+      if (note) addShape(dot, "title", {}, `${note}%`);
+      dot.addEventListener("click", () => this.choose(node));
     });
-    if (layout.depth > 0) {
-      const bar = 10 ** Math.floor(Math.log10(layout.depth / 2));
-      const end = 12 + (span * bar) / layout.depth;
-      addShape(picture, "path", { ...ink, "stroke-width": 1, d: `M12 ${height - 8}H${end}` });
-      addShape(picture, "text", { x: end + 4, y: height - 4, "font-size": 11 }, bar.toPrecision(1));
-    }
     return picture;
-  }
-
-  /**
-   * @param {SVGElement} picture
-   * @param {number} node
-   * @param {{from: number, x: number, y: number, font: number}} place
-   */
-  drawClade(picture, node, { from, x, y, font }) {
-    const { support } = this.nodes[node];
-    const mark = this.marks.get(node);
-    const bold = { class: "differs", stroke: "#d55e00", "stroke-width": 3 };
-    if (mark) addShape(picture, "path", { ...bold, d: `M${from} ${y}H${x}` });
-    if (font < 5) return;
-    const note = mark ?? (support && support < 0.995 ? String(Math.round(100 * support)) : "");
-    const small = { "text-anchor": "end", "font-size": 9, fill: mark ? "#b34700" : "#56606a" };
-    if (note) addShape(picture, "text", { x: x - 4, y: y - 3, ...small }, note);
-    const isChosen = node === this.chosen;
-    const look = {
-      class: isChosen ? "clade chosen" : "clade",
-      fill: isChosen ? "#0072b2" : "#8a949e",
-    };
-    const reach = { stroke: "#000", "stroke-opacity": 0, "stroke-width": 6 };
-    const dot = addShape(picture, "circle", {
-      cx: x,
-      cy: y,
-      r: isChosen ? 5 : 2.5,
-      ...look,
-      ...reach,
-    });
-    dot.addEventListener("click", () => this.choose(node));
   }
 }

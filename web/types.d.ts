@@ -51,6 +51,8 @@ interface Figure {
   oneScale: boolean;
   series: Series[];
   notes: { x: number; y: number; text: string; above: boolean }[];
+  /** A tree has this in place of series. */
+  svg?: string;
 }
 
 /** Groups, or else numbers, for each tree. */
@@ -85,6 +87,8 @@ interface Atlas {
   newicks: string[];
   lengths: "exact" | "rounded" | "dropped";
   rooted: boolean;
+  /** The trees are rooted, and their lengths are times. */
+  dated: boolean;
   /** Splits for a consensus, if the trees' taxa differ. */
   candidates: number[][] | null;
   /** For each tree. */
@@ -106,7 +110,14 @@ interface Atlas {
 }
 
 /** The root's parent, and an inner node's taxon, are -1. */
-interface TreeNode { parent: number; taxon: number; length: number; support?: number }
+interface TreeNode {
+  parent: number;
+  taxon: number;
+  length: number;
+  support?: number;
+  /** Of its age, from the younger end. */
+  interval?: number[];
+}
 interface Digest { splits: Float64Array; has: Uint8Array; total: number; leaves: number }
 interface Supported { side: number[]; support: number }
 interface TreeGroup {
@@ -129,3 +140,39 @@ interface MarkerGroup {
 }
 interface Panel { x: Axis; y: Axis; axes: { xaxis?: string; yaxis?: string }; isFirst: boolean }
 interface View { panels: Panel[]; quality: string; layout: Record<string, unknown> }
+
+/** SVG attributes. */
+type Look = Record<string, string | number>;
+
+/** A node of a drawing, in which parents come before their children. */
+interface DrawnNode {
+  /** -1 at the root. */
+  parent: number;
+  /** Only a tip has one. */
+  label?: string;
+  length?: number;
+  /** In a tree without lengths, the least length of the edge above it. The default is 1. */
+  steps?: number;
+  interval?: number[];
+  /** A short text by the edge above it, such as its support. */
+  note?: string;
+  /** Of the edge above it, of the line that joins its children, of its label and of its note. */
+  edge?: Look;
+  fork?: Look;
+  text?: Look;
+  noteLook?: Look;
+}
+
+/** For each node: its row, those of its first and last child, and its depth from the root. */
+interface TreeLayout {
+  row: number[];
+  top: number[];
+  bottom: number[];
+  depth: number[];
+  rows: number;
+  reach: number;
+  hasLengths: boolean;
+}
+
+/** Rows that are too narrow have no text. */
+interface TreePicture { picture: SVGElement; x: number[]; y: number[]; hasText: boolean }

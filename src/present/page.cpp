@@ -63,8 +63,8 @@ std::string to_html(Page page, const Atlas& atlas, std::string_view methods,
   return to_html(page,
                  fill_in(embedded_file("web/atlas.html"),
                          {{"addition", atlas.addition.body}, {"methods", escape_markup(methods)}}),
-                 joined_scripts({"forest", "consensus", "tree_pane", "map_traces", "map_view",
-                                 "explorer", "atlas"}) +
+                 joined_scripts({"forest", "node_ages", "consensus", "tree_picture", "tree_pane",
+                                 "map_traces", "map_view", "explorer", "atlas"}) +
                      atlas.addition.script);
 }
 

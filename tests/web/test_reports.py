@@ -11,6 +11,7 @@ from playwright.sync_api import sync_playwright
 from program import ROOT, WASPS, ProgramTest, random_trees, rows
 
 AWKWARD = ["</script>", "<b>bold</b>", 'say "hi"', "O'Neill", "猫 Кошка", "a &amp; b"]
+OUTBREAK = ROOT / "examples" / "outbreak.trees.gz"
 TUMOURS = "name\tarm\ttree\n" + "".join(
     f"p{i}\t{'xy'[i % 2]}\t(normal:{i + 1},primary:3,relapse:{1 + 9 * (i % 2)});\n"
     for i in range(8)
@@ -323,6 +324,15 @@ class Reports(ProgramTest):
             page.check("#spanning")
             places = [row for row in rows(self.read("treeatlas.trees.tsv"))[1:] if row[-2] != "NA"]
             self.assertEqual(len(places), 6000)
+
+    def test_a_dated_consensus_has_the_programs_ages_and_an_axis(self):
+        page = self.open("explore", OUTBREAK)
+        self.assertNotIn("means nothing", page.inner_text("main"))
+        self.assertIn("Time before the youngest tip", page.text_content("#tree .time-axis"))
+        shown = self.saved(self.button("tree", "Newick"))
+        self.assertEqual(page.locator("#tree .interval").count(), shown.count("("))
+        self.write("both.nwk", shown + self.output("summarize", OUTBREAK, "--pooled"))
+        self.assertLess(float(rows(self.output("dist", "both.nwk", "-m", "kf"))[1][2]), 1e-6)
 
     def test_the_other_pages_open(self):
         self.write("t.tsv", TUMOURS)

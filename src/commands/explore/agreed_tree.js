@@ -1,5 +1,5 @@
 /* exported AgreedTree */
-/* global CONFLICT_INK, addButton, addShape, cladogram, element, save */
+/* global CONFLICT_INK, addButton, addShape, drawTree, element, save */
 
 /** A larger tree is folded to about so many rows, which fill a laptop's screen. */
 const MOST_OPEN_ROWS = 40;
@@ -123,7 +123,7 @@ class AgreedTree {
     const steps = this.rankAt.has(this.parents[node]) || this.rankAt.has(node) ? 2 : 1;
     if (size === 1) return { edge, steps, label: this.data.taxa[first] };
     if (frequency === null) Object.assign(edge, { class: "unagreed", "stroke-dasharray": "4 3" });
-    if (!this.isFolded(node)) return { edge, steps, bar: ink(node) };
+    if (!this.isFolded(node)) return { edge, steps, fork: ink(node) };
     const count = this.within[node];
     const inside = count ? `, ${count} conflict${count > 1 ? "s" : ""}` : "";
     const text = { class: "folded", fill: "#0072b2", "data-node": node };
@@ -141,7 +141,7 @@ class AgreedTree {
       for (const child of [...this.children[node]].reverse()) waiting.push([child, place]);
     }
     // The margin leaves room for a scroll bar.
-    const { picture, x, y } = cladogram(drawn, this.frame.offsetWidth - 18);
+    const { picture, x, y } = drawTree(drawn, this.frame.offsetWidth - 18);
     const small = { "text-anchor": "middle", "font-size": 9, fill: "#56606a" };
     drawn.forEach(({ node, parent }, i) => {
       const share = this.data.nodes[node].frequency ?? 1;

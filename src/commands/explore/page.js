@@ -1,4 +1,4 @@
-/* global AgreedTree, CONFLICT_INK, addButton, asPercent, cladogram, clusterColour, control,
+/* global AgreedTree, CONFLICT_INK, addButton, asPercent, clusterColour, control, drawTree,
    element, parseNewick, setOptions, showAtlas, widestLabel */
 
 /** Among more parts than this, those that a rival does not group share one line. */
@@ -67,7 +67,7 @@ function rivalNodes({ parts, baseSize, mover, rivals }, rival) {
     const parent = i === 0 ? top - 1 : places[node.parent];
     const look =
       node.taxon < 0
-        ? i > 0 && { edge: ink, bar: ink }
+        ? i > 0 && { edge: ink, fork: ink }
         : { label: parts[node.taxon], text: node.taxon === mover ? bold : {} };
     places[i] = drawn.push({ parent, ...look }) - 1;
   });
@@ -96,7 +96,7 @@ function showRivals(conflict) {
       `${letterOf(i)}: ${smallPercent(rivals[i].frequency)} of trees`;
     const frame = figure.appendChild(document.createElement("div"));
     frame.className = "tree";
-    frame.append(cladogram(nodes, frame.offsetWidth - 16).picture);
+    frame.append(drawTree(nodes, frame.offsetWidth - 16).picture);
   });
   const others = shareOfOthers(conflict);
   element("rivals-caption").textContent = [

@@ -156,7 +156,7 @@ AtlasAddition conflicts_for_page(const Exploration& result, std::span<const Inde
       {"opening", conflict_of_opening_view(result)},
       {"details", details(result)}};
   std::string script;
-  for (const std::string_view name : {"cladogram", "agreed_tree", "page"})
+  for (const std::string_view name : {"agreed_tree", "page"})
     script += embedded_file(fmt::format("src/commands/explore/{}.js", name));
   return {embedded_file("src/commands/explore/page.html"), std::move(script), text_of(json)};
 }

@@ -32,19 +32,3 @@ interface Disagreement {
   opening: number;
   details: string[];
 }
-
-/** A node of a drawing, in which parents come before their children. */
-interface DrawnNode {
-  /** -1 at the root. */
-  parent: number;
-  /** Only a tip has one. */
-  label?: string;
-  /** The least length of the edge above it, in steps. The default is 1. */
-  steps?: number;
-  /** SVG attributes of the edge above it, of the line that joins its children, and of its label. */
-  edge?: Record<string, string | number>;
-  bar?: Record<string, string | number>;
-  text?: Record<string, string | number>;
-}
-
-interface Cladogram { picture: SVGElement; x: number[]; y: number[] }
