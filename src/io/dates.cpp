@@ -201,20 +201,25 @@ bool contradicts(const Parts& fields, std::string_view number) {
       });
 }
 
-std::string date_of_name(std::string_view name, const Location& where, bool trusts_last_number) {
+/// What may be the date of a name. It has a date if there is exactly one.
+std::vector<std::string> possible_dates(std::string_view name, bool trusts_last_number) {
   const Parts fields = fields_of_name(name);
   const std::optional<std::string> last = fields.empty() ? std::nullopt : date_at_end(fields);
   // A bare number may be a serial one, unless it ends a strain's name.
   const bool is_bare =
       last && parse_number(*last) && fields.back().find('/') == std::string_view::npos;
-  if (last && (!is_bare || (trusts_last_number && !contradicts(fields, *last)))) return *last;
+  if (last && (!is_bare || (trusts_last_number && !contradicts(fields, *last)))) return {*last};
   std::vector<std::string> found = dates_among(fields);
   if (last && std::ranges::none_of(found, [&](const std::string& date) {
         return date.find(*last) != std::string::npos;
       }))
     found.push_back(*last);
-  if (found.size() == 1) return found.front();
-  throw InputError(
+  return found;
+}
+
+InputError undated_name(std::string_view name, const Location& where,
+                        std::span<const std::string> found) {
+  return InputError(
       where, fmt::format(
                  "the name {} {}; end it with one, as in _2009-04-26 or "
                  "_2009, name its part with --date-field, or give a table with --dates FILE",
@@ -269,13 +274,18 @@ std::vector<Date> parse_dates(std::span<const WrittenDate> dates, DateOrder orde
 }
 
 std::vector<std::string> dates_in_names(std::span<const std::string> names,
-                                        std::span<const Location> places) {
+                                        std::span<const Location> places, Undated undated) {
   const bool trusts_last_number = std::ranges::none_of(names, ends_in_serial_number);
   std::vector<std::string> dates;
   dates.reserve(names.size());
-  for (std::size_t i = 0; i < names.size(); ++i)
-    dates.push_back(date_of_name(names[i], places[i], trusts_last_number));
-  return dates;
+  for (const std::string& name : names) {
+    const std::vector<std::string> found = possible_dates(name, trusts_last_number);
+    dates.push_back(found.size() == 1 ? found.front() : "");
+  }
+  const auto first = static_cast<std::size_t>(std::ranges::find(dates, "") - dates.begin());
+  const bool has_some = !std::ranges::all_of(dates, &std::string::empty);
+  if (first == dates.size() || (undated == Undated::kLeftOut && has_some)) return dates;
+  throw undated_name(names[first], places[first], possible_dates(names[first], trusts_last_number));
 }
 
 std::optional<unsigned> month_named(std::string_view word) {

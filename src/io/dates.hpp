@@ -36,12 +36,16 @@ struct WrittenDate {
 std::vector<Date> parse_dates(std::span<const WrittenDate> dates,
                               DateOrder order = DateOrder::kUnknown);
 
+/// What becomes of a name that has no date, when others have one.
+enum class Undated : std::uint8_t { kRefused, kLeftOut };
+
 /// For each name, the date at its end, or else its only part that is a date. Throws `InputError` if
 /// it has none or several. An accession's number is no date. If one name ends in a number that is
 /// no date, a number that ends another may be a serial number too, and is not preferred to that
-/// name's other dates.
+/// name's other dates. A name that is left out gets an empty text.
 std::vector<std::string> dates_in_names(std::span<const std::string> names,
-                                        std::span<const Location> places);
+                                        std::span<const Location> places,
+                                        Undated undated = Undated::kRefused);
 
 /// The month, from 1, of an English name or its first three or more letters.
 std::optional<unsigned> month_named(std::string_view word);

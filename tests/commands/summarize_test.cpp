@@ -137,7 +137,7 @@ TEST(SummaryTrees, StayExactWithTooManyCladesToHold) {
   EXPECT_EQ(few.best->names(), all.best->names());
   EXPECT_EQ(to_newick(consensus(stream, few, 0.5), trees.taxa()),
             to_newick(consensus(stream, all, 0.5), trees.taxa()));
-  for (const Hipstr& found : {hipstr(stream, few), hipstr(stream, all, 5)}) {
+  for (const Hipstr& found : {hipstr(stream, few), hipstr(stream, all, {.most_forks = 5})}) {
     EXPECT_FALSE(found.is_exact);
     EXPECT_GE(found.credibility, all.best_credibility);
   }

@@ -17,17 +17,6 @@
 
 namespace treeatlas {
 
-struct DateSource {
-  /// A table of names and dates, or "names" for the dates in the names themselves.
-  std::string table;
-  /// Its column of dates, if it is not called date, collection date or year.
-  std::string column;
-  /// If not empty, where the date is in a name: a separator, a colon, and the part's number, which
-  /// is negative to count from the end.
-  std::string field;
-  DateOrder order = DateOrder::kUnknown;
-};
-
 struct CloudOptions {
   enum class Sets : std::uint8_t { kAllIfFew, kAll, kSampled, kWindows };
 

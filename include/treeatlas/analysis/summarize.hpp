@@ -10,11 +10,13 @@
 #include "treeatlas/analysis/input.hpp"
 #include "treeatlas/analysis/tree_distances.hpp"
 #include "treeatlas/base/random.hpp"
+#include "treeatlas/base/table.hpp"
+#include "treeatlas/io/alignment.hpp"
 #include "treeatlas/present/json.hpp"
 
 namespace treeatlas {
 
-/// Defined in tree/node_summaries.hpp.
+/// Defined in tree/annotated_tree.hpp.
 enum class Heights : std::uint8_t;
 
 enum class SummaryMethod : std::uint8_t {
@@ -24,6 +26,12 @@ enum class SummaryMethod : std::uint8_t {
   kMcc,
   /// The largest such product among the trees that can be put together from the set's forks.
   kHipstr,
+  /// The same, among the trees that have every clade of the majority.
+  kMrHipstr,
+  /// The largest such product among all the trees that can be put together from the set's clades.
+  kCcd0,
+  /// The tree that agrees with the most quartets of the set.
+  kQuartet,
   /// The tree of the set with the least summed squared distance to the others.
   kMedoid,
   /// The Frechet mean; under `bhv` unless another metric is chosen.
@@ -31,11 +39,23 @@ enum class SummaryMethod : std::uint8_t {
 };
 
 /// In the order of the enumerators.
-inline constexpr std::array kSummaryMethodNames{"consensus", "mcc", "hipstr", "medoid", "mean"};
+inline constexpr std::array kSummaryMethodNames{"consensus", "mcc",     "hipstr", "mrhipstr",
+                                                "ccd0",      "quartet", "medoid", "mean"};
 inline constexpr std::array kHeightsNames{"ca", "median", "mean", "keep", "none"};
 
 /// "strict" (1), "majority" (0.5), "greedy" (0), or a frequency such as "0.7" or "70%".
 double parse_threshold(std::string_view text);
+
+/// What ties the heights of dated trees to real time. At most one of the three is given. Without
+/// any, heights count from each tree's youngest leaf.
+struct Dating {
+  /// The leaves' dates, if it has a `table` or a `field`.
+  DateSource dates;
+  /// The date of the youngest leaf, such as "2009-04-26" or "2009.32". Lengths are then years.
+  std::string last_date;
+  /// "TAXON=AGE": that leaf has this height in every tree.
+  std::string tip_age;
+};
 
 struct SummaryOptions {
   SummaryMethod method = SummaryMethod::kConsensus;
@@ -52,6 +72,11 @@ struct SummaryOptions {
   bool pooled = false;
   /// Of the sample in which clusters are sought.
   std::uint64_t seed = kDefaultSeed;
+  Dating dating;
+  /// The annotations whose numbers are states, as in type=2, and not amounts.
+  std::vector<std::string> discrete;
+  /// Whether to fill in `Summary::nodes`.
+  bool node_table = false;
 };
 
 /// A group of runs that agree, or a cluster of trees.
@@ -74,7 +99,8 @@ struct Summary {
   /// These are for a medoid or a mean.
   std::optional<MetricChoice> metric;
   double variance = kNA;
-  /// For `mcc` and `hipstr`: the logarithm of the product of the clades' frequencies.
+  /// For `mcc`, `hipstr`, `mrhipstr` and `ccd0`: the logarithm of the product of the clades'
+  /// frequencies.
   double log_credibility = kNA;
   /// For `mcc`: the name of the tree chosen.
   std::string source;
@@ -82,6 +108,18 @@ struct Summary {
   std::string modes_from;
   std::vector<Mode> modes;
   std::vector<std::string> caveats;
+  /// In nats, of the distribution of trees that the method searches: CCD0 for `ccd0`, and CCD1 for
+  /// `hipstr` and `mrhipstr`.
+  double entropy = kNA;
+  /// For `quartet`: how many of the trees' quartets it agrees with.
+  double quartet_score = kNA;
+  /// If there are dates, a height h is the decimal year `last_date - h * years_per_unit`.
+  double last_date = kNA;
+  double years_per_unit = kNA;
+  /// The annotations of the trees' nodes that the summary does not have.
+  std::vector<std::string> left_out;
+  /// If asked for, a row for each node of the pooled tree, with its age in each run.
+  Table nodes;
 };
 
 /// Honours the trees' weights. See docs/summaries.md. If the trees were rooted on an `outgroup`,

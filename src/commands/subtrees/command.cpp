@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "commands/dating.hpp"
 #include "commands/shared_options.hpp"
 #include "io/dates.hpp"
 #include "ranked/mean.hpp"
@@ -71,19 +72,6 @@ Option draws_option(CloudOptions& cloud) {
           fmt::format("take all, or draw {} if there are more", cloud.count)};
 }
 
-std::vector<Option> date_options(DateSource& dates) {
-  return {
-      input_file("--dates", Reads::kTable, dates.table,
-                 "Order by the dates in this table, or with 'names' by those in the names")
-          .with(&Option::keyword, "names"),
-      text("--date-column", "NAME", dates.column, "Its column of dates").by_default("date or year"),
-      text("--date-field", "SEP:N", dates.field,
-           "The part of each name that is its date: |:2 is the second between bars, and /:-1 the "
-           "last between slashes")
-          .by_default("found in each name"),
-      one_of("--date-order", dates.order, {"dmy", "mdy"}, "How to read 03/04/2009")};
-}
-
 Option season_option(CloudOptions& cloud) {
   return {"--season-start",
           Type::kNumberOrText,
@@ -142,7 +130,7 @@ void add_sources(Command& command, Arguments& a, Takes takes) {
              .by_default("all, by name")
              .with(&Option::repeats, true)}));
   }
-  command.add(date_options(cloud.dates));
+  command.add(date_options(cloud.dates, "Order"));
   if (takes.alignment)
     command.add(
         {season_option(cloud).only_for({"--alignment", [&a] { return !a.alignment.empty(); }})});

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "io/dates.hpp"
+#include "io/name_dates.hpp"
 #include "tree/restriction.hpp"
 #include "treeatlas/analysis/subtrees.hpp"
 
@@ -40,14 +40,6 @@ Matrix distances_on_set(const Clouds& clouds, std::size_t set, const Context& co
 
 /// Throws `InputError` if comparing every two clouds takes too long, at `each` distances a pair.
 void require_few_distances(const Clouds& clouds, double each);
-
-/// The date of each of the `names`, which are at these `places`, with its text.
-struct Dated {
-  std::vector<WrittenDate> written;
-  std::vector<Date> dates;
-};
-Dated date_names(std::span<const std::string> names, std::span<const Location> places,
-                 const DateSource& source, const Context& context);
 
 /// For the year in which each season begins, its outcome.
 std::map<int, double> read_outcomes(const OutcomeSource& source, const Context& context);

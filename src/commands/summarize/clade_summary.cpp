@@ -139,6 +139,7 @@ struct Part {
   double log_credibility = kNA;
   std::string source;
   std::vector<std::string> caveats;
+  double entropy = kNA;
 };
 
 Part find_topology(const CladeStream& stream, const CladeCounts& counts,
@@ -158,11 +159,21 @@ Part find_topology(const CladeStream& stream, const CladeCounts& counts,
     return {stream.rooted() ? best : unrooted_form(best), log_of(counts.best_credibility),
             counts.best->info(0).name};
   }
-  const Hipstr found = hipstr(stream, counts);
-  Part part{found.tree, log_of(found.credibility)};
+  const Hipstr found = hipstr(stream, counts,
+                              {.pairs_clades = options.method == SummaryMethod::kCcd0,
+                               .keeps_majority = options.method == SummaryMethod::kMrHipstr});
+  Part part{
+      .tree = found.tree, .log_credibility = log_of(found.credibility), .entropy = found.entropy};
   if (!found.is_exact)
     part.caveats = {shortage +
-                    "; the tree scores at least as high as the MCC tree, but may not be the best"};
+                    "; the tree scores at least as high as the MCC tree, but may not be the best, "
+                    "and the entropy is unknown"};
+  if (options.method == SummaryMethod::kMrHipstr && found.majority_lacked > 0) {
+    part.caveats.push_back(
+        fmt::format("no tree of the sampled clades has all those of the majority, and this one "
+                    "lacks {}; --threshold greedy has them all",
+                    found.majority_lacked));
+  }
   return part;
 }
 
@@ -299,6 +310,7 @@ Summary summarize_clades(const TreeStream& trees, const SummaryOptions& options,
   if (!modes.remark.empty()) pooled.caveats.push_back(modes.remark);
   summary.log_credibility = pooled.log_credibility;
   summary.source = pooled.source;
+  summary.entropy = pooled.entropy;
   summary.modes_from = modes.from;
   add_tree(summary, kSummaryMethodNames[static_cast<std::size_t>(options.method)], pooled, survey,
            outgroup);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <numbers>
 #include <optional>
 
 #include "commands/endings.hpp"
@@ -18,6 +19,14 @@ struct Arguments {
   std::optional<bool> nexus;
 };
 
+/// The number whose natural logarithm this is, roughly. It may be too large for a double.
+std::string as_power(double logarithm) {
+  constexpr double kMostDigits = 5;
+  const double digits = logarithm / std::numbers::ln10;
+  if (digits >= kMostDigits) return fmt::format("10^{:.0f}", digits);
+  return fmt::format("{:.{}f}", std::exp(logarithm), digits < 1 ? 1 : 0);
+}
+
 std::vector<std::string> describe_score(const Summary& summary) {
   if (summary.metric) {
     const bool is_medoid = summary.options.method == SummaryMethod::kMedoid;
@@ -26,10 +35,21 @@ std::vector<std::string> describe_score(const Summary& summary) {
                         summary.variance, summary.metric->name)};
   }
   if (std::isnan(summary.log_credibility)) return {};
-  return {fmt::format(
-      "the log clade credibility of {} is {:.8g}",
-      summary.source.empty() ? "the HIPSTR tree" : "the MCC tree, " + summary.source + ",",
-      summary.log_credibility)};
+  const SummaryMethod method = summary.options.method;
+  const bool is_ccd0 = method == SummaryMethod::kCcd0;
+  const char* const name = is_ccd0                            ? "CCD0"
+                           : method == SummaryMethod::kHipstr ? "HIPSTR"
+                                                              : "MrHIPSTR";
+  std::vector lines{fmt::format("the log clade credibility of {} is {:.8g}",
+                                summary.source.empty() ? fmt::format("the {} tree", name)
+                                                       : "the MCC tree, " + summary.source + ",",
+                                summary.log_credibility)};
+  if (!std::isnan(summary.entropy)) {
+    lines.push_back(fmt::format(
+        "the entropy under {} is {:.6g}: the topology is as uncertain as a choice among {} trees",
+        is_ccd0 ? "CCD0" : "CCD1", summary.entropy, as_power(summary.entropy)));
+  }
+  return lines;
 }
 
 Document run(Arguments& arguments, const Invocation& invocation) {

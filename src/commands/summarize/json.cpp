@@ -18,6 +18,8 @@ std::string to_json(const Summary& result, const Provenance& provenance) {
   json["newick"] = to_newick(trees[0], trees.taxa());
   json["variance"] = result.variance;
   json["log_clade_credibility"] = result.log_credibility;
+  json["entropy"] = result.entropy;
+  json["quartet_score"] = result.quartet_score;
   json["source"] = or_null(!result.source.empty(), result.source);
   json["modes_from"] = or_null(!result.modes_from.empty(), result.modes_from);
   json["modes"] = array_of(all_indices(result.modes.size()), [&](Index i) {

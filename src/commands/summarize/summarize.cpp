@@ -85,7 +85,7 @@ void check_options(const SummaryOptions& options) {
   if (options.threshold && !(*options.threshold >= 0 && *options.threshold <= 1))
     throw InputError("a threshold is a frequency; give one from 0 to 1");
   if (measures && options.heights)
-    throw InputError("--heights is for consensus, mcc and hipstr; leave it out");
+    throw InputError("--heights is for consensus, mcc, hipstr, mrhipstr and ccd0; leave it out");
   if (options.heights == Heights::kKeep && options.method != SummaryMethod::kMcc)
     throw InputError("only the MCC tree has heights of its own to keep; add --method mcc");
   if (options.unrooted && options.heights && *options.heights < Heights::kKeep)

@@ -1,0 +1,16 @@
+#pragma once
+
+// The options that give leaves their dates, and so put a tree's heights on a scale of real time.
+
+#include <string_view>
+#include <vector>
+
+#include "present/option.hpp"
+#include "treeatlas/io/alignment.hpp"
+
+namespace treeatlas::commands {
+
+/// --dates and those that say how to read them. `use` starts the help: "Order" by the dates.
+std::vector<Option> date_options(DateSource& dates, std::string_view use);
+
+}  // namespace treeatlas::commands
