@@ -1,4 +1,4 @@
-"""Check `summarize` against TreeAnnotator, MrBayes, DendroPy and ape, and time it.
+"""Check and time `summarize` against TreeAnnotator, the CCD package, MrBayes, DendroPy and ape.
 
 Needs DendroPy, and Debian's beast-mcmc, beast2-mcmc and mrbayes for the parts that name them.
 """
@@ -57,7 +57,11 @@ def annotators(trace: Path, heights: str, out: Path) -> dict[str, list[object]]:
 
 
 def nodes_of(path: Path, *, rooted: bool) -> Nodes:
-    """The numeric annotations and the branch of each clade, or split, of the first tree."""
+    """The numeric annotations and the branch of each clade, or split, of the first tree.
+
+    A trait `host` gives the probability of each state as `host=Gal`, and 1 as `host:Gal` for
+    each of the commonest.
+    """
     tree = dendropy.TreeList.get(path=str(path), schema="nexus")[0]
     for taxon in tree.taxon_namespace:
         taxon.label = taxon.label.replace("_", " ")
@@ -68,12 +72,21 @@ def nodes_of(path: Path, *, rooted: bool) -> Nodes:
         if not rooted and min(everyone) in side:
             side = everyone - side
         values = found[side] = {"branch": [node.edge.length or 0.0]}
+        words: dict[str, list[str]] = {}
         for note in node.annotations:
             items = note.value if isinstance(note.value, list) else [note.value]
             try:
                 values[note.name] = [float(item) for item in items]
             except ValueError:
-                continue
+                words[note.name] = [item.strip('"{}') for item in items]
+        for trait in (name for name in words if f"{name}.set" in words):
+            shares = values.get(f"{trait}.set.prob") or map(float, words[f"{trait}.set.prob"])
+            for state, share in zip(words[f"{trait}.set"], shares, strict=True):
+                values[f"{trait}={state}"] = [share]
+            values.update({f"{trait}:{state}": [1] for state in words[trait][0].split("+")})
+        # TreeAnnotator's heights are of the trees that have the clade, wherever it draws the node.
+        for name in [name for name in values if name.startswith("clade_height")]:
+            values[name.removeprefix("clade_")] = values[name]
     return found
 
 
@@ -115,6 +128,36 @@ def check_annotator(args: argparse.Namespace, folder: Path) -> None:
         ]
         ape = f"t <- ape::read.nexus('{mine}'); cat(ape::Ntip(t), min(t$edge.length))"
         print(f"  MCC {scores[0]:.4f}, HIPSTR {scores[1]:.4f}; ape:", run(args.rscript, "-e", ape))
+
+
+def check_traits(args: argparse.Namespace, folder: Path) -> None:
+    mine, theirs = folder / "ours.nex", folder / "theirs.nex"
+    for trace in args.files:
+        run(*ours([trace], "--method", "mcc", "--pooled", "-o", mine))
+        run(*annotators(trace, "ca", theirs)["BEAST 1"])
+        one, other = (nodes_of(path, rooted=True) for path in (mine, theirs))
+        gaps = [
+            abs(one[side].get(key, [0])[0] - other[side].get(key, [0])[0])
+            for side in one.keys() & other.keys()
+            for key in one[side].keys() | other[side].keys()
+            if "=" in key or ":" in key or (key.endswith(".prob") and not key.endswith(".set.prob"))
+        ]
+        print(trace.name, agreement(one, other, {}), f"; {len(gaps)} values within {max(gaps):.1e}")
+
+
+def time_ccd0(args: argparse.Namespace, _folder: Path) -> None:
+    print(
+        "| File | Ours, s | CCD package, s | Ratio | Forks | Entropies |\n|---|--:|--:|--:|---|---|"
+    )
+    for trace in args.files:
+        driver = Path(__file__).with_name("TimeCcd0.java")
+        mine = run(PROGRAM.parent / "time-ccd0", trace).split()
+        theirs = run("java", "-cp", args.classpath, driver, trace).split()[-3:]
+        times = float(mine[0]), float(theirs[0])
+        print(
+            f"| {trace.name} | {times[0]:.4f} | {times[1]:.2f} | {times[1] / times[0]:.0f} "
+            f"| {mine[1]}, {theirs[1]} | {float(mine[2]):.6f}, {float(theirs[2]):.6f} |"
+        )
 
 
 def check_mrbayes(args: argparse.Namespace, folder: Path) -> None:
@@ -188,6 +231,8 @@ def measure_memory(args: argparse.Namespace, folder: Path) -> None:
 def main() -> None:
     tasks = {
         "annotator": check_annotator,
+        "traits": check_traits,
+        "ccd0": time_ccd0,
         "mrbayes": check_mrbayes,
         "time": time_annotator,
         "memory": measure_memory,
@@ -200,6 +245,7 @@ def main() -> None:
     parser.add_argument("--heights", default="ca")
     parser.add_argument("--megabytes", type=int, default=0, help="repeat the trees up to this size")
     parser.add_argument("--gzip", action="store_true", help="for memory: gzip the input")
+    parser.add_argument("--classpath", help="for ccd0: the jars of the CCD package and BEAST 2")
     parser.add_argument("--rscript", default="Rscript")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

@@ -16,4 +16,20 @@ std::vector<Option> date_options(DateSource& dates, std::string_view use) {
       one_of("--date-order", dates.order, {"dmy", "mdy"}, "How to read 03/04/2009")};
 }
 
+std::vector<Option> dating_options(Dating& dating) {
+  std::vector<Option> options = date_options(dating.dates, "Date the nodes");
+  for (Option& option : options) {
+    if (option.names == "--date-column")
+      option = option.only_for({"--dates FILE", [&dating] { return !dating.dates.table.empty(); }});
+  }
+  options.push_back(
+      text("--last-date", "DATE", dating.last_date,
+           "The date of the youngest tip, such as 2009-04-26 or 2009.32, if lengths are years")
+          .with(&Option::type, Option::Type::kNumberOrText));
+  options.push_back(
+      text("--tip-age", "TAXON=AGE", dating.tip_age,
+           "A tip of fixed age from which all ages follow, for trees with no living tip"));
+  return options;
+}
+
 }  // namespace treeatlas::commands

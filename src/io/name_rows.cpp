@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "treeatlas/base/error.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {

@@ -84,6 +84,14 @@ struct TaxonPruning {
 
 }  // namespace
 
+std::vector<TaxonId> named_taxa(const Taxa& taxa, std::string_view option,
+                                std::span<const std::string> items, const Context& context) {
+  const NamedTaxa named(taxa, option, items, context);
+  std::vector<TaxonId> found = all_indices(taxa.size());
+  std::erase_if(found, [&](TaxonId taxon) { return !named.has(taxon); });
+  return found;
+}
+
 TreeStream choose_taxa(const TreeStream& trees, const TaxonChoice& choice, const Context& context) {
   if (choice.drop.empty() && choice.keep.empty()) return trees;
   std::shared_ptr<const TaxonPruning> pruning;

@@ -17,6 +17,11 @@ struct TaxonChoice {
   std::vector<std::string> keep;
 };
 
+/// The taxa that such `items` name, in increasing order. Throws `InputError` for a name that is not
+/// among the `taxa`, saying that the `option` gave it.
+std::vector<TaxonId> named_taxa(const Taxa& taxa, std::string_view option,
+                                std::span<const std::string> items, const Context& context);
+
 /// Fewer leaves have no topology, even with a root.
 inline constexpr std::size_t kFewestLeavesAfterPruning = 3;
 

@@ -1,10 +1,20 @@
-#include "treeatlas/tree/tree.hpp"
+#include "tree/annotations.hpp"
 
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
+namespace {
 
-void read_annotations(std::string_view comments, std::vector<Annotation>& out) {
+/// MrBayes starts a branch's value with B, a count of events with N, and a list of them with E.
+Annotation without_equals_sign(std::string_view text) {
+  if (text.size() < 3 || text[1] != ' ' || !std::string_view("BNE").contains(text[0]))
+    return {text};
+  const std::string_view rest = trim(text.substr(2));
+  const std::string_view key = rest.substr(0, rest.find(' '));
+  return {key, text[0] == 'E' ? std::string_view() : trim(rest.substr(key.size()))};
+}
+
+void read_items(std::string_view comments, bool needs_equals_sign, std::vector<Annotation>& out) {
   for (std::size_t at = 0; (at = comments.find("[&", at)) != std::string_view::npos;) {
     const bool is_nhx = comments.substr(at).starts_with("[&&");
     std::size_t begin = at += 2;
@@ -21,18 +31,46 @@ void read_annotations(std::string_view comments, std::vector<Annotation>& out) {
       if (equals > begin) {
         out.push_back({trim(comments.substr(begin, equals - begin)),
                        trim(comments.substr(equals + 1, at - equals - 1))});
+      } else if (!needs_equals_sign) {
+        const std::string_view text = trim(comments.substr(begin, at - begin));
+        if (!text.empty() && !text.starts_with('&')) out.push_back(without_equals_sign(text));
       }
       begin = at + 1;
     }
   }
 }
 
-void AnnotationWriter::append_safely(std::string_view words) {
+void append_without_marks(std::string& out, std::string_view words) {
   constexpr std::string_view kMarks = "[]{}\"',;=";
   for (const char c : words)
-    text_ +=
-        static_cast<unsigned char>(c) < ' ' || kMarks.find(c) != std::string_view::npos ? '_' : c;
+    out += static_cast<unsigned char>(c) < ' ' || kMarks.contains(c) ? '_' : c;
 }
+
+}  // namespace
+
+void read_annotations(std::string_view comments, std::vector<Annotation>& out) {
+  read_items(comments, true, out);
+}
+
+void read_every_annotation(std::string_view comments, std::vector<Annotation>& out) {
+  read_items(comments, false, out);
+}
+
+std::string_view without_quotes(std::string_view value) {
+  const bool is_quoted = value.size() > 1 && (value.front() == '"' || value.front() == '\'') &&
+                         value.back() == value.front();
+  return is_quoted ? value.substr(1, value.size() - 2) : value;
+}
+
+void append_texts(std::string& comment, std::string_view key, std::span<const std::string> texts) {
+  comment.back() = ',';
+  append_without_marks(comment, key);
+  for (std::size_t i = 0; i < texts.size(); ++i)
+    append_without_marks(comment += i == 0 ? "={\"" : "\",\"", texts[i]);
+  comment += "\"}]";
+}
+
+void AnnotationWriter::append_safely(std::string_view words) { append_without_marks(text_, words); }
 
 void AnnotationWriter::start(std::string_view key) {
   text_ += text_.empty() ? "[&" : ",";

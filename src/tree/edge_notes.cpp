@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "tree/annotations.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/tree/tree.hpp"
 
@@ -26,12 +27,6 @@ constexpr std::array<std::string_view, 10> kNodeKeys{"height", "caheight", "age"
 
 bool is_among(std::span<const std::string_view> keys, std::string_view key) {
   return std::ranges::find(keys, key) != keys.end();
-}
-
-std::string_view without_quotes(std::string_view value) {
-  const bool is_quoted = value.size() > 1 && (value.front() == '"' || value.front() == '\'') &&
-                         value.back() == value.front();
-  return is_quoted ? value.substr(1, value.size() - 2) : value;
 }
 
 /// Each comment, with its brackets.

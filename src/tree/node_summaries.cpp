@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
-#include "treeatlas/base/text.hpp"
 #include "treeatlas/tree/tree.hpp"
 
 namespace treeatlas {
@@ -13,6 +13,7 @@ namespace {
 struct Match {
   /// Its node with the same clade, if any.
   Index node = kNone;
+  bool is_sampled_ancestor = false;
   double length = 0;
   double height = 0;
   double ancestor_height = 0;
@@ -24,10 +25,11 @@ class Matcher {
     std::vector<Fingerprint> prints;
     std::vector<double> heights;
     std::vector<Index> ancestors;
+    std::vector<bool> has_younger_child;
   };
 
-  Matcher(const Tree& target, const CladeStream& stream, bool dated)
-      : target_(target), stream_(&stream), dated_(dated) {
+  Matcher(const Tree& target, const CladeStream& stream, const NodeSummaryOptions& options)
+      : target_(target), stream_(&stream), options_(&options) {
     std::vector<Fingerprint> prints;
     find_prints(target, prints);
     for (Index i = 0; i < end_of(target); ++i) node_of_.emplace(prints[i], i);
@@ -48,7 +50,9 @@ class Matcher {
       if (match.node == kNone || nodes[i].is_leaf()) match.node = i;
       match.length += i == tree.root() ? kNA : nodes[i].length;
     }
-    if (dated_) match_heights(tree, work, matches);
+    if (!options_->dated) return;
+    match_heights(tree, work, matches);
+    match_sampled_ancestors(tree, work, matches);
   }
 
  private:
@@ -65,7 +69,7 @@ class Matcher {
   }
 
   void match_heights(const Tree& tree, Workspace& work, std::span<Match> matches) const {
-    find_heights(tree, work.heights);
+    options_->scale.find_heights(tree, work.heights);
     work.ancestors.assign(matches.size(), kNone);
     for (Index i = 0; i < matches.size(); ++i) {
       Match& match = matches[i];
@@ -84,130 +88,150 @@ class Matcher {
     }
   }
 
+  /// Every sampler writes a sampled ancestor as, or has it read as, a leaf on an edge of length 0.
+  /// Two such leaves side by side are of one age, and neither is the other's ancestor.
+  static void match_sampled_ancestors(const Tree& tree, Workspace& work, std::span<Match> matches) {
+    const std::span<const Node> nodes = tree.nodes();
+    work.has_younger_child.clear();
+    for (Match& match : matches) {
+      if (match.length != 0 || match.node == kNone || !nodes[match.node].is_leaf()) continue;
+      if (work.has_younger_child.empty()) {
+        work.has_younger_child.resize(nodes.size());
+        for (Index i = 0; i < tree.root(); ++i) {
+          if (nodes[i].length > 0 || work.has_younger_child[i])
+            work.has_younger_child[nodes[i].parent] = true;
+        }
+      }
+      match.is_sampled_ancestor = work.has_younger_child[nodes[match.node].parent];
+    }
+  }
+
   Tree target_;
   const CladeStream* stream_;
-  bool dated_;
+  const NodeSummaryOptions* options_;
   CladeMap<Index> node_of_;
 };
 
-struct AnnotationValues {
-  std::string key;
-  /// Its place in a list of numbers from 1, or 0 for a lone number.
-  std::size_t item = 0;
+/// A number from each of some trees. Their weights and runs are kept only where they matter.
+struct TreeValues {
   std::vector<double> values;
   std::vector<double> weights;
-};
+  std::vector<Index> runs;
 
-/// Whether a key is one that a summary writes itself, or only numbers the node.
-bool is_reserved(std::string_view key) {
-  constexpr std::array<std::string_view, 4> kStems{"height", "length", "posterior", "index"};
-  constexpr std::array<std::string_view, 3> kEndings{"_median", "_range", "HPD"};
-  return key == "posterior_by_run" || std::ranges::find(kStems, key) != kStems.end() ||
-         std::ranges::any_of(kEndings, [&](std::string_view end) { return key.ends_with(end); });
-}
+  Spread spread() const { return spread_of(values, weights); }
+
+  TreeValues joined(const TreeValues& more) const {
+    TreeValues both = *this;
+    both.values.append_range(more.values);
+    both.weights.append_range(more.weights);
+    both.runs.append_range(more.runs);
+    return both;
+  }
+
+  std::vector<Spread> spread_by_run(std::size_t count) const {
+    std::vector<TreeValues> parts(count);
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+      parts[runs[i]].values.push_back(values[i]);
+      if (!weights.empty()) parts[runs[i]].weights.push_back(weights[i]);
+    }
+    return parts | std::views::transform(&TreeValues::spread) | std::ranges::to<std::vector>();
+  }
+};
 
 /// The values of one node of the target, in the order of the trees.
 class NodeSample {
  public:
-  NodeSample(const Survey& survey, bool dated)
+  NodeSample(const Survey& survey, const NodeSummaryOptions& options, const AnnotationRules& rules)
       : survey_(&survey),
-        dated_(dated),
+        options_(&options),
         run_weights_(survey.run_weights.size() <= kMostRunsCompared ? survey.run_weights.size()
-                                                                    : 0) {}
+                                                                    : 0),
+        annotations_(rules) {}
 
   void add(const Match& match, const Tree& tree, const TreeInfo& info,
            std::vector<Annotation>& scratch) {
+    if (info.weight == 0) return;
     ancestor_heights_ += info.weight * match.ancestor_height;
-    if (match.node == kNone || info.weight == 0) return;
+    if (match.node == kNone) {
+      if (options_->dated && options_->of_ancestors)
+        push(heights_without_, match.ancestor_height, info);
+      return;
+    }
     weight_ += info.weight;
+    if (match.is_sampled_ancestor) weight_as_ancestor_ += info.weight;
     if (!run_weights_.empty()) run_weights_[info.run] += info.weight;
-    if (dated_) push(heights_, match.height, info.weight);
-    if (!std::isnan(match.length)) push(lengths_, match.length, info.weight);
-    if (tree.notes().empty()) return;
-    scratch.clear();
-    read_annotations(tree.notes()[match.node].node_comments, scratch);
-    read_annotations(tree.notes()[match.node].edge_comments, scratch);
-    for (const Annotation& annotation : scratch) add(annotation, info.weight);
+    if (options_->dated) push(heights_, match.height, info);
+    if (!std::isnan(match.length)) push(lengths_, match.length, info);
+    if (!tree.notes().empty()) annotations_.add(tree.notes()[match.node], info.weight, scratch);
   }
 
-  std::size_t bytes() const { return values_ * sizeof(double) * (survey_->weights_differ ? 2 : 1); }
+  std::size_t bytes() const {
+    const std::size_t own =
+        heights_.values.size() + heights_without_.values.size() + lengths_.values.size();
+    return ((own + annotations_.size()) * sizeof(double) * (survey_->weights_differ ? 2 : 1)) +
+           (keeps_runs() ? own * sizeof(Index) : 0);
+  }
 
   NodeSummary summary() const {
     NodeSummary summary{.frequency = weight_ / survey_->weight,
-                        .height = spread_of(heights_.values, heights_.weights),
-                        .length = spread_of(lengths_.values, lengths_.weights),
-                        .ancestor_height = ancestor_heights_ / survey_->weight};
+                        .is_sometimes_absent = weight_ < survey_->weight,
+                        .height = heights_.spread(),
+                        .length = lengths_.spread(),
+                        .sampled_ancestor = weight_as_ancestor_ / survey_->weight,
+                        .annotations = annotations_.summary()};
     for (std::size_t run = 0; run < run_weights_.size() && run_weights_.size() > 1; ++run) {
       const double total = survey_->run_weights[run];
       summary.run_frequencies.push_back(total > 0 ? run_weights_[run] / total : kNA);
     }
-    for (const AnnotationValues& series : annotations_) {
-      if (is_reserved(series.key)) continue;
-      summary.annotations.emplace_back(
-          series.key + (series.item > 0 ? std::to_string(series.item) : ""),
-          spread_of(series.values, series.weights));
+    if (!options_->dated) return summary;
+    if (options_->of_ancestors) {
+      summary.ancestor_height = heights_without_.values.empty()
+                                    ? summary.height
+                                    : heights_.joined(heights_without_).spread();
     }
+    // Summed in the order of the trees, no node's mean is rounded to below its child's.
+    Spread& ancestor = summary.ancestor_height;
+    ancestor.mean = ancestor_heights_ / survey_->weight;
+    if (options_->of_ancestors)
+      ancestor.mean = std::clamp(ancestor.mean, ancestor.range[0], ancestor.range[1]);
+    if (keeps_runs())
+      summary.run_heights = heights_.joined(heights_without_).spread_by_run(run_weights_.size());
     return summary;
   }
 
  private:
-  void push(AnnotationValues& series, double value, double weight) {
+  bool keeps_runs() const { return options_->by_run && run_weights_.size() > 1; }
+
+  void push(TreeValues& series, double value, const TreeInfo& info) const {
     series.values.push_back(value);
-    if (survey_->weights_differ) series.weights.push_back(weight);
-    ++values_;
-  }
-
-  void add(const Annotation& annotation, double weight) {
-    const std::string_view text = annotation.value;
-    if (!text.starts_with('{') || !text.ends_with('}')) {
-      if (const auto value = parse_number(text)) push(series(annotation.key, 0), *value, weight);
-      return;
-    }
-    const std::vector<std::string_view> items = split(text.substr(1, text.size() - 2), ",");
-    std::vector<double> values;
-    for (const std::string_view item : items) {
-      const auto value = parse_number(trim(item));
-      if (!value) return;
-      values.push_back(*value);
-    }
-    for (std::size_t i = 0; i < values.size(); ++i)
-      push(series(annotation.key, i + 1), values[i], weight);
-  }
-
-  /// The search starts after the last one found, since every tree lists them in one order.
-  AnnotationValues& series(std::string_view key, std::size_t item) {
-    for (std::size_t tried = 0; tried < annotations_.size(); ++tried) {
-      last_ = last_ + 1 < annotations_.size() ? last_ + 1 : 0;
-      if (annotations_[last_].item == item && annotations_[last_].key == key)
-        return annotations_[last_];
-    }
-    last_ = annotations_.size();
-    return annotations_.emplace_back(AnnotationValues{std::string(key), item});
+    if (survey_->weights_differ) series.weights.push_back(info.weight);
+    if (keeps_runs()) series.runs.push_back(info.run);
   }
 
   const Survey* survey_;
-  bool dated_;
+  const NodeSummaryOptions* options_;
   double weight_ = 0;
+  double weight_as_ancestor_ = 0;
   std::vector<double> run_weights_;
   double ancestor_heights_ = 0;
-  AnnotationValues heights_;
-  AnnotationValues lengths_;
-  std::vector<AnnotationValues> annotations_;
-  std::size_t last_ = 0;
-  std::size_t values_ = 0;
+  /// In the trees that have the clade, and of its leaves' common ancestor in those that do not.
+  TreeValues heights_;
+  TreeValues heights_without_;
+  TreeValues lengths_;
+  AnnotationSample annotations_;
 };
 
 /// One pass, which samples the target's nodes from `first` on, as many as the memory allows.
 class Pass {
  public:
   Pass(const Matcher& matcher, std::size_t nodes, std::size_t first, const Survey& survey,
-       const NodeSummaryOptions& options)
+       const NodeSummaryOptions& options, const AnnotationRules& rules)
       : matcher_(&matcher),
         nodes_(nodes),
         first_(first),
         survey_(&survey),
         memory_(options.memory),
-        samples_(nodes - first, NodeSample(survey, options.dated)) {}
+        samples_(nodes - first, NodeSample(survey, options, rules)) {}
 
   /// Adds the `count` trees from `start` on.
   void add(const TreeSet& trees, std::size_t start, std::size_t count, const Context& context) {
@@ -260,11 +284,12 @@ class Pass {
 
 std::vector<NodeSummary> summarize_nodes(const Tree& target, const CladeStream& stream,
                                          const Survey& survey, const NodeSummaryOptions& options) {
-  const Matcher matcher(target, stream, options.dated);
+  const Matcher matcher(target, stream, options);
+  const AnnotationRules rules{options.discrete, options.scale.has_dates(), survey.weights_differ};
   const std::size_t round = stream.trees_per_round();
   std::vector<NodeSummary> summaries(target.nodes().size());
   for (std::size_t first = 0; first < summaries.size();) {
-    Pass pass(matcher, summaries.size(), first, survey, options);
+    Pass pass(matcher, summaries.size(), first, survey, options, rules);
     const auto add = [&](const TreeSet& batch) {
       for (std::size_t start = 0; start < batch.size(); start += round)
         pass.add(batch, start, std::min(round, batch.size() - start), stream.context());

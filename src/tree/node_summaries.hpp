@@ -1,14 +1,15 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
+#include <span>
 #include <string>
-#include <utility>
 #include <vector>
 
+#include "tree/annotation_sample.hpp"
 #include "tree/clade_counts.hpp"
 #include "tree/spread.hpp"
 #include "tree/survey.hpp"
+#include "tree/time_scale.hpp"
 
 namespace treeatlas {
 
@@ -20,17 +21,27 @@ struct NodeSummary {
   double frequency = 0;
   /// NA for a run without trees. Empty for one run, or over `kMostRunsCompared`.
   std::vector<double> run_frequencies;
+  bool is_sometimes_absent = false;
   Spread height;
   Spread length;
-  /// Over all the trees, the mean height of the common ancestor of its leaves.
-  double ancestor_height = 0;
-  /// The numeric annotations, in order of first appearance. Those of x={1,2} are x1 and x2.
-  std::vector<std::pair<std::string, Spread>> annotations;
+  /// Over all the trees, the height of the common ancestor of its leaves.
+  Spread ancestor_height;
+  /// If asked for, one of those two heights in each run.
+  std::vector<Spread> run_heights;
+  /// For a leaf of dated trees, how often it is the direct ancestor of others.
+  double sampled_ancestor = 0;
+  AnnotationSummary annotations;
 };
 
 struct NodeSummaryOptions {
   /// Whether to summarise heights; the trees are then rooted and have lengths.
   bool dated = false;
+  /// Whether the heights that matter are those of common ancestors. If not, they have only a mean.
+  bool of_ancestors = true;
+  bool by_run = false;
+  TimeScale scale;
+  /// The annotations whose numbers are states.
+  std::span<const std::string> discrete;
   /// For the values held at once. Less takes more passes, and changes no result.
   std::size_t memory = std::size_t{256} << 20U;
 };
@@ -38,28 +49,5 @@ struct NodeSummaryOptions {
 /// For each node of the `target`, which if unrooted has no root of two edges. All are exact.
 std::vector<NodeSummary> summarize_nodes(const Tree& target, const CladeStream& stream,
                                          const Survey& survey, const NodeSummaryOptions& options);
-
-/// Where the nodes of a summary tree go.
-enum class Heights : std::uint8_t {
-  /// At the mean height of their leaves' common ancestor (Heled & Bouckaert 2013).
-  kCommonAncestor,
-  kMedian,
-  kMean,
-  /// Where the tree has them.
-  kKeep,
-  /// The trees are not dated, and each edge gets its median length.
-  kNotDated,
-};
-
-struct AnnotatedTree {
-  /// Each node's summary is in its `edge_comments`, so that it follows the edge in rerooting, and
-  /// each split's frequency is its label.
-  Tree tree;
-  /// The edges that would have been negative, and are 0.
-  std::size_t negative_edges = 0;
-};
-
-AnnotatedTree annotated(const Tree& target, std::span<const NodeSummary> summaries,
-                        Heights heights);
 
 }  // namespace treeatlas

@@ -11,9 +11,9 @@
 
 #include "naive/splits.hpp"
 #include "support/trees.hpp"
+#include "tree/annotated_tree.hpp"
 #include "tree/consensus.hpp"
 #include "tree/hipstr.hpp"
-#include "tree/node_summaries.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
 namespace treeatlas::test::summarize_test {
@@ -162,15 +162,18 @@ TEST(SummaryTrees, CommonAncestorHeightsMatchTheDefinitionInAnyMemory) {
     const Side clade = leaves_below(trees[0])[node];
     double sum = 0;
     std::vector<double> own;
+    std::vector<double> all;
     for (const Tree& tree : trees.trees()) {
       find_heights(tree, heights);
       const std::vector<Side> below = leaves_below(tree);
       Index ancestor = 0;
       while (!holds(below[ancestor], clade)) ++ancestor;
       sum += heights[ancestor];
+      all.push_back(heights[ancestor]);
       if (below[ancestor] == clade) own.push_back(heights[ancestor]);
     }
-    EXPECT_NEAR(nodes[node].ancestor_height, sum / 20, 1e-12);
+    EXPECT_NEAR(nodes[node].ancestor_height.mean, sum / 20, 1e-12);
+    EXPECT_EQ(nodes[node].ancestor_height.hpd, spread_of(all).hpd);
     EXPECT_EQ(nodes[node].frequency, static_cast<double>(own.size()) / 20);
     EXPECT_EQ(nodes[node].height.median, spread_of(own).median);
   }
@@ -216,7 +219,7 @@ TEST(SummaryTrees, SummariseNumericAnnotations) {
   const std::string nexus = nexus_of(summarize(trees).tree);
   for (const char* part : {"rate=2.5,", "rate_95%_HPD={1,4}", "at1_median=2,", "at2_range={5,7}"})
     EXPECT_THAT(nexus, HasSubstr(part));
-  EXPECT_THAT(nexus, testing::Not(HasSubstr("host")));
+  EXPECT_THAT(nexus, HasSubstr("host=\"x\",host.prob=1,"));
 }
 
 TEST(SummaryTrees, AreTheSameFromATemporaryFile) {

@@ -6,11 +6,12 @@
 #include <cmath>
 #include <utility>
 
+#include "commands/summarize/annotate.hpp"
 #include "commands/summarize/modes.hpp"
+#include "commands/time_scale.hpp"
 #include "load/remarks.hpp"
 #include "tree/consensus.hpp"
 #include "tree/hipstr.hpp"
-#include "tree/node_summaries.hpp"
 #include "tree/rooting.hpp"
 #include "treeatlas/analysis/inventory.hpp"
 #include "treeatlas/base/text.hpp"
@@ -94,6 +95,11 @@ SummaryOptions settle(SummaryOptions options, const Survey& survey, const Sample
                                                both.describe(0)),
                                    both, context));
   }
+  if (survey.with_other_taxa && options.node_table) {
+    throw InputError(
+        "--nodes is for trees that all have the same taxa; leave it out, or prune the trees with "
+        "--keep-taxa");
+  }
   bool& rooted = options.metric.options.rooted;
   // Clade credibility is defined on clades, so it uses any roots that the files have.
   const bool keeps_roots =
@@ -133,23 +139,14 @@ Tree with_comments_on_nodes(const Tree& tree) {
   return {{tree.nodes().begin(), tree.nodes().end()}, tree.is_rooted(), std::move(notes)};
 }
 
-/// One summary tree, of all the trees or of a mode.
-struct Part {
-  Tree tree;
-  double log_credibility = kNA;
-  std::string source;
-  std::vector<std::string> caveats;
-  double entropy = kNA;
-};
-
-Part find_topology(const CladeStream& stream, const CladeCounts& counts,
-                   const SummaryOptions& options) {
+SummaryPart find_topology(const CladeStream& stream, const CladeCounts& counts,
+                          const SummaryOptions& options) {
   const std::string shortage = fmt::format(
       "the {} distinct clades and their forks are too many to hold, so rare ones were left out of "
       "the search",
       counts.distinct);
   if (options.method == SummaryMethod::kConsensus) {
-    Part part{consensus(stream, counts, *options.threshold)};
+    SummaryPart part{consensus(stream, counts, *options.threshold)};
     if (counts.floor > *options.threshold * counts.total && part.tree.has_polytomy(stream.rooted()))
       part.caveats = {shortage + "; the tree may lack some"};
     return part;
@@ -162,7 +159,7 @@ Part find_topology(const CladeStream& stream, const CladeCounts& counts,
   const Hipstr found = hipstr(stream, counts,
                               {.pairs_clades = options.method == SummaryMethod::kCcd0,
                                .keeps_majority = options.method == SummaryMethod::kMrHipstr});
-  Part part{
+  SummaryPart part{
       .tree = found.tree, .log_credibility = log_of(found.credibility), .entropy = found.entropy};
   if (!found.is_exact)
     part.caveats = {shortage +
@@ -178,34 +175,24 @@ Part find_topology(const CladeStream& stream, const CladeCounts& counts,
 }
 
 /// Sets the `modes` of the runs too, if given, while the counts are at hand.
-Part summarize_part(const TreeStream& trees, const Survey& survey, const SummaryOptions& options,
-                    Modes* modes, const Context& context) {
+SummaryPart summarize_part(const TreeStream& trees, const Survey& survey,
+                           const SummaryOptions& options, const TimeScale& scale, Modes* modes,
+                           const Context& context) {
   const bool rooted = options.metric.options.rooted;
   if (survey.with_other_taxa) {
-    return {consensus(trees.collect(TreeStream::Notes::kNeedless),
-                      {*options.threshold, rooted, true}, context)};
+    SummaryPart part{consensus(trees.collect(TreeStream::Notes::kNeedless),
+                               {*options.threshold, rooted, true}, context)};
+    if (modes != nullptr) leave_out_annotations(part, trees);
+    return part;
   }
   const CladeStream stream(trees, survey.first, rooted, context);
-  Part part = [&] {
+  SummaryPart part = [&] {
     const CladeCounts counts =
         count_clades(stream, {.find_best = options.method != SummaryMethod::kConsensus});
     if (modes != nullptr) *modes = modes_of_runs(stream, counts, survey);
     return find_topology(stream, counts, options);
   }();
-  const Heights heights = *options.heights;
-  const bool dated =
-      heights < Heights::kKeep || (heights == Heights::kKeep && rooted && !survey.without_lengths);
-  const AnnotatedTree result =
-      annotated(part.tree, summarize_nodes(part.tree, stream, survey, {.dated = dated}), heights);
-  part.tree = result.tree;
-  if (result.negative_edges > 0) {
-    part.caveats.push_back(fmt::format(
-        "{} would be negative, and {} 0{}", counted(result.negative_edges, "branch", "branches"),
-        result.negative_edges == 1 ? "is" : "are",
-        heights == Heights::kMedian || heights == Heights::kMean
-            ? ": each node was raised to its oldest child, which --heights ca never needs"
-            : ""));
-  }
+  annotate(part, stream, survey, options, scale);
   return part;
 }
 
@@ -217,8 +204,9 @@ std::vector<Run> runs_in(const Survey& survey) {
   return runs;
 }
 
-std::string settings_of(const Part& part, const Survey& survey, const SummaryOptions& options,
+std::string settings_of(const SummaryPart& part, const Survey& survey, const Summary& summary,
                         std::span<const std::string> outgroup) {
+  const SummaryOptions& options = summary.options;
   AnnotationWriter out;
   out.text("program", fmt::format("treeatlas {}", version()));
   out.text("method", kSummaryMethodNames[static_cast<std::size_t>(options.method)]);
@@ -227,6 +215,13 @@ std::string settings_of(const Part& part, const Survey& survey, const SummaryOpt
   out.text("counted", options.metric.options.rooted ? "clades" : "splits");
   out.number("trees", static_cast<double>(survey.trees));
   if (!std::isnan(part.log_credibility)) out.number("log_clade_credibility", part.log_credibility);
+  if (!std::isnan(part.entropy)) out.number("entropy", part.entropy);
+  if (!std::isnan(part.root_height)) out.number("root_height", part.root_height);
+  if (!options.dating.tip_age.empty()) out.text("tip_age", options.dating.tip_age);
+  if (!std::isnan(summary.last_date)) {
+    out.number("last_date", summary.last_date);
+    out.number("years_per_unit", summary.years_per_unit);
+  }
   if (!part.source.empty()) out.text("source", part.source);
   for (std::size_t i = 0; i < outgroup.size(); ++i)
     out.text(fmt::format("outgroup{}", i + 1), outgroup[i]);
@@ -240,27 +235,29 @@ std::string settings_of(const Part& part, const Survey& survey, const SummaryOpt
   return out.comment();
 }
 
-void add_tree(Summary& summary, const std::string& name, const Part& part, const Survey& survey,
-              std::span<const std::string> outgroup) {
+void add_tree(Summary& summary, const std::string& name, const SummaryPart& part,
+              const Survey& survey, std::span<const std::string> outgroup) {
   TreeSet one = summary.tree.empty_copy();
   one.add(part.tree);
   for (const std::string& caveat : part.caveats)
     summary.caveats.push_back(summary.tree.size() == 0 ? caveat
                                                        : fmt::format("in {}, {}", name, caveat));
-  summary.tree.add(
-      with_comments_on_nodes(with_outgroup_at_base(one, outgroup)[0]),
-      {.name = name, .comments = settings_of(part, survey, summary.options, outgroup)});
+  summary.tree.add(with_comments_on_nodes(with_outgroup_at_base(one, outgroup)[0]),
+                   {.name = name, .comments = settings_of(part, survey, summary, outgroup)});
 }
 
 void add_modes(Summary& summary, const TreeStream& trees, const Modes& modes, double weight,
-               std::span<const std::string> outgroup, const Context& context) {
+               const TimeScale& scale, std::span<const std::string> outgroup,
+               const Context& context) {
+  SummaryOptions options = summary.options;
+  options.node_table = false;
   constexpr std::size_t kMostNamed = 3;
   for (Index mode = 0; mode < modes.count; ++mode) {
     std::vector<bool> chosen;
     for (const Index own : modes.of_tree) chosen.push_back(own == mode);
     const TreeStream own = trees.subset(std::move(chosen));
     const Survey survey = survey_of(own);
-    const Part part = summarize_part(own, survey, summary.options, nullptr, context);
+    const SummaryPart part = summarize_part(own, survey, options, scale, nullptr, context);
     Mode& added = summary.modes.emplace_back(
         Mode{survey.trees, survey.weight / weight, {}, part.log_credibility});
     for (const Run& run : runs_in(survey)) added.runs.push_back(run.name);
@@ -284,6 +281,23 @@ std::vector<std::string> caveats_on_input(const TreeStream& trees, const Survey&
       "clades; a consensus does not"};
 }
 
+void take_results(Summary& summary, const SummaryPart& pooled, const TimeScale& scale) {
+  summary.log_credibility = pooled.log_credibility;
+  summary.source = pooled.source;
+  summary.entropy = pooled.entropy;
+  summary.last_date = scale.last_date;
+  summary.years_per_unit = scale.years_per_unit;
+  summary.left_out = pooled.left_out;
+  summary.nodes = pooled.nodes;
+}
+
+std::string on_root_date(const SummaryPart& pooled, const TimeScale& scale) {
+  const Spread dates = scale.dates_of(pooled.root_heights);
+  return fmt::format("the root is at {:.2f} (95%: {:.2f} to {:.2f}), and height 0 at {:.2f}",
+                     scale.date_of(pooled.root_height), dates.hpd[0], dates.hpd[1],
+                     scale.last_date);
+}
+
 }  // namespace
 
 Summary summarize_clades(const TreeStream& trees, const SummaryOptions& options,
@@ -294,8 +308,11 @@ Summary summarize_clades(const TreeStream& trees, const SummaryOptions& options,
                   survey.first.empty_copy(), survey.trees};
   const std::vector<std::string> caveats =
       caveats_on_input(trees, survey, summary.options, context);
+  const TimeScale scale =
+      time_scale(options.dating, survey.first, has_heights(summary.options, survey), context);
   Modes modes;
-  Part pooled = summarize_part(trees, survey, summary.options, &modes, context);
+  SummaryPart pooled = summarize_part(trees, survey, summary.options, scale, &modes, context);
+  pooled.caveats.append_range(pooled.input_caveats);
   pooled.caveats.insert(pooled.caveats.begin(), caveats.begin(), caveats.end());
   if (modes.count == 0)
     modes = modes_of_clusters(trees, survey, summary.options.metric.options.rooted, options.seed,
@@ -308,14 +325,13 @@ Summary summarize_clades(const TreeStream& trees, const SummaryOptions& options,
                           modes.count);
   }
   if (!modes.remark.empty()) pooled.caveats.push_back(modes.remark);
-  summary.log_credibility = pooled.log_credibility;
-  summary.source = pooled.source;
-  summary.entropy = pooled.entropy;
+  take_results(summary, pooled, scale);
   summary.modes_from = modes.from;
   add_tree(summary, kSummaryMethodNames[static_cast<std::size_t>(options.method)], pooled, survey,
            outgroup);
+  if (scale.has_dates()) context.notice(on_root_date(pooled, scale));
   for (const std::string& caveat : summary.caveats) context.notice(caveat);
-  if (!options.pooled) add_modes(summary, trees, modes, survey.weight, outgroup, context);
+  if (!options.pooled) add_modes(summary, trees, modes, survey.weight, scale, outgroup, context);
   for (std::size_t i = pooled.caveats.size(); i < summary.caveats.size(); ++i)
     context.notice(summary.caveats[i]);
   return summary;

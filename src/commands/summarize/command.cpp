@@ -6,8 +6,10 @@
 #include <numbers>
 #include <optional>
 
+#include "commands/dating.hpp"
 #include "commands/endings.hpp"
 #include "commands/shared_options.hpp"
+#include "io/write_table.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
 namespace treeatlas::commands {
@@ -56,12 +58,17 @@ Document run(Arguments& arguments, const Invocation& invocation) {
   const bool nexus = wants_nexus(arguments.nexus, invocation.output);
   arguments.options.unrooted = arguments.input.unrooted;
   const auto summary = share(summarize(arguments.input, arguments.options, invocation.context));
-  const auto write = [summary, nexus](OutputFile& out) {
+  const bool has_nodes = arguments.options.node_table;
+  const auto write = [summary, nexus, has_nodes](OutputFile& out) {
+    if (has_nodes) return write_tsv(summary->nodes, out.sink());
     nexus ? write_nexus(summary->tree, out.sink())
           : write_newick(plain_trees(*summary), out.sink());
   };
+  std::vector<NamedTable> tables;
+  if (has_nodes) tables.push_back({"nodes", summary->nodes});
   return {.main = Document::Part::kTrees,
           .verdict = describe_score(*summary),
+          .tables = std::move(tables),
           .trees = summary->tree,
           .json = lazy_json(summary, invocation),
           .write = write};
@@ -88,8 +95,15 @@ std::vector<Command> summarize_commands() {
           .by_default("ca for dated trees, and none for others"),
       flag("--pooled", options.pooled,
            "Write one tree even if the runs disagree or the trees form clusters"),
-      format_option(arguments.nexus),
+      format_option(arguments.nexus)
+          .only_for(
+              {"a tree, and --nodes writes a table", [&options] { return !options.node_table; }}),
+      flag("--nodes", options.node_table,
+           "Write a table of the nodes, with their ages in each run, and not the tree"),
+      name_list("--discrete", "KEY", options.discrete,
+                "Annotations whose numbers are states, as in type=2"),
   });
+  command.add(dating_options(options.dating));
   const Scope measures{"--method medoid or mean; any other summary needs no metric",
                        [&options] { return options.method >= SummaryMethod::kMedoid; }};
   add_metric(command, options.metric, arguments.input, {measures});

@@ -21,6 +21,10 @@ std::string to_json(const Summary& result, const Provenance& provenance) {
   json["entropy"] = result.entropy;
   json["quartet_score"] = result.quartet_score;
   json["source"] = or_null(!result.source.empty(), result.source);
+  json["last_date"] = result.last_date;
+  json["years_per_unit"] = result.years_per_unit;
+  json["annotations_left_out"] = result.left_out;
+  if (options.node_table) json["nodes"] = json_of_table(result.nodes);
   json["modes_from"] = or_null(!result.modes_from.empty(), result.modes_from);
   json["modes"] = array_of(all_indices(result.modes.size()), [&](Index i) {
     const Mode& mode = result.modes[i];

@@ -5,8 +5,9 @@
 #include <utility>
 
 #include "commands/summarize/clade_summary.hpp"
+#include "commands/time_scale.hpp"
 #include "stats/centres.hpp"
-#include "tree/node_summaries.hpp"
+#include "tree/annotated_tree.hpp"
 #include "tree/rooting.hpp"
 #include "tree/weights.hpp"
 #include "treeatlas/analysis/ranked.hpp"
@@ -86,6 +87,12 @@ void check_options(const SummaryOptions& options) {
     throw InputError("a threshold is a frequency; give one from 0 to 1");
   if (measures && options.heights)
     throw InputError("--heights is for consensus, mcc, hipstr, mrhipstr and ccd0; leave it out");
+  if (options.method >= SummaryMethod::kQuartet &&
+      (is_given(options.dating) || options.node_table || !options.discrete.empty())) {
+    throw InputError(
+        "dates, traits and the table of nodes are for consensus, mcc, hipstr, mrhipstr and ccd0; "
+        "choose one of those with --method");
+  }
   if (options.heights == Heights::kKeep && options.method != SummaryMethod::kMcc)
     throw InputError("only the MCC tree has heights of its own to keep; add --method mcc");
   if (options.unrooted && options.heights && *options.heights < Heights::kKeep)
