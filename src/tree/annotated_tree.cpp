@@ -99,9 +99,9 @@ AnnotatedTree annotated(const Tree& target, std::span<const NodeSummary> summari
     AnnotationWriter out;
     if (!nodes[i].is_leaf()) add_support(out, own);
     if (nodes[i].is_leaf() && has_ancestors) out.number("sampled_ancestor", own.sampled_ancestor);
+    add_spread(out, "height", height);
     if (result.height_from[i] != i || (rule == Heights::kCommonAncestor && own.is_sometimes_absent))
       add_spread(out, "clade_height", own.height);
-    add_spread(out, "height", height);
     add_spread(out, "date", scale.dates_of(height));
     add_spread(out, "length", own.length);
     notes[i].edge_comments = finish_comment(out, own.annotations);

@@ -64,9 +64,8 @@ class Heights(SummaryTest):
         self.assert_near(
             self.nodes(*words)["Ash,Birch"], height=4.66, height_lower=1, height_upper=10
         )
-        self.assertRegex(
-            self.nexus(*words), r"clade_height_95%_HPD=\{1,1.2\d*\}[^]]*,height_95%_HPD=\{1,10\}"
-        )
+        intervals = re.findall(r"height_95%_HPD=\{1,([\d.]+)\}", self.nexus(*words))
+        self.assertEqual([round(float(end), 9) for end in intervals[:2]], [10, 1.2])
         median = self.nodes(*words, "--heights", "median")["Ash,Birch"]
         self.assert_near(median, height=1.1, height_lower=1, height_upper=1.2)
 

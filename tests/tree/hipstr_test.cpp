@@ -62,7 +62,7 @@ TEST(CladeDistributions, HaveTheEntropiesOfAWorkedExample) {
 
 TEST(CladeDistributions, Ccd0MatchesItsDefinitionOverEveryTree) {
   const TreeSet every = all_rooted_trees(6);
-  std::size_t improved = 0;
+  std::size_t widened = 0;
   for (const bool rooted : {true, false}) {
     std::vector<std::vector<Side>> binary;
     for (const Tree& tree : every.trees()) {
@@ -88,10 +88,18 @@ TEST(CladeDistributions, Ccd0MatchesItsDefinitionOverEveryTree) {
       EXPECT_NEAR(log_of(found.credibility), std::log(best), 1e-8) << seed;
       EXPECT_NEAR(product(splits_of(found.tree, rooted), known), best, 1e-12) << seed;
       EXPECT_NEAR(found.entropy, std::log(total) - (weighted_logs / total), 1e-9) << seed;
-      improved += found.credibility > search().credibility ? 1 : 0;
+      widened += found.forks > search().forks ? 1 : 0;
     }
   }
-  EXPECT_GT(improved, 0U);
+  EXPECT_GT(widened, 0U);
+}
+
+TEST(CladeDistributions, Ccd0JoinsCladesThatWereNeverSisters) {
+  // AB and CD are common, and so is ABCD, but no tree has all three.
+  const Search search(
+      parse_trees("((((A,B),C),D),E); ((((A,B),D),C),E); ((((C,D),A),B),E); ((((C,D),B),A),E);"));
+  EXPECT_NEAR(log_of(search().credibility), std::log(0.5 * 0.25), 1e-8);
+  EXPECT_NEAR(log_of(search(kCcd0).credibility), std::log(0.5 * 0.5), 1e-8);
 }
 
 TEST(CladeDistributions, WiderSearchesNeverScoreLowerEvenWithPolytomies) {
