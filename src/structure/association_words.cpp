@@ -45,6 +45,8 @@ std::string range_of_column(double low, double high) {
   return low == high ? number(low) : number(low) + " to " + number(high);
 }
 
+}  // namespace
+
 std::string trees_picked_out(const TreeSet& trees, const ConflictAssociation& picked) {
   if (picked.column.empty()) return stretch_of_trees(trees, picked);
   const std::string count = counted(picked.trees, "tree");
@@ -58,8 +60,6 @@ std::string trees_picked_out(const TreeSet& trees, const ConflictAssociation& pi
       "the {} whose {} is {}", count, picked.column,
       picked.level.empty() ? range_of_column(picked.low, picked.high) : picked.level);
 }
-
-}  // namespace
 
 std::string describe_association(const TreeSet& trees, const Conflicts& found,
                                  const ConflictAssociation& association) {

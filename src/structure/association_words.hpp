@@ -9,6 +9,9 @@
 
 namespace treeatlas {
 
+/// "the 1273 trees whose Chromosome is X", or "trees 1 to 200".
+std::string trees_picked_out(const TreeSet& trees, const ConflictAssociation& picked);
+
 /// "A goes with B in 53% of the 1273 trees whose Chromosome is X, against 23% of the others."
 std::string describe_association(const TreeSet& trees, const Conflicts& found,
                                  const ConflictAssociation& association);
