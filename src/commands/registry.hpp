@@ -12,6 +12,7 @@
   COMMAND(converge) \
   COMMAND(compare) \
   COMMAND(summarize) \
+  COMMAND(support) \
   COMMAND(check) \
   COMMAND(extract) \
   COMMAND(dist) \

@@ -1,0 +1,57 @@
+#include "commands/support/tree_kind.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "stats/descriptive.hpp"
+#include "tree/tree_measures.hpp"
+#include "tree/weights.hpp"
+#include "treeatlas/base/text.hpp"
+
+namespace treeatlas {
+namespace {
+
+/// As RAxML, IQ-TREE and PhyML name them. Genes are often in a file such as "genes.BS10.tre" or
+/// "bootstrapped_genes.tre", for the supports in their labels, so the trees must have none.
+bool is_named_like_bootstraps(const Run& run) {
+  const std::string name = lower_case(run.file_name);
+  return name.contains("boot") || name.ends_with(".bs") || name.contains(".bs.");
+}
+
+bool has_inner_labels(const Tree& tree) {
+  return std::ranges::any_of(tree.notes(),
+                             [](const NodeNote& note) { return !note.label.empty(); });
+}
+
+/// Programs write their replicates unrooted, and in round numbers. Replicates of one alignment are
+/// nearly equal in length, while genes differ in rate.
+bool are_shaped_like_bootstraps(const TreeSet& trees) {
+  constexpr std::size_t kRoundNumber = 50;
+  constexpr double kMostLengthVariation = 0.2;
+  if (trees.size() % kRoundNumber != 0 || trees.runs().front().format == "table" ||
+      std::ranges::any_of(trees.trees(), &Tree::is_rooted))
+    return false;
+  std::vector<double> lengths;
+  for (const Tree& tree : trees.trees()) lengths.push_back(total_length(tree));
+  const double deviation = standard_error(lengths) * std::sqrt(lengths.size());
+  return deviation > 0 && deviation < kMostLengthVariation * mean_of(lengths);
+}
+
+}  // namespace
+
+KindOfTrees kind_of_trees(const TreeSet& trees, std::optional<TreeKind> stated) {
+  if (stated == TreeKind::kGenes) require_equal_weights(trees, "scoring by genes");
+  if (stated) return {*stated};
+  if (trees.has_traces() || first_unequal_weight(trees) != kNone) return {TreeKind::kPosterior};
+  if (!has_inner_labels(trees[0]) && trees.all_have_same_taxa()) {
+    if (std::ranges::all_of(trees.runs(), is_named_like_bootstraps))
+      return {TreeKind::kBootstraps, true, "their file is named so"};
+    if (are_shaped_like_bootstraps(trees)) {
+      return {TreeKind::kBootstraps, true,
+              "they have the same taxa, nearly the same length, and no supports of their own"};
+    }
+  }
+  return {TreeKind::kGenes, true};
+}
+
+}  // namespace treeatlas
