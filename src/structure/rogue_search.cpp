@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-#include "structure/rogue_gains.hpp"
+#include "tree/rogue_gains.hpp"
 
 namespace treeatlas {
 namespace {
@@ -44,6 +44,8 @@ class RogueSearchState {
     return {scorer_->value_of(sum), supports.size(),
             supports.empty() ? kNA : total / static_cast<double>(supports.size())};
   }
+
+  Tree consensus() const { return splits_.majority_tree(); }
 
   /// The drops that raise the score most, by size and then by name. There may be none.
   std::vector<RogueCandidate> best_drops() {
@@ -163,6 +165,7 @@ RogueSearch search_rogues(const TreeSet& trees, const RogueSearchOptions& option
     step.gain = step.after.score - search.after().score;
     search.steps.push_back(std::move(step));
   }
+  if (options.wants_consensus) search.consensus = state.consensus();
   return search;
 }
 

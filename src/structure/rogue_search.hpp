@@ -6,9 +6,10 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
-#include "structure/rogue_scores.hpp"
+#include "tree/rogue_scores.hpp"
 #include "treeatlas/base/context.hpp"
 #include "treeatlas/tree/tree_set.hpp"
 
@@ -18,6 +19,7 @@ struct RogueSearchOptions {
   RogueScore score = RogueScore::kSpic;
   bool rooted = false;
   std::size_t most_steps = SIZE_MAX;
+  bool wants_consensus = false;
 };
 
 /// What a majority consensus says. The score is NA if the taxa are too few to have a split.
@@ -57,6 +59,8 @@ struct RogueStep {
 struct RogueSearch {
   ConsensusWorth before;
   std::vector<RogueStep> steps;
+  /// If it was wanted, the majority consensus without the taxa dropped, with supports as labels.
+  std::optional<Tree> consensus;
 
   ConsensusWorth after() const { return steps.empty() ? before : steps.back().after; }
   /// The taxa of all the steps, in order.

@@ -13,7 +13,8 @@ std::vector<Index> live_children(std::span<const Node> nodes) {
   std::vector<Index> children(nodes.size());
   for (std::size_t i = 0; i + 1 < nodes.size(); ++i) {
     assert(nodes[i].parent > i && nodes[i].parent < nodes.size());
-    if (nodes[i].is_leaf() || children[i] > 0) ++children[nodes[i].parent];
+    // Leaves and inner nodes alternate at random, so a branch here would often be mispredicted.
+    children[nodes[i].parent] += std::min<Index>(children[i] + (nodes[i].is_leaf() ? 1 : 0), 1);
   }
   return children;
 }

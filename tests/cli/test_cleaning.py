@@ -1,7 +1,9 @@
-"""Collapsing short edges, leaving out trees, and joining windows by row."""
+"""Collapsing short edges, leaving out trees, and windows along a genome."""
 
 import json
+import re
 import unittest
+from xml.etree import ElementTree
 
 from program import ProgramTest, rows
 
@@ -39,6 +41,13 @@ class ShortEdges(ProgramTest):
     def test_edges_that_pruning_merges_are_measured_together(self):
         tree = "(((A:1,B:2):0.5,X:1):0.5,C:2,D:1);"
         self.assertEqual(self.collapsed(tree, 0.5, "--drop-taxa", "X"), "((A:1,B:2):1,C:2,D:1);\n")
+
+    def test_verdicts_say_when_many_are_at_a_least_length(self):
+        trees = self.write("t.nwk", SHORT_EDGES)
+        for command in ("check", "explore", "rogues"):
+            remark = "50% of the inner branches have the least length .* --collapse-length 1e-06"
+            self.assertRegex(self.output(command, trees), remark)
+        self.assertNotIn("least length", self.output("check", trees, "--collapse-length", "1e-06"))
 
     def test_trees_without_lengths_are_refused(self):
         told = self.refusal("extract", self.write("g.nwk", GENES), "--collapse-length", 1)
@@ -107,6 +116,36 @@ class Windows(ProgramTest):
         self.assertIn("2 trees", done.stdout)
         self.assertIn("1 window has no tree", done.stderr)
         self.assertIn("has no tree", self.refusal("check", self.write("p.tsv", "patient" + body)))
+
+
+class AlongTheGenome(ProgramTest):
+    def plot(self, table):
+        """The words of the figure, and for each colour the left and right ends of its areas."""
+        self.call("explore", self.write("w.tsv", table), "--figures", "plots", "--redo")
+        picture = ElementTree.fromstring(self.read("plots/genome_1.svg"))
+        areas = {}
+        for area in next(group for group in picture if group.get("id") == "bands"):
+            across = [float(x) for x in re.findall(r"[ML]([\d.]+)", area.get("d"))]
+            areas.setdefault(area.get("fill"), []).append((min(across), max(across)))
+        return set(picture.itertext()), areas
+
+    def test_each_arrangement_is_drawn_where_it_is_and_a_gap_stays_empty(self):
+        shapes = [Windows.AB] * 12 + ["NA"] * 6 + [Windows.AC] * 8
+        lines = [f"<X>\t{i * 1000}\t{i * 1000 + 1000}\t{tree}\n" for i, tree in enumerate(shapes)]
+        words, areas = self.plot("Chrom\tStart\tEnd\tTree\n" + "".join(lines))
+        self.assertLessEqual({"<X>", "20 kb"}, words)
+        ((left, first_end),), ((second_start, right),) = areas["#0072b2"], areas["#e69f00"]
+        self.assertAlmostEqual((first_end - left) / (right - left), 12 / 26)
+        self.assertAlmostEqual((second_start - left) / (right - left), 18 / 26)
+        # With no ends, a window reaches the next.
+        starts = [f"<X>\t{i * 1000:,}\t{tree}\n" for i, tree in enumerate(shapes)]
+        self.assertEqual(self.plot("scaffold\tstart\ttree\n" + "".join(starts))[1], areas)
+
+    def test_a_window_file_without_places_is_told(self):
+        trees = self.write("w.nwk", f"{Windows.AB}\n{Windows.AC}\n")
+        table = self.write("w.tsv", "region\tsites\nleft\t5\nright\t7\n")
+        told = self.call("explore", trees, "--window-file", table).stderr
+        self.assertIn("nothing is plotted along the genome", told)
 
 
 if __name__ == "__main__":

@@ -82,6 +82,61 @@ class Rogues(ProgramTest):
         self.assertIn("is unrooted", self.refusal("rogues", self.trees, "--rooted"))
 
 
+class Sequences(ProgramTest):
+    GENE = (
+        "((((a:1,b:1):1,(c:1,d:2):1):1,((e:1,f:1):1,(g:1,h:1):1):1):1,out:30,"
+        "(((i:1,j:1):1,(k:1,l:1):1):1,((m:1,n:1):1,(o:2,p:1):1):1):1);\n"
+    )
+
+    def setUp(self):
+        super().setUp()
+        genes = [self.GENE.replace("out:30", f"out:{30 + i}") for i in range(30)]
+        genes[3] = genes[3].replace("c:1", "c:600")
+        genes[7] = genes[7].translate(str.maketrans("am", "ma"))
+        self.text = "".join(f"g{i + 1} {gene}" for i, gene in enumerate(genes))
+        self.genes = self.write("genes.nwk", self.text)
+
+    def cells(self, *words):
+        found = json.loads(self.output("rogues", *words, "--json"))
+        return sorted((cell["tree"], cell["taxon"], cell["fault"]) for cell in found["cells"])
+
+    def test_they_are_named_in_the_verdict_the_json_and_a_table(self):
+        expected = [("g4", "c", "overlong"), ("g8", "a", "misplaced"), ("g8", "m", "misplaced")]
+        self.assertEqual(self.cells(self.genes), expected)
+        table = rows(self.output("rogues", self.genes, "--write", "cells"))
+        self.assertEqual(sorted(tuple(row[:3]) for row in table[1:]), expected)
+        verdict = self.output("rogues", self.genes)
+        self.assertRegex(verdict, r"^3 of the 510 sequences are misplaced or on overlong branches")
+        self.assertRegex(verdict, r"In g4, c is \d+ times as far")
+        self.assertRegex(verdict, r"In g8, (a and m|m and a) are misplaced, beside [nb] and [nb]")
+
+    def test_the_cleaned_trees_lack_only_them(self):
+        self.call("rogues", self.genes, "--find", "sequences", "-o", "clean.nwk")
+        everyone = names_in(self.GENE)
+        gone = [everyone - names_in(line) for line in self.read("clean.nwk").splitlines()]
+        self.assertEqual({i: x for i, x in enumerate(gone) if x}, {3: {"c"}, 7: {"a", "m"}})
+        self.assertEqual(self.cells("clean.nwk"), [])
+
+    def test_replicates_are_searched_only_on_request(self):
+        for words in ((self.write("gene.ufboot", self.text),), (self.genes, "--chain")):
+            self.assertEqual(self.cells(*words), [])
+            self.assertIn("add --find both", self.output("rogues", *words))
+            self.assertEqual(len(self.cells(*words, "--find", "both")), 3)
+            self.assertNotIn("clearly", self.output("explore", *words, "--redo"))
+
+    def test_explore_mentions_them(self):
+        verdict = self.output("explore", self.genes)
+        self.assertRegex(verdict, "c in g4.* are clearly misplaced or on overlong branches")
+        self.assertEqual(len(json.loads(self.read("treeatlas.json"))["cells"]), 3)
+
+    def test_what_needs_the_other_search_is_refused(self):
+        words = ("rogues", self.genes, "--find")
+        self.assertIn("no consensus", self.refusal(*words, "sequences", "--figure", "f.svg"))
+        self.assertIn("--find taxa", self.refusal(*words, "taxa", "--write", "cells"))
+        few = self.write("few.nwk", self.GENE * 4)
+        self.assertIn("give more trees", self.refusal("rogues", few, "--find", "sequences"))
+
+
 class ChosenTaxa(ProgramTest):
     def setUp(self):
         super().setUp()

@@ -4,7 +4,7 @@
 #include <set>
 #include <vector>
 
-#include "structure/rogue_scores.hpp"
+#include "tree/rogue_scores.hpp"
 #include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas::naive {

@@ -112,6 +112,19 @@ class Commands(ProgramTest):
                     ours = function_of(command)(ta.read_trees(inputs), **options)
                     self.assert_same(ours, self.json_of(command, inputs, options))
 
+    def test_gene_trees_are_cleaned_and_placed_as_by_the_program(self):
+        shapes = ["((a:1,b:2):1,c:1,(d:1,e:1):1e-6);", "((a:1,c:2):1,b:1,(d:1,e:1):1e-6);"]
+        genes = [*shapes * 6, shapes[0].replace("e:1", "e:600"), "(a:1,b:1,c:1);"]
+        self.write("genes.nwk", "\n".join(genes))
+        self.write("windows.tsv", "chr\tpos\n" + "".join(f"X\t{i}00\n" for i in range(1, 15)))
+        options = {"collapse_length": 0.001, "min_taxa": 4, "drop_trees": "2"}
+        found = ta.rogues("genes.nwk", find="sequences", **options)
+        theirs = self.json_of("rogues", ["genes.nwk"], {"find": "sequences", **options})
+        self.assert_same(found, theirs)
+        self.assertEqual(list(found.tables["cells"]["taxon"]), ["e"])
+        explored = ta.explore("genes.nwk", window_file="windows.tsv", **options)
+        self.assertIn("along the genome", explored.figures["genome_1"])
+
     def test_errors_have_the_programs_words(self):
         for command, path, options in [
             ("dist", DATA / "duplicate_label.nwk", {}),

@@ -8,8 +8,10 @@
 
 #include "naive/rogues.hpp"
 #include "structure/rogue_naming.hpp"
+#include "structure/rogue_scope.hpp"
 #include "support/pictures.hpp"
 #include "support/trees.hpp"
+#include "tree/consensus.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
 namespace treeatlas {
@@ -130,12 +132,30 @@ TEST(RogueSearch, ReachesRogueNaRoksScoreOnTheRaxmlBootstraps) {
   EXPECT_EQ(dropped_names(trees, search)[1], "Species099");
 }
 
+TEST(RogueSearch, EndsWithTheConsensusOfThePrunedTrees) {
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    const TreeSet trees = weighted_draw(seed);
+    const bool rooted = seed % 3 == 0;
+    const RogueSearch search = search_rogues(
+        trees, {.score = RogueScore::kRbic, .rooted = rooted, .wants_consensus = true}, {});
+    TreeSet both = trees.empty_copy();
+    both.add(search.consensus.value_or(trees[0]));
+    both.add(consensus(without_taxa(trees, search.dropped()), {.rooted = rooted}));
+    EXPECT_EQ(distinct_topologies(both, rooted).first_tree.size(), 1U) << "seed " << seed;
+  }
+}
+
+RoguePlaces places_of(const TreeSet& trees, const std::vector<TaxonId>& rogues, bool rooted) {
+  return place_rogues(trees, rogues, consensus(without_taxa(trees, rogues), {.rooted = rooted}),
+                      {});
+}
+
 TEST(RoguePlaces, EdgesMatchTheDefinitionAndSharesAddUpToOne) {
   for (std::uint64_t seed = 0; seed < 40; ++seed) {
     const TreeSet trees = weighted_draw(seed);
     const bool rooted = seed % 3 == 0;
     const std::vector<TaxonId> rogues{static_cast<TaxonId>(trees.taxa().size() - 1), 2};
-    const RoguePlaces placed = place_rogues(trees, rogues, rooted, {});
+    const RoguePlaces placed = places_of(trees, rogues, rooted);
     const std::span<const Node> nodes = placed.consensus.nodes();
     std::vector<std::set<TaxonId>> below(nodes.size());
     for (Index node = 0; node < placed.consensus.root(); ++node) {
@@ -160,7 +180,7 @@ TEST(RoguePlaces, EdgesMatchTheDefinitionAndSharesAddUpToOne) {
 TEST(RoguePlaces, ATreeThatLacksASplitFitsTheNodesAtBothItsEnds) {
   const TreeSet trees =
       parse_trees("(x,(((a,b),c),d)); ((((a,b),c),x),d); (((a,b,x),c),d); ((((a,c),x),b),d);");
-  const RoguePlaces placed = place_rogues(trees, std::vector{*trees.taxa().find("x")}, true, {});
+  const RoguePlaces placed = places_of(trees, {*trees.taxa().find("x")}, true);
   const std::vector<Index> sizes = clade_sizes(placed.consensus);
   std::map<std::pair<Index, bool>, double> by_size;
   for (const RoguePlace& at : placed.of_rogue[0]) by_size[{sizes[at.node], at.on_edge}] = at.share;

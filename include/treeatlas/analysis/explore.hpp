@@ -128,6 +128,13 @@ struct Exploration {
   /// The taxa that have no settled place, the worst first, and a sentence on them.
   std::vector<std::string> rogues;
   std::string on_rogues;
+  /// The sequences that are clearly misplaced or overlong in one gene tree, as `rogues` lists them,
+  /// and a sentence on them.
+  Table cells;
+  std::string on_cells;
+  bool has_checked_lengths = false;
+  /// If the trees have a chromosome and a position.
+  std::optional<GenomePlaces> genome;
 
   /// Its cluster from 1, 0 for an outlier, or `kNone` if it was left out.
   Index label_of_tree(std::size_t tree) const {

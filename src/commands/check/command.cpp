@@ -1,5 +1,6 @@
 
 #include "commands/shared_options.hpp"
+#include "load/remarks.hpp"
 #include "treeatlas/analysis/inventory.hpp"
 
 namespace treeatlas::commands {
@@ -10,9 +11,12 @@ struct Arguments {
 };
 
 Document run(const Arguments& arguments, const Invocation& invocation) {
-  const auto inventory =
-      share(take_inventory(load_trees(arguments.input, invocation.context), invocation.context));
-  return {.verdict = describe(*inventory), .json = lazy_json(inventory, invocation)};
+  const TreeSet trees = load_trees(arguments.input, invocation.context);
+  const auto inventory = share(take_inventory(trees, invocation.context));
+  Document document{.verdict = describe(*inventory), .json = lazy_json(inventory, invocation)};
+  if (const std::string remark = remark_on_least_length(trees); !remark.empty())
+    document.verdict.push_back(remark);
+  return document;
 }
 
 }  // namespace

@@ -16,6 +16,11 @@ Document run(Arguments& arguments, const Invocation& invocation) {
   arguments.options.outgroup = arguments.input.outgroup;
   const auto result = share(explore(load_trees(arguments.input, invocation.context),
                                     arguments.options, invocation.context));
+  if (!arguments.input.read.window_files.empty() && !result->genome) {
+    invocation.context.warn(
+        "nothing is plotted along the genome, since the window file lacks a column headed "
+        "chromosome, or one headed start or position");
+  }
   Document document = report_document(result, invocation);
   const std::vector<std::string>& outgroup = arguments.input.outgroup;
   document.trees = with_outgroup_at_base(

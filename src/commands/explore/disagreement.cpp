@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "commands/explore/sequences.hpp"
 #include "structure/conflict_axes.hpp"
 #include "structure/conflict_covariates.hpp"
 #include "structure/find_conflicts.hpp"
@@ -82,6 +83,7 @@ void find_disagreement(Exploration& result, const Metadata& metadata, const Cont
   const NamedRogues rogues = name_rogues(trees, rooted, has_clusters, context);
   result.rogues = rogues.taxa;
   result.on_rogues = rogue_sentence(rogues);
+  find_bad_sequences(result, context);
 }
 
 }  // namespace treeatlas

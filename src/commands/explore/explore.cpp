@@ -8,6 +8,7 @@
 #include "commands/explore/disagreement.hpp"
 #include "commands/explore/missing_taxa.hpp"
 #include "load/covariates.hpp"
+#include "load/genome_places.hpp"
 #include "points/measure.hpp"
 #include "stats/descriptive.hpp"
 #include "stats/distortion.hpp"
@@ -142,6 +143,7 @@ Exploration explore(const TreeSet& trees, const ExploreOptions& options, const C
   Exploration result{.trees = trees,
                      .options = options,
                      .covariates = covariates_of(trees, options.covariates, metadata, context)};
+  result.genome = find_genome_places(metadata, context);
   auto [points, plan] =
       sample_for_structure(trees, options.metric, options.sample, options.seed,
                            is_nested(options.map) ? 0 : kFittedMapSeconds, context);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 
+#include "commands/explore/genome.hpp"
 #include "commands/explore/page_conflicts.hpp"
 #include "present/figure_parts.hpp"
 #include "treeatlas/analysis/explore.hpp"
@@ -92,6 +93,7 @@ Figure silhouette_figure(const Exploration& result) {
 
 std::vector<Figure> figures(const Exploration& result) {
   std::vector<Figure> all{map_figure(result)};
+  all.append_range(genome_figures(result));
   add_diagnostics(all, result.map);
   if (!result.structure.search.trials.empty())
     all.push_back(search_figure(result.structure.search));

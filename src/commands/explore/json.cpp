@@ -1,4 +1,5 @@
 #include <numeric>
+#include "present/json_rows.hpp"
 #include "present/json_steps.hpp"
 #include "structure/arrangement_trees.hpp"
 #include "structure/association_words.hpp"
@@ -165,6 +166,7 @@ std::string to_json(const Exploration& result, const Provenance& provenance) {
   json["peaks"] = json_of_peaks(result);
   add_conflicts(json, result);
   json["rogues"] = result.rogues;
+  json["cells"] = json_of_table_rows(result.cells);
   json["cross_check"] = result.cross_check ? json_of_cross_check(*result.cross_check) : Json();
   json["map"] = json_of_map(result.map);
   json["missing"] = result.missing ? json_of_missing(*result.missing, result.trees.taxa()) : Json();

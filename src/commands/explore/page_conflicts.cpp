@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <functional>
 #include <utility>
 
+#include "commands/explore/rivals.hpp"
 #include "present/json_parts.hpp"
 #include "structure/arrangement_trees.hpp"
 #include "structure/association_words.hpp"
@@ -16,74 +16,12 @@ namespace {
 
 /// An axis is not named for a conflict that explains less of it, since it then shows other things.
 constexpr double kLeastExplainedOfAxis = 0.2;
-/// More colours than this are hard to tell apart on a map.
-constexpr std::size_t kMostRivals = 6;
 
-/// The arrangements that are shown side by side. No tree has two of them.
-struct Rivals {
-  std::vector<Arrangement> shown;
-  /// Otherwise each is one split, and stands for every arrangement that has it.
-  bool are_whole = true;
-};
-
-bool splits_contradict(const ConflictSplit& a, const ConflictSplit& b) {
-  bool both = false;
-  bool only_a = false;
-  bool only_b = false;
-  for (std::size_t part = 0; part < a.holds.size(); ++part) {
-    both = both || (a.holds[part] && b.holds[part]);
-    only_a = only_a || (a.holds[part] && !b.holds[part]);
-    only_b = only_b || (!a.holds[part] && b.holds[part]);
-  }
-  return both && only_a && only_b;
-}
-
-/// The commonest arrangements. If those leave out most of the trees, it is the main pair of
-/// rival splits, with the splits that contradict both and each other.
-Rivals rivals_to_show(const Conflict& conflict) {
-  Rivals rivals;
-  double covered = 0;
-  for (const Arrangement& arrangement : conflict.arrangements) {
-    if (rivals.shown.size() == kMostRivals) break;
-    // An arrangement that only one tree has is not common, however few the trees are.
-    if (arrangement.trees > 1 || conflict.trees <= kMostRivals) covered += arrangement.frequency;
-    if (!arrangement.splits.empty()) rivals.shown.push_back(arrangement);
-  }
-  if (covered >= 0.5) return rivals;
-
-  rivals = {.are_whole = false};
-  std::vector<Index> splits = all_indices(conflict.splits.size());
-  const std::pair<Index, Index> pair = main_rival_splits(conflict);
-  std::ranges::stable_partition(
-      splits, [&](Index split) { return split == pair.first || split == pair.second; });
-  for (const Index split : splits) {
-    const auto contradicts = [&](const Arrangement& rival) {
-      return splits_contradict(conflict.splits[split], conflict.splits[rival.splits.front()]);
-    };
-    if (rivals.shown.size() < kMostRivals && std::ranges::all_of(rivals.shown, contradicts))
-      rivals.shown.push_back({{split}, conflict.splits[split].frequency});
-  }
-  std::ranges::stable_sort(rivals.shown, std::greater(), &Arrangement::frequency);
-  return rivals;
-}
-
-/// A digit for each tree: its rival, or the next number if it has none of them, or the one after
-/// that if it cannot tell.
+/// A digit for each tree, which is its `Rivals::of_tree`.
 std::string rival_of_each_tree(const Conflict& conflict, const Rivals& rivals,
                                std::span<const Index> trees) {
   std::string digits;
-  for (const Index tree : trees) {
-    const Index own = conflict.arrangement_of_tree[tree];
-    const auto is_own = [&](const Arrangement& rival) {
-      const std::vector<Index>& splits = conflict.arrangements[own].splits;
-      return rivals.are_whole ? splits == rival.splits
-                              : std::ranges::includes(splits, rival.splits);
-    };
-    const auto place = own == kNone
-                           ? std::ssize(rivals.shown) + 1
-                           : std::ranges::find_if(rivals.shown, is_own) - rivals.shown.begin();
-    digits += static_cast<char>('0' + place);
-  }
+  for (const Index tree : trees) digits += static_cast<char>('0' + rivals.of_tree(conflict, tree));
   return digits;
 }
 

@@ -232,8 +232,11 @@ std::string on_limits(const Exploration& result) {
     parts.emplace_back("The taxa's names were not looked at.");
   } else if (!used.uses_lengths(metric.options) &&
              std::ranges::any_of(result.trees.trees(), &Tree::has_branch_lengths)) {
-    parts.emplace_back("Branch lengths and ages were not looked at.");
+    parts.push_back(
+        fmt::format("Branch lengths and ages were not looked at{}.",
+                    result.has_checked_lengths ? ", except to find overlong branches" : ""));
   }
+  parts.push_back(remark_on_least_length(result.trees));
   std::erase(parts, "");
   return fmt::format("{}", fmt::join(parts, " "));
 }
@@ -248,6 +251,11 @@ std::string next_step(const Exploration& result) {
       find_metric(result.options.metric.name).uses_lengths(result.options.metric.options))
     step = "the report has a tree for each cluster";
   if (!result.rogues.empty()) step += "; 'rogues' shows where wandering taxa attach";
+  if (!result.on_cells.empty())
+    step += result.rogues.empty() ? "; 'rogues' lists and removes the bad sequences"
+                                  : ", and removes the bad sequences";
+  if (result.genome && !result.conflicts.conflicts.empty())
+    step += "; the report plots the arrangements along each chromosome";
   return fmt::format(
       "Next: {}{}.",
       result.trees.has_traces() ? "check the runs with 'converge'. If they pass, " : "", step);
@@ -281,8 +289,9 @@ std::vector<std::string> lines_with(const Exploration& result, std::size_t confl
     std::ranges::move(association_verdict(result.trees, result.conflicts, found, associations),
                       back_inserter(lines));
   }
-  lines.insert(lines.end(),
-               {result.on_rogues, on_outliers(result), on_limits(result), next_step(result)});
+  // Bad sequences share a line with odd trees, so as to take none from the conflicts.
+  const std::string oddities(trim(on_outliers(result) + " " + result.on_cells));
+  lines.insert(lines.end(), {result.on_rogues, oddities, on_limits(result), next_step(result)});
   std::erase(lines, "");
   return lines;
 }

@@ -1,20 +1,7 @@
 #include "commands/rogues/rogues.hpp"
-#include "present/json_parts.hpp"
+#include "present/json_rows.hpp"
 
 namespace treeatlas {
-namespace {
-
-/// An object for each row.
-Json json_of_rogue_rows(const Table& table) {
-  Json rows = Json::array();
-  for (const Table::Column& column : table.columns()) {
-    const Json cells = json_of_column(column);
-    for (std::size_t row = 0; row < cells.size(); ++row) rows[row][column.name] = cells[row];
-  }
-  return rows;
-}
-
-}  // namespace
 
 std::string to_json(const RogueAnalysis& result, const Provenance& provenance) {
   const ConsensusWorth before = result.search.before;
@@ -23,13 +10,17 @@ std::string to_json(const RogueAnalysis& result, const Provenance& provenance) {
   json["verdict"] = verdict(result);
   json["score"] = name_of(result.options.score);
   json["rooted"] = result.options.rooted;
-  json["searched"] = {{"trees", result.searched.size()}, {"taxa", result.searched[0].leaf_count()}};
+  const bool has_taxa = result.has_searched_taxa();
+  json["searched"] = {{"trees", result.searched.size()},
+                      {"taxa", has_taxa ? result.searched[0].leaf_count() : 0},
+                      {"sequences", result.sequences ? result.sequences->judged : 0}};
   json["before"] = before.score;
   json["after"] = after.score;
-  json["branches"] = {{"before", before.branches}, {"after", after.branches}};
+  json["branches"] = {{"before", or_null(has_taxa, before.branches)},
+                      {"after", or_null(has_taxa, after.branches)}};
   json["support"] = {{"before", before.support}, {"after", after.support}};
-  for (const auto& [name, table] : tables(result)) json[name] = json_of_rogue_rows(table);
-  json["consensus"] = json_of_newicks(cleaned_consensus(result)).front();
+  for (const auto& [name, table] : tables(result)) json[name] = json_of_table_rows(table);
+  json["consensus"] = has_taxa ? json_of_newicks(cleaned_consensus(result)).front() : Json();
   return text_of(json);
 }
 

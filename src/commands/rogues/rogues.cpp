@@ -5,40 +5,66 @@
 #include <utility>
 
 #include "structure/rogue_scope.hpp"
+#include "tree/replicates.hpp"
 #include "tree/rooting.hpp"
 #include "tree/sample.hpp"
 #include "treeatlas/analysis/input.hpp"
 
 namespace treeatlas {
+namespace {
+
+InputError nothing_to_score(const TreeSet& trees, bool rooted) {
+  const int least = rooted ? 3 : 4;
+  return InputError(
+      trees.all_have_same_taxa()
+          ? fmt::format("the trees have no inner branch for a rogue to break; use trees of {} "
+                        "taxa or more",
+                        least)
+          : fmt::format("too few of the trees share {} taxa for a consensus to be scored; choose "
+                        "trees that overlap more",
+                        least));
+}
+
+}  // namespace
 
 RogueAnalysis analyse_rogues(const TreeSet& trees, const RogueOptions& options,
                              const Context& context) {
+  using enum RogueOptions::Sought;
   for (std::size_t i = 0; i < trees.size() && options.rooted; ++i) {
     if (trees[i].is_rooted()) continue;
     throw trees.error(i,
                       "is unrooted, so it has no clades; root the trees with --outgroup TAXON, or "
                       "leave out --rooted");
   }
-  TreeSet searched = rogue_scope(as_analysed(trees), options.rooted);
-  if (searched.size() == 0) {
-    const int least = options.rooted ? 3 : 4;
-    throw InputError(
-        trees.all_have_same_taxa()
-            ? fmt::format("the trees have no inner branch for a rogue to break; use trees of {} "
-                          "taxa or more",
-                          least)
-            : fmt::format("too few of the trees share {} taxa for a consensus to be scored; choose "
-                          "trees that overlap more",
-                          least));
+  const TreeSet analysed = as_analysed(trees);
+  const RogueOptions::Sought sought =
+      options.sought.value_or(are_replicates(trees) ? kTaxa : kBoth);
+  RogueAnalysis result{
+      .options = options,
+      .trees = trees,
+      .searched = sought == kSequences ? trees.empty_copy() : rogue_scope(analysed, options.rooted),
+      .places = {.consensus = trees[0]}};
+  if (sought != kTaxa) result.sequences = find_suspect_sequences(analysed, context);
+  if (result.has_searched_taxa()) {
+    result.search = search_rogues(
+        result.searched,
+        {.score = options.score, .rooted = options.rooted, .wants_consensus = true}, context);
   }
-  RogueSearch search =
-      search_rogues(searched, {.score = options.score, .rooted = options.rooted}, context);
-  RoguePlaces places = place_rogues(searched, search.dropped(), options.rooted, context);
-  return {options, trees, std::move(searched), std::move(search), std::move(places)};
+  if (result.search.consensus) {
+    result.places =
+        place_rogues(result.searched, result.search.dropped(), *result.search.consensus, context);
+  } else if (!result.sequences || result.sequences->judged == 0) {
+    if (sought != kSequences) throw nothing_to_score(trees, options.rooted);
+    throw InputError(
+        fmt::format("no sequence can be judged, since that takes a taxon in {} trees of six taxa, "
+                    "or of four with lengths that are not times; give more trees",
+                    kFewestTreesToJudge));
+  }
+  return result;
 }
 
 TreeSet cleaned_trees(const RogueAnalysis& result) {
-  return without_taxa(result.trees, result.search.dropped());
+  return without_taxa(without_sequences(result.trees, result.suspects()), result.search.dropped());
 }
 
 TreeSet cleaned_consensus(const RogueAnalysis& result) {

@@ -1,13 +1,18 @@
 #pragma once
 
-// Which taxa blur the consensus, what it is without them, and where they go. See docs/rogues.md.
+// Which taxa blur the consensus, what it is without them, and where they go; and which single
+// sequences are misplaced or overlong in their gene trees. See docs/rogues.md.
 
+#include <cstdint>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "structure/rogue_places.hpp"
 #include "structure/rogue_search.hpp"
+#include "tree/rogue_places.hpp"
+#include "tree/suspect_sequences.hpp"
 #include "treeatlas/base/table.hpp"
 #include "treeatlas/present/figures.hpp"
 #include "treeatlas/present/json.hpp"
@@ -15,10 +20,14 @@
 namespace treeatlas {
 
 struct RogueOptions {
+  enum class Sought : std::uint8_t { kBoth, kTaxa, kSequences };
+
   RogueScore score = RogueScore::kSpic;
   bool rooted = false;
   /// An unrooted consensus is written with these taxa at its base.
   std::vector<std::string> outgroup;
+  /// If not set, it is only taxa in a posterior or bootstraps, and both in other trees.
+  std::optional<Sought> sought;
 };
 
 struct RogueAnalysis {
@@ -29,13 +38,22 @@ struct RogueAnalysis {
   RogueSearch search;
   /// Of `search.dropped()`, in that order.
   RoguePlaces places;
+  /// If they were sought.
+  std::optional<SequenceSearch> sequences;
+
+  /// If not, `search` and `places` say nothing.
+  bool has_searched_taxa() const { return searched.size() > 0; }
+  std::span<const SuspectSequence> suspects() const {
+    return sequences ? std::span(sequences->suspects) : std::span<const SuspectSequence>();
+  }
 };
 
-/// Throws `InputError` if too few taxa are shared for the trees to have a branch.
+/// Throws `InputError` if too few taxa are shared for the trees to have a branch, unless some
+/// sequences can be judged all the same.
 RogueAnalysis analyse_rogues(const TreeSet& trees, const RogueOptions& options,
                              const Context& context);
 
-/// All the trees without the rogues.
+/// All the trees without the rogues and the suspect sequences.
 TreeSet cleaned_trees(const RogueAnalysis& result);
 /// The majority consensus without the rogues, as a set of one tree.
 TreeSet cleaned_consensus(const RogueAnalysis& result);
@@ -48,7 +66,8 @@ std::string_view name_of(RogueScore score);
 std::vector<std::string> consensus_clade_names(const RogueAnalysis& result);
 
 std::vector<std::string> verdict(const RogueAnalysis& result);
-/// "taxa" has a row for each rogue, and "places" one for each place that a rogue takes.
+/// "taxa" has a row for each rogue, "places" one for each place that a rogue takes, and "cells" one
+/// for each suspect sequence.
 std::vector<NamedTable> tables(const RogueAnalysis& result);
 std::string to_json(const RogueAnalysis& result, const Provenance& provenance);
 /// The consensus, with the places of the worst rogues marked.

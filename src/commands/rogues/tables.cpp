@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "commands/rogues/rogues.hpp"
+#include "structure/rogue_sequences.hpp"
 
 namespace treeatlas {
 namespace {
@@ -47,7 +48,9 @@ Table table_of_rogue_places(const RogueAnalysis& result) {
 }  // namespace
 
 std::vector<NamedTable> tables(const RogueAnalysis& result) {
-  return {{"taxa", table_of_rogue_taxa(result)}, {"places", table_of_rogue_places(result)}};
+  return {{"taxa", table_of_rogue_taxa(result)},
+          {"places", table_of_rogue_places(result)},
+          {"cells", sequences_table(result.suspects(), result.trees)}};
 }
 
 }  // namespace treeatlas

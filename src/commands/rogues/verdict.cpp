@@ -1,9 +1,12 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "commands/rogues/rogues.hpp"
+#include "load/remarks.hpp"
 #include "structure/rogue_naming.hpp"
+#include "structure/rogue_sequences.hpp"
+#include "structure/short_names.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
@@ -68,8 +71,9 @@ std::string rogue_scope_in_words(const RogueAnalysis& result) {
   const std::vector<std::size_t> counts = result.trees.taxon_counts();
   const auto taxa = std::ranges::count_if(counts, [](std::size_t count) { return count > 0; });
   return fmt::format(
-      "The trees' taxa differ, so this rests on {} of the {} taxa, in the {} of the {} trees that "
-      "have them all. The rest were not searched.",
+      "The trees' taxa differ, so the search for rogues rests on {} of the {} taxa, in the {} of "
+      "the {} trees that "
+      "have them all.",
       result.searched[0].leaf_count(), taxa, result.searched.size(), result.trees.size());
 }
 
@@ -90,9 +94,8 @@ std::vector<std::string> rogues_found_in_words(const RogueAnalysis& result) {
   return lines;
 }
 
-}  // namespace
-
-std::vector<std::string> verdict(const RogueAnalysis& result) {
+std::vector<std::string> rogue_taxa_verdict(const RogueAnalysis& result) {
+  if (!result.has_searched_taxa()) return {};
   std::vector<std::string> lines;
   if (result.search.steps.empty()) {
     lines.push_back(fmt::format(
@@ -104,10 +107,55 @@ std::vector<std::string> verdict(const RogueAnalysis& result) {
     lines = rogues_found_in_words(result);
   }
   lines.push_back(rogue_scope_in_words(result));
-  lines.push_back(fmt::format(
-      "Not looked at: branch lengths, taxa misplaced in only a few trees, and clades of over {} "
-      "taxa that move as one.",
-      kLargestRogueClade));
+  return lines;
+}
+
+std::string not_looked_at(const RogueAnalysis& result) {
+  const std::optional<SequenceSearch>& sequences = result.sequences;
+  std::vector<std::string> parts;
+  if (!sequences || !sequences->has_lengths) parts.emplace_back("branch lengths");
+  if (!sequences || sequences->judged == 0) {
+    parts.push_back(fmt::format(
+        "taxa misplaced in only a few trees{}",
+        sequences || result.options.sought ? "" : " (if these are gene trees, add --find both)"));
+  } else if (sequences->unjudged > 0) {
+    parts.push_back(
+        fmt::format("{} of rare taxa or in small trees", counted(sequences->unjudged, "sequence")));
+  }
+  if (result.has_searched_taxa()) {
+    parts.push_back(fmt::format("clades of over {} taxa that move as one", kLargestRogueClade));
+  } else {
+    parts.push_back(fmt::format("taxa that wander in many trees{}",
+                                result.options.sought == RogueOptions::Sought::kSequences
+                                    ? ""
+                                    : ", since too few trees share their taxa"));
+  }
+  return fmt::format("Not looked at: {}.", fmt::join(parts, "; "));
+}
+
+/// The cleaned trees lack both kinds, which may be more than the reader wants.
+std::string on_cleaning(const RogueAnalysis& result) {
+  if (result.suspects().empty()) return {};
+  const std::string step =
+      "Next: --write cells lists the sequences, and -o FILE writes the trees without them";
+  if (result.search.steps.empty()) return step + ".";
+  return step + " and without the rogues; add --find sequences to keep the rogues.";
+}
+
+}  // namespace
+
+std::vector<std::string> verdict(const RogueAnalysis& result) {
+  std::vector<std::string> lines = rogue_taxa_verdict(result);
+  if (result.sequences) {
+    // Nearly every set has rogues that gain little, and those matter less than bad sequences.
+    const bool come_first =
+        !result.suspects().empty() && std::ranges::none_of(result.search.steps, is_large_gain);
+    lines.insert_range(come_first ? lines.begin() : lines.end(),
+                       sequences_verdict(*result.sequences, result.trees,
+                                         distinct_tree_names(result.trees.names(), {})));
+  }
+  lines.insert(lines.end(),
+               {remark_on_least_length(result.trees), not_looked_at(result), on_cleaning(result)});
   std::erase(lines, "");
   return lines;
 }

@@ -100,6 +100,19 @@ expect_same(
 expect_same(atlas_map(matrix = c(named = "matrix")), "map --matrix matrix")
 expect_same(atlas_clades(both), "clades a b")
 expect_same(atlas_rogues(both, score = "rbic"), "rogues a b --score rbic")
+genes <- paste0("((a:1,", c("b:2):1,c", "c:2):1,b"), ":1,(d:1,e:", c(rep(1, 13), 600), "):1e-6);")
+writeLines(genes, "genes")
+expect_same(
+  atlas_rogues(
+    "genes",
+    find = "sequences", collapse_length = 0.001, min_taxa = 4, drop_trees = "2"
+  ),
+  "rogues genes --find sequences --collapse-length 0.001 --min-taxa 4 --drop-trees 2"
+)
+write.csv(data.frame(chr = "X", pos = 1:14 * 100), "windows", row.names = FALSE)
+expect_same(
+  atlas_explore("genes", window_file = read.csv("windows")), "explore genes --window-file windows"
+)
 expect_same(
   atlas_build(list(seasons.fasta = seasons), support = 5), "build seasons.fasta --support 5"
 )

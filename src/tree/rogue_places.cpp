@@ -1,86 +1,75 @@
-#include "structure/rogue_places.hpp"
+#include "tree/rogue_places.hpp"
 
 #include <algorithm>
 #include <cassert>
-#include <map>
+#include <cstdint>
 #include <tuple>
 #include <utility>
 
-#include "structure/rogue_scope.hpp"
 #include "tree/clade_counts.hpp"
-#include "tree/consensus.hpp"
 
 namespace treeatlas {
 namespace {
 
-/// Lays one tree at a time over the consensus. Both hang from the same anchor, and a node of either
-/// is known by the taxa below it that are not rogues.
+/// The weight at each place of one rogue: a node of the consensus, or the edge above it.
+using PlaceWeights = boost::unordered_flat_map<std::pair<Index, bool>, double>;
+
+/// Lays one tree at a time over the consensus. Unless they are rooted, both hang from one leaf, the
+/// anchor. A node of either is known by the taxa below it that are not rogues.
 class ConsensusOverlay {
  public:
-  ConsensusOverlay(const Tree& consensus, const TreeSet& trees, std::span<const TaxonId> rogues,
-                   bool rooted)
+  ConsensusOverlay(const Tree& consensus, std::size_t taxa)
       : nodes_(consensus.nodes()),
-        builder_({.rooted = rooted}),
-        leaf_of_(trees.taxa().size(), kNone),
-        leaf_prints_(rogues.size()) {
-    // The rogues are the first leaves, and the consensus's greatest taxon is the last. Unless the
-    // trees are rooted that is the anchor, which `consensus` puts at its root.
-    for (const TaxonId rogue : rogues) leaf_of_[rogue] = taxa_++;
-    for (const TaxonId taxon : consensus.taxa()) {
-      leaf_of_[taxon] = taxa_++;
-      leaf_prints_.push_back(Fingerprint::of_leaf(taxon));
-    }
-    if (rooted) leaf_prints_.emplace_back();
-    top_edge_ = consensus.root();
+        print_of_(taxa + 1),
+        node_of_taxon_(taxa + 1),
+        top_edge_(consensus.root()) {
     std::vector<Fingerprint> prints(nodes_.size());
     for (Index node = 0; node < nodes_.size(); ++node) {
       const Node& at = nodes_[node];
-      if (at.is_leaf() && leaf_of_[at.taxon] + 1 == leaf_prints_.size()) {
-        assert(at.parent == consensus.root());
+      if (at.is_leaf() && at.parent == consensus.root() && anchor_ == kNone &&
+          !consensus.is_rooted()) {
+        anchor_ = at.taxon;
         top_edge_ = node;
         continue;
       }
-      if (at.is_leaf()) prints[node] = Fingerprint::of_leaf(at.taxon);
+      if (at.is_leaf()) prints[node] = print_of_[at.taxon] = Fingerprint::of_leaf(at.taxon);
       node_of_.emplace(prints[node], node);
       if (at.parent != kNone) prints[at.parent] += prints[node];
     }
+    assert(consensus.is_rooted() || anchor_ != kNone);
   }
 
   void lay(const Tree& tree) {
-    builder_.build(tree, leaf_of_, taxa_, clades_);
-    prints_ = leaf_prints_;
-    parents_.resize(prints_.size() + clades_.clades.size());
-    forks_.assign(parents_.size(), false);
-    std::vector<bool> is_shared(nodes_.size());
-    for (const Clade& clade : clades_.clades) {
-      Fingerprint print;
-      for (const Index child : clades_.children_of(clade)) {
-        if (print != Fingerprint{} && prints_[child] != Fingerprint{})
-          forks_[prints_.size()] = true;
-        print += prints_[child];
-        parents_[child] = static_cast<Index>(prints_.size());
-      }
-      prints_.push_back(print);
-      if (const auto found = node_of_.find(print); found != node_of_.end())
-        is_shared[found->second] = true;
+    const std::span<const Node> nodes = tree.nodes();
+    laid_.assign(nodes.size(), {});
+    // Inner nodes use the spare last taxon, which saves a branch for each node.
+    for (Index i = 0; i < tree.root(); ++i) {
+      const std::size_t taxon = std::min<std::size_t>(nodes[i].taxon, print_of_.size() - 1);
+      node_of_taxon_[taxon] = i;
+      laid_[i].parent = nodes[i].parent;
+      laid_[i].print += print_of_[taxon];
+      laid_[nodes[i].parent].print += laid_[i].print;
+      laid_[nodes[i].parent].filled_children += laid_[i].is_filled() ? 1 : 0;
     }
-    link_regions(is_shared);
+    if (anchor_ != kNone) hang_from(node_of_taxon_[anchor_], nodes);
+    next_in_region_.clear();
   }
 
   /// Adds the `weight` of the tree last laid to the places of one rogue.
-  void add(Index rogue, double weight, std::map<std::pair<Index, bool>, double>& places) const {
-    Index joint = rogue;
-    while (prints_[joint] == Fingerprint{}) joint = parents_[joint];
-    auto found = node_of_.find(prints_[joint]);
-    if (found != node_of_.end() && !forks_[joint]) {
+  void add(TaxonId rogue, double weight, PlaceWeights& places) {
+    Index joint = node_of_taxon_[rogue];
+    while (!laid_[joint].is_filled()) joint = laid_[joint].parent;
+    auto found = node_of_.find(laid_[joint].print);
+    if (found != node_of_.end() && laid_[joint].filled_children < 2) {
       const bool is_top = nodes_[found->second].parent == kNone;
       places[{is_top ? top_edge_ : found->second, true}] += weight;
       return;
     }
     while (found == node_of_.end()) {
-      joint = parents_[joint];
-      found = node_of_.find(prints_[joint]);
+      joint = laid_[joint].parent;
+      found = node_of_.find(laid_[joint].print);
     }
+    if (next_in_region_.empty()) link_regions();
     Index size = 0;
     for (Index node = found->second; node != kNone; node = next_in_region_[node]) ++size;
     for (Index node = found->second; node != kNone; node = next_in_region_[node])
@@ -88,31 +77,64 @@ class ConsensusOverlay {
   }
 
  private:
+  struct LaidNode {
+    Fingerprint print;
+    Index parent = kNone;
+    /// The number of its children that hold more than rogues.
+    Index filled_children = 0;
+
+    bool is_filled() const { return (print.low | print.high) != 0; }
+  };
+
+  /// Turns over the edges between the `anchor` and the root.
+  void hang_from(Index anchor, std::span<const Node> nodes) {
+    const Fingerprint all = laid_.back().print;
+    LaidNode below = laid_[anchor];
+    for (Index from = anchor, node = nodes[anchor].parent; node != kNone;
+         from = node, node = nodes[node].parent) {
+      const LaidNode old = laid_[node];
+      laid_[node] = {
+          all - below.print, from,
+          old.filled_children - (below.is_filled() ? 1 : 0) + (old.print != all ? 1 : 0)};
+      below = old;
+    }
+  }
+
   /// A region is the inner nodes of the consensus that are joined by edges which the tree lacks.
   /// Its nodes are listed from its top one.
-  void link_regions(const std::vector<bool>& is_shared) {
+  void link_regions() {
+    is_shared_.assign(nodes_.size(), 0);
+    // Each inner node of the consensus that the tree has is a fork there too.
+    forks_.resize(laid_.size());
+    std::size_t count = 0;
+    for (const LaidNode& node : laid_) {
+      forks_[count] = node.print;
+      count += node.filled_children > 1 ? 1 : 0;
+    }
+    for (const Fingerprint print : std::span(forks_).first(count)) {
+      if (const auto found = node_of_.find(print); found != node_of_.end())
+        is_shared_[found->second] = 1;
+    }
     next_in_region_.assign(nodes_.size(), kNone);
     for (auto node = static_cast<Index>(nodes_.size() - 1); node-- > 0;) {
-      if (nodes_[node].is_leaf() || is_shared[node]) continue;
+      if (nodes_[node].is_leaf() || is_shared_[node] != 0) continue;
       next_in_region_[node] = std::exchange(next_in_region_[nodes_[node].parent], node);
     }
   }
 
   std::span<const Node> nodes_;
-  CladeBuilder builder_;
-  std::vector<Index> leaf_of_;
-  std::vector<Fingerprint> leaf_prints_;
-  Index taxa_ = 0;
+  /// For each taxon. The rogues and the anchor have no print.
+  std::vector<Fingerprint> print_of_;
+  std::vector<Index> node_of_taxon_;
+  TaxonId anchor_ = kNone;
   /// The node whose edge leads to the anchor.
   Index top_edge_;
   CladeMap<Index> node_of_;
+  /// Empty until the tree last laid needs it.
   std::vector<Index> next_in_region_;
-
-  Clades clades_;
-  /// For each node of the tree. A node forks if two of its children hold more than rogues.
-  std::vector<Fingerprint> prints_;
-  std::vector<Index> parents_;
-  std::vector<bool> forks_;
+  std::vector<LaidNode> laid_;
+  std::vector<Fingerprint> forks_;
+  std::vector<std::uint8_t> is_shared_;
 };
 
 /// For each node, the name below it that comes first.
@@ -191,16 +213,16 @@ void put_places_in_order(RoguePlaces& placed, const Taxa& taxa) {
 
 std::vector<std::vector<RoguePlace>> count_rogue_places(const Tree& consensus, const TreeSet& trees,
                                                         std::span<const TaxonId> rogues,
-                                                        bool rooted, const Context& context) {
+                                                        const Context& context) {
   if (rogues.empty()) return {};
-  ConsensusOverlay overlay(consensus, trees, rogues, rooted);
-  std::vector<std::map<std::pair<Index, bool>, double>> weights(rogues.size());
+  ConsensusOverlay overlay(consensus, trees.taxa().size());
+  std::vector<PlaceWeights> weights(rogues.size());
   double total = 0;
   for (std::size_t tree = 0; tree < trees.size(); ++tree) {
     context.stop_if_asked();
     overlay.lay(trees[tree]);
     for (Index rogue = 0; rogue < rogues.size(); ++rogue)
-      overlay.add(rogue, trees.info(tree).weight, weights[rogue]);
+      overlay.add(rogues[rogue], trees.info(tree).weight, weights[rogue]);
     total += trees.info(tree).weight;
   }
   std::vector<std::vector<RoguePlace>> places(rogues.size());
@@ -213,11 +235,10 @@ std::vector<std::vector<RoguePlace>> count_rogue_places(const Tree& consensus, c
 
 }  // namespace
 
-RoguePlaces place_rogues(const TreeSet& trees, std::span<const TaxonId> rogues, bool rooted,
-                         const Context& context) {
-  const Tree tree = consensus(without_taxa(trees, rogues), {.rooted = rooted}, context);
-  RoguePlaces placed{tree, count_rogue_places(tree, trees, rogues, rooted, context)};
-  if (!rooted) hang_from_centre(placed, trees.taxa());
+RoguePlaces place_rogues(const TreeSet& trees, std::span<const TaxonId> rogues,
+                         const Tree& majority, const Context& context) {
+  RoguePlaces placed{majority, count_rogue_places(majority, trees, rogues, context)};
+  if (!majority.is_rooted()) hang_from_centre(placed, trees.taxa());
   put_places_in_order(placed, trees.taxa());
   return placed;
 }

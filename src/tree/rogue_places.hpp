@@ -30,8 +30,10 @@ struct RoguePlaces {
 /// the consensus in a tree that has it on that same edge, and otherwise a node. A tree that lacks
 /// some of the consensus's splits may fit several neighbouring nodes, which then share its weight.
 ///
-/// The trees all have the same taxa, of which three or more are not rogues.
-RoguePlaces place_rogues(const TreeSet& trees, std::span<const TaxonId> rogues, bool rooted,
-                         const Context& context);
+/// The trees all have the same taxa, of which three or more are not rogues. The `majority` is their
+/// consensus without the rogues, and says whether they are taken as rooted. If not, a leaf hangs
+/// from its root.
+RoguePlaces place_rogues(const TreeSet& trees, std::span<const TaxonId> rogues,
+                         const Tree& majority, const Context& context);
 
 }  // namespace treeatlas

@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "structure/rogue_scores.hpp"
-#include "structure/rogue_splits.hpp"
+#include "tree/rogue_scores.hpp"
+#include "tree/rogue_splits.hpp"
 
 namespace treeatlas {
 

@@ -1,4 +1,4 @@
-#include "structure/rogue_scores.hpp"
+#include "tree/rogue_scores.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -12,8 +12,8 @@
 #include <span>
 #include <vector>
 
-#include "structure/rogue_scores.hpp"
 #include "tree/clade_counts.hpp"
+#include "tree/rogue_scores.hpp"
 
 namespace treeatlas {
 
@@ -70,6 +70,9 @@ class ShrinkingSplits {
   /// What may be dropped: each taxon that is left, and what is left of each small agreed clade.
   const std::vector<std::vector<Index>>& droppable() const { return droppable_; }
 
+  /// The majority consensus of the taxa that are left, with supports as labels.
+  Tree majority_tree() const;
+
   /// Takes time in proportion to the number of splits. The `leaf` is not the anchor.
   void drop(Index leaf);
 
@@ -81,7 +84,9 @@ class ShrinkingSplits {
     std::vector<Index> positions;
   };
 
-  void add_tree(Index tree, const Clades& clades, std::vector<Fingerprint>& prints);
+  class TreeReader;
+
+  void add_tree(Index tree, const TreeReader& reader);
   void find_droppable(bool rooted);
   void find_keys();
   void renew_keys(Split& split) const;

@@ -1,11 +1,90 @@
-#include "structure/rogue_splits.hpp"
+#include "tree/rogue_splits.hpp"
 
 #include <algorithm>
 #include <cassert>
+#include <functional>
 #include <iterator>
 #include <utility>
 
+#include "tree/consensus.hpp"
+
 namespace treeatlas {
+
+/// Finds the splits of one tree at a time, in one pass and without rerooting it. The leaves stand
+/// in a ring, so turning that until the anchor is last makes every side without it an interval.
+class ShrinkingSplits::TreeReader {
+ public:
+  struct Side {
+    Fingerprint print;
+    Index begin = 0;
+    Index size = 0;
+  };
+
+  TreeReader(std::span<const TaxonId> taxa, std::size_t all_taxa, Index leaves)
+      : leaves_(leaves),
+        leaf_of_(all_taxa + 1, kNone),
+        print_of_(all_taxa + 1),
+        order_(leaves + 1) {
+    for (Index leaf = 0; leaf < taxa.size(); ++leaf) {
+      leaf_of_[taxa[leaf]] = leaf;
+      print_of_[taxa[leaf]] = Fingerprint::of_leaf(leaf);
+    }
+    for (Index leaf = 0; leaf < leaves; ++leaf) all_ += Fingerprint::of_leaf(leaf);
+  }
+
+  void read(const Tree& tree) {
+    const std::span<const Node> nodes = tree.nodes();
+    below_.assign(nodes.size(), {});
+    sides_.resize(nodes.size());
+    std::size_t count = 0;
+    Index placed = 0;
+    // Leaves and inner nodes alternate at random, so nothing here branches on which a node is.
+    for (Index i = 0; i < tree.root(); ++i) {
+      const std::size_t taxon = std::min<std::size_t>(nodes[i].taxon, leaf_of_.size() - 1);
+      const Index is_kept = leaf_of_[taxon] != kNone ? 1 : 0;
+      order_[placed] = leaf_of_[taxon];
+      placed += is_kept;
+      Side side = below_[i];
+      side.print += print_of_[taxon];
+      side.size += is_kept;
+      side.begin = placed - side.size;
+      below_[nodes[i].parent].print += side.print;
+      below_[nodes[i].parent].size += side.size;
+      sides_[count] = side;
+      count += side.size - 2 <= leaves_ - 4 && leaves_ >= 4 ? 1 : 0;
+    }
+    sides_.resize(count);
+    // A root that counts is a last leaf, which is below no node.
+    if (placed < leaves_) order_[placed] = leaves_ - 1;
+    put_anchor_last();
+  }
+
+  Fingerprint print_of_all() const { return all_; }
+  std::span<const Index> order() const { return std::span(order_).first(leaves_); }
+  /// Those without the anchor. A split comes twice if a root or an ignored taxon divides its edge.
+  std::span<const Side> sides() const { return sides_; }
+
+ private:
+  void put_anchor_last() {
+    const std::span<Index> ring = std::span(order_).first(leaves_);
+    const auto anchor = static_cast<Index>(std::ranges::find(ring, leaves_ - 1) - ring.begin());
+    std::ranges::rotate(ring, ring.begin() + anchor + 1);
+    for (Side& side : sides_) {
+      if (anchor - side.begin < side.size)
+        side = {all_ - side.print, side.begin + side.size, leaves_ - side.size};
+      side.begin += (side.begin > anchor ? 0 : leaves_) - anchor - 1;
+    }
+  }
+
+  Index leaves_;
+  /// For each taxon, and last for inner nodes. Those and ignored taxa have no leaf and no print.
+  std::vector<Index> leaf_of_;
+  std::vector<Fingerprint> print_of_;
+  Fingerprint all_;
+  std::vector<Index> order_;
+  std::vector<Side> below_;
+  std::vector<Side> sides_;
+};
 
 ShrinkingSplits::ShrinkingSplits(const TreeSet& trees, std::vector<TaxonId> taxa, bool rooted,
                                  const Context& context)
@@ -20,43 +99,44 @@ ShrinkingSplits::ShrinkingSplits(const TreeSet& trees, std::vector<TaxonId> taxa
   double total = 0;
   for (std::size_t i = 0; i < trees.size(); ++i) total += trees.info(i).weight;
   for (std::size_t i = 0; i < trees.size(); ++i) shares_.push_back(trees.info(i).weight / total);
-  std::vector<Index> leaf_of(trees.taxa().size(), kNone);
-  for (Index leaf = 0; leaf < taxa_.size(); ++leaf) leaf_of[taxa_[leaf]] = leaf;
-  std::vector<Fingerprint> prints(2 * std::size_t{leaves_});
-  for (Index leaf = 0; leaf < leaves_; ++leaf) all_ += prints[leaf] = Fingerprint::of_leaf(leaf);
-
-  CladeBuilder builder({.rooted = rooted});
-  Clades clades;
+  TreeReader reader(taxa_, trees.taxa().size(), leaves_);
+  all_ = reader.print_of_all();
   for (Index tree = 0; tree < trees.size(); ++tree) {
     if (tree % kTreesBetweenPolls == 0) context.stop_if_asked();
-    builder.build(trees[tree], leaf_of, static_cast<Index>(taxa_.size()), clades);
-    add_tree(tree, clades, prints);
+    reader.read(trees[tree]);
+    add_tree(tree, reader);
   }
   find_droppable(rooted);
   find_keys();
 }
 
-/// `prints` starts with the fingerprints of the leaves; the rest is scratch.
-void ShrinkingSplits::add_tree(Index tree, const Clades& clades, std::vector<Fingerprint>& prints) {
-  orders_->leaves.insert(orders_->leaves.end(), clades.order.begin(), clades.order.end());
+void ShrinkingSplits::add_tree(Index tree, const TreeReader& reader) {
+  const std::span<const Index> order = reader.order();
+  orders_->leaves.insert(orders_->leaves.end(), order.begin(), order.end());
   for (Index position = 0; position < leaves_; ++position)
-    orders_->positions[clades.order[position] * shares_.size() + tree] = position;
-  Index node = leaves_;
-  for (const Clade& clade : clades.splits()) {
-    Fingerprint print;
-    for (const Index child : clades.children_of(clade)) print += prints[child];
-    prints[node++] = print;
-    const auto [entry, is_new] = split_of_.try_emplace(print, static_cast<Index>(splits_.size()));
-    if (is_new) {
-      splits_.push_back({.print = print,
-                         .size = clade.size(),
-                         .tree = tree,
-                         .begin = clade.begin,
-                         .end = clade.end});
-      trees_with_.emplace_back();
+    orders_->positions[order[position] * shares_.size() + tree] = position;
+  std::vector<TreeReader::Side> unseen;
+  for (const TreeReader::Side& side : reader.sides()) {
+    const Index id = find(side.print);
+    if (id == kNone) {
+      unseen.push_back(side);
+    } else if (trees_with_[id].back() != tree) {
+      splits_[id].share += shares_[tree];
+      trees_with_[id].push_back(tree);
     }
-    splits_[entry->second].share += shares_[tree];
-    trees_with_[entry->second].push_back(tree);
+  }
+  // Children come before their parents.
+  std::ranges::sort(unseen, {},
+                    [](const auto& side) { return std::pair(side.begin + side.size, side.size); });
+  for (const auto& [print, begin, size] : unseen) {
+    if (!split_of_.try_emplace(print, static_cast<Index>(splits_.size())).second) continue;
+    splits_.push_back({.print = print,
+                       .share = shares_[tree],
+                       .size = size,
+                       .tree = tree,
+                       .begin = begin,
+                       .end = begin + size});
+    trees_with_.push_back({tree});
   }
 }
 
@@ -149,6 +229,31 @@ std::vector<Index> ShrinkingSplits::leaves_of(const Split& split, bool with_anch
   }
   std::ranges::sort(leaves);
   return leaves;
+}
+
+Tree ShrinkingSplits::majority_tree() const {
+  std::vector<Split> majority;
+  std::ranges::copy_if(splits_, std::back_inserter(majority), [](const Split& split) {
+    return split.size > 0 && is_majority_share(split.share);
+  });
+  std::ranges::stable_sort(majority, std::greater(), &Split::size);
+  // A dropped leaf stays as a node without a taxon, which the tree then leaves out.
+  const auto root = static_cast<Index>(taxa_.size());
+  std::vector<Node> nodes;
+  for (Index leaf = 0; leaf < root; ++leaf)
+    nodes.push_back({root, keys_[leaf] == kNone ? kNone : taxa_[leaf]});
+  nodes.emplace_back();
+  std::vector<NodeNote> notes(nodes.size());
+  for (const Split& split : majority) {
+    Index parent = root;
+    for (const Index leaf : order(split.tree).subspan(split.begin, split.end - split.begin)) {
+      if (keys_[leaf] != kNone)
+        parent = std::exchange(nodes[leaf].parent, static_cast<Index>(nodes.size()));
+    }
+    nodes.push_back({parent});
+    notes.push_back({support_label(split.share)});
+  }
+  return tree_from_parents(nodes, leaves_ > root, notes);
 }
 
 void ShrinkingSplits::merge(Index from, Index into) {

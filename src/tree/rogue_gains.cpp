@@ -1,4 +1,4 @@
-#include "structure/rogue_gains.hpp"
+#include "tree/rogue_gains.hpp"
 
 #include <algorithm>
 #include <cstdint>
