@@ -5,19 +5,55 @@
 #include <algorithm>
 
 #include "load/covariates.hpp"
-#include "stats/autocorrelation.hpp"
 #include "tree/weights.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
 
-bool Cohort::has_traces() const {
-  return std::ranges::any_of(all_indices(trees.runs().size()),
-                             [&](Index run) { return is_trace(run); });
+namespace {
+
+constexpr std::size_t kMostGroups = 50;
+
+/// Each tree's value, if the groups are named by three or more numbers.
+std::vector<double> numeric_values(const Cohort& cohort) {
+  std::vector<double> of_group;
+  for (const std::string& name : cohort.group_names) {
+    const std::optional<double> value = parse_decimal(name);
+    if (!value) return {};
+    of_group.push_back(*value);
+  }
+  return of_group.size() < 3 ? std::vector<double>() : pick(of_group, cohort.groups);
+}
+
+bool are_too_fine_for_groups(const Cohort& cohort) {
+  const std::vector<std::size_t> sizes = cluster_sizes(cohort.groups);
+  return sizes.size() > kMostGroups || (sizes.size() > 3 && std::ranges::min(sizes) == 1);
+}
+
+void cut_at_median(Cohort& cohort) {
+  std::vector<double> sorted = cohort.values;
+  std::ranges::sort(sorted);
+  // If most trees have the greatest value, those are the upper half.
+  const auto below_greatest = std::ranges::lower_bound(sorted, sorted.back());
+  if (below_greatest == sorted.begin()) return;
+  const double cut = std::min(sorted[(sorted.size() - 1) / 2], *std::prev(below_greatest));
+  cohort.group_names = {fmt::format("{} up to {}", cohort.options.by, cut),
+                        fmt::format("{} over {}", cohort.options.by, cut)};
+  for (std::size_t tree = 0; tree < sorted.size(); ++tree)
+    cohort.groups[tree] = cohort.values[tree] > cut ? 1 : 0;
+}
+
+}  // namespace
+
+void Cohort::keep(std::span<const Index> kept) {
+  trees = trees.subset(kept);
+  groups = pick(groups, kept);
+  units = in_order_of_appearance(pick(units, kept));
+  positions = pick(positions, kept);
+  if (!values.empty()) values = pick(values, kept);
 }
 
 Cohort make_cohort(const TreeSet& trees, const CohortOptions& options, const Context& context) {
-  constexpr std::size_t kMostGroups = 50;
   std::vector<std::string> wanted{options.by, options.unit};
   std::erase(wanted, "");
   const Metadata metadata(trees, options.meta, wanted, context);
@@ -53,6 +89,9 @@ Cohort make_cohort(const TreeSet& trees, const CohortOptions& options, const Con
     if (cohort.groups[i] == cohort.group_names.size())
       cohort.group_names.push_back(groups.levels[groups.of_tree[kept[i]]]);
   }
+  if (!options.by.empty()) cohort.values = numeric_values(cohort);
+  if (options.halves_numbers && !cohort.values.empty() && are_too_fine_for_groups(cohort))
+    cut_at_median(cohort);
   const std::size_t count = cohort.group_names.size();
   if (count < 2 || count > kMostGroups) {
     throw InputError(
@@ -63,29 +102,6 @@ Cohort make_cohort(const TreeSet& trees, const CohortOptions& options, const Con
   }
   require_equal_weights(cohort.trees, "comparing groups");
   return cohort;
-}
-
-Dependence find_dependence(const Cohort& cohort, const Matrix& distances, const Context& context) {
-  constexpr std::size_t kLagsPerBlock = 3;
-  const TreeSet& trees = cohort.trees;
-  Dependence found{.units = cohort.units};
-  const std::vector<std::vector<Index>> of_run = trees.trees_by_run();
-  for (std::size_t run = 0; run < of_run.size(); ++run) {
-    const std::vector<Index>& chain = of_run[run];
-    const bool is_trace = cohort.is_trace(run) && !chain.empty();
-    const std::size_t lag = is_trace ? independence_lag(distances, chain, context) : 1;
-    if (is_trace) found.chains.push_back({trees.runs()[run].name, chain.size(), lag});
-    for (std::size_t i = 0; i < chain.size(); i += lag) found.independent.push_back(chain[i]);
-    if (lag == 1) continue;
-    const std::size_t blocks = std::max<std::size_t>(2, chain.size() / (kLagsPerBlock * lag));
-    for (std::size_t i = 0; i < chain.size(); ++i) {
-      found.units[chain[i]] =
-          cohort.units[chain[(i * blocks / chain.size() * chain.size() + blocks - 1) / blocks]];
-    }
-  }
-  std::ranges::sort(found.independent);
-  found.units = in_order_of_appearance(found.units);
-  return found;
 }
 
 }  // namespace treeatlas

@@ -1,11 +1,14 @@
 #include "points/cohort_sample.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 #include <utility>
 
 #include "points/measure.hpp"
 #include "treeatlas/base/random.hpp"
+#include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
 namespace {
@@ -21,35 +24,20 @@ std::vector<std::size_t> quotas_of(const std::vector<std::size_t>& sizes, std::s
   return quotas;
 }
 
-/// For each unit or trace, its trees by group.
+/// For each unit, its trees by group.
 std::vector<std::map<Index, std::vector<Index>>> cells_of(const Cohort& cohort) {
-  const std::size_t runs = cohort.trees.runs().size();
-  std::vector<std::map<Index, std::vector<Index>>> cells(runs + cluster_sizes(cohort.units).size());
-  for (Index tree = 0; tree < cohort.trees.size(); ++tree) {
-    const Index run = cohort.trees.info(tree).run;
-    cells[cohort.is_trace(run) ? run : runs + cohort.units[tree]][cohort.groups[tree]].push_back(
-        tree);
-  }
-  std::erase_if(cells, [](const auto& own) { return own.empty(); });
+  std::vector<std::map<Index, std::vector<Index>>> cells(cluster_sizes(cohort.units).size());
+  for (Index tree = 0; tree < cohort.trees.size(); ++tree)
+    cells[cohort.units[tree]][cohort.groups[tree]].push_back(tree);
   return cells;
 }
 
-std::vector<Index> evenly_spaced(std::size_t count, std::size_t wanted) {
-  std::vector<Index> chosen(wanted);
-  for (std::size_t i = 0; i < wanted; ++i)
-    chosen[i] = static_cast<Index>((2 * i + 1) * count / (2 * wanted));
-  return chosen;
-}
-
-Cohort part_of(const Cohort& cohort, std::span<const Index> trees) {
-  return {.trees = cohort.trees.subset(trees),
-          .options = cohort.options,
-          .group_names = cohort.group_names,
-          .groups = pick(cohort.groups, trees),
-          .units = in_order_of_appearance(pick(cohort.units, trees))};
-}
-
 }  // namespace
+
+TreeFeatures features_under(const MetricChoice& metric) {
+  const Metric& found = find_metric(metric.name);
+  return {metric.options.rooted, found.uses_lengths(metric.options), !found.unlabelled};
+}
 
 std::vector<Index> draw_trees(const Cohort& cohort, std::size_t size, std::uint64_t seed) {
   if (size >= cohort.trees.size()) return all_indices(cohort.trees.size());
@@ -68,10 +56,7 @@ std::vector<Index> draw_trees(const Cohort& cohort, std::size_t size, std::uint6
     if (std::ranges::none_of(cells, is_short)) continue;
     for (const auto& [group, trees] : cells) {
       const auto count = std::max<std::size_t>(1, trees.size() * quotas[group] / sizes[group]);
-      const bool is_trace = cohort.is_trace(cohort.trees.info(trees.front()).run);
-      for (const Index i :
-           is_trace ? evenly_spaced(trees.size(), count) : random.sample(trees.size(), count))
-        chosen.push_back(trees[i]);
+      for (const Index i : random.sample(trees.size(), count)) chosen.push_back(trees[i]);
       taken[group] += count;
       ++units_taken[group];
     }
@@ -80,48 +65,35 @@ std::vector<Index> draw_trees(const Cohort& cohort, std::size_t size, std::uint6
   return chosen;
 }
 
-Workload workload_with_repeats(const Points& points, const Context& context) {
-  Workload workload = workload_of(points, context);
-  workload.distinct = distinct_under(*points.metric, *points.trees, context).first_tree.size();
-  return workload;
-}
-
-Cohort measure_cohort(Points& points, const Cohort& cohort, const SamplePlan& plan,
-                      std::uint64_t seed, const Context& context) {
+MeasuredTrees measure_cohort(Points& points, const Cohort& cohort, const SamplePlan& plan,
+                             std::uint64_t seed, const Context& context) {
   points.sampling = plan.sampling;
-  points.keep_in_sample(draw_trees(cohort, plan.size, seed));
-  measure_sample(points, Incomparable::kRefuse, context);
-  return part_of(cohort, points.sample);
+  MeasuredTrees measured{draw_trees(cohort, plan.sampling ? plan.size : SIZE_MAX, seed)};
+  std::vector<Index> sample = measured.rows = pick(points.distinct.of_tree, measured.trees);
+  std::ranges::sort(sample);
+  sample.erase(std::ranges::unique(sample).begin(), sample.end());
+  for (Index& row : measured.rows)
+    row = static_cast<Index>(std::ranges::lower_bound(sample, row) - sample.begin());
+  points.keep_in_sample(sample);
+  // Trees that were pruned here may share too few taxa through no fault of the user's.
+  measure_sample(points, cohort.on_gaps.empty() ? Incomparable::kRefuse : Incomparable::kEstimate,
+                 context);
+  if (cohort.on_gaps.empty()) return measured;
+  points.caveats.insert(points.caveats.begin(), cohort.on_gaps);
+  if (points.estimated_pairs > 0) {
+    points.caveats.push_back(fmt::format("the distance is an estimate for {} with too few taxa",
+                                         counted(points.estimated_pairs, "pair")));
+  }
+  return measured;
 }
 
-Dependence extend_dependence(const Dependence& of_sample, const Points& points,
-                             const Cohort& cohort) {
-  if (!points.sampling) return of_sample;
-  const std::vector<Index>& sample = points.sample;
-  Dependence found{.units = cohort.units, .independent = pick(sample, of_sample.independent)};
-  // A block is named by the unit of its first sampled tree.
-  Labels block_names;
-  for (std::size_t i = 0; i < sample.size(); ++i) {
-    if (of_sample.units[i] == block_names.size()) block_names.push_back(cohort.units[sample[i]]);
+std::optional<Sampling> sampling_of_trees(const Points& points, const MeasuredTrees& measured) {
+  std::optional<Sampling> sampling = points.sampling;
+  if (sampling) {
+    sampling->population = points.trees->size();
+    sampling->points = measured.trees;
   }
-  const std::vector<std::vector<Index>> of_run = cohort.trees.trees_by_run();
-  const std::vector<std::vector<Index>> sampled_of_run = points.trees_of_sample().trees_by_run();
-  for (Index run = 0; run < of_run.size(); ++run) {
-    const std::vector<Index>& sampled = sampled_of_run[run];
-    if (!cohort.is_trace(run) || sampled.empty()) continue;
-    Dependence::Chain chain = of_sample.chains[found.chains.size()];
-    chain.trees = of_run[run].size();
-    chain.lag = (chain.lag * chain.trees + sampled.size() / 2) / sampled.size();
-    found.chains.push_back(std::move(chain));
-    std::size_t near = 0;
-    for (const Index tree : of_run[run]) {
-      if (near + 1 < sampled.size() && 2 * tree > sample[sampled[near]] + sample[sampled[near + 1]])
-        ++near;
-      found.units[tree] = block_names[of_sample.units[sampled[near]]];
-    }
-  }
-  found.units = in_order_of_appearance(found.units);
-  return found;
+  return sampling;
 }
 
 View draw_cohort(Points& points, const SamplePlan& plan, std::span<const Tree> extras,
@@ -133,12 +105,15 @@ View draw_cohort(Points& points, const SamplePlan& plan, std::span<const Tree> e
     KnownSample known{points.sample, points.distances, map.in(2).axes,
                       Labels(points.sample.size())};
     const std::vector<Place> places = place_all(points, plan, std::move(known), {}, map, context);
-    for (std::size_t tree = 0; tree < places.size(); ++tree) {
-      if (places[tree].principal.empty()) throw incomparable(*points.trees, tree, context);
+    for (std::size_t point = 0; point < places.size(); ++point) {
+      if (places[point].principal.empty())
+        throw incomparable(*points.trees, points.distinct.first_tree[point], context);
     }
     extend_map(map, places, points.sample);
   }
-  return view_of(std::move(map), extras.size());
+  View view = view_of(std::move(map), extras.size());
+  view.trees = pick(view.trees, points.distinct.of_tree);
+  return view;
 }
 
 }  // namespace treeatlas

@@ -1,7 +1,5 @@
 #include "treeatlas/stats/groups.hpp"
 
-#include <algorithm>
-#include <functional>
 #include <vector>
 
 #include "stats/centres.hpp"
@@ -21,16 +19,15 @@ CentreBootstrap bootstrap(const Find& find, const Distance& distance, const Grou
                          Matrix(groups, options.replicates)};
   // Each replicate is also the one before's second resample, so a block needs only one more.
   const auto run_block = [&](std::size_t begin, std::size_t end) {
-    Weightings draws;
-    for (std::size_t replicate = begin; replicate <= end; ++replicate)
-      draws.push_back(grouping.resampled({~options.seed, replicate}, options.subsample));
-    std::vector<decltype(find(0, draws))> centres;
-    for (Index group = 0; group < groups; ++group) {
-      Weightings weights(draws.size(), members_of(grouping.groups(), group));
-      for (std::size_t i = 0; i < draws.size(); ++i)
-        std::ranges::transform(weights[i], draws[i], weights[i].begin(), std::multiplies());
-      centres.push_back(find(group, weights));
+    std::vector<Weightings> weights(groups);
+    for (std::size_t replicate = begin; replicate <= end; ++replicate) {
+      const std::vector<double> draws =
+          grouping.resampled({~options.seed, replicate}, options.subsample);
+      for (Index group = 0; group < groups; ++group)
+        weights[group].push_back(grouping.by_row(group, draws));
     }
+    std::vector<decltype(find(0, weights[0]))> centres;
+    for (Index group = 0; group < groups; ++group) centres.push_back(find(group, weights[group]));
     for (std::size_t i = 0; i < end - begin; ++i) {
       std::size_t pair = 0;
       for (std::size_t a = 0; a < groups; ++a) {

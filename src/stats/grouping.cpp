@@ -7,8 +7,10 @@
 
 namespace treeatlas {
 
-Grouping::Grouping(Labels groups, std::span<const Index> units)
+Grouping::Grouping(Labels groups, std::span<const Index> units, Labels rows)
     : groups_(std::move(groups)),
+      rows_(rows.empty() ? all_indices(groups_.size()) : std::move(rows)),
+      row_count_(rows_.empty() ? 0 : std::ranges::max(rows_) + 1),
       unit_counts_(cluster_sizes(groups_).size()),
       unit_of_point_(in_order_of_appearance(units)) {
   std::vector<std::map<Index, Index>> cells_of_unit(cluster_sizes(unit_of_point_).size());
@@ -34,6 +36,14 @@ Grouping::Grouping(Labels groups, std::span<const Index> units)
     strata[spanned].push_back(unit);
   }
   for (auto& [spanned, members] : strata) strata_.push_back(std::move(members));
+}
+
+std::vector<double> Grouping::by_row(Index group, std::span<const double> weights) const {
+  std::vector<double> sums(row_count_);
+  for (std::size_t point = 0; point < rows_.size(); ++point) {
+    if (groups_[point] == group) sums[rows_[point]] += weights.empty() ? 1 : weights[point];
+  }
+  return sums;
 }
 
 Labels Grouping::permuted(RandomStream random) const {

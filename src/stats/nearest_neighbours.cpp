@@ -31,19 +31,29 @@ std::vector<double> least_of(std::span<const double> values, std::size_t count) 
 
 }  // namespace
 
-Vote vote(std::span<const double> distances, std::span<const Index> labels, const Voting& voting) {
+Vote vote(std::span<const double> distances, std::span<const Index> labels, const Voting& voting,
+          std::span<const std::size_t> counts) {
   constexpr double kRounding = 1e-9;
-  const std::vector<double> least = least_of(distances, voting.neighbours);
+  const auto count_of = [&](Index i) { return counts.empty() ? 1 : counts[i]; };
+  std::vector<double> least = least_of(distances, voting.neighbours);
   if (least.empty()) return {};
-  const double reach = least.back() * (1 + kRounding);
   std::vector<Index> voters;
   for (Index i = 0; i < distances.size(); ++i) {
-    if (distances[i] <= reach) voters.push_back(i);
+    if (distances[i] <= least.back() * (1 + kRounding)) voters.push_back(i);
+  }
+  if (!counts.empty()) {
+    std::vector<double> repeated;
+    for (const Index i : voters)
+      repeated.insert(repeated.end(), std::min(counts[i], voting.neighbours), distances[i]);
+    least = least_of(repeated, voting.neighbours);
+    std::erase_if(voters, [&](Index i) { return distances[i] > least.back() * (1 + kRounding); });
   }
   const auto is_inside = [&](double d) { return d < least.back() * (1 - kRounding); };
   const auto inside = static_cast<std::size_t>(std::ranges::count_if(least, is_inside));
+  std::size_t reached = 0;
+  for (const Index i : voters) reached += count_of(i);
   const double tied_share =
-      static_cast<double>(least.size() - inside) / static_cast<double>(voters.size() - inside);
+      static_cast<double>(least.size() - inside) / static_cast<double>(reached - inside);
 
   struct Tally {
     double votes = 0;
@@ -53,7 +63,7 @@ Vote vote(std::span<const double> distances, std::span<const Index> labels, cons
   double total = 0;
   for (const Index i : voters) {
     const double d = distances[i];
-    double weight = is_inside(d) ? 1 : tied_share;
+    double weight = (is_inside(d) ? 1 : tied_share) * static_cast<double>(count_of(i));
     if (voting.weighted && d > 0) weight *= least.front() / d;
     Tally& tally = tallies[labels[i]];
     tally = {tally.votes + weight, std::min(tally.nearest, d)};
@@ -67,18 +77,40 @@ Vote vote(std::span<const double> distances, std::span<const Index> labels, cons
   return {label, tally.votes / total};
 }
 
-std::vector<Vote> cross_validate(const Matrix& distances, std::span<const Index> labels,
-                                 std::span<const Index> folds, const Voting& voting,
-                                 const Context& context) {
-  std::vector<Vote> votes(labels.size());
-  const auto hold_out = [&](std::size_t point) {
-    std::vector<double> row(distances.row(point).begin(), distances.row(point).end());
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      if (folds[i] == folds[point]) row[i] = kNA;
+std::vector<Vote> cross_validate(const Matrix& distances, const Grouping& grouping,
+                                 std::span<const Index> folds, std::span<const Index> voters,
+                                 const Voting& voting, const Context& context) {
+  const Labels& rows = grouping.rows();
+  // Voters of one row and one label are a bloc.
+  std::map<std::pair<Index, Index>, Index> numbers;
+  Labels bloc_of(rows.size(), kNone);
+  Labels bloc_rows;
+  Labels bloc_labels;
+  for (const Index point : voters) {
+    const auto [entry, is_new] = numbers.try_emplace({rows[point], grouping.groups()[point]},
+                                                     static_cast<Index>(bloc_rows.size()));
+    bloc_of[point] = entry->second;
+    if (!is_new) continue;
+    bloc_rows.push_back(rows[point]);
+    bloc_labels.push_back(grouping.groups()[point]);
+  }
+  const std::vector<std::size_t> sizes = cluster_sizes(pick(bloc_of, voters));
+  std::vector<std::vector<Index>> members(cluster_sizes(folds).size());
+  for (Index point = 0; point < rows.size(); ++point) members[folds[point]].push_back(point);
+  std::vector<Vote> votes(rows.size());
+  const auto hold_out = [&](std::size_t fold) {
+    std::vector<std::size_t> counts = sizes;
+    for (const Index point : members[fold]) {
+      if (bloc_of[point] != kNone) --counts[bloc_of[point]];
     }
-    votes[point] = vote(row, labels, voting);
+    std::vector<double> row(counts.size());
+    for (const Index point : members[fold]) {
+      for (std::size_t i = 0; i < row.size(); ++i)
+        row[i] = counts[i] > 0 ? distances(rows[point], bloc_rows[i]) : kNA;
+      votes[point] = vote(row, bloc_labels, voting, counts);
+    }
   };
-  parallel_for(context, votes.size(), hold_out, "cross-validation");
+  parallel_for(context, members.size(), hold_out, "cross-validation");
   return votes;
 }
 

@@ -7,7 +7,6 @@
 #include "treeatlas/base/random.hpp"
 
 namespace treeatlas {
-namespace {
 
 std::vector<double> ranks_of(std::span<const double> values) {
   std::vector<double> sorted(values.begin(), values.end());
@@ -20,8 +19,6 @@ std::vector<double> ranks_of(std::span<const double> values) {
   }
   return ranks;
 }
-
-}  // namespace
 
 RankCorrelation spearman(std::span<const double> x, std::span<const double> y,
                          std::size_t permutations, std::uint64_t seed) {

@@ -3,10 +3,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "treeatlas/base/matrix.hpp"
 
 namespace treeatlas {
+
+/// Ranks from a half, with tied values at their mean.
+std::vector<double> ranks_of(std::span<const double> values);
 
 struct RankCorrelation {
   /// NA if either variable is constant.

@@ -6,7 +6,9 @@
 #include <cmath>
 
 #include "structure/clear_clades.hpp"
+#include "structure/short_names.hpp"
 #include "tree/consensus.hpp"
+#include "treeatlas/base/text.hpp"
 #include "treeatlas/stats/groups.hpp"
 
 namespace treeatlas {
@@ -55,11 +57,15 @@ void add_movements(CladeContrast& contrast, const TreeSet& trees,
 
 }  // namespace
 
-TreeGroups groups_of(const Cohort& cohort, std::span<const Index> independent) {
-  TreeGroups groups{cohort.group_names, cohort.groups};
-  const Grouping grouping(pick(cohort.groups, independent), pick(cohort.units, independent));
+TreeGroups groups_of(const Cohort& cohort, std::vector<TreeChain> chains) {
+  constexpr std::size_t kLongName = 12;
+  TreeGroups groups{.names = cohort.group_names, .of_tree = cohort.groups};
+  const Grouping grouping(cohort.groups, cohort.units);
   groups.independent.assign(grouping.unit_counts().begin(), grouping.unit_counts().end());
-  groups.independent.resize(groups.names.size());
+  groups.chains = std::move(chains);
+  const auto is_long = [](const std::string& name) { return name.size() > kLongName; };
+  const bool shortens = cohort.options.by.empty() && std::ranges::any_of(groups.names, is_long);
+  groups.short_names = shortens ? shorten_names(groups.names, 0) : groups.names;
   return groups;
 }
 
@@ -69,7 +75,13 @@ CladeContrast contrast_clades(const TreeSet& trees, const TreeGroups& groups,
   for (Index tree = 0; tree < trees.size(); ++tree) {
     if (groups.of_tree[tree] != kNone) members[groups.of_tree[tree]].push_back(tree);
   }
-  CladeContrast contrast{.groups = groups.names, .taxon_names = trees.taxa().names()};
+  CladeContrast contrast{
+      .groups = groups.names,
+      .short_names = groups.short_names.empty() ? groups.names : groups.short_names,
+      .taxon_names = trees.taxa().names()};
+  for (std::string& name : contrast.short_names) {
+    if (parse_number(name)) name.insert(0, "group ");
+  }
   for (const std::vector<Index>& own : members) contrast.group_sizes.push_back(own.size());
   const auto total =
       static_cast<double>(std::reduce(contrast.group_sizes.begin(), contrast.group_sizes.end()));
@@ -80,6 +92,7 @@ CladeContrast contrast_clades(const TreeSet& trees, const TreeGroups& groups,
     return std::tuple(clade.separation, std::fmax(clade.frequencies[clade.high], 0),
                       -std::ssize(clade.side));
   });
+  find_effective_sizes(contrast.clades, trees, groups, options.rooted, context);
   mark_clear(contrast.clades, trees, groups, members, options.rooted);
   if (!trees.all_have_same_taxa()) {
     contrast.caveats.emplace_back(

@@ -13,9 +13,11 @@ namespace {
 
 constexpr std::size_t kMostNamed = 3;
 
+}  // namespace
+
 /// Of the clades that tell about as much as the first, the smallest, since those can be read; one
 /// move of a subtree changes a whole chain of larger ones. None repeats most of another's taxa.
-std::vector<const CladeDifference*> worth_naming(const CladeContrast& contrast) {
+std::vector<const CladeDifference*> named_clades(const CladeContrast& contrast) {
   constexpr double kBand = 0.1;
   std::vector<const CladeDifference*> clear;
   for (const CladeDifference& clade : contrast.clades) {
@@ -39,26 +41,50 @@ std::vector<const CladeDifference*> worth_naming(const CladeContrast& contrast) 
   return chosen;
 }
 
-}  // namespace
+std::vector<std::vector<std::string>> taxa_of_named_clades(const CladeContrast& contrast) {
+  std::vector<std::vector<std::string>> all;
+  for (const CladeDifference* const clade : named_clades(contrast))
+    all.push_back(pick(contrast.taxon_names, clade->side));
+  return all;
+}
+
+std::string on_effective_sizes(std::span<const TreeChain> chains,
+                               std::span<const std::string> names) {
+  constexpr std::size_t kMostGroups = 4;
+  std::vector<std::string> parts;
+  for (Index group = 0; group < names.size(); ++group) {
+    std::size_t trees = 0;
+    double effective = 0;
+    for (const TreeChain& chain : chains) {
+      if (chain.group != group || chain.lag == 1) continue;
+      trees += chain.trees.size();
+      effective += chain.effective_size();
+    }
+    if (trees > 0)
+      parts.push_back(fmt::format("{:.0f} for {} of {}", effective, trees, names[group]));
+  }
+  if (parts.empty()) return {};
+  return fmt::format("Neighbouring trees are alike, so they count as fewer: about {}.",
+                     listed(parts, kMostGroups));
+}
 
 double interval_end(const CladeDifference& clade, std::size_t group, bool upper) {
   const double share = clade.frequencies[group];
   if (std::isnan(share) || share == (upper ? 1 : 0)) return share;
-  const auto trees = static_cast<double>(clade.informative[group]);
+  const double trees = clade.effective[group];
   using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
-  return boost::math::ibeta_inv(share * trees + 0.5, (1 - share) * trees + 0.5,
-                                upper ? 0.975 : 0.025, InDoubles());
+  const double end = boost::math::ibeta_inv(share * trees + 0.5, (1 - share) * trees + 0.5,
+                                            upper ? 0.975 : 0.025, InDoubles());
+  // A share of much less than one tree can lie beyond the quantile.
+  return upper ? std::max(end, share) : std::min(end, share);
 }
 
 std::string on_clades(const CladeContrast& contrast) {
   constexpr std::size_t kMostTaxa = 4;
   if (contrast.groups.size() < 2 || contrast.clades.empty()) return {};
-  std::vector<std::string> groups = contrast.groups;
-  for (std::string& name : groups) {
-    if (parse_number(name)) name.insert(0, "group ");
-  }
+  const std::vector<std::string>& groups = contrast.short_names;
   std::vector<std::string> parts;
-  for (const CladeDifference* const clade : worth_naming(contrast)) {
+  for (const CladeDifference* const clade : named_clades(contrast)) {
     parts.push_back(fmt::format("({}) group together in {} of {} but {} of {}",
                                 listed(pick(contrast.taxon_names, clade->side), kMostTaxa),
                                 percent(clade->frequencies[clade->high]), groups[clade->high],
@@ -91,6 +117,8 @@ Table clade_table(const CladeContrast& contrast) {
     add("lower:" + name, [&](Clade clade) { return interval_end(clade, group, false); });
     add("upper:" + name, [&](Clade clade) { return interval_end(clade, group, true); });
   }
+  for (std::size_t group = 0; group < contrast.groups.size(); ++group)
+    add("effective:" + contrast.groups[group], [&](Clade clade) { return clade.effective[group]; });
   return table;
 }
 

@@ -180,9 +180,10 @@ class FalseStructure(ProgramTest):
             self.assertEqual("What differs" in said, differs)
 
     def test_a_patient_counts_once_for_clades(self):
-        table = "patient\tarm\ttree\n" + "".join(
-            f"p{i}\t{'ab'[i % 2]}\t{ladder(near(TAXA, self.draw, 5))}" * 20 for i in range(10)
-        )
+        lines = [f"p{i}\t{'ab'[i % 2]}\t{ladder(near(TAXA, self.draw, 5))}" for i in range(10)] * 20
+        # Side by side, a patient's trees would be found to be alike even without --unit.
+        self.draw.shuffle(lines)
+        table = "patient\tarm\ttree\n" + "".join(lines)
         words = ("compare", self.write("t.tsv", table), "--by", "arm", "--redo")
         self.assertIn("What differs", self.output(*words))
         self.assertNotIn("What differs", self.output(*words, "--unit", "patient"))

@@ -82,12 +82,17 @@ class Compare(ProgramTest):
         def refusal(table):
             return self.refusal(*self.words(joined(table, ",")))
 
-        self.assertIn("'9', which has only one tree", refusal([*SHEET[:-1], ["p7", "9"]]))
         self.assertIn("line 10: 'p0' has another, different row", refusal([*SHEET, ["p0", "9"]]))
         self.assertIn("line 10: this row has 3 cells", refusal([*SHEET, ["p8", "0", "5"]]))
         self.assertIn("no row names a tree", refusal([SHEET[0], ["x", "1"], ["y", "2"]]))
         self.assertIn("the columns are case, tree", refusal([["case", "age"], *SHEET[1:]]))
         self.assertIn("gives 1 group", self.refusal("compare", "trees.tsv"))
+
+    def test_a_group_of_one_tree_is_placed_and_one_of_one_unit_refused(self):
+        result, _ = self.compare(joined([*SHEET[:-1], ["p7", "9"]], ","))
+        self.assertEqual([lone["against"] for lone in result["lone_trees"]], ["0.5", "2.5"])
+        words = (*self.words(joined(SHEET, ",")), "--unit", "dose_mg", "--redo")
+        self.assertIn("'0.5', which has only one dose_mg", self.refusal(*words))
 
     def test_an_all_zero_tree_is_named(self):
         self.write(

@@ -66,6 +66,13 @@ void expect_level_held(const std::map<std::string, double>& rates) {
   for (const auto& [name, rate] : rates) EXPECT_NEAR(rate, 0.05, 0.033) << name;
 }
 
+/// In chains the lengths are counted at the least effective size, so their test rejects less often.
+void expect_level_held_in_chains(std::map<std::string, double> rates) {
+  EXPECT_LT(rates.at("lengths"), 0.05 + 0.033);
+  rates.erase("lengths");
+  expect_level_held(rates);
+}
+
 /// 7 patients against 11, with up to `most` trees each that are alike.
 std::string patients(std::size_t most, RandomStream& random) {
   std::string table = "name\ttree\tarm\tpatient\n";
@@ -82,15 +89,15 @@ std::string patients(std::size_t most, RandomStream& random) {
 TEST(Level, HoldsForIndependentTrees) {
   const auto rates = rejection_rates([](RandomStream& random) { return patients(1, random); },
                                      {.cohort = {.by = "arm"}, .distributions = true});
-  EXPECT_EQ(rates.size(), 6U);
+  EXPECT_EQ(rates.size(), 8U);
   expect_level_held(rates);
 }
 
-TEST(Level, HoldsForUnitsOfSeveralTreesOnlyIfTheyAreNamed) {
+TEST(Level, HoldsForUnitsOfSeveralTreesIfTheyAreNamedOrSideBySide) {
   const auto simulate = [](RandomStream& random) { return patients(5, random); };
   expect_level_held(rejection_rates(
       simulate, {.cohort = {.by = "arm", .unit = "patient"}, .distributions = true}));
-  EXPECT_GT(rejection_rates(simulate, {.cohort = {.by = "arm"}}).at("permanova"), 0.3);
+  EXPECT_LT(rejection_rates(simulate, {.cohort = {.by = "arm"}}).at("permanova"), 0.15);
 }
 
 /// Two runs of one posterior, whose steps keep so much `memory`.
@@ -105,12 +112,12 @@ std::string two_runs(std::array<double, 2> memory, RandomStream& random) {
 }
 
 TEST(Level, HoldsForTwoAutocorrelatedRunsOfOnePosterior) {
-  expect_level_held(
+  expect_level_held_in_chains(
       rejection_rates([](RandomStream& random) { return two_runs({0.8, 0.6}, random); }, {}));
 }
 
 TEST(Level, HoldsForASampleOfThoseRuns) {
-  expect_level_held(
+  expect_level_held_in_chains(
       rejection_rates([](RandomStream& random) { return two_runs({0.8, 0.6}, random); },
                       {.sample = {.size = 100}}));
 }
@@ -133,7 +140,7 @@ TEST(Compare, FindsAPlantedDifferenceUnderAMetricWithoutMeans) {
   EXPECT_EQ(result.pairs.size(), 3U);
   EXPECT_EQ(result.tests.location.p_value, 0.001);
   EXPECT_EQ(result.view.kind, View::Kind::kMap);
-  EXPECT_THAT(verdict(result), Contains(HasSubstr("The groups differ (PERMANOVA p = 0.001")));
+  EXPECT_THAT(verdict(result), Contains(HasSubstr("The groups differ in topology (p = 0.001")));
 }
 
 TEST(KMeans, UsesTrueMeans) {

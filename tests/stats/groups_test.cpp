@@ -156,12 +156,13 @@ TEST(GroupTests, ASampleEstimatesTheShareOfVarianceInAllThePoints) {
       distances(i, j) = std::abs(places[i] - places[j]);
   }
   const double exact = test_groups(distances, {groups, all_indices(630)}, 1, 1).r_squared;
-  EXPECT_NEAR(estimate_r_squared(distances, groups, cluster_sizes(groups)), exact, 1e-12);
+  EXPECT_NEAR(estimate_r_squared(distances, {groups, all_indices(630)}, cluster_sizes(groups)),
+              exact, 1e-12);
   // The small group, which alone differs, is a quarter of this sample.
   std::vector<Index> sample = all_indices(630);
   std::erase_if(sample, [](Index i) { return i >= 90 && i < 600; });
   EXPECT_NEAR(
-      estimate_r_squared(distances.among(sample), pick(groups, sample), cluster_sizes(groups)),
+      estimate_r_squared(distances, {pick(groups, sample), sample, sample}, cluster_sizes(groups)),
       exact, 0.1);
 }
 

@@ -16,7 +16,8 @@ struct CladesOptions {
   /// For finding clusters, and whether the trees are rooted.
   MetricChoice metric;
   CohortOptions cohort;
-  /// The groups are the clusters of `explore`, as they are for one run without a column of groups.
+  /// The groups are the clusters of `explore`, as they are without a column of groups for one run,
+  /// or for files of one tree each.
   bool clusters = false;
   std::size_t top = SIZE_MAX;
   std::uint64_t seed = kDefaultSeed;

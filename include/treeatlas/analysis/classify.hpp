@@ -35,8 +35,10 @@ struct Classification {
   Cohort cohort;
   std::vector<std::string> caveats;
   std::size_t folds = 0;
-  /// If the trees were too many for a matrix of all their pairs. The sample serves the picture and
-  /// the blocks of traces, and each tree's distances to the `voters` are streamed.
+  /// Those whose neighbours are alike are held out in blocks.
+  std::vector<TreeChain> chains;
+  /// If the trees were too many for a matrix of all their pairs. The sample serves the picture, and
+  /// each tree's distances to the `voters` are streamed.
   std::optional<Sampling> sampling;
   /// How many of the cohort's trees may be a tree's neighbours.
   std::size_t voters = 0;
@@ -54,7 +56,7 @@ struct Classification {
   double balanced_accuracy = 0;
   /// The accuracy of always naming the largest group.
   double baseline = 0;
-  /// How many are independent: trees, units or blocks of a trace.
+  /// How many are independent: trees, units or blocks of a chain.
   std::size_t units = 0;
 
   std::vector<std::string> new_names;

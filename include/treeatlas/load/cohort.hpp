@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,8 @@ struct CohortOptions {
   std::string by;
   /// If not empty, trees with the same value in this column are not independent.
   std::string unit;
+  /// A column of numbers whose values are too many or too rare to be groups is cut at its median.
+  bool halves_numbers = false;
 };
 
 /// Trees in two or more groups. Those that lack a group or a unit are left out, with a warning.
@@ -32,33 +35,37 @@ struct Cohort {
   /// The trees' places among those given, each of which has a row of `covariates`.
   std::vector<Index> positions;
   Table covariates;
+  /// Each tree's value, if the groups come from a column of three or more different numbers.
+  std::vector<double> values;
+  /// How the trees were pruned so that the groups have the same gaps, or nothing.
+  std::string on_gaps;
 
-  /// Whether the order of this run's trees stands in for units.
-  bool is_trace(std::size_t run) const {
-    return options.unit.empty() && !trees.runs()[run].sampler.empty();
-  }
-  bool has_traces() const;
+  /// Leaves out all but these trees, which are in increasing order.
+  void keep(std::span<const Index> kept);
 };
 
 Cohort make_cohort(const TreeSet& trees, const CohortOptions& options,
                    const Context& context = default_context());
 
-/// What the order of an MCMC trace does to independence. Units that the user names take its place.
-struct Dependence {
-  struct Chain {
-    std::string run;
-    std::size_t trees = 0;
-    /// Trees so far apart are as good as independent.
-    std::size_t lag = 1;
-  };
+/// The trees of one group in one run, where neighbours may be alike: the states of an MCMC trace,
+/// or the windows along a genome.
+struct TreeChain {
+  std::string run;
+  Index group = 0;
+  std::vector<Index> trees;
+  /// Trees so far apart are as good as independent.
+  std::size_t lag = 1;
+  /// So many neighbours are worth one independent tree.
+  double time = 1;
 
-  std::vector<Chain> chains;
-  /// The cohort's units, with each trace cut into blocks of a few lags.
-  Labels units;
-  /// All trees but those of a trace that lie between lags.
-  std::vector<Index> independent;
+  double effective_size() const { return static_cast<double>(trees.size()) / time; }
 };
 
-Dependence find_dependence(const Cohort& cohort, const Matrix& distances, const Context& context);
+/// What the order of the trees does to independence. Units that the user names take its place.
+struct Dependence {
+  std::vector<TreeChain> chains;
+  /// The cohort's units, with each chain cut into blocks of a few lags.
+  Labels units;
+};
 
 }  // namespace treeatlas

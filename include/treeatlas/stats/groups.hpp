@@ -19,10 +19,16 @@ namespace treeatlas {
 /// a cell, which permuting and resampling never break up.
 class Grouping {
  public:
-  /// `groups` are numbered from 0 with none missed; `units` may be any numbers.
-  Grouping(Labels groups, std::span<const Index> units);
+  /// `groups` are numbered from 0 with none missed; `units` may be any numbers. `rows` gives
+  /// each point's row in the distances, so that equal points can share one. By default it is the
+  /// point's own number.
+  Grouping(Labels groups, std::span<const Index> units, Labels rows = {});
 
   const Labels& groups() const { return groups_; }
+  const Labels& rows() const { return rows_; }
+  /// For each row up to the last that is used, the summed `weights` of its points in this group.
+  /// With no weights, their number.
+  std::vector<double> by_row(Index group, std::span<const double> weights = {}) const;
   std::size_t group_count() const { return unit_counts_.size(); }
   /// The number of units with a point in each group.
   std::span<const std::size_t> unit_counts() const { return unit_counts_; }
@@ -40,6 +46,8 @@ class Grouping {
 
  private:
   Labels groups_;
+  Labels rows_;
+  std::size_t row_count_ = 0;
   std::vector<std::size_t> unit_counts_;
   Labels unit_of_point_;
   Labels cell_of_point_;
@@ -70,14 +78,21 @@ struct GroupTests {
   TestResult energy;
 };
 
-/// Every group needs two units. O(permutations * points^2).
+/// Every group needs two units. O(permutations * (rows^2 + points)).
 GroupTests test_groups(const Matrix& distances, const Grouping& grouping, std::size_t permutations,
                        std::uint64_t seed, const Context& context = default_context());
 
 /// From a sample that has two points of each group at least, estimates the `r_squared` of all the
 /// points, whose groups have these `sizes`. The sample's own is too high, and follows its sizes.
-double estimate_r_squared(const Matrix& distances, const Labels& groups,
+double estimate_r_squared(const Matrix& distances, const Grouping& sample,
                           const std::vector<std::size_t>& sizes);
+
+/// Whether the points change steadily along `values`, which has one for each of the grouping's
+/// groups. The statistic is the share of the variance that a line in the values' ranks explains
+/// (McArdle & Anderson 2001).
+TestResult test_trend(const Matrix& distances, const Grouping& grouping,
+                      std::span<const double> values, std::size_t permutations, std::uint64_t seed,
+                      const Context& context = default_context());
 
 /// Whether groups have the same shape, wherever they lie. Distances that share a point are not
 /// independent, so the tests permute points and not distances.
@@ -98,6 +113,7 @@ struct DistanceDistributions {
   TestResult matrix_chi_square;
 };
 
+/// Each point has its own row.
 DistanceDistributions compare_distributions(const Matrix& distances, const Grouping& grouping,
                                             std::size_t permutations, std::uint64_t seed,
                                             const Context& context = default_context());
@@ -145,12 +161,14 @@ struct Vote {
 /// The vote of the nearest points, given the `distances` to points with these `labels`; those at NA
 /// take no part. Points tied with the last neighbour share its vote, so their order does not
 /// matter. A tied vote goes to the label with the nearest point.
-Vote vote(std::span<const double> distances, std::span<const Index> labels, const Voting& voting);
+/// With `counts`, each distance stands for so many points.
+Vote vote(std::span<const double> distances, std::span<const Index> labels, const Voting& voting,
+          std::span<const std::size_t> counts = {});
 
-/// For each point, the vote of the points outside its fold.
-std::vector<Vote> cross_validate(const Matrix& distances, std::span<const Index> labels,
-                                 std::span<const Index> folds, const Voting& voting,
-                                 const Context& context = default_context());
+/// For each point, the vote of the `voters` outside its fold.
+std::vector<Vote> cross_validate(const Matrix& distances, const Grouping& grouping,
+                                 std::span<const Index> folds, std::span<const Index> voters,
+                                 const Voting& voting, const Context& context = default_context());
 
 /// Deals whole `units`, numbered from 0, at random into so many folds.
 Labels random_folds(std::span<const Index> units, std::size_t folds, std::uint64_t seed);

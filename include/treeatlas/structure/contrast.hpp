@@ -19,10 +19,14 @@ struct TreeGroups {
   bool are_clusters = false;
   /// For each group, how many independent trees or units it is worth; if empty, all its trees.
   std::vector<std::size_t> independent;
+  /// Where neighbouring trees are alike, each clade is worth its own effective number of them.
+  std::vector<TreeChain> chains;
+  /// What sentences call the groups, if not their `names`.
+  std::vector<std::string> short_names;
 };
 
-/// The cohort's groups, each worth the units among its `independent` trees.
-TreeGroups groups_of(const Cohort& cohort, std::span<const Index> independent);
+/// The cohort's groups, each worth its units, and with its `chains`.
+TreeGroups groups_of(const Cohort& cohort, std::vector<TreeChain> chains);
 
 struct CladeDifference : SplitTally {
   /// The two groups that it best tells apart.
@@ -30,6 +34,8 @@ struct CladeDifference : SplitTally {
   Index low = 0;
   /// Twice the standard deviation of the frequency among the groups, by their informative trees.
   double separation = 0;
+  /// For each group, how many independent trees its informative ones are worth.
+  std::vector<double> effective;
   /// Whether it is fit for a verdict to name: see docs/clades.md.
   bool is_clear = false;
 
@@ -37,12 +43,14 @@ struct CladeDifference : SplitTally {
 };
 
 /// An end of Jeffreys's 95% interval (Brown, Cai & DasGupta 2001) for the clade's frequency in a
-/// group.
+/// group, at its effective size.
 double interval_end(const CladeDifference& clade, std::size_t group, bool upper);
 
 /// What tells groups of trees apart, the most telling first.
 struct CladeContrast {
   std::vector<std::string> groups;
+  /// What sentences call them.
+  std::vector<std::string> short_names;
   std::vector<std::size_t> group_sizes;
   /// By taxon id.
   std::vector<std::string> taxon_names;
@@ -66,6 +74,14 @@ CladeContrast contrast_clades(const TreeSet& trees, const TreeGroups& groups,
                               const ContrastOptions& options,
                               const Context& context = default_context());
 
+/// The few clear clades that a verdict names.
+std::vector<const CladeDifference*> named_clades(const CladeContrast& contrast);
+/// The taxa of each of those.
+std::vector<std::vector<std::string>> taxa_of_named_clades(const CladeContrast& contrast);
+/// A sentence on how many independent trees each group is worth, or nothing if no chain's
+/// neighbours are alike. `names` are those of the groups.
+std::string on_effective_sizes(std::span<const TreeChain> chains,
+                               std::span<const std::string> names);
 /// A sentence that names the top clades; nothing if there are no two groups, or no splits.
 std::string on_clades(const CladeContrast& contrast);
 /// See docs/clades.md.

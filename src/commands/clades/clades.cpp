@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "load/dependence.hpp"
 #include "present/json_parts.hpp"
 #include "structure/find_structure.hpp"
 #include "treeatlas/base/text.hpp"
@@ -36,6 +37,38 @@ TreeGroups clusters_of(const TreeSet& trees, const CladesOptions& options, std::
   return groups_of(structure, points.distinct);
 }
 
+/// One run is one set of trees, and so are three or more files of one tree each.
+bool seeks_clusters(const TreeSet& trees, const CladesOptions& options) {
+  if (options.clusters || !options.cohort.by.empty()) return options.clusters;
+  const std::size_t runs = trees.runs().size();
+  return options.cohort.meta.empty() && (runs == 1 || (runs > 2 && runs >= trees.size()));
+}
+
+CladeContrast contrast_groups(const TreeSet& trees, const TreeGroups& groups, std::string caveat,
+                              const ContrastOptions& settings, const Context& context) {
+  CladeContrast contrast = contrast_clades(trees, groups, settings, context);
+  std::string sizes = on_effective_sizes(groups.chains, contrast.short_names);
+  if (!sizes.empty()) contrast.caveats.push_back(sizes + " The intervals allow for that");
+  if (!caveat.empty()) contrast.caveats.insert(contrast.caveats.begin(), std::move(caveat));
+  return contrast;
+}
+
+CladeContrast contrast_clusters(const TreeSet& trees, const CladesOptions& options,
+                                const ContrastOptions& settings, const Context& context) {
+  std::string caveat;
+  TreeGroups groups = clusters_of(trees, options, caveat, context);
+  groups.chains = find_chains(trees, groups.of_tree, {.rooted = settings.rooted}, context);
+  return contrast_groups(trees, groups, caveat, settings, context);
+}
+
+CladeContrast contrast_cohort(const TreeSet& trees, const CohortOptions& options,
+                              const ContrastOptions& settings, const Context& context) {
+  Cohort cohort = make_cohort(trees, options, context);
+  const Dependence dependence = make_comparable(cohort, {.rooted = settings.rooted}, context);
+  return contrast_groups(cohort.trees, groups_of(cohort, dependence.chains), cohort.on_gaps,
+                         settings, context);
+}
+
 std::string on_taxa(const CladeContrast& contrast) {
   constexpr std::size_t kMostNamed = 3;
   const bool has_groups = contrast.groups.size() > 1;
@@ -58,21 +91,11 @@ CladeContrast find_clades(const TreeSet& trees, const CladesOptions& options,
   check_trees(trees, find_metric("rf"), {.rooted = settings.rooted, .shared_taxa = true});
   if (options.clusters && !options.cohort.by.empty())
     throw InputError("give either --by or --clusters");
-  CladeContrast contrast;
-  if (options.clusters ||
-      (options.cohort.by.empty() && options.cohort.meta.empty() && trees.runs().size() == 1)) {
-    std::string caveat;
-    contrast =
-        contrast_clades(trees, clusters_of(trees, options, caveat, context), settings, context);
-    if (!caveat.empty()) contrast.caveats.push_back(caveat);
-  } else {
-    const Cohort cohort = make_cohort(trees, options.cohort, context);
-    contrast = contrast_clades(cohort.trees, groups_of(cohort, all_indices(cohort.trees.size())),
-                               settings, context);
-  }
-  if (trees.has_traces())
-    contrast.caveats.emplace_back(
-        "the intervals take trees as independent, which neighbours in an MCMC trace are not");
+  if (!options.cohort.unit.empty() && seeks_clusters(trees, options))
+    throw InputError("--unit is for groups that are known beforehand; name those with --by");
+  CladeContrast contrast = seeks_clusters(trees, options)
+                               ? contrast_clusters(trees, options, settings, context)
+                               : contrast_cohort(trees, options.cohort, settings, context);
   contrast.most_listed = options.top;
   return contrast;
 }
@@ -91,6 +114,7 @@ std::string to_json(const CladeContrast& contrast, const Provenance& provenance)
   json["groups"] = array_of(groups, [&](Index group) {
     return Json{{"name", contrast.groups[group]}, {"trees", contrast.group_sizes[group]}};
   });
+  json["named_clades"] = taxa_of_named_clades(contrast);
   json["clades"] = array_of(contrast.listed_clades(), [&](const CladeDifference& clade) {
     const bool is_told = clade.high != clade.low;
     return Json{{"taxa", pick(contrast.taxon_names, clade.side)},
@@ -100,6 +124,7 @@ std::string to_json(const CladeContrast& contrast, const Provenance& provenance)
                 {"separation", or_null(is_told, clade.separation)},
                 {"frequencies", clade.frequencies},
                 {"informative", clade.informative},
+                {"effective", clade.effective},
                 {"intervals", array_of(groups, [&](Index group) {
                    return Json::array(
                        {interval_end(clade, group, false), interval_end(clade, group, true)});

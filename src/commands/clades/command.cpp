@@ -30,7 +30,7 @@ std::vector<Command> clades_commands() {
   CladesOptions& options = arguments.options;
   command.seeds = {&options.seed};
   add_trees(command, arguments.input);
-  command.add(cohort_options(options.cohort, /*takes_unit=*/false));
+  command.add(cohort_options(options.cohort));
   command.add({flag("--clusters", options.clusters,
                     "The groups are the clusters of explore, as they are anyway for one run"),
                flag("--taxa", arguments.taxa, "Write the unstable taxa, and not the clades"),

@@ -44,9 +44,20 @@ SamplePlan plan_matrix(const Workload& workload, const Classification& result,
   SampleOptions sample = result.options.sample;
   if (sample.size == 0 && workload.bytes() > context.memory_budget()) sample.exact = false;
   SamplePlan plan = plan_sample(workload, sample, context);
-  if (plan.sampling && !result.options.draw && !result.cohort.has_traces())
-    plan.size = std::min(plan.size, kEnoughForCaveats);
+  if (plan.sampling && !result.options.draw) plan.size = std::min(plan.size, kEnoughForCaveats);
   return plan;
+}
+
+/// A tree beside a held-out block of its chain would give that block's group away, and has no vote.
+Voters voters_of(const Classification& result, const SamplePlan& plan, const Dependence& dependence,
+                 std::size_t voted_on, const Context& context) {
+  Workload workload = plan.workload;
+  workload.points = result.cohort.trees.size();
+  Voters pool = plan.sampling ? choose_voters(result, workload, voted_on, context)
+                              : Voters{all_indices(workload.points), workload.batch};
+  const std::vector<bool> is_far = far_from_other_blocks(dependence);
+  std::erase_if(pool.trees, [&](Index tree) { return !is_far[tree]; });
+  return pool;
 }
 
 Matrix regions_of(const Classification& result, std::span<const Index> voters,
@@ -83,31 +94,29 @@ Classification classify(const TreeSet& trees, std::size_t known, const ClassifyO
       .cohort = make_cohort(trees.subset(std::span(all).first(known)), options.cohort, context)};
   // The new trees have a say in the metric, since they too may lack taxa or lengths.
   const MetricChoice metric = settled_for_analysis(options.metric, trees, context);
+  const Dependence dependence = make_comparable(result.cohort, features_under(metric), context);
   Points points =
-      find_points(result.cohort.trees, metric, Repeats::kKept, context.without_notices());
-  const Workload workload = workload_with_repeats(points, context);
-  const SamplePlan plan = plan_matrix(workload, result, context);
-  const Dependence dependence =
-      find_dependence(measure_cohort(points, result.cohort, plan, options.seed, context),
-                      points.distances, context);
+      find_points(result.cohort.trees, metric, Repeats::kMerged, context.without_notices());
+  const SamplePlan plan = plan_matrix(workload_of(points, context), result, context);
+  const MeasuredTrees measured = measure_cohort(points, result.cohort, plan, options.seed, context);
   result.options.metric = *points.metric;
   result.caveats = points.caveats;
-  const Voters pool = points.sampling
-                          ? choose_voters(result, workload, trees.size(), context)
-                          : Voters{all_indices(result.cohort.trees.size()), workload.batch};
+  result.chains = dependence.chains;
+  const Voters pool = voters_of(result, plan, dependence, trees.size(), context);
   const std::vector<Index>& voters = pool.trees;
   result.voters = voters.size();
   result.guide = pool.guide.name;
   result.shortlist = pool.shortlist;
 
-  const Labels units = extend_dependence(dependence, points, result.cohort).units;
+  const Labels& units = dependence.units;
   const Labels folds = deal_folds(units, options.folds, options.seed);
   result.folds = cluster_sizes(folds).size();
   settle_neighbours(result.options.voting, "-k", pick(folds, voters), context);
-  result.held_out = points.sampling
-                        ? stream_votes(result, result.cohort.trees, pool, folds, context)
-                        : cross_validate(points.distances, result.cohort.groups, folds,
-                                         result.options.voting, context);
+  result.held_out =
+      points.sampling
+          ? stream_votes(result, result.cohort.trees, pool, folds, context)
+          : cross_validate(points.distances, {result.cohort.groups, units, measured.rows}, folds,
+                           voters, result.options.voting, context);
   score(result, units, context);
   result.new_names = fresh.names();
   result.predictions = stream_votes(result, fresh, pool, {}, context);
@@ -118,7 +127,7 @@ Classification classify(const TreeSet& trees, std::size_t known, const ClassifyO
     if (result.view.kind == View::Kind::kTriangle)
       result.regions = regions_of(result, voters, context);
   }
-  result.sampling = points.sampling;
+  result.sampling = sampling_of_trees(points, measured);
   return result;
 }
 

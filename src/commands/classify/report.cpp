@@ -9,6 +9,7 @@
 #include "present/page.hpp"
 #include "present/verdict.hpp"
 #include "treeatlas/analysis/classify.hpp"
+#include "treeatlas/structure/contrast.hpp"
 
 namespace treeatlas {
 namespace {
@@ -73,6 +74,9 @@ std::vector<std::string> verdict(const Classification& result) {
                   percent(result.accuracy), percent(result.balanced_accuracy),
                   percent(result.baseline))};
   lines.push_back(on_chance(result.accuracy, result.baseline, result.units, "trees"));
+  if (const std::string chains = on_effective_sizes(result.chains, result.cohort.group_names);
+      !chains.empty())
+    lines.push_back(chains + " They are held out in blocks, and only a block's middle votes.");
   if (result.sampling)
     lines.insert(lines.end(), {on_sample(result), on_placing(*result.sampling, false)});
   return verdict_of(std::move(lines), result.caveats);

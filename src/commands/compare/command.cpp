@@ -39,8 +39,8 @@ std::vector<Command> compare_commands() {
            "Also compare the distributions of distances within the groups"),
   });
   command.writes = report_files([&options] {
-    std::vector<std::string> endings{"groups.tsv",    "pairs.tsv", "tests.tsv",
-                                     "bootstrap.tsv", "trees.tsv", "clades.tsv"};
+    std::vector<std::string> endings{"groups.tsv", "pairs.tsv",  "tests.tsv",  "bootstrap.tsv",
+                                     "trees.tsv",  "clades.tsv", "lengths.tsv"};
     if (options.distributions) endings.emplace_back("distributions.tsv");
     return endings;
   });

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "points/cohort_sample.hpp"
+#include "commands/compare/parts.hpp"
 #include "points/measure.hpp"
 #include "stats/centres.hpp"
 #include "stats/descriptive.hpp"
@@ -20,23 +20,28 @@ Interval percentiles(std::span<const double> values, double level) {
 }
 
 void require_units(const Cohort& cohort, const Grouping& grouping, std::size_t subsample) {
-  const std::string noun = cohort.options.unit.empty() ? "tree" : cohort.options.unit;
+  const std::vector<std::size_t> sizes = cluster_sizes(cohort.groups);
+  if (std::ranges::max(sizes) == 1) {
+    throw InputError(
+        "every group has only one tree; name a column of groups with --by, give a file of several "
+        "trees for each, or use 'dist' for the distances among single trees");
+  }
   for (Index group = 0; group < grouping.group_count(); ++group) {
     const std::size_t units = grouping.unit_counts()[group];
     const std::string name = excerpt(cohort.group_names[group]);
-    if (units == 1) {
+    if (units == 1 && sizes[group] > 1) {
       const auto tree =
           static_cast<std::size_t>(std::ranges::find(cohort.groups, group) - cohort.groups.begin());
       throw cohort.trees.error(
           tree,
           fmt::format("is in the group {}, which has only one {}, so its spread cannot be known; "
                       "merge that group with another, or blank its value to leave it out",
-                      name, noun));
+                      name, cohort.options.unit));
     }
     if (subsample < units) continue;
     if (units < Grouping(cohort.groups, cohort.units).unit_counts()[group]) {
       throw InputError(fmt::format(
-          "--subsample {} is too many for the group {}: neighbours in an MCMC trace are alike, so "
+          "--subsample {} is too many for the group {}: neighbouring trees are alike, so "
           "it is drawn in blocks, and has only {}; choose fewer, or run the chains for longer",
           subsample, name, units));
     }
@@ -47,23 +52,30 @@ void require_units(const Cohort& cohort, const Grouping& grouping, std::size_t s
 }
 
 /// Of the mean squared distance from the centre to a group's trees, with units as independent.
-double variance_error(const Centre& centre, const Labels& groups, Index group,
+double variance_error(const Centre& centre, const Grouping& grouping, Index group,
                       const Labels& units) {
-  std::vector<Index> members = all_indices(groups.size());
-  std::erase_if(members, [&](Index tree) { return groups[tree] != group; });
+  std::vector<Index> members = all_indices(units.size());
+  std::erase_if(members, [&](Index tree) { return grouping.groups()[tree] != group; });
   std::vector<double> squares(members.size());
-  centre.distances_to(members, squares);
+  centre.distances_to(pick(grouping.rows(), members), squares);
   for (double& value : squares) value *= value;
   return standard_error(squares, in_order_of_appearance(pick(units, members)));
 }
 
-void find_centres(Comparison& result, const Points& points, const Cohort& part,
-                  const Dependence& dependence, const Context& context) {
-  const Grouping grouping(part.groups, dependence.units);
+/// Resampling adds noise, so every replicate of a short distance can be longer than it.
+GroupPair pair_of(Index first, Index second, double distance, std::span<const double> replicates,
+                  double level) {
+  const auto [low, high] = percentiles(replicates, level);
+  return {first, second, distance, {std::min(low, distance), std::max(high, distance)}};
+}
+
+void find_centres(Comparison& result, const Points& points, const MeasuredTrees& measured,
+                  const Context& context) {
+  const Labels units = pick(result.dependence.units, measured.trees);
+  const Grouping grouping(pick(result.cohort.groups, measured.trees), units, measured.rows);
   const Grouping whole(result.cohort.groups, result.dependence.units);
   const CompareOptions& options = result.options;
   const std::size_t subsample = options.bootstrap.subsample;
-  require_units(result.cohort, whole, subsample);
   if (const std::size_t fewest = std::ranges::min(grouping.unit_counts()); subsample >= fewest) {
     throw InputError(
         fmt::format("--subsample {} is too many, since a group has only {} in the sample that is "
@@ -74,7 +86,7 @@ void find_centres(Comparison& result, const Points& points, const Cohort& part,
   if (!means.caveat.empty()) result.caveats.push_back(means.caveat);
   std::vector<std::unique_ptr<Centre>> centres(grouping.group_count());
   const auto find = [&](std::size_t group) {
-    centres[group] = means.find(members_of(grouping.groups(), static_cast<Index>(group)), nullptr);
+    centres[group] = means.find(grouping.by_row(static_cast<Index>(group)), nullptr);
   };
   parallel_for(context, centres.size(), find, "centres");
   result.bootstrap =
@@ -84,42 +96,28 @@ void find_centres(Comparison& result, const Points& points, const Cohort& part,
   for (Index group = 0; group < centres.size(); ++group) {
     result.groups.push_back({cluster_sizes(whole.groups())[group], whole.unit_counts()[group],
                              tree_of(points, *centres[group]),
-                             centres[group]->variance(members_of(grouping.groups(), group)),
+                             centres[group]->variance(grouping.by_row(group)),
                              percentiles(result.bootstrap.within.row(group), options.level)});
+    GroupSummary& summary = result.groups.back();
+    if (summary.trees == 1) summary.variance = summary.within[0] = summary.within[1] = kNA;
     if (points.sampling) {
-      result.groups.back().sampled = static_cast<double>(cluster_sizes(grouping.groups())[group]);
-      result.groups.back().variance_error =
-          variance_error(*centres[group], grouping.groups(), group, dependence.units);
+      summary.sampled = static_cast<double>(cluster_sizes(grouping.groups())[group]);
+      summary.variance_error = variance_error(*centres[group], grouping, group, units);
     }
     for (Index other = group + 1; other < centres.size(); ++other) {
-      result.pairs.push_back(
-          {group, other, centres[group]->distance_to(*centres[other]),
-           percentiles(result.bootstrap.between.row(result.pairs.size()), options.level)});
+      result.pairs.push_back(pair_of(group, other, centres[group]->distance_to(*centres[other]),
+                                     result.bootstrap.between.row(result.pairs.size()),
+                                     options.level));
     }
   }
 }
 
-void run_tests(Comparison& result, const Points& points, const Cohort& part,
-               const Dependence& dependence, const Context& context) {
-  const Matrix& all = points.distances;
-  const std::vector<Index>& used = dependence.independent;
-  const Grouping grouping(pick(part.groups, used), pick(part.units, used));
-  if (grouping.group_count() < result.groups.size() || std::ranges::min(grouping.unit_counts()) < 2)
-    return;
-  const Matrix thinned = used.size() < all.rows() ? all.among(used) : Matrix();
-  const Matrix& distances = used.size() < all.rows() ? thinned : all;
-  const CompareOptions& options = result.options;
-  result.arrangements = grouping.arrangements();
-  result.tests =
-      test_groups(distances, grouping, options.permutations, options.bootstrap.seed, context);
-  if (points.sampling) {
-    result.tests.r_squared =
-        estimate_r_squared(all, part.groups, cluster_sizes(result.cohort.groups));
-  }
-  if (options.distributions) {
-    result.distributions = compare_distributions(distances, grouping, options.permutations,
-                                                 options.bootstrap.seed, context);
-  }
+/// An unlabelled metric has no clades to count, but its sentences still name the groups.
+CladeContrast clades_of_groups(const Comparison& result, const Context& context) {
+  const MetricChoice& metric = result.options.metric;
+  const TreeGroups groups = groups_of(result.cohort, result.dependence.chains);
+  if (find_metric(metric.name).unlabelled) return {.short_names = groups.short_names};
+  return contrast_clades(result.cohort.trees, groups, {.rooted = metric.options.rooted}, context);
 }
 
 }  // namespace
@@ -129,30 +127,32 @@ const GroupPair& Comparison::farthest_pair() const {
 }
 
 Comparison compare(const TreeSet& trees, const CompareOptions& options, const Context& context) {
-  Comparison result{.options = options, .cohort = make_cohort(trees, options.cohort, context)};
-  // How many blocks a trace has to draw from is known only from its distances.
-  require_units(result.cohort, Grouping(result.cohort.groups, result.cohort.units),
-                result.cohort.has_traces() ? 0 : options.bootstrap.subsample);
-  Points points = find_points(result.cohort.trees, options.metric, Repeats::kKept, context);
-  const SamplePlan plan =
-      plan_sample(workload_with_repeats(points, context), options.sample, context);
-  const Cohort part = measure_cohort(points, result.cohort, plan, options.bootstrap.seed, context);
-  const Dependence dependence = find_dependence(part, points.distances, context);
+  CohortOptions by = options.cohort;
+  by.halves_numbers = true;
+  Comparison result{.options = options, .cohort = make_cohort(trees, by, context)};
+  Cohort& cohort = result.cohort;
+  const MetricChoice metric =
+      settled(rooted_as_sample(options.metric, cohort.trees), cohort.trees, context);
+  result.dependence = make_comparable(cohort, features_under(metric), context);
+  require_units(cohort, Grouping(cohort.groups, result.dependence.units),
+                options.bootstrap.subsample);
+  Points points = find_points(cohort.trees, metric, Repeats::kMerged, context.without_notices());
+  const SamplePlan plan = plan_sample(workload_of(points, context), options.sample, context);
+  const MeasuredTrees measured =
+      measure_cohort(points, cohort, plan, options.bootstrap.seed, context);
   result.options.metric = *points.metric;
   result.has_means = has_means(*points.metric);
   result.caveats = points.caveats;
-  result.dependence = extend_dependence(dependence, points, result.cohort);
-  find_centres(result, points, part, dependence, context);
-  run_tests(result, points, part, dependence, context);
+  find_centres(result, points, measured, context);
+  test_distances(result, points, measured, context);
+  result.clades = clades_of_groups(result, context);
+  result.lengths = contrast_lengths(result, context);
+  result.lone_trees = place_lone_trees(result, points, measured, context);
   std::vector<Tree> centres;
   for (const GroupSummary& group : result.groups) centres.push_back(group.centre);
   result.view = draw_cohort(points, plan, centres, context);
-  result.sampling = points.sampling;
-  if (!find_metric(points.metric->name).unlabelled) {
-    result.clades = contrast_clades(result.cohort.trees,
-                                    groups_of(result.cohort, result.dependence.independent),
-                                    {.rooted = points.metric->options.rooted}, context);
-  }
+  result.point_of_tree = points.distinct.of_tree;
+  result.sampling = sampling_of_trees(points, measured);
   return result;
 }
 

@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "commands/compare/parts.hpp"
 #include "present/figure_parts.hpp"
 #include "treeatlas/analysis/compare.hpp"
 
@@ -43,7 +45,7 @@ Figure bootstrap_figure(const Comparison& result) {
                          ++counts[std::min(kBins - 1, static_cast<std::size_t>(distance / width))]);
     const Index group = i == 0 ? pair.first : pair.second;
     figure.series.push_back(i == 2 ? steps("between", Series::kGrey, 0, width, counts)
-                                   : steps("within " + result.cohort.group_names[group],
+                                   : steps("within " + result.clades.short_names[group],
                                            static_cast<int>(group + 1), 0, width, counts));
   }
   figure.series.emplace_back(dashes(pair.distance, 0, pair.distance, highest)).colour =
@@ -51,12 +53,57 @@ Figure bootstrap_figure(const Comparison& result) {
   return figure;
 }
 
+/// Each clade's age, or each branch's length, in the two groups that differ most in the clearest.
+Figure length_figure(const Comparison& result, const LengthContrast& lengths) {
+  const LengthDifference& clearest = *std::ranges::min_element(
+      lengths.measures, {}, [](const LengthDifference& own) { return own.test.p_value; });
+  Index across = std::min(clearest.high, clearest.low);
+  Index up = std::max(clearest.high, clearest.low);
+  if (across == up) {
+    const auto several = [](std::size_t trees) { return trees > 0; };
+    const std::vector<std::size_t>& trees = lengths.measures.front().trees;
+    const auto first = std::ranges::find_if(trees, several);
+    across = static_cast<Index>(first - trees.begin());
+    up = static_cast<Index>(std::find_if(first + 1, trees.end(), several) - trees.begin());
+  }
+  const std::string_view what = lengths.dated ? "age" : "length";
+  const std::vector<std::string>& names = result.clades.short_names;
+  Figure figure{"lengths", lengths.dated ? "The ages of the clades" : "The lengths of the branches",
+                fmt::format("Each point is a {} that is common in two groups, at its median {} in "
+                            "each. On the dashed line they agree.",
+                            lengths.dated ? "clade" : "branch", what),
+                fmt::format("Median {} in {}", what, names[across]),
+                fmt::format("Median {} in {}", what, names[up])};
+  Series alike{"no clear difference", Kind::kPoints, Series::kGrey};
+  Series differing{"differs", Kind::kPoints, 6};
+  const double level = level_for_lengths(result);
+  double reach = 0;
+  for (const LengthDifference& measure : lengths.measures) {
+    // The length of the whole tree would dwarf those of its branches.
+    const bool dwarfs = measure.side.empty() && !lengths.dated && lengths.measures.size() > 1;
+    if (dwarfs || std::isnan(measure.medians[across] + measure.medians[up])) continue;
+    Series& series = measure.test.p_value <= level ? differing : alike;
+    series.add(measure.medians[across], measure.medians[up]);
+    series.labels.push_back(name_of_measure(result, measure));
+    reach = std::max({reach, measure.medians[across], measure.medians[up]});
+  }
+  figure.series.push_back(dashes(0, 0, reach, reach));
+  for (Series* const series : {&alike, &differing}) {
+    give_sizes(*series, lengths.measures.size());
+    if (!series->x.empty()) figure.series.push_back(std::move(*series));
+  }
+  return figure;
+}
+
 }  // namespace
 
 std::vector<Figure> figures(const Comparison& result) {
-  std::vector<Figure> all{
-      group_map(result.view, result.cohort, all_indices(result.cohort.trees.size())),
-      bootstrap_figure(result)};
+  Cohort named = result.cohort;
+  named.group_names = result.clades.short_names;
+  std::vector<Figure> all{group_map(result.view, named, all_indices(named.trees.size()))};
+  if (result.lengths && !result.lengths->measures.empty())
+    all.push_back(length_figure(result, *result.lengths));
+  all.push_back(bootstrap_figure(result));
   for (std::size_t group = 0; group < result.groups.size() && !result.view.map; ++group) {
     const auto [x, y] = result.view.extras[group];
     all[0].series.push_back({"",
@@ -65,7 +112,7 @@ std::vector<Figure> figures(const Comparison& result) {
                              1,
                              {x},
                              {y},
-                             {"centre of " + result.cohort.group_names[group]},
+                             {"centre of " + result.clades.short_names[group]},
                              {18}});
   }
   if (!result.view.map)
@@ -76,7 +123,7 @@ std::vector<Figure> figures(const Comparison& result) {
                   "Groups of one shape overlap here, wherever they lie.", "Distance",
                   "Share of pairs"};
     for (std::size_t group = 0; group < result.groups.size(); ++group) {
-      figure.series.push_back(steps(result.cohort.group_names[group], static_cast<int>(group + 1),
+      figure.series.push_back(steps(result.clades.short_names[group], static_cast<int>(group + 1),
                                     found->edges[0], found->edges[1] - found->edges[0],
                                     found->histograms.row(group)));
     }

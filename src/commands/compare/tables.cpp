@@ -1,7 +1,10 @@
 // The tables and the JSON of `compare`.
 
+#include <fmt/format.h>
+
 #include <cmath>
 
+#include "commands/compare/parts.hpp"
 #include "present/json_steps.hpp"
 #include "treeatlas/analysis/compare.hpp"
 #include "treeatlas/io/write_trees.hpp"
@@ -98,12 +101,98 @@ Table distribution_table(const Comparison& result) {
   return table;
 }
 
+std::span<const LengthDifference> measures_of(const Comparison& result) {
+  return result.lengths ? result.lengths->measures : std::span<const LengthDifference>();
+}
+
+std::string kind_of_measure(const Comparison& result, const LengthDifference& measure) {
+  if (result.lengths->dated) return measure.side.empty() ? "root_height" : "height";
+  return measure.side.empty() ? "tree_length" : "length";
+}
+
+Table length_table(const Comparison& result) {
+  Table table;
+  const auto add = [&](std::string name, const auto& cell) {
+    table.add_each(std::move(name), measures_of(result), cell);
+  };
+  using Measure = const LengthDifference&;
+  add("measure", [&](Measure measure) { return kind_of_measure(result, measure); });
+  add("taxa", [&](Measure measure) {
+    return fmt::format("{}",
+                       fmt::join(pick(result.cohort.trees.taxa().names(), measure.side), ","));
+  });
+  add("z", [](Measure measure) { return measure.test.statistic; });
+  add("p_value", [](Measure measure) { return measure.test.p_value; });
+  for (std::size_t group = 0; group < result.groups.size(); ++group) {
+    const std::string& name = result.cohort.group_names[group];
+    add("median:" + name, [&](Measure measure) { return measure.medians[group]; });
+    add("trees:" + name, [&](Measure measure) { return measure.trees[group]; });
+  }
+  return table;
+}
+
+Json json_of_lone_tree(const LoneTree& lone, const std::vector<std::string>& names) {
+  return {{"group", names[lone.group]},
+          {"against", names[lone.against]},
+          {"distance", lone.distance},
+          {"usual_distance", lone.usual_distance},
+          {"p_value", lone.p_value},
+          {"same_topology", lone.same_topology},
+          {"clades", lone.clades},
+          {"supported", lone.supported},
+          {"lacked", lone.lacked},
+          {"extent", lone.extent},
+          {"usual_extents", lone.usual_extents},
+          {"extent_p_value", lone.extent_p_value}};
+}
+
+/// What differs, and how.
+void add_findings(Json& json, const Comparison& result) {
+  const TreeSet& trees = result.cohort.trees;
+  const std::vector<std::string>& names = result.cohort.group_names;
+  json["compared"] = array_of(findings_of(result),
+                              [](const AspectFinding& finding) { return name_of(finding.aspect); });
+  json["differ_in"] = array_of(differ_in(result), [](Aspect aspect) { return name_of(aspect); });
+  json["named_clades"] = taxa_of_named_clades(result.clades);
+  json["lengths"] = array_of(measures_of(result), [&](const LengthDifference& measure) {
+    return Json{{"measure", kind_of_measure(result, measure)},
+                {"taxa", pick(trees.taxa().names(), measure.side)},
+                {"medians", measure.medians},
+                {"p_value", measure.test.p_value}};
+  });
+  json["lone_trees"] = array_of(
+      result.lone_trees, [&](const LoneTree& lone) { return json_of_lone_tree(lone, names); });
+  json["large_trees"] = result.large_trees ? pick(trees.names(), result.large_trees->trees)
+                                           : std::vector<std::string>();
+  json["chains"] = array_of(result.dependence.chains, [&](const TreeChain& chain) {
+    return Json{{"run", chain.run},
+                {"group", names[chain.group]},
+                {"trees", chain.trees.size()},
+                {"lag", chain.lag},
+                {"effective_size", chain.effective_size()}};
+  });
+}
+
+/// PERMANOVA's or, if single trees leave nothing for that, the least of theirs.
+double main_p_value(const Comparison& result) {
+  if (result.tested_trees > 0 || result.lone_trees.empty()) return result.tests.location.p_value;
+  return std::ranges::min(result.lone_trees, {}, &LoneTree::p_value).p_value;
+}
+
 }  // namespace
 
 std::vector<std::pair<std::string, TestResult>> named_tests(const Comparison& result) {
   std::vector<std::pair<std::string, TestResult>> tests{{"permanova", result.tests.location},
                                                         {"spread", result.tests.spread},
                                                         {"energy", result.tests.energy}};
+  if (result.topology) tests.emplace_back("topology", *result.topology);
+  if (!measures_of(result).empty())
+    tests.emplace_back(result.lengths->dated ? "heights" : "lengths", result.lengths->test);
+  if (result.trend) tests.emplace_back("trend", *result.trend);
+  if (const auto& large = result.large_trees) {
+    tests.emplace_back("without_large_trees", large->without);
+    tests.emplace_back("proportions", large->proportions);
+  }
   if (const auto& found = result.distributions) {
     tests.insert(tests.end(), {{"kolmogorov_smirnov", found->kolmogorov_smirnov},
                                {"chi_square", found->chi_square},
@@ -114,9 +203,10 @@ std::vector<std::pair<std::string, TestResult>> named_tests(const Comparison& re
 
 std::vector<NamedTable> tables(const Comparison& result) {
   std::vector<NamedTable> all{
-      {"groups", group_table(result)}, {"pairs", pair_table(result)},
-      {"tests", test_table(result)},   {"bootstrap", bootstrap_table(result)},
-      {"trees", tree_table(result)},   {"clades", clade_table(result.clades)}};
+      {"groups", group_table(result)},  {"pairs", pair_table(result)},
+      {"tests", test_table(result)},    {"bootstrap", bootstrap_table(result)},
+      {"trees", tree_table(result)},    {"clades", clade_table(result.clades)},
+      {"lengths", length_table(result)}};
   if (result.options.distributions) all.push_back({"distributions", distribution_table(result)});
   return all;
 }
@@ -134,7 +224,7 @@ std::string to_json(const Comparison& result, const Provenance& provenance) {
   json["subsample"] =
       or_null(result.options.bootstrap.subsample > 0, result.options.bootstrap.subsample);
   json["permutations"] = result.options.permutations;
-  json["p_value"] = result.tests.location.p_value;
+  json["p_value"] = main_p_value(result);
   json["r_squared"] = result.tests.r_squared;
   for (const auto& [name, test] : named_tests(result))
     json["tests"][name] = {{"statistic", test.statistic}, {"p_value", test.p_value}};
@@ -153,9 +243,7 @@ std::string to_json(const Comparison& result, const Provenance& provenance) {
                 {"centroid_distance", pair.distance},
                 {"interval", pair.interval}};
   });
-  json["chains"] = array_of(result.dependence.chains, [](const Dependence::Chain& chain) {
-    return Json{{"run", chain.run}, {"trees", chain.trees}, {"lag", chain.lag}};
-  });
+  add_findings(json, result);
   json["view"] = json_of_view(result.view);
   json["sample"] = json_of_sampling(result.sampling, result.view.map ? &*result.view.map : nullptr);
   return text_of(json);

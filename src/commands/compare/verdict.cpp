@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "commands/compare/parts.hpp"
 #include "load/remarks.hpp"
 #include "points/sample_plan.hpp"
 #include "present/verdict.hpp"
@@ -12,10 +13,9 @@
 namespace treeatlas {
 namespace {
 
-constexpr double kSignificant = 0.05;
 constexpr std::size_t kMostNamed = 6;
 
-std::string p_text(const TestResult& test) { return fmt::format("p = {:.2g}", test.p_value); }
+std::string p_text(const TestResult& test) { return "p = " + p_value_text(test.p_value); }
 
 std::string on_groups(const Comparison& result) {
   const CohortOptions& options = result.cohort.options;
@@ -33,34 +33,73 @@ std::string on_groups(const Comparison& result) {
       left_out > 0 ? fmt::format(" Left out {} with no value.", counted(left_out, "tree")) : "");
 }
 
+/// "topology (p = 0.2) or lengths (p = 0.4)", for the findings that do or do not differ.
+std::string aspects_that(bool differ, const Comparison& result) {
+  std::string text;
+  for (const AspectFinding& finding : findings_of(result)) {
+    if (finding.differs != differ) continue;
+    if (!text.empty()) text += differ ? " and in " : " or ";
+    text += name_of(finding.aspect);
+    if (differ && !(finding.p_value <= kMainLevel)) {
+      text += ", though only in part";
+    } else if (!std::isnan(finding.p_value)) {
+      const bool is_near = !differ && finding.p_value <= kMainLevel;
+      text += fmt::format(" (p = {}{})", p_value_text(finding.p_value),
+                          is_near ? ", but a further test must reach 0.01" : "");
+    }
+  }
+  return text;
+}
+
+std::string on_same_trees(const Comparison& result) {
+  const MetricChoice& metric = result.options.metric;
+  const std::string roots = remark_on_roots(result.cohort.trees, metric.options.rooted);
+  if (!roots.empty())
+    return fmt::format("Unrooted, all the trees are the same under {}. {}", metric.name, roots);
+  return fmt::format("All the trees are the same under {}.", metric.name);
+}
+
+std::string on_aspects(const Comparison& result) {
+  const std::string differing = aspects_that(true, result);
+  const std::string alike = aspects_that(false, result);
+  std::string text = differing.empty()
+                         ? fmt::format("No clear difference between the groups in {}.", alike)
+                         : fmt::format("The groups differ in {}{}.", differing,
+                                       alike.empty() ? "" : ", but not clearly in " + alike);
+  if (!result.lengths && !reads_lengths(result.options.metric))
+    text += " Only topology was compared, since not every branch has a length.";
+  if (result.tested_trees == 0) {
+    return result.lone_trees.empty()
+               ? text + " A group has too few independent trees to test their distances."
+               : text;
+  }
+  if (std::isnan(result.tests.r_squared)) return text + " " + on_same_trees(result);
+  // Exchanging two groups of one size gives the same statistic.
+  if (differing.empty() && 2 / result.arrangements > kMainLevel)
+    text += " With so few independent trees, hardly any difference could be shown.";
+  return text;
+}
+
+std::string on_trend(const Comparison& result) {
+  if (!result.trend || std::isnan(result.trend->statistic)) return {};
+  const std::string& column = result.cohort.options.by;
+  if (result.trend->p_value > kMainLevel)
+    return fmt::format("No clear trend along {} ({}).", column, p_text(*result.trend));
+  return fmt::format("The trees follow a trend along {}, which explains {} of their variance ({}).",
+                     column, percent(result.trend->statistic), p_text(*result.trend));
+}
+
 std::string on_location(const Comparison& result) {
   const GroupTests& tests = result.tests;
-  if (std::isnan(tests.location.p_value)) {
-    return "No test is possible: a run has under two independent trees. Run the chains for longer.";
-  }
-  if (std::isnan(tests.r_squared)) {
-    const MetricChoice& metric = result.options.metric;
-    const std::string roots = remark_on_roots(result.cohort.trees, metric.options.rooted);
-    if (roots.empty())
-      return fmt::format("No difference: all the trees are the same under {}.", metric.name);
-    return fmt::format("Unrooted, all the trees are the same under {}. {}", metric.name, roots);
-  }
-  const std::string figures =
-      fmt::format("PERMANOVA {}, with {}{} of the variance between groups; energy test {}",
-                  p_text(tests.location), result.sampling ? "an estimated " : "",
-                  percent(std::max(0.0, tests.r_squared)), p_text(tests.energy));
-  if (tests.location.p_value <= kSignificant)
-    return fmt::format("The groups differ ({}).", figures);
-  if (tests.energy.p_value <= kSignificant)
-    return fmt::format("The groups differ, though not clearly in their centres ({}).", figures);
-  // Exchanging two groups of one size gives the same statistic.
-  return fmt::format("No clear difference between the groups ({}).{}", figures,
-                     2 / result.arrangements > kSignificant
-                         ? " With so few independent trees, hardly any difference could be shown."
-                         : "");
+  if (std::isnan(tests.r_squared)) return {};
+  return fmt::format(
+      "{}{} of the variance under {} is between groups (PERMANOVA {}; energy test {}).",
+      result.sampling ? "An estimated " : "In all, ", percent(std::max(0.0, tests.r_squared)),
+      result.options.metric.name, p_text(tests.location), p_text(tests.energy));
 }
 
 std::string on_centres(const Comparison& result) {
+  if (std::isnan(result.tests.r_squared)) return {};
   const GroupPair& pair = result.farthest_pair();
   const std::string_view kind = result.has_means ? "means" : "medoids";
   const std::size_t subsample = result.options.bootstrap.subsample;
@@ -69,28 +108,29 @@ std::string on_centres(const Comparison& result) {
       "centre by up to {:.3g}.",
       result.pairs.size() == 1 ? fmt::format("{} are", kind)
                                : fmt::format("farthest {}, of {} and {}, are", kind,
-                                             result.cohort.group_names[pair.first],
-                                             result.cohort.group_names[pair.second]),
+                                             result.clades.short_names[pair.first],
+                                             result.clades.short_names[pair.second]),
       pair.distance, 100 * result.options.level,
       subsample > 0 ? fmt::format("range in subsamples of {}:", subsample) : "bootstrap interval",
       pair.interval[0], pair.interval[1],
-      std::max(result.groups[pair.first].within[1], result.groups[pair.second].within[1]));
+      std::fmax(result.groups[pair.first].within[1], result.groups[pair.second].within[1]));
 }
 
 std::string on_spread(const Comparison& result) {
   if (std::isnan(result.tests.r_squared)) return {};
   std::vector<std::string> deviations;
-  for (const GroupSummary& group : result.groups)
+  std::vector<GroupSummary> groups = result.groups;
+  std::erase_if(groups, [](const GroupSummary& group) { return group.trees == 1; });
+  for (const GroupSummary& group : groups)
     deviations.push_back(fmt::format("{:.3g}", std::sqrt(group.variance)));
   const std::string figures = fmt::format(
       "standard deviations {}; {}", listed(deviations, kMostNamed), p_text(result.tests.spread));
-  if (result.tests.spread.p_value > kSignificant)
+  if (result.tests.spread.p_value > kMainLevel)
     return fmt::format("No clear difference in spread ({}).", figures);
   // PERMANOVA rejects too often if a smaller group is the more spread out.
-  const auto [tight, wide] =
-      std::ranges::minmax_element(result.groups, {}, &GroupSummary::variance);
+  const auto [tight, wide] = std::ranges::minmax_element(groups, {}, &GroupSummary::variance);
   const bool misleads =
-      result.tests.location.p_value <= kSignificant && 5 * wide->units < 4 * tight->units;
+      result.tests.location.p_value <= kMainLevel && 5 * wide->units < 4 * tight->units;
   return fmt::format(
       "The groups differ in spread ({}).{}", figures,
       misleads ? " A smaller group that is more spread out can by itself make PERMANOVA's p small."
@@ -100,7 +140,7 @@ std::string on_spread(const Comparison& result) {
 std::string on_distributions(const Comparison& result) {
   if (!result.distributions) return {};
   const DistanceDistributions& found = *result.distributions;
-  const bool is_sample = found.points_used < result.dependence.independent.size();
+  const bool is_sample = found.points_used < result.tested_trees;
   return fmt::format(
       "Distances within the groups{}: Kolmogorov-Smirnov {}, chi-square {}, chi-square on triples "
       "{}.",
@@ -109,21 +149,19 @@ std::string on_distributions(const Comparison& result) {
 }
 
 std::string on_chains(const Comparison& result) {
-  std::vector<std::string> thinned;
-  for (const Dependence::Chain& chain : result.dependence.chains) {
-    if (chain.lag > 1) thinned.push_back(fmt::format("one tree in {} of {}", chain.lag, chain.run));
-  }
-  if (thinned.empty()) return {};
-  return fmt::format(
-      "Neighbours in an MCMC trace are alike, so the tests use {}, and the bootstrap draws blocks.",
-      listed(thinned, kMostNamed));
+  const std::string sizes = on_effective_sizes(result.dependence.chains, result.clades.short_names);
+  if (sizes.empty() || result.tested_trees == 0) return sizes;
+  return fmt::format("{} The tests of distances use {} trees that lie far apart.", sizes,
+                     result.tested_trees);
 }
 
 std::string on_sample(const Comparison& result) {
   if (!result.sampling) return {};
   std::vector<std::string> variances;
-  for (const GroupSummary& group : result.groups)
-    variances.push_back(fmt::format("{:.3g} ± {:.2g}", group.variance, group.variance_error));
+  for (const GroupSummary& group : result.groups) {
+    if (group.trees > 1)
+      variances.push_back(fmt::format("{:.3g} ± {:.2g}", group.variance, group.variance_error));
+  }
   return fmt::format(
       "{} the tests, centres and intervals are of {} of the {} trees. The p-values hold, but all "
       "the trees could reveal a difference too small for them. Variances, with standard errors: "
@@ -136,12 +174,13 @@ std::string on_sample(const Comparison& result) {
 std::string next_step(const Comparison& result) {
   const GroupTests& tests = result.tests;
   if (std::isnan(tests.r_squared)) return {};
-  if (std::min({tests.location.p_value, tests.energy.p_value, tests.spread.p_value}) > kSignificant)
+  const bool has_trend = result.trend && result.trend->p_value <= kMainLevel;
+  if (differ_in(result).empty() && tests.spread.p_value > kMainLevel && !has_trend)
     return "Next: report the interval and not only p, since finding no difference does not show "
            "that there is none.";
   return fmt::format(
       "Next: {}'classify' says how well one tree's group can be told.",
-      result.cohort.options.unit.empty() && result.dependence.chains.empty()
+      result.cohort.options.unit.empty() && !result.cohort.trees.has_traces()
           ? "if several trees come from one patient or locus, name that column with --unit; "
           : "");
 }
@@ -149,11 +188,16 @@ std::string next_step(const Comparison& result) {
 }  // namespace
 
 std::vector<std::string> verdict(const Comparison& result) {
-  return verdict_of(
-      {on_groups(result), on_location(result), on_clades(result.clades), on_centres(result),
-       on_spread(result), on_distributions(result), on_chains(result), on_sample(result),
-       result.sampling ? on_placing(*result.sampling, false) : ""},
-      result.caveats, next_step(result));
+  std::vector<std::string> lines{on_groups(result), on_aspects(result), on_trend(result)};
+  // The line before has said so if no clade differs, unless the topologies as a whole do.
+  if (std::ranges::contains(differ_in(result), Aspect::kTopology))
+    lines.push_back(on_clades(result.clades));
+  lines.append_range(on_lone_trees(result));
+  lines.insert(lines.end(),
+               {on_lengths(result), on_location(result), on_large_trees(result), on_centres(result),
+                on_spread(result), on_distributions(result), on_chains(result), on_sample(result),
+                result.sampling ? on_placing(*result.sampling, false) : ""});
+  return verdict_of(std::move(lines), result.caveats, next_step(result));
 }
 
 }  // namespace treeatlas

@@ -5,33 +5,16 @@
 #include <algorithm>
 
 #include "commands/subtrees/parts.hpp"
+#include "load/dependence.hpp"
 #include "points/held_out.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
 namespace {
 
-/// Summed over a spread of the sets, which is enough to show how fast a trace forgets.
-Matrix rough_distances(const Clouds& clouds, const Context& context) {
-  constexpr std::size_t kSets = 32;
-  const std::size_t sets = clouds.clouds.front().trees.size();
-  const std::size_t stride = (sets + kSets - 1) / kSets;
-  Matrix sum = distances_on_set(clouds, 0, context);
-  for (std::size_t set = stride; set < sets; set += stride) {
-    const Matrix more = distances_on_set(clouds, set, context);
-    std::ranges::transform(sum.values(), more.values(), sum.values().begin(), std::plus());
-  }
-  return sum;
-}
-
-/// The fold of each tree of the cohort. Blocks of an MCMC trace stay together.
-Labels folds_of(const Cohort& cohort, const Clouds& clouds, std::size_t wanted, std::uint64_t seed,
-                const Context& context) {
-  const bool has_trace = cohort.trees.has_traces();
-  const Labels units =
-      has_trace ? find_dependence(cohort, rough_distances(clouds, context), context).units
-                : cohort.units;
-  return deal_folds(units, wanted, seed);
+/// The fold of each tree of the cohort. The blocks of a chain stay together.
+Labels folds_of(Cohort cohort, std::size_t wanted, std::uint64_t seed, const Context& context) {
+  return deal_folds(make_comparable(cohort, {.taxa = false}, context).units, wanted, seed);
 }
 
 /// For each tree, the winning group and its share of the classifiers. A tie goes to the group whose
@@ -104,7 +87,7 @@ CloudReport classify_by_clouds(const TreeSet& trees, std::size_t known, const Cl
   for (std::size_t i = 0; i < fresh.size(); ++i) both.add(fresh[i], fresh.info(i));
   const Clouds clouds = clouds_of(both, options, context);
   require_few_distances(clouds, static_cast<double>(clouds.clouds.front().trees.size()));
-  const Labels folds = folds_of(cohort, clouds, voting.folds, options.seed, context);
+  const Labels folds = folds_of(cohort, voting.folds, options.seed, context);
   Voting with_neighbours = voting.voting;
   settle_neighbours(with_neighbours, "--neighbours", folds, context);
   const std::vector<Vote> votes = poll(clouds, cohort, folds, with_neighbours, context);
