@@ -57,6 +57,9 @@ struct TreeChain {
   std::size_t lag = 1;
   /// So many neighbours are worth one independent tree.
   double time = 1;
+  /// The correlation that lasts through the whole chain, as along a chromosome, and that no
+  /// thinning removes. The time includes it.
+  double drift = 0;
 
   double effective_size() const { return static_cast<double>(trees.size()) / time; }
 };

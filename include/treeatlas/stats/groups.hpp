@@ -29,6 +29,10 @@ class Grouping {
   /// For each row up to the last that is used, the summed `weights` of its points in this group.
   /// With no weights, their number.
   std::vector<double> by_row(Index group, std::span<const double> weights = {}) const;
+  /// By how much what dependence is left among the units multiplies the variance of a group's
+  /// mean. The tests divide their observed F by it.
+  double inflation() const { return inflation_; }
+  void set_inflation(double inflation) { inflation_ = inflation; }
   std::size_t group_count() const { return unit_counts_.size(); }
   /// The number of units with a point in each group.
   std::span<const std::size_t> unit_counts() const { return unit_counts_; }
@@ -48,6 +52,7 @@ class Grouping {
   Labels groups_;
   Labels rows_;
   std::size_t row_count_ = 0;
+  double inflation_ = 1;
   std::vector<std::size_t> unit_counts_;
   Labels unit_of_point_;
   Labels cell_of_point_;
