@@ -11,7 +11,7 @@ from math import exp, prod
 from random import Random
 
 REGIONS = ["Coast", "Highlands", "Delta"]
-SAMPLES = 26
+SAMPLES = 24
 TREES = 200
 LAST_DAY = date(2023, 9, 1)
 MOVES_A_YEAR = 0.25
@@ -38,10 +38,12 @@ def genealogy(draw: Random) -> Node:
             lineages.append(Node(day / 365.25, region, name))
             places.append(region)
         day += 1
-        places = [draw.choice(REGIONS) if draw.random() < 0.0015 else own for own in places]
+        places = [
+            draw.choice(REGIONS) if draw.random() < 0.001 + day / 1e6 else own for own in places
+        ]
         here = draw.choice(REGIONS)
         near = [i for i, place in enumerate(places) if place == here]
-        if draw.random() < 0.004 * len(near) * (len(near) - 1):
+        if draw.random() < 0.002 * exp(day / 700) * len(near) * (len(near) - 1):
             first, second = sorted(draw.sample(near, 2))
             places.pop(second)
             lineages[first] = Node(day / 365.25, here, "", [lineages[first], lineages.pop(second)])
@@ -93,7 +95,7 @@ def newick(node: Node, above: str, years: float, draw: Random) -> str:
 
 
 def main() -> None:
-    draw = Random(3)
+    draw = Random(4)
     truth = genealogy(draw)
     print("#NEXUS\nbegin trees;")
     for state in range(TREES):

@@ -20,7 +20,8 @@ atlas_compare(list(small = small, large = large), "genealogy", replicates = 50)
 
 ## atlas_summarize
 best <- atlas_summarize(atlas_example("wasps"), "mcc", pooled = TRUE)
-plot(best$phylo)
+plot(best)
+plot(atlas_summarize(atlas_example("outbreak"), pies = "region"))
 tail(atlas_annotations(best))
 
 ## atlas_check

@@ -35,6 +35,7 @@ class TreePainter {
   Canvas picture() && {
     for (const Index node : shown_) {
       paint_branch(node);
+      paint_wedge(node);
       paint_interval(node);
       paint_pie(node);
       paint_spots(node);
@@ -111,24 +112,46 @@ class TreePainter {
   void paint_branch(Index node) {
     const Point end = point_of(node);
     const Point corner{branch_start(node), end.y};
-    const Point start = nodes_[node].parent == kNone ? corner : point_of(nodes_[node].parent);
+    const Point start = nodes_[node].parent == kNone
+                            ? corner
+                            : Point{corner.x, frame_.y(layout_.places[node].fork_row)};
     take_line(start, corner);
     if (layout_.places[node].is_on_lineage) {
       if (frame_.font > 0) add_leader(start, end);
       return;
     }
     take_line(corner, end);
+    if (start.x == end.x && start.y == end.y) return;
     branches_.push_back(line_shape({start, corner, end}, branch_colour(node), frame_.line));
     branches_.back().text = nodes_[node].hint;
+  }
+
+  /// A wedge is shared among the colours of its tips.
+  void paint_wedge(Index node) {
     if (!nodes_[node].is_folded) return;
-    const double right = std::max(frame_.x(layout_.places[node].reach), end.x + 3);
-    const double half = 0.42 * frame_.row;
-    wedges_.push_back(polygon_shape({end, {right, end.y - half}, {right, end.y + half}},
-                                    branch_scale_.is_empty() ? kGreyColour : branch_colour(node)));
-    wedges_.back().outline = branch_colour(node);
-    wedges_.back().opacity = 0.4;
-    wedges_.back().text = nodes_[node].hint;
-    take({end.x, end.y - half, right, end.y + half});
+    const Point apex = point_of(node);
+    const double right = std::max(frame_.x(layout_.places[node].reach), apex.x + 3);
+    const Box box{apex.x, apex.y - 0.42 * frame_.row, right, apex.y + 0.42 * frame_.row};
+    const auto add = [&](double from, double to, std::string colour) {
+      wedges_.push_back(polygon_shape({apex,
+                                       {right, std::lerp(box.top, box.bottom, from)},
+                                       {right, std::lerp(box.top, box.bottom, to)}},
+                                      std::move(colour)));
+      wedges_.back().outline = wedges_.back().colour;
+      wedges_.back().opacity = 0.75;
+      wedges_.back().text = nodes_[node].hint;
+    };
+    if (tip_counts_.empty()) tip_counts_ = count_tips(*drawing_);
+    const std::vector<double>& counts = tip_counts_[node];
+    const double total = std::ranges::fold_left(counts, 0.0, std::plus());
+    if (total == 0) add(0, 1, branch_scale_.colour(nodes_[node].branch_colour));
+    double before = 0;
+    for (std::size_t i = 0; i < counts.size(); before += counts[i++]) {
+      if (counts[i] == 0) continue;
+      add(before / total, (before + counts[i]) / total,
+          ColourScale(key_of_tips(*drawing_)).colour(static_cast<double>(i)));
+    }
+    take(box);
   }
 
   void paint_interval(Index node) {
@@ -137,7 +160,7 @@ class TreePainter {
     const auto [left, right] = std::minmax({frame_.x_of_time(low), frame_.x_of_time(high)});
     const double y = point_of(node).y;
     const Box bar{left, y - frame_.bar / 2, right, y + frame_.bar / 2};
-    intervals_.push_back(interval_shape(bar));
+    intervals_.push_back(interval_shape(bar, *drawing_));
     intervals_.back().text = nodes_[node].hint;
     bars_.take(bar);
     right_edge_ = std::max(right_edge_, right);
@@ -182,23 +205,24 @@ class TreePainter {
     const DrawnNode& own = nodes_[node];
     const NodePlace& place = layout_.places[node];
     const bool has_colour = place.has_row && !std::isnan(own.tip_colour);
-    if (place.is_on_lineage) {
-      const Point at = point_of(own.parent);
+    if (own.is_sampled_ancestor) {
+      const Point at = point_of(place.is_on_lineage ? own.parent : node);
       ancestors_.push_back(
           ancestor_shape(at, has_colour ? tip_scale_.colour(own.tip_colour) : kPaperColour));
       ancestors_.back().text = own.hint;
-      take(Box::around(at, 4.5, 4.5));
+      take(Box::around(at, kReachOfAncestor, kReachOfAncestor));
     } else if (has_colour) {
-      const Point at{frame_.x(place.reach) + (own.is_folded ? frame_.dot + 2 : 0),
-                     point_of(node).y};
+      const Point at{frame_.x(place.reach), point_of(node).y};
       tip_marks_.push_back(circle_shape(at, frame_.dot + 0.5, tip_scale_.colour(own.tip_colour)));
       tip_marks_.back().text = own.hint;
       take(Box::around(at, frame_.dot + 0.5, frame_.dot + 0.5));
     }
     if (!(own.support_dot >= kLeastSupportDotted)) return;
-    dots_.push_back(support_dot_shape(point_of(node), frame_.dot, own.support_dot));
+    Point at = point_of(node);
+    if (drawing_->has_pies_at_nodes && !own.pie.empty()) at.x -= frame_.pie + frame_.dot;
+    dots_.push_back(support_dot_shape(at, frame_.dot, own.support_dot));
     dots_.back().text = own.hint;
-    take(Box::around(point_of(node), frame_.dot, frame_.dot));
+    take(Box::around(at, frame_.dot, frame_.dot));
   }
 
   /// A name starts right of whatever is in its row.
@@ -252,7 +276,9 @@ class TreePainter {
     const double gap = 2 + (drawing_->has_pies_at_nodes ? pie : 0);
     for (const bool may_cover_bars : {false, true}) {
       for (const double up : {lift, -lift, std::max(lift, over_pie), -std::max(lift, over_pie)}) {
-        if (try_support(node, {x - gap, y - up}, true, may_cover_bars)) return true;
+        for (const double further : {0.0, kReachOfAncestor}) {
+          if (try_support(node, {x - gap - further, y - up}, true, may_cover_bars)) return true;
+        }
       }
       for (const double up : {0.0, lift, -lift}) {
         if (!layout_.places[node].has_row &&
@@ -294,6 +320,8 @@ class TreePainter {
   ColourScale branch_scale_;
   ColourScale tip_scale_;
   std::vector<Index> shown_;
+  /// Empty until a wedge needs them.
+  std::vector<std::vector<double>> tip_counts_;
   CanvasShapes intervals_, leaders_, branches_, wedges_, dots_, pies_, spots_, tip_marks_,
       ancestors_, names_, supports_;
 };

@@ -51,7 +51,8 @@ struct DrawnNode {
   double branch_colour = kNA;
   double tip_colour = kNA;
   std::vector<Spot> spots;
-  /// A tip that lies on the lineage of its sister, at their parent.
+  /// A tip that is drawn as a diamond. If its branch has no length, the diamond lies on the lineage
+  /// of its sister. Otherwise the tree does not say whose ancestor it is, and it keeps its branch.
   bool is_sampled_ancestor = false;
   /// The clade is one wedge, and takes one row.
   bool is_folded = false;

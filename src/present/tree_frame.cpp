@@ -80,12 +80,12 @@ void TreeFrame::choose_sizes(const TreeDrawing& drawing, const TreeLayout& layou
   double least = has_names ? 10 : 0;
   if (has_numbers) least = 12;
   if (has_spots || (has_pies && has_names)) least = 18;
-  if (has_pies && has_numbers) least = 24;
+  if (has_pies && has_numbers && !drawing.has_pies_at_nodes) least = 24;
   row = std::clamp(kPageHeight / rows, least, std::max(least, 20.0));
   font = has_names ? std::min(11.0, std::floor(0.82 * row)) : 0;
   line = std::clamp(row / 5, 0.6, 1.1) * (drawing.branches.title.empty() ? 1 : 1.4);
   bar = std::clamp(0.36 * row, 1.5, 6.0);
-  dot = std::clamp(0.22 * row, 1.3, 2.8);
+  dot = std::clamp(0.33 * row, 1.3, 2.8);
   pie = std::clamp(0.34 * row, 3.0, 7.5);
   has_upper_axis = layout.has_time_axis() && rows * row > 2 * kPageHeight;
   top = kTreeMargin + (has_upper_axis ? kAxisHeight : 0) + (has_spots ? 6 : 0);
@@ -95,7 +95,11 @@ void TreeFrame::choose_sizes(const TreeDrawing& drawing, const TreeLayout& layou
 void TreeFrame::fit_across(const TreeDrawing& drawing, const TreeLayout& layout) {
   constexpr double kWidestStep = 60;
   const bool is_cladogram = layout.scale == TreeDrawing::Scale::kCladogram;
-  root_stub = drawing.nodes.back().spots.empty() ? 6 : 30;
+  // A branch to a basal polytomy would make an unrooted tree look rooted.
+  const auto root = static_cast<Index>(drawing.nodes.size() - 1);
+  const bool has_root =
+      layout.has_time_axis() || std::ranges::count(drawing.nodes, root, &DrawnNode::parent) == 2;
+  root_stub = drawing.nodes.back().spots.empty() ? (has_root ? 6 : 0) : 30;
   // The supports near the root, and the first label of a time axis, reach out to the left.
   left_ = kTreeMargin + std::max(root_stub, 18.0);
   pixels_per_depth_ = (kPageWidth - left_ - 2 * kTreeMargin) / depths_.width();

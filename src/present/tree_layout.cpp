@@ -31,6 +31,17 @@ struct Ladder {
   }
 };
 
+void assign_fork_rows(std::vector<Index> children, double row, std::vector<NodePlace>& places) {
+  std::ranges::sort(children, {}, [&](Index child) { return std::abs(places[child].row - row); });
+  double above = row;
+  double below = row;
+  for (const Index child : children) {
+    NodePlace& place = places[child];
+    place.fork_row =
+        place.is_on_lineage ? row : std::exchange(place.row < row ? above : below, place.row);
+  }
+}
+
 void assign_rows(std::span<const DrawnNode> nodes, const Ladder& ladder, TreeLayout& layout) {
   std::vector<NodePlace>& places = layout.places;
   for (std::vector waiting{static_cast<Index>(nodes.size() - 1)}; !waiting.empty();) {
@@ -49,7 +60,7 @@ void assign_rows(std::span<const DrawnNode> nodes, const Ladder& ladder, TreeLay
     if (!places[node].is_shown || places[node].has_row) continue;
     const std::vector<Index>& children = ladder.children[node];
     const auto ancestor = std::ranges::find_if(children, [&](Index child) {
-      return nodes[child].is_sampled_ancestor && ladder.children[child].empty();
+      return nodes[child].is_sampled_ancestor && !(nodes[child].length > 0);
     });
     if (ancestor != children.end() && children.size() > 1) places[*ancestor].is_on_lineage = true;
     AxisRange rows;
@@ -57,6 +68,7 @@ void assign_rows(std::span<const DrawnNode> nodes, const Ladder& ladder, TreeLay
       if (!places[child].is_on_lineage) rows.include(places[child].row);
     }
     places[node].row = std::midpoint(rows.low, rows.high);
+    assign_fork_rows(children, places[node].row, places);
   }
 }
 
@@ -77,24 +89,14 @@ struct Majority {
   std::size_t others = 0;
 };
 
-/// For each node, by the colours of the tips if they have categories, or else of their branches.
 std::vector<Majority> majorities(const TreeDrawing& drawing, const Ladder& ladder) {
-  const bool by_tips = !drawing.tips.names.empty();
-  const std::size_t categories = (by_tips ? drawing.tips : drawing.branches).names.size();
-  std::vector<Majority> found(drawing.nodes.size());
-  if (categories == 0) return found;
-  std::vector<std::vector<std::size_t>> counts(found.size(), std::vector<std::size_t>(categories));
+  const std::vector<std::vector<double>> counts = count_tips(drawing);
+  std::vector<Majority> found(counts.size());
   for (std::size_t i = 0; i < found.size(); ++i) {
-    const DrawnNode& node = drawing.nodes[i];
-    const double own = by_tips ? node.tip_colour : node.branch_colour;
-    if (ladder.children[i].empty() && !std::isnan(own))
-      counts[i][static_cast<std::size_t>(own)] = 1;
     const auto most = std::ranges::max_element(counts[i]);
-    if (*most > 0)
-      found[i] = {static_cast<double>(most - counts[i].begin()), ladder.tips[i] - *most};
-    if (node.parent != kNone)
-      std::ranges::transform(counts[i], counts[node.parent], counts[node.parent].begin(),
-                             std::plus());
+    if (most == counts[i].end() || *most == 0) continue;
+    found[i] = {static_cast<double>(most - counts[i].begin()),
+                ladder.tips[i] - static_cast<std::size_t>(*most)};
   }
   return found;
 }
@@ -103,8 +105,7 @@ std::vector<Majority> majorities(const TreeDrawing& drawing, const Ladder& ladde
 void name_folded_clade(TreeDrawing& drawing, const Ladder& ladder, Index clade,
                        const Majority& majority) {
   DrawnNode& node = drawing.nodes[clade];
-  const bool by_tips = !drawing.tips.names.empty();
-  if (by_tips && majority.others == 0) node.tip_colour = majority.category;
+
   if (!node.label.empty()) return;
   const std::size_t tips = ladder.tips[clade];
   if (std::isnan(majority.category)) {
@@ -113,8 +114,7 @@ void name_folded_clade(TreeDrawing& drawing, const Ladder& ladder, Index clade,
     node.label = fmt::format("{} and {} more", drawing.nodes[first].label, tips - 1);
     return;
   }
-  const std::string& name = (by_tips ? drawing.tips : drawing.branches)
-                                .names[static_cast<std::size_t>(majority.category)];
+  const std::string& name = key_of_tips(drawing).names[static_cast<std::size_t>(majority.category)];
   node.label = majority.others == 0
                    ? fmt::format("{} ({} taxa)", name, tips)
                    : fmt::format("{} ({} of {} taxa)", name, tips - majority.others, tips);
@@ -127,6 +127,22 @@ std::vector<DrawnNode> drawn_nodes(const Tree& tree, const Taxa& taxa) {
   for (const Node& node : tree.nodes())
     drawn.push_back({node.parent, node.length, node.is_leaf() ? taxa.name(node.taxon) : ""});
   return drawn;
+}
+
+std::vector<std::vector<double>> count_tips(const TreeDrawing& drawing) {
+  const ColourKey& key = key_of_tips(drawing);
+  std::vector counts(drawing.nodes.size(), std::vector<double>(key.names.size()));
+  std::vector<bool> has_children(counts.size());
+  for (std::size_t i = 0; i < counts.size() && !key.names.empty(); ++i) {
+    const DrawnNode& node = drawing.nodes[i];
+    const double own = &key == &drawing.tips ? node.tip_colour : node.branch_colour;
+    if (!has_children[i] && !std::isnan(own)) counts[i][static_cast<std::size_t>(own)] = 1;
+    if (node.parent == kNone) continue;
+    has_children[node.parent] = true;
+    std::ranges::transform(counts[i], counts[node.parent], counts[node.parent].begin(),
+                           std::plus());
+  }
+  return counts;
 }
 
 void fold_to_rows(TreeDrawing& drawing, std::size_t rows) {
@@ -163,7 +179,7 @@ TreeLayout lay_out(const TreeDrawing& drawing) {
   const Ladder ladder(nodes);
   TreeLayout layout{has_lengths ? drawing.scale : TreeDrawing::Scale::kCladogram};
   std::vector<NodePlace>& places = layout.places;
-  for (const std::size_t tips : ladder.tips) places.push_back({.tips = tips, .is_shown = false});
+  places.assign(nodes.size(), {.is_shown = false});
   assign_rows(nodes, ladder, layout);
   if (layout.scale == TreeDrawing::Scale::kCladogram) {
     assign_steps(nodes, places);

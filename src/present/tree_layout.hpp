@@ -16,7 +16,9 @@ struct NodePlace {
   double reach = 0;
   /// From 0 at the top.
   double row = 0;
-  std::size_t tips = 0;
+  /// Where the upright part of its branch starts: at its parent, or in a polytomy at the next
+  /// sister on the way there, so that no line is drawn twice.
+  double fork_row = 0;
   /// False inside a folded clade.
   bool is_shown = true;
   /// It is a tip or a folded clade, and has a row to itself.
@@ -35,5 +37,13 @@ struct TreeLayout {
 };
 
 TreeLayout lay_out(const TreeDrawing& drawing);
+
+/// The key that tips are counted by: their own if it has categories, and else that of the branches.
+inline const ColourKey& key_of_tips(const TreeDrawing& drawing) {
+  return drawing.tips.names.empty() ? drawing.branches : drawing.tips;
+}
+
+/// For each node, how many tips at or below it have each category of that key.
+std::vector<std::vector<double>> count_tips(const TreeDrawing& drawing);
 
 }  // namespace treeatlas

@@ -176,7 +176,7 @@ Canvas::Shape support_dot_shape(Canvas::Point centre, double radius, double freq
 }
 
 Canvas::Shape ancestor_shape(Canvas::Point centre, std::string colour) {
-  constexpr double kReach = 4.5;
+  constexpr double kReach = kReachOfAncestor;
   const auto [x, y] = centre;
   Canvas::Shape diamond = polygon_shape(
       {{x - kReach, y}, {x, y - kReach}, {x + kReach, y}, {x, y + kReach}}, std::move(colour));
@@ -184,8 +184,8 @@ Canvas::Shape ancestor_shape(Canvas::Point centre, std::string colour) {
   return diamond;
 }
 
-Canvas::Shape interval_shape(const Box& box) {
-  Canvas::Shape bar = box_shape(box, "#5b8db8");
+Canvas::Shape interval_shape(const Box& box, const TreeDrawing& drawing) {
+  Canvas::Shape bar = box_shape(box, drawing.branches.title.empty() ? "#5b8db8" : kGreyColour);
   bar.opacity = 0.35;
   return bar;
 }
@@ -218,9 +218,9 @@ double draw_legend(const TreeDrawing& drawing, const TreeLayout& layout, std::si
   legend.end_line();
   if (layout.has_time_axis() &&
       shows([](const DrawnNode& node) { return node.interval[0] < node.interval[1]; }))
-    legend.entry([](Point at) { return interval_shape(Box::around(at, 7, 2.5)); },
+    legend.entry([&](Point at) { return interval_shape(Box::around(at, 7, 2.5), drawing); },
                  drawing.interval_title);
-  if (std::ranges::any_of(layout.places, &NodePlace::is_on_lineage))
+  if (shows(&DrawnNode::is_sampled_ancestor))
     legend.entry([](Point at) { return ancestor_shape(at, kPaperColour); }, "Sampled ancestor");
   if (!drawing.support_title.empty() &&
       shows([](const DrawnNode& node) { return !node.support.empty(); })) {

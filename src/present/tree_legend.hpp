@@ -35,9 +35,13 @@ class ColourScale {
 /// The least frequency that gets a dot.
 inline constexpr double kLeastSupportDotted = 0.5;
 
+/// From the centre of the diamond of a sampled ancestor to its corners.
+inline constexpr double kReachOfAncestor = 4.5;
+
 Canvas::Shape support_dot_shape(Canvas::Point centre, double radius, double frequency);
 Canvas::Shape ancestor_shape(Canvas::Point centre, std::string colour);
-Canvas::Shape interval_shape(const Box& box);
+/// Blue, or grey where blue may mean something else.
+Canvas::Shape interval_shape(const Box& box, const TreeDrawing& drawing);
 Canvas::Shape spot_shape(Canvas::Point centre, double share, std::string colour);
 
 /// Adds to `shapes` the lines of the legend, from the top of the `room` and within its sides, and

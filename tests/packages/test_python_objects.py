@@ -10,6 +10,7 @@ import pickle
 import signal
 import threading
 import time
+from urllib.parse import quote
 
 import dendropy
 import numpy as np
@@ -188,6 +189,14 @@ class Outputs(ProgramTest):
         result = ta.cluster(pd.DataFrame({"name": ["<b>x", "y", "z"], "tree": NEWICK[:3]}))
         self.assertIn("&lt;b&gt;x", result._repr_html_())
         self.assertNotIn("<b>", result._repr_html_())
+
+    def test_a_notebook_shows_the_summary_tree(self):
+        outbreak = ROOT / "examples" / "outbreak.trees.gz"
+        result = ta.summarize(outbreak, pies="region", names="none", supports="dots")
+        words = ["--pies", "region", "--names", "none", "--supports", "dots"]
+        self.call("summarize", outbreak, *words, "--figure", "tree.svg")
+        self.assertEqual(result.figures["tree"], self.read("tree.svg"))
+        self.assertIn(quote(self.read("tree.svg")), result._repr_html_())
 
     def test_weights_survive_conversion(self):
         trees = ta.read_trees(DATA / "tree_weights.trprobs")

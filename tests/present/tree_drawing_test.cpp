@@ -150,6 +150,15 @@ TEST(TreeDrawing, ASampledAncestorLiesOnAStraightLineage) {
   EXPECT_THAT(texts_in(picture, "legend"), Contains("Sampled ancestor"));
 }
 
+TEST(TreeDrawing, AnAncestorOfNoOneLineageKeepsItsAge) {
+  TreeDrawing drawing = drawing_of("(fossil:2,a:4,b:4);", Scale::kAges);
+  drawing.root_time = 4;
+  drawing.nodes[0].is_sampled_ancestor = true;
+  const Canvas picture = draw_tree(drawing);
+  EXPECT_NEAR(layer(picture, "sampled-ancestors").at(0).points[1].x,
+              place_of(picture, "time-axis", "2").x, 1e-9);
+}
+
 TEST(TreeDrawing, ASliceHasItsShareOfThePie) {
   TreeDrawing drawing = drawing_of("((a,b),c);", Scale::kCladogram);
   drawing.pies = {"genes", {"for", "none", "against"}, {"#000001", "#000002", "#000003"}};
@@ -182,6 +191,19 @@ TEST(TreeDrawing, FoldingKeepsMixedCladesOpen) {
   fold_to_rows(drawing, 3);
   EXPECT_THAT(texts_in(draw_tree(drawing), "tip-labels"),
               UnorderedElementsAre("duck (4 taxa)", "duck (2 taxa)", "g"));
+}
+
+TEST(TreeDrawing, AWedgeIsSharedAmongTheColoursOfItsTips) {
+  TreeDrawing drawing = drawing_of("(((a,b),(c,d)),e);", Scale::kCladogram);
+  drawing.branches = {"host", {"duck", "swan"}};
+  for (DrawnNode& node : drawing.nodes) node.branch_colour = node.label == "a" ? 1 : 0;
+  fold_to_rows(drawing, 2);
+  const Canvas picture = draw_tree(drawing);
+  const std::vector<Canvas::Shape> parts = layer(picture, "folded-clades");
+  ASSERT_EQ(parts.size(), 2U);
+  EXPECT_NEAR(parts[0].points[2].y - parts[0].points[1].y,
+              3 * (parts[1].points[2].y - parts[1].points[1].y), 1e-9);
+  EXPECT_THAT(texts_in(picture, "tip-labels"), Contains("duck (3 of 4 taxa)"));
 }
 
 TEST(TreeDrawing, ADeepLadderIsDrawnWhole) {

@@ -1,5 +1,6 @@
 import csv
 import io
+import itertools
 import json
 import re
 import shutil
@@ -333,6 +334,20 @@ class Reports(ProgramTest):
         self.assertEqual(page.locator("#tree .interval").count(), shown.count("("))
         self.write("both.nwk", shown + self.output("summarize", OUTBREAK, "--pooled"))
         self.assertLess(float(rows(self.output("dist", "both.nwk", "-m", "kf"))[1][2]), 1e-6)
+
+    def test_the_summary_page_has_the_figure_and_no_label_meets_another(self):
+        words = ["--pies", "region", "--html", "treeatlas.html", "--figure", "f.svg"]
+        page = self.open("summarize", OUTBREAK, "--method", "mcc", *words)
+        self.assertEqual(self.saved(self.button("tree", "SVG")), self.read("f.svg"))
+        boxes = page.locator("#tree text").evaluate_all(
+            "all => all.map(text => text.getBoundingClientRect().toJSON())"
+        )
+        self.assertGreater(len(boxes), 50)
+        for a, b in itertools.combinations(boxes, 2):
+            across = min(a["right"], b["right"]) - max(a["left"], b["left"])
+            down = min(a["bottom"], b["bottom"]) - max(a["top"], b["top"])
+            # A box has a pixel or more of blank above and below its letters.
+            self.assertFalse(across > 0 and down > 2.5, (a, b))
 
     def test_the_other_pages_open(self):
         self.write("t.tsv", TUMOURS)

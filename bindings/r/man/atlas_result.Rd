@@ -15,7 +15,8 @@ command's JSON, with \code{NA} for null; and whichever of these the command make
 \item{\code{tables}}{Data frames. \code{as.data.frame} gives the first.}
 \item{\code{phylo}}{A \code{phylo}, or a \code{multiPhylo} if there are several trees.
 \code{as.phylo} gives it too.}
-\item{\code{figures}}{The points and lines of each figure.}
+\item{\code{figures}}{The points and lines of each figure. That of a tree is scaled to fit the
+device, and also has \code{svg}, the text of its file.}
 \item{\code{page}}{With \code{page = TRUE}, the interactive report as HTML, of about 3 MB or more.}
 }
 \code{plot} draws a figure, or failing that the map or the trees. \code{atlas_page} writes the page.

@@ -5,10 +5,12 @@
 #include <cmath>
 #include <numbers>
 #include <optional>
+#include <utility>
 
 #include "commands/dating.hpp"
 #include "commands/endings.hpp"
 #include "commands/shared_options.hpp"
+#include "commands/summarize/figure.hpp"
 #include "io/write_table.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
@@ -19,6 +21,7 @@ struct Arguments {
   TreeInput input = input_after_burnin();
   SummaryOptions options;
   std::optional<bool> nexus;
+  SummaryFigureOptions figure;
 };
 
 /// The number whose natural logarithm this is, roughly. It may be too large for a double.
@@ -66,12 +69,13 @@ Document run(Arguments& arguments, const Invocation& invocation) {
   };
   std::vector<NamedTable> tables;
   if (has_nodes) tables.push_back({"nodes", summary->nodes});
-  return {.main = Document::Part::kTrees,
-          .verdict = describe_score(*summary),
-          .tables = std::move(tables),
-          .trees = summary->tree,
-          .json = lazy_json(summary, invocation),
-          .write = write};
+  Document document{.main = Document::Part::kTrees,
+                    .verdict = describe_score(*summary),
+                    .tables = std::move(tables),
+                    .trees = summary->tree,
+                    .json = lazy_json(summary, invocation),
+                    .write = write};
+  return with_figures(std::move(document), *summary, arguments.figure, invocation);
 }
 
 }  // namespace
@@ -104,6 +108,7 @@ std::vector<Command> summarize_commands() {
                 "Annotations whose numbers are states, as in type=2"),
   });
   command.add(dating_options(options.dating));
+  add_figure_options(command, arguments.figure);
   const Scope measures{"--method medoid or mean; any other summary needs no metric",
                        [&options] { return options.method >= SummaryMethod::kMedoid; }};
   add_metric(command, options.metric, arguments.input, {measures});

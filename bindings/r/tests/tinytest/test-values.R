@@ -62,6 +62,15 @@ for (figure in c(found$figures, groups$figures, runs$figures)) {
   grDevices::dev.off()
   expect_true(any(grepl("Given title", readLines("figure.pdf"), useBytes = TRUE)))
 }
+outbreak <- atlas_example("outbreak")
+best <- suppressMessages(atlas_summarize(outbreak, pies = "region", figure = "t.svg"))
+expect_identical(strsplit(best$figures$tree$svg, "\n")[[1]], readLines("t.svg"))
+grDevices::pdf("figure.pdf", compress = FALSE, useKerning = FALSE)
+expect_silent(plot(best))
+grDevices::dev.off()
+for (words in c("Highlands", substr(best$phylo$tip.label[1], 1, 8))) {
+  expect_true(any(grepl(words, readLines("figure.pdf"), fixed = TRUE, useBytes = TRUE)))
+}
 refused(plot(found, "absent"), "one of map")
 refused(plot(atlas_check(trees)), "no figure")
 setwd(home)
