@@ -103,8 +103,9 @@ class DistinctGeneNodes {
   std::vector<TipRange> ranges_;
 };
 
-/// The clades that the `groups` name, which are renumbered as those sets.
-NestedSets sets_of_groups(const Tree& tree, std::span<QuartetGroups> groups) {
+/// The clades that the `groups` name, and perhaps every leaf. The groups are renumbered as those
+/// sets.
+NestedSets sets_of_groups(const Tree& tree, std::span<QuartetGroups> groups, bool with_leaves) {
   const std::span<const Node> nodes = tree.nodes();
   const auto for_each_node = [&](const auto& visit) {
     for (QuartetGroups& own : groups) {
@@ -112,11 +113,12 @@ NestedSets sets_of_groups(const Tree& tree, std::span<QuartetGroups> groups) {
     }
   };
   std::vector<Index> set_of(nodes.size());
+  for (Index i = 0; i < nodes.size(); ++i) set_of[i] = with_leaves && nodes[i].is_leaf() ? 1 : 0;
   set_of.back() = 1;
   for_each_node([&](Index node) { set_of[std::min(node, tree.root())] = 1; });
   Index count = 1;
   for (Index& set : set_of) set = set == 0 ? 0 : count++;
-  NestedSets sets{std::vector<Index>(tree.leaf_count()), std::vector<Index>(count)};
+  NestedSets sets{std::vector<Index>(tree.taxa().back() + 1), std::vector<Index>(count)};
   for (Index i = tree.root(); i-- > 0;) {
     (set_of[i] == 0 ? set_of[i] : sets.parents[set_of[i]]) = set_of[nodes[i].parent];
     if (nodes[i].is_leaf()) sets.of_taxon[nodes[i].taxon] = set_of[i];
@@ -146,7 +148,7 @@ std::vector<QuartetCounts> GeneQuartets::count(const Tree& tree, std::vector<Qua
   constexpr std::size_t kMostTasks = 64;
   constexpr std::size_t kLeastTask = 50'000;
   if (groups.empty()) return {};
-  const NestedSets sets = sets_of_groups(tree, groups);
+  const NestedSets sets = sets_of_groups(tree, groups, fourth == FourthTaxon::kFromSameGroup);
   const std::size_t work = blocks_.size() * (groups.size() + tree.leaf_count());
   const std::size_t tasks = std::clamp<std::size_t>(work / kLeastTask, 1, kMostTasks);
   std::vector<std::vector<QuartetCounts>> sums(tasks, std::vector<QuartetCounts>(groups.size()));

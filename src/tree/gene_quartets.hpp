@@ -23,8 +23,9 @@ class GeneQuartets {
   /// Throws `InputError` if there is no room for them.
   explicit GeneQuartets(std::span<const WeightedGene> genes);
 
-  /// The counts for each of the `groups`, whose sets are here the nodes of a `tree` on the taxa 0,
-  /// 1... that holds all the genes' taxa. `inner` may be `kNone`.
+  /// The counts for each of the `groups`, whose sets are here the nodes of a `tree` that has all
+  /// the genes' taxa, and `inner` may be `kNone`. For `kFromSameGroup`, its taxa are 0, 1... with
+  /// no gap.
   std::vector<QuartetCounts> count(const Tree& tree, std::vector<QuartetGroups> groups,
                                    FourthTaxon fourth, const Context& context) const;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -18,9 +19,13 @@ namespace {
 
 /// How many nodes a subtree is carried past, in the hope of a gain beyond them.
 constexpr std::size_t kMedianDetours = 24;
-/// The search ends after so many fresh starts in a row have gained nothing, or else once it has
-/// done this much `QuartetSearch::work`, which takes about a minute.
-constexpr std::size_t kFruitlessStarts = 4;
+/// The search ends after so many fresh starts in a row have gained nothing.
+constexpr std::size_t kFruitlessStarts = 8;
+/// Where the genes say little, small gains go on for long. So no start is made once the
+/// `QuartetSearch::work` is so many times that of the first climb. That limit is kept between about
+/// two seconds and a minute.
+constexpr double kMedianWorkPerClimb = 6;
+constexpr double kLeastMedianWork = 1e8;
 constexpr double kMostMedianWork = 1e10;
 
 /// The search numbers the taxa from 0 in the order of their names, and then any root, so that names
@@ -132,10 +137,11 @@ std::vector<Index> covering_sample(std::size_t count, std::size_t taxa, const Tr
   return sample;
 }
 
-/// With each polytomy as a ladder. The tree has taxon 0, unless it has only one leaf.
+/// With each polytomy as a ladder.
 Tree fully_resolved(const Tree& tree) {
   if (tree.root() == 0) return tree;
-  const Tree hung = rooted_at_taxon(tree, 0);
+  const TaxonId first_taxon = tree.nodes()[0].taxon;
+  const Tree hung = rooted_at_taxon(tree, first_taxon);
   std::vector<Node> nodes(hung.nodes().begin(), hung.nodes().end());
   std::vector<std::array<Index, 2>> children(nodes.size(), {kNone, kNone});
   for (Index i = 0; i < hung.root(); ++i) {
@@ -148,7 +154,7 @@ Tree fully_resolved(const Tree& tree) {
     }
     (first == kNone ? first : second) = i;
   }
-  return with_root_as_taxon(tree_from_parents(nodes, true), 0);
+  return with_root_as_taxon(tree_from_parents(nodes, true), first_taxon);
 }
 
 /// The first gene, with each taxon that it lacks placed as in the first gene that has it.
@@ -173,40 +179,95 @@ Tree short_climb(std::span<const WeightedGene> genes, std::size_t taxa, const Co
   if (taxa < 4) return guess;
   const GeneQuartets quartets(genes);
   QuartetSearch search(quartets, context);
-  return search.climb(std::move(guess), 0).tree;
+  return search.climb(std::move(guess), {}).tree;
 }
 
-/// Climbs from the `start`, and then from one gene after another, keeping the best parts of all the
-/// peaks.
-QuartetMedian best_of_climbs(const Tree& start, std::span<const WeightedGene> genes,
-                             const Context& context) {
-  constexpr double kRounding = 1e-14;
-  const GeneQuartets quartets(genes);
-  QuartetSearch search(quartets, context);
-  ForkPool pool(quartets, context);
-  const auto peak_from = [&](const Tree& tree) {
-    QuartetSearch::Peak peak = search.climb(search.climb(tree, 0).tree, kMedianDetours);
-    pool.add(peak.tree);
-    return peak;
-  };
-  QuartetSearch::Peak best = peak_from(start);
-  double score = pool.best().score;
-  RandomStream random(kDefaultSeed, 0);
-  for (std::size_t fruitless = 0; fruitless < kFruitlessStarts && search.work() < kMostMedianWork;
-       ++fruitless) {
-    context.progress("quartet median", fruitless, kFruitlessStarts);
-    const Tree gene = with_one_tip_each(genes[random.below(genes.size())].tree, random);
-    peak_from(fully_resolved(completed_from(gene, best.tree, false)));
-    for (ForkPool::Best fused = pool.best(); fused.score > score * (1 + kRounding);
-         fused = pool.best()) {
-      score = fused.score;
-      best = peak_from(fused.tree);
-      fruitless = SIZE_MAX;
+/// Climbs again and again, and keeps the best parts of all the peaks.
+class MedianSearch {
+ public:
+  MedianSearch(std::span<const WeightedGene> genes, const Tree& start, const Context& context)
+      : genes_(genes),
+        context_(&context),
+        quartets_(genes),
+        search_(quartets_, context),
+        pool_(quartets_, context),
+        best_(peak_from(start)),
+        score_(pool_.best().score) {}
+
+  QuartetMedian finish() && {
+    RandomStream random(kDefaultSeed, 0);
+    const double most_work =
+        std::clamp(kMedianWorkPerClimb * work(), kLeastMedianWork, kMostMedianWork);
+    for (std::size_t fruitless = 0; fruitless < kFruitlessStarts && work() < most_work;) {
+      context_->progress(kTask, fruitless, kFruitlessStarts);
+      peak_from(fresh_start(random));
+      fruitless = take_best_of_pool() ? 0 : fruitless + 1;
     }
+    context_->progress(kTask, kFruitlessStarts, kFruitlessStarts);
+    return {.tree = best_.tree, .score = score_, .tied_branches = best_.tied_branches};
   }
-  context.progress("quartet median", kFruitlessStarts, kFruitlessStarts);
-  return {best.tree, score, 0, best.tied_branches};
-}
+
+ private:
+  static constexpr std::string_view kTask = "seeking a better median";
+
+  double work() const { return search_.work() + work_on_subsets_; }
+
+  QuartetSearch::Peak peak_from(const Tree& tree) {
+    QuartetSearch::Peak peak = search_.climb(search_.climb(tree, {}).tree, {kMedianDetours});
+    pool_.add(peak.tree);
+    return peak;
+  }
+
+  /// The median of some of one gene's taxa, with each of the others then put where it fits best. A
+  /// rare taxon may hold its relatives where its own few genes want them, and this frees them.
+  Tree fresh_start(RandomStream& random) {
+    const Tree gene = with_one_tip_each(genes_[random.below(genes_.size())].tree, random);
+    const std::vector<TaxonId> taxa = pick(
+        gene.taxa(),
+        random.sample(gene.leaf_count(), std::max<std::size_t>(4, best_.tree.leaf_count() / 2)));
+    std::vector<TaxonId> kept(best_.tree.leaf_count(), kNone);
+    for (const TaxonId taxon : taxa) kept[taxon] = taxon;
+    std::vector<WeightedGene> cut;
+    for (const WeightedGene& own : genes_) {
+      const auto stays = [&](const Node& node) {
+        return node.is_leaf() && kept[node.taxon] != kNone;
+      };
+      if (std::ranges::any_of(own.tree.nodes(), stays))
+        cut.push_back({relabelled(own.tree, kept), own.weight});
+    }
+    Tree backbone = fully_resolved(relabelled(gene, kept));
+    if (taxa.size() >= 4) {
+      const GeneQuartets quartets(cut);
+      QuartetSearch search(quartets, *context_);
+      backbone = search.climb(backbone, {}).tree;
+      work_on_subsets_ += search.work();
+    }
+    return search_
+        .climb(fully_resolved(completed_from(backbone, best_.tree, false)), {kMedianDetours, taxa})
+        .tree;
+  }
+
+  /// Says whether it is better than the best so far.
+  bool take_best_of_pool() {
+    constexpr double kRounding = 1e-14;
+    const double before = score_;
+    for (ForkPool::Best joined = pool_.best(); joined.score > score_ * (1 + kRounding);
+         joined = pool_.best()) {
+      score_ = joined.score;
+      best_ = peak_from(joined.tree);
+    }
+    return score_ > before;
+  }
+
+  std::span<const WeightedGene> genes_;
+  const Context* context_;
+  GeneQuartets quartets_;
+  QuartetSearch search_;
+  ForkPool pool_;
+  QuartetSearch::Peak best_;
+  double score_;
+  double work_on_subsets_ = 0;
+};
 
 }  // namespace
 
@@ -220,7 +281,7 @@ QuartetMedian quartet_median(const TreeSet& trees, const MedianOptions& options,
       genes.size(), taxa.size(), [&](Index i) -> const Tree& { return genes[i].tree; },
       [&](Index i) { return genes[i].weight; });
   QuartetMedian median{short_climb(pick(genes, sample), taxa.size(), context)};
-  if (taxa.size() >= 4) median = best_of_climbs(median.tree, genes, context);
+  if (taxa.size() >= 4) median = MedianSearch(genes, median.tree, context).finish();
   median.tree = taxa.restored(median.tree);
   for (const WeightedGene& gene : genes)
     median.resolved += gene.weight * resolved_quartets(gene.tree);

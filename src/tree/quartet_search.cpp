@@ -11,8 +11,9 @@
 namespace treeatlas {
 namespace {
 
-/// A detour takes no step that keeps less than this share of the quartets that it changes. If the
-/// genes put a subtree far away, they also favour each step towards there, or nearly.
+/// A detour takes the steps that keep this share of the quartets that they change: if the genes put
+/// a subtree far away, they also favour each step towards there, or nearly. It also takes any step
+/// towards the tree's centre, where far more quartets are at stake than were lost on the way.
 constexpr double kLeastKeptOnDetour = 0.5;
 /// Of the quartets along a path, a smaller share than this may be rounding.
 constexpr double kQuartetRounding = 1e-13;
@@ -103,15 +104,26 @@ struct GroupsKey {
 /// the counts that it lacks.
 class QuartetSearch::Round {
  public:
-  Round(QuartetSearch& search, const Tree& tree, std::size_t detours)
+  Round(QuartetSearch& search, const Tree& tree, const Moves& allowed)
       : search_(&search),
         tree_(&tree),
-        detours_(detours),
+        detours_(allowed.detours),
         neighbours_(tree),
         prints_(clade_prints(tree)),
         is_tied_(prints_.size()) {
+    // For each node, the fixed taxa below it.
+    std::vector<std::size_t> fixed(prints_.size());
+    for (Index i = 0; i < tree.root(); ++i) {
+      if (is_leaf(i) && std::ranges::binary_search(allowed.fixed, tree.nodes()[i].taxon))
+        fixed[i] = 1;
+      fixed[parent_of(i)] += fixed[i];
+    }
     for (Index holder = 0; holder <= tree.root(); ++holder) {
-      for (Index place = 0; place < 3 && !is_leaf(holder); ++place) try_subtree(holder, place);
+      for (Index place = 0; place < 3 && !is_leaf(holder); ++place) {
+        const Index subtree = neighbours_[holder][place];
+        if (subtree == parent_of(holder) ? fixed[holder] == fixed.back() : fixed[subtree] == 0)
+          try_subtree(holder, place);
+      }
     }
   }
 
@@ -240,9 +252,10 @@ class QuartetSearch::Round {
       if (gain > rounding && gain > best.gain) best = {gain, places[way]};
       if (step.previous == kNone && std::abs(change) <= rounding)
         is_tied_[std::min(holder, step.node)] = true;
-      const bool is_detour = steps_.size() < detours_ &&
-                             pulls->onwards[way] + rounding >= kLeastKeptOnDetour * pulls->back;
       const Index next = around[places[way]];
+      const bool is_detour = steps_.size() < detours_ &&
+                             (next == parent_of(step.node) ||
+                              pulls->onwards[way] + rounding >= kLeastKeptOnDetour * pulls->back);
       if (!is_leaf(next) && (change > rounding || is_detour))
         steps_.push_back({next, step.node, index, gain, quartets});
     }
@@ -271,13 +284,13 @@ std::vector<Fingerprint> clade_prints(const Tree& tree) {
   return prints;
 }
 
-QuartetSearch::Peak QuartetSearch::climb(Tree tree, std::size_t detours) {
+QuartetSearch::Peak QuartetSearch::climb(Tree tree, const Moves& moves) {
   // Every move gains, so the climb ends. This bound is for gains that are only rounding.
   const std::size_t most_rounds = 1000 + 10 * tree.leaf_count();
   tree = hung_from_centre(tree);
   for (std::size_t rounds = 0;; ++rounds) {
     context_->stop_if_asked();
-    Round round(*this, tree, detours);
+    Round round(*this, tree, moves);
     round.count_lacking();
     if (round.is_at_peak() || rounds == most_rounds) return {tree, round.tied_branches()};
     tree = std::move(round).moved();

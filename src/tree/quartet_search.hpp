@@ -31,9 +31,15 @@ class QuartetSearch {
     std::size_t tied_branches = 0;
   };
 
-  /// Climbs from an unrooted binary `tree` on the taxa 0, 1... until no move gains. A subtree is
-  /// carried on for as long as each step gains, and past up to `detours` other nodes.
-  Peak climb(Tree tree, std::size_t detours);
+  struct Moves {
+    /// A subtree is carried on for as long as each step gains, and past up to so many other nodes.
+    std::size_t detours = 0;
+    /// In increasing order. Only the subtrees that have none of these taxa move.
+    std::vector<TaxonId> fixed;
+  };
+
+  /// Climbs from an unrooted binary `tree` on the genes' taxa, until no move gains.
+  Peak climb(Tree tree, const Moves& moves);
 
   /// The counts made so far, times the blocks of nodes in each: a measure of time that is the same
   /// on every machine.
