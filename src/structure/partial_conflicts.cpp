@@ -7,8 +7,8 @@
 #include <memory>
 #include <utility>
 
-#include "structure/tree_completion.hpp"
 #include "tree/consensus.hpp"
+#include "tree/partial_splits.hpp"
 
 namespace treeatlas {
 namespace {

@@ -151,7 +151,7 @@ Tree consensus(const CladeStream& stream, const CladeCounts& counts, double thre
 }
 
 Tree consensus(const TreeSet& trees, const ConsensusOptions& options, const Context& context) {
-  assert(trees.size() > 0 && options.threshold >= 0.5);
+  assert(trees.size() > 0);
   if (!trees.all_have_same_taxa()) return partial_consensus(trees, options, context);
   const CladeStream stream(trees, trees, options.rooted, context);
   return consensus(stream, count_clades(stream), options.threshold);

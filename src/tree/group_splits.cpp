@@ -1,12 +1,14 @@
 #include "treeatlas/tree/support.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <functional>
+#include <ranges>
 #include <set>
 
 #include "tree/partial_splits.hpp"
+#include "tree/quartet_median.hpp"
 #include "tree/split_table.hpp"
+#include "tree/tree_completion.hpp"
 #include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas {
@@ -69,47 +71,43 @@ std::vector<SplitTally> tally_whole(const TreeSet& trees, Groups groups, bool ro
   return tallies;
 }
 
-/// Of every `step`th tree, which stands for those that follow it.
-PathSums path_sums(const TreeSet& trees, std::span<const Index> group, std::size_t step,
-                   TaxonRows& rows) {
-  PathSums paths(rows.size());
-  for (std::size_t i = 0; i < group.size(); i += step) {
-    const auto copies = static_cast<double>(std::min(step, group.size() - i));
-    if (rows.restrict(trees[group[i]])) paths.add(rows, copies * trees.info(group[i]).weight);
-  }
-  return paths;
-}
-
-/// The group's summary, and its most complete trees with their missing taxa placed as in that.
-std::vector<Tree> candidate_trees_of(const TreeSet& trees, std::vector<Index> group, TaxonRows rows,
+/// The median of each group that has a tree, and its most complete trees. The taxa that one lacks
+/// are placed as in its group's median, or else as in another's, so that all have the same.
+std::vector<Tree> candidate_trees_of(const TreeSet& trees, Groups groups, bool rooted,
                                      const Context& context) {
-  constexpr double kMostWork = 1e9;
-  constexpr double kMostTrees = 10;
-  constexpr double kOverruling = 1e6;
-  const PathSums paths = path_sums(trees, group, 1, rows);
-  std::vector<Tree> candidates{paths.joined(rows.rooted(), context)};
-  std::ranges::stable_sort(group, std::greater(),
-                           [&](Index tree) { return trees[tree].leaf_count(); });
-  const double most =
-      std::min(kMostTrees, kMostWork / std::pow(static_cast<double>(rows.size()), 3));
-  for (const Index tree :
-       std::span(group).first(std::min(group.size(), static_cast<std::size_t>(most)))) {
-    if (!rows.restrict(trees[tree])) continue;
-    PathSums own = paths;
-    own.add(rows, kOverruling * std::ranges::max(paths.weights.values()));
-    candidates.push_back(own.joined(rows.rooted(), context));
+  // Every tree votes on every candidate, so there are fewer of those for a large set.
+  constexpr std::size_t kMostVotes = 20'000'000;
+  constexpr std::size_t kMostTrees = 10;
+  const std::size_t most = std::min(kMostTrees, kMostVotes / (trees.size() * most_leaves(trees)));
+  const std::vector<TaxonId> taxa = commonest_taxa(trees);
+  std::vector<std::vector<Tree>> of_group(groups.size());
+  parallel_for(context, groups.size(), [&](std::size_t g) {
+    const TreeSet own = cut_down_to(trees.subset(groups[g]), taxa);
+    if (own.size() == 0) return;
+    std::vector<Index> order = all_indices(own.size());
+    std::ranges::stable_sort(order, std::greater(), [&](Index i) { return own[i].leaf_count(); });
+    of_group[g] = {rough_quartet_median(own, {rooted}, context.serial())};
+    for (const Index i : order | std::views::take(most)) of_group[g].push_back(own[i]);
+  });
+  std::erase_if(of_group, [](const std::vector<Tree>& own) { return own.empty(); });
+  if (of_group.empty()) return {};
+  Tree guide = of_group[0][0];
+  for (const std::vector<Tree>& own : of_group) guide = completed_from(guide, own[0], rooted);
+  std::vector<Tree> candidates;
+  for (const std::vector<Tree>& own : of_group) {
+    const Tree median = completed_from(own[0], guide, rooted);
+    for (const Tree& tree : own) candidates.push_back(completed_from(tree, median, rooted));
   }
   return candidates;
 }
 
 /// For each node of each candidate, the votes of the trees with two taxa on each side of its edge.
 std::vector<std::vector<Votes>> votes_of_group(std::span<const Tree> candidates,
-                                               const TreeSet& trees, std::span<const Index> group,
-                                               const TaxonRows& rows) {
+                                               const TreeSet& trees, std::span<const Index> group) {
   std::vector<BranchPoll> polls(candidates.begin(), candidates.end());
   std::vector<std::vector<Votes>> votes;
   for (const Tree& candidate : candidates) votes.emplace_back(candidate.nodes().size());
-  RestrictedSplits splits(rows.taxa(), rows.rooted());
+  RestrictedSplits splits(candidates[0].taxa(), candidates[0].is_rooted());
   for (const Index tree : group) {
     splits.assign(trees[tree]);
     for (std::size_t c = 0; c < polls.size(); ++c) {
@@ -122,21 +120,12 @@ std::vector<std::vector<Votes>> votes_of_group(std::span<const Tree> candidates,
 
 std::vector<SplitTally> tally_partial(const TreeSet& trees, Groups groups, bool rooted,
                                       double least, const Context& context) {
-  const TaxonRows rows(trees, rooted);
-  std::vector<std::vector<Tree>> of_group(groups.size());
-  parallel_for(context, groups.size(), [&](std::size_t g) {
-    of_group[g] = candidate_trees_of(trees, groups[g], rows, context.serial());
-  });
-  std::vector<TaxonId> taxon_of_row = rows.taxa();
-  taxon_of_row.push_back(kNone);
-  std::vector<Tree> candidates;
-  for (const std::vector<Tree>& some : of_group) {
-    for (const Tree& tree : some) candidates.push_back(relabelled(tree, taxon_of_row));
-  }
+  const std::vector<Tree> candidates = candidate_trees_of(trees, groups, rooted, context);
+  if (candidates.empty()) return {};
+  const std::vector<TaxonId> taxa = candidates[0].taxa();
   std::vector<std::vector<std::vector<Votes>>> votes(groups.size());
-  parallel_for(context, groups.size(), [&](std::size_t g) {
-    votes[g] = votes_of_group(candidates, trees, groups[g], rows);
-  });
+  parallel_for(context, groups.size(),
+               [&](std::size_t g) { votes[g] = votes_of_group(candidates, trees, groups[g]); });
   std::vector<SplitTally> tallies;
   std::set<std::vector<TaxonId>> seen;
   for (std::size_t c = 0; c < candidates.size(); ++c) {
@@ -144,7 +133,8 @@ std::vector<SplitTally> tally_partial(const TreeSet& trees, Groups groups, bool 
     std::vector<Index> leaves;
     for (Index node = 0; node < candidates[c].root(); ++node) {
       if (const Node& own = candidates[c].nodes()[node]; own.is_leaf())
-        leaves.push_back(rows.row_of(own.taxon));
+        leaves.push_back(
+            static_cast<Index>(std::ranges::lower_bound(taxa, own.taxon) - taxa.begin()));
       SplitTally tally;
       for (const auto& of_trees : votes) {
         const Votes& own = of_trees[c][node];
@@ -153,7 +143,7 @@ std::vector<SplitTally> tally_partial(const TreeSet& trees, Groups groups, bool 
       }
       if (std::ranges::none_of(tally.frequencies, [&](double share) { return share >= least; }))
         continue;
-      tally.side = side_of({leaves.end() - sizes[node], leaves.end()}, rows.taxa(), rooted);
+      tally.side = side_of({leaves.end() - sizes[node], leaves.end()}, taxa, rooted);
       if (seen.insert(tally.side).second) tallies.push_back(std::move(tally));
     }
   }
@@ -166,44 +156,6 @@ std::vector<SplitTally> tally_splits(const TreeSet& trees, Groups groups, bool r
                                      const Context& context) {
   return (trees.all_have_same_taxa() ? tally_whole : tally_partial)(trees, groups, rooted, least,
                                                                     context);
-}
-
-std::vector<TaxonMovement> taxon_movements(const TreeSet& trees, Groups groups, bool rooted,
-                                           std::size_t step, const Context& context) {
-  TaxonRows rows(trees, rooted);
-  PathSums all(rows.size());
-  Matrix between(rows.size(), rows.size());
-  for (const std::vector<Index>& group : groups) {
-    context.stop_if_asked();
-    const PathSums own = path_sums(trees, group, step, rows);
-    for (std::size_t i = 0; i < between.values().size(); ++i) {
-      if (own.weights.values()[i] == 0) continue;
-      all.weights.values()[i] += own.weights.values()[i];
-      all.sums.values()[i] += own.sums.values()[i];
-      all.squares.values()[i] += own.squares.values()[i];
-      between.values()[i] += std::pow(own.sums.values()[i], 2) / own.weights.values()[i];
-    }
-  }
-  std::vector<TaxonMovement> movements;
-  for (std::size_t row = 0; row < rows.taxa().size(); ++row) {
-    TaxonMovement sum{rows.taxa()[row], 0, 0};
-    double others = 0;
-    for (std::size_t other = 0; other < rows.size(); ++other) {
-      const auto [j, i] = std::minmax(row, other);
-      if (all.weights(i, j) == 0) continue;
-      const auto spread = [&, scale =
-                                  all.weights(i, j) / std::pow(all.sums(i, j), 2)](double squares) {
-        constexpr double kRounding = 1e-12;
-        return squares * scale - 1 > kRounding ? std::sqrt(squares * scale - 1) : 0;
-      };
-      sum.shift += spread(between(i, j));
-      sum.instability += spread(all.squares(i, j));
-      ++others;
-    }
-    movements.push_back(
-        {sum.taxon, groups.size() > 1 ? sum.shift / others : kNA, sum.instability / others});
-  }
-  return movements;
 }
 
 }  // namespace treeatlas

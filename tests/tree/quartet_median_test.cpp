@@ -115,7 +115,7 @@ TEST(QuartetMedian, CountsTheBranchesThatNoQuartetDecides) {
 }
 
 TEST(QuartetMedian, TakesTreesTooSmallForAQuartetAndIgnoresThoseWithoutWeight) {
-  for (const char* text : {"a;", "(a,b);", "(a,b); (b,c);", "(a,b); (c,d); e;", "((a,b),c);"}) {
+  for (const char* text : {"(a);", "(a,b);", "(a,b); (b,c);", "(a,b); (c,d); (e);", "((a,b),c);"}) {
     const TreeSet genes = parse_trees(text);
     for (const bool rooted : {false, true})
       EXPECT_EQ(quartet_median(genes, {rooted}).tree.taxa(), all_indices(genes.taxa().size()));
