@@ -21,6 +21,7 @@
   COMMAND(classify) \
   COMMAND(clades) \
   COMMAND(rogues) \
+  COMMAND(weights) \
   COMMAND(build) \
   COMMAND(simulate) \
   COMMAND(reliability) \

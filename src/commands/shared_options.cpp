@@ -39,10 +39,12 @@ Option names_option(std::string name, std::string value_name, std::vector<std::s
 
 std::vector<Option> tree_options(TreeInput& input, std::vector<std::string>& files_read) {
   return {
-      input_file("--tip-map", Reads::kTable, input.tip_map,
-                 "Rename the leaves by a table with the columns tip, role and perhaps tree"),
+      input_file(
+          "--tip-map", Reads::kTable, input.tip_map,
+          "Rename the tips by a table of tips and their species or roles, or by ASTRAL's map"),
       text("--tip-pattern", "PATTERN", input.tip_pattern,
-           "A pattern that gives each tip's species from its name"),
+           "Rename each tip to what this regular expression, or its first group, matches: '^[^_]+' "
+           "takes Homo from Homo_12"),
       name_list("--outgroup", "TAXON", input.outgroup, "Root every tree on these taxa")
           .with(&Option::repeats, true),
       names_option("--drop-taxa", "TAXA", input.drop_taxa, files_read,

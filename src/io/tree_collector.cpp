@@ -182,7 +182,7 @@ void TreeCollector::build(Chunk& chunk) const {
       has_stand_ins = has_stand_ins || is_stand_in;
       const bool repeated = !is_stand_in && std::exchange(last_tree[slots[node.taxon]], i) == i;
       node.taxon = chunk.taxon_of_label[node.taxon];
-      if (repeated) {
+      if (repeated && !options_->several_tips) {
         throw error(chunk.begin + i, records_[chunk.begin + i].line,
                     repeated_label(naming_->taxa->name(node.taxon)));
       }

@@ -6,8 +6,8 @@
 #include <unordered_map>
 #include <utility>
 
-#include "load/metadata.hpp"
 #include "load/taxon_choice.hpp"
+#include "load/tip_map.hpp"
 #include "load/tree_choice.hpp"
 #include "tree/collapse.hpp"
 #include "tree/rooting.hpp"
@@ -74,8 +74,12 @@ TreeStream rooted_input(const TreeStream& trees, const TreeInput& input, const C
 TreeStream read_input(const TreeInput& input, std::size_t memory, const Context& context) {
   ReadOptions options = input.read;
   options.keep_notes = options.keep_notes || input.collapse_support.has_value();
+  // Unless the user says that tips stand for species, a repeated label is a slip.
+  const bool renames = !input.tip_map.empty() || !input.tip_pattern.empty();
+  options.several_tips = options.several_tips && renames;
   TreeStream trees = stream_trees(input.paths, options, memory, context);
-  return input.tip_map.empty() ? trees : rename_tips(trees, input.tip_map, context);
+  if (!renames) return trees;
+  return rename_tips(trees, {input.tip_map, input.tip_pattern, options.several_tips}, context);
 }
 
 TreeStream prepare_input(TreeStream trees, const TreeInput& input, const Context& context) {

@@ -56,9 +56,4 @@ class Metadata {
   std::vector<Joined> sheets_;
 };
 
-/// The trees with each leaf renamed to its role, by a table with the columns tip and role and
-/// perhaps tree. Throws `InputError` for a leaf without a role, or two with the same one.
-TreeStream rename_tips(const TreeStream& trees, const std::string& path,
-                       const Context& context = default_context());
-
 }  // namespace treeatlas

@@ -7,6 +7,7 @@
 #include "fuzz.hpp"
 #include "load/covariates.hpp"
 #include "load/mcmc_log.hpp"
+#include "load/tip_map.hpp"
 #include "treeatlas/analysis/build.hpp"
 #include "treeatlas/analysis/ranked.hpp"
 #include "treeatlas/io/read_trees.hpp"
@@ -47,7 +48,7 @@ void read_as_each_table(const Context& context) {
     read_as_numbers(trees, context);
   }
   unless_refused([&] { return read_as_metadata(trees, context), true; });
-  unless_refused([&] { return rename_tips(trees, kPath, context).collect(); });
+  unless_refused([&] { return rename_tips(trees, {.map = kPath}, context).collect(); });
   unless_refused([&] { return join_logs(trees, std::vector<std::string>{kPath}, context); });
   for (const auto kind : {BuildInput::Kind::kMutations, BuildInput::Kind::kWords})
     unless_refused([&] { return load_evidence({.path = kPath, .kind = kind}, context); });

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,6 +22,9 @@
 #include "treeatlas/structure/structure.hpp"
 
 namespace treeatlas {
+
+/// Defined in tree/topology_weights.hpp.
+struct TopologyWeights;
 
 struct ExploreOptions {
   MetricChoice metric;
@@ -86,6 +90,10 @@ struct Exploration {
   TreeSet trees;
   /// As they were used: trees whose taxa differ are compared on shared taxa, normalised.
   ExploreOptions options;
+  /// The input had several tips of a taxon, and `trees` have one of each, drawn at random. If the
+  /// taxa are few, `weights` are exact over all the ways to draw.
+  bool has_drawn_tips = false;
+  std::shared_ptr<const TopologyWeights> weights;
   Topologies topologies;
   std::size_t unique_topologies = 0;
   Topologies points;

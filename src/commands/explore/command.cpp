@@ -14,6 +14,7 @@ struct Arguments {
 
 Document run(Arguments& arguments, const Invocation& invocation) {
   arguments.options.outgroup = arguments.input.outgroup;
+  arguments.input.read.several_tips = true;
   const auto result = share(explore(load_trees(arguments.input, invocation.context),
                                     arguments.options, invocation.context));
   if (!arguments.input.read.window_files.empty() && !result->genome) {

@@ -14,6 +14,8 @@
 #include "stats/distortion.hpp"
 #include "structure/find_structure.hpp"
 #include "tree/consensus.hpp"
+#include "tree/several_tips.hpp"
+#include "tree/topology_weights.hpp"
 
 namespace treeatlas {
 namespace {
@@ -124,6 +126,18 @@ CrossCheck cross_check(const Exploration& result, Points points, const Context& 
   return check;
 }
 
+/// One draw for each tree keeps the trees as independent as they were. Many draws from one would be
+/// so alike as to pass for a cluster.
+Exploration explore_drawn_tips(const TreeSet& trees, const ExploreOptions& options,
+                               const Context& context) {
+  Exploration result = explore(with_one_tip_each(trees, options.seed), options, context);
+  result.has_drawn_tips = true;
+  const bool rooted = result.options.metric.options.rooted;
+  if (has_few_topologies(count_present_taxa(trees), rooted))
+    result.weights = std::make_shared<TopologyWeights>(topology_weights(trees, rooted, context));
+  return result;
+}
+
 }  // namespace
 
 std::vector<Index> Exploration::outlying_trees() const {
@@ -139,6 +153,7 @@ TreeGroups cluster_groups(const Exploration& result) {
 Exploration explore(const TreeSet& trees, const ExploreOptions& options, const Context& context) {
   // A map that is fitted afresh in each dimension passes over the pairs thousands of times.
   constexpr double kFittedMapSeconds = 10e-6;
+  if (has_several_tips(trees)) return explore_drawn_tips(trees, options, context);
   const Metadata metadata(trees, options.covariates.meta, {}, context);
   Exploration result{.trees = trees,
                      .options = options,

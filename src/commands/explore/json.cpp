@@ -5,6 +5,7 @@
 #include "structure/association_words.hpp"
 #include "structure/conflict_words.hpp"
 #include "structure/find_conflicts.hpp"
+#include "structure/weight_words.hpp"
 #include "tree/weights.hpp"
 #include "treeatlas/analysis/explore.hpp"
 #include "treeatlas/io/write_trees.hpp"
@@ -150,6 +151,14 @@ void add_conflicts(Json& json, const Exploration& result) {
   });
 }
 
+Json json_of_topology_weights(const Exploration& result) {
+  if (!result.weights) return {};
+  const std::vector<std::string> names = topology_names(*result.weights, result.trees.taxa());
+  return array_of(all_indices(names.size()), [&](Index i) {
+    return Json{{"topology", names[i]}, {"weight", result.weights->means[i]}};
+  });
+}
+
 }  // namespace
 
 std::string to_json(const Exploration& result, const Provenance& provenance) {
@@ -165,6 +174,7 @@ std::string to_json(const Exploration& result, const Provenance& provenance) {
   json["clusters"] = json_of_clusters(result);
   json["peaks"] = json_of_peaks(result);
   add_conflicts(json, result);
+  json["topology_weights"] = json_of_topology_weights(result);
   json["rogues"] = result.rogues;
   json["cells"] = json_of_table_rows(result.cells);
   json["cross_check"] = result.cross_check ? json_of_cross_check(*result.cross_check) : Json();

@@ -9,6 +9,7 @@
 #include "structure/association_words.hpp"
 #include "structure/conflict_words.hpp"
 #include "structure/short_names.hpp"
+#include "structure/weight_words.hpp"
 #include "tree/weights.hpp"
 #include "treeatlas/analysis/explore.hpp"
 #include "treeatlas/base/text.hpp"
@@ -61,6 +62,17 @@ std::string on_trees(const Exploration& result) {
       counted(result.trees.size(), result.options.metric.options.rooted ? "rooted tree" : "tree"),
       counted(static_cast<std::size_t>(present), "taxon", "taxa"),
       burnin > 0 ? fmt::format(", after dropping {} as burn-in", burnin) : "", on_clusters(result));
+}
+
+std::string on_several_tips(const Exploration& result) {
+  if (!result.has_drawn_tips) return {};
+  constexpr std::string_view kDrawn = "one tip of each, drawn at random in each tree";
+  const std::string heaviest =
+      result.weights ? list_heaviest_topologies(*result.weights, result.trees.taxa()) : "";
+  if (heaviest.empty())
+    return fmt::format("Some species have several tips, and all of this is for {}.", kDrawn);
+  return fmt::format("Taking one tip of each species in every way gives {}. All else is for {}.",
+                     heaviest, kDrawn);
 }
 
 /// The trees of each topology, in order of first appearance.
@@ -264,8 +276,8 @@ std::string next_step(const Exploration& result) {
 std::vector<std::string> lines_with(const Exploration& result, std::size_t conflicts,
                                     std::size_t associations) {
   const std::string runs = on_runs(result);
-  std::vector<std::string> lines{on_trees(result), on_small_group(result), on_clades(result.clades),
-                                 runs};
+  std::vector<std::string> lines{on_trees(result), on_several_tips(result), on_small_group(result),
+                                 on_clades(result.clades), runs};
   // A column that goes with the clusters goes with their conflicts too, which need not be said
   // again.
   std::vector<std::string> told;

@@ -22,40 +22,6 @@ namespace {
 
 constexpr double kMajority = 0.5;
 
-/// Starting from the largest tree, joins each that shares two taxa with those joined so far. With
-/// fewer, nothing says how a tree's taxa lie among the rest.
-void require_connected(const TreeSet& trees, const Context& context) {
-  std::vector<std::vector<Index>> trees_with(trees.taxa().size());
-  std::vector<std::size_t> needed;
-  for (Index tree = 0; tree < trees.size(); ++tree) {
-    for (const TaxonId taxon : trees[tree].taxa()) trees_with[taxon].push_back(tree);
-    needed.push_back(std::min<std::size_t>(2, trees[tree].leaf_count()));
-  }
-  const auto largest = static_cast<Index>(
-      std::ranges::max_element(trees.trees(), {}, &Tree::leaf_count) - trees.trees().begin());
-  needed[largest] = 0;
-  std::vector<Index> joined{largest};
-  for (std::size_t next = 0; next < joined.size(); ++next) {
-    for (const TaxonId taxon : trees[joined[next]].taxa()) {
-      for (const Index tree : std::exchange(trees_with[taxon], {})) {
-        if (needed[tree] == 0) continue;
-        if (--needed[tree] == 0) joined.push_back(tree);
-      }
-    }
-  }
-  const auto apart = std::ranges::find_if(needed, [](std::size_t count) { return count > 0; });
-  if (apart == needed.end()) return;
-  throw trees.error(
-      static_cast<std::size_t>(apart - needed.begin()),
-      with_spelling_questions(
-          fmt::format(
-              "shares under 2 taxa with tree {} and the trees connected to it, so they have no "
-              "consensus; give the same taxon the same name in every tree, or summarize "
-              "sets of related trees apart",
-              trees.info(largest).name),
-          trees, context));
-}
-
 std::vector<std::string> caveats_of_partial_consensus(const TreeSet& trees,
                                                       const Context& context) {
   constexpr std::size_t kMostNamed = 5;
@@ -84,16 +50,16 @@ SummaryOptions settle(SummaryOptions options, const Survey& survey, const Sample
   const Heights heights = options.heights.value_or(
       dated && !survey.with_other_taxa ? Heights::kCommonAncestor : Heights::kNotDated);
   options.heights = heights;
-  if (survey.with_other_taxa &&
-      (!is_consensus || options.threshold < kMajority || heights != Heights::kNotDated)) {
+  if (survey.with_other_taxa && (!is_consensus || heights != Heights::kNotDated)) {
     TreeSet both = survey.first;
     both.add((*survey.with_other_taxa)[0], survey.with_other_taxa->info(0));
-    throw both.error(
-        1, with_spelling_questions(fmt::format("differs in taxa from {}, and such trees have only "
-                                               "a majority or stricter consensus; "
-                                               "leave out --method, --threshold and --heights",
-                                               both.describe(0)),
-                                   both, context));
+    throw both.error(1,
+                     with_spelling_questions(
+                         fmt::format("differs in taxa from {}, and such trees have only "
+                                     "a consensus and a quartet median; "
+                                     "leave out --method and --heights, or give --method quartet",
+                                     both.describe(0)),
+                         both, context));
   }
   if (survey.with_other_taxa && options.node_table) {
     throw InputError(
@@ -130,13 +96,6 @@ Tree unrooted_form(const Tree& tree) {
     goes[inner] = true;
   }
   return contract_edges(std::move(nodes), goes, false);
-}
-
-/// Moves the comments to before the colons, where FigTree takes them for the nodes'.
-Tree with_comments_on_nodes(const Tree& tree) {
-  std::vector<NodeNote> notes(tree.notes().begin(), tree.notes().end());
-  for (NodeNote& note : notes) note.node_comments = std::exchange(note.edge_comments, {});
-  return {{tree.nodes().begin(), tree.nodes().end()}, tree.is_rooted(), std::move(notes)};
 }
 
 SummaryPart find_topology(const CladeStream& stream, const CladeCounts& counts,
@@ -299,6 +258,44 @@ std::string on_root_date(const SummaryPart& pooled, const TimeScale& scale) {
 }
 
 }  // namespace
+
+void require_connected(const TreeSet& trees, const Context& context) {
+  std::vector<std::vector<Index>> trees_with(trees.taxa().size());
+  std::vector<std::size_t> needed;
+  for (Index tree = 0; tree < trees.size(); ++tree) {
+    for (const TaxonId taxon : trees[tree].taxa()) trees_with[taxon].push_back(tree);
+    needed.push_back(std::min<std::size_t>(2, trees[tree].leaf_count()));
+  }
+  const auto largest = static_cast<Index>(
+      std::ranges::max_element(trees.trees(), {}, &Tree::leaf_count) - trees.trees().begin());
+  needed[largest] = 0;
+  std::vector<Index> joined{largest};
+  for (std::size_t next = 0; next < joined.size(); ++next) {
+    for (const TaxonId taxon : trees[joined[next]].taxa()) {
+      for (const Index tree : std::exchange(trees_with[taxon], {})) {
+        if (needed[tree] == 0) continue;
+        if (--needed[tree] == 0) joined.push_back(tree);
+      }
+    }
+  }
+  const auto apart = std::ranges::find_if(needed, [](std::size_t count) { return count > 0; });
+  if (apart == needed.end()) return;
+  throw trees.error(
+      static_cast<std::size_t>(apart - needed.begin()),
+      with_spelling_questions(
+          fmt::format(
+              "shares under 2 taxa with tree {} and the trees connected to it, so they have no "
+              "consensus; give the same taxon the same name in every tree, or summarize "
+              "sets of related trees apart",
+              trees.info(largest).name),
+          trees, context));
+}
+
+Tree with_comments_on_nodes(const Tree& tree) {
+  std::vector<NodeNote> notes(tree.notes().begin(), tree.notes().end());
+  for (NodeNote& note : notes) note.node_comments = std::exchange(note.edge_comments, {});
+  return {{tree.nodes().begin(), tree.nodes().end()}, tree.is_rooted(), std::move(notes)};
+}
 
 Summary summarize_clades(const TreeStream& trees, const SummaryOptions& options,
                          std::span<const std::string> outgroup, const Context& context) {

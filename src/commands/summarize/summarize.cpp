@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "commands/summarize/clade_summary.hpp"
+#include "commands/summarize/quartet_summary.hpp"
 #include "commands/time_scale.hpp"
 #include "stats/centres.hpp"
 #include "tree/annotated_tree.hpp"
@@ -77,15 +78,16 @@ void check_options(const SummaryOptions& options) {
   const bool measures = options.method >= SummaryMethod::kMedoid;
   if (!measures && !options.metric.name.empty()) {
     throw InputError(fmt::format("{} needs no metric; leave out -m, or add --method medoid or mean",
-                                 options.method == SummaryMethod::kConsensus
-                                     ? "a consensus"
+                                 options.method == SummaryMethod::kConsensus ? "a consensus"
+                                 : options.method == SummaryMethod::kQuartet
+                                     ? "the quartet median"
                                      : "a tree of the highest clade credibility"));
   }
   if (options.threshold && options.method != SummaryMethod::kConsensus)
     throw InputError("only a consensus has a threshold; leave out --threshold or --method");
   if (options.threshold && !(*options.threshold >= 0 && *options.threshold <= 1))
     throw InputError("a threshold is a frequency; give one from 0 to 1");
-  if (measures && options.heights)
+  if (options.method >= SummaryMethod::kQuartet && options.heights)
     throw InputError("--heights is for consensus, mcc, hipstr, mrhipstr and ccd0; leave it out");
   if (options.method >= SummaryMethod::kQuartet &&
       (is_given(options.dating) || options.node_table || !options.discrete.empty())) {
@@ -105,6 +107,7 @@ TreeSet with_input_settings(const TreeSet& trees, const TreeInput& input) {
   more.number("thin", static_cast<double>(input.read.thin));
   if (input.collapse_support) more.number("collapse_support", input.collapse_support->share);
   if (!input.tip_map.empty()) more.text("tip_map", input.tip_map);
+  if (!input.tip_pattern.empty()) more.text("tip_pattern", input.tip_pattern);
   const auto add_items = [&](std::string_view key, std::span<const std::string> lists) {
     std::size_t count = 0;
     for (const std::string& list : lists) {
@@ -151,6 +154,8 @@ double parse_threshold(std::string_view text) {
 Summary summarize(const TreeStream& trees, const SummaryOptions& options, const Context& context,
                   std::span<const std::string> outgroup) {
   check_options(options);
+  if (options.method == SummaryMethod::kQuartet)
+    return summarize_quartets(trees.collect(), options, outgroup, context);
   if (options.method < SummaryMethod::kMedoid)
     return summarize_clades(trees, options, outgroup, context);
   TreeSet all = trees.collect();
@@ -173,7 +178,8 @@ Summary summarize(const TreeInput& input, const SummaryOptions& options, const C
   if (options.method >= SummaryMethod::kMedoid)
     return summarize(load_trees(input, context), options, context, input.outgroup);
   TreeInput with_notes = input;
-  with_notes.read.keep_notes = true;
+  with_notes.read.several_tips = options.method == SummaryMethod::kQuartet;
+  with_notes.read.keep_notes = options.method != SummaryMethod::kQuartet;
   Summary summary = summarize(load_stream(with_notes, kMemoryForTrees, context), options, context,
                               input.outgroup);
   summary.tree = with_input_settings(summary.tree, input);
