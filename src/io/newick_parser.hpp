@@ -62,6 +62,14 @@ class NewickParser {
   const std::vector<Label>& labels() const { return labels_; }
 
  private:
+  /// Names are short and looked up once for each leaf, so they are hashed by whole words.
+  struct LabelHash {
+    using is_avalanching = void;
+    std::size_t operator()(std::string_view label) const;
+  };
+
+  bool parse_plain();
+  void parse_any();
   void read_flags(std::string_view comments);
   void read_leaf();
   void refuse_decimal_comma(std::string_view label) const;
@@ -97,8 +105,10 @@ class NewickParser {
 
   bool keep_notes_;
   bool inner_taxa_;
+  /// Trees of one file are written alike, so after one that is not plain the rest are not tried.
+  bool may_be_plain_ = !keep_notes_ && !inner_taxa_;
   /// For each `Label::Place`.
-  std::array<boost::unordered_flat_map<std::string_view, Index>, 3> label_numbers_;
+  std::array<boost::unordered_flat_map<std::string_view, Index, LabelHash>, 3> label_numbers_;
   std::vector<Label> labels_;
 
   const char* begin_ = nullptr;

@@ -1,0 +1,47 @@
+// Plain trees take a faster way through the parser, which a reading that keeps notes never does.
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <array>
+#include <string>
+
+#include "support/trees.hpp"
+
+namespace treeatlas::test::plain_newick_test {
+namespace {
+
+/// All that is read from the text, or the error.
+std::string reading_of(const std::string& text, bool keep_notes) {
+  std::string found;
+  const std::string error = error_of([&] {
+    const TreeSet trees = parse_trees(text, {.keep_notes = keep_notes});
+    for (const std::string& name : trees.taxa().names()) found += name + '|';
+    for (const Tree& tree : trees.trees()) {
+      found += tree.is_rooted() ? "rooted" : "unrooted";
+      for (const Node& node : tree.nodes())
+        found += fmt::format(" {},{},{}", node.parent, node.taxon, node.length);
+    }
+  });
+  return found + error;
+}
+
+TEST(PlainNewick, ReadsAsAnyOtherEvenWhenItIsDamaged) {
+  constexpr std::array kTrees{"((a:1,b:2.5e-1)95:-0.0,((c:1):2,long_name_of_a_taxon:1)0.5:3):0;",
+                              "((1,2),(3,(4,5)),6);", "((a,b)0,(7:1,8:2)1,(e)9);"};
+  constexpr std::string_view kMarks = "(),:.05e- '\n";
+  for (const std::string tree : kTrees) {
+    EXPECT_EQ(reading_of(tree + tree, false), reading_of(tree + tree, true));
+    for (std::size_t at = 1; at < tree.size(); ++at) {
+      const std::string shorter = std::string(tree).erase(at, 1);
+      EXPECT_EQ(reading_of(shorter, false), reading_of(shorter, true)) << shorter;
+      for (const char mark : kMarks) {
+        const std::string longer = std::string(tree).insert(at, 1, mark);
+        EXPECT_EQ(reading_of(longer, false), reading_of(longer, true)) << longer;
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace treeatlas::test::plain_newick_test
