@@ -25,13 +25,25 @@ double parse_genome_position(std::string cell) {
   return parse_decimal(cell).value_or(kNA);
 }
 
+/// Whether the cell is like "50.001", which could be thousands of bases or a position in Mb.
+bool has_doubtful_point(std::string_view cell) {
+  const std::size_t point = cell.find('.');
+  return point >= 1 && point <= 3 && cell.size() == point + 4;
+}
+
 /// The first column with one of these headings that holds a number. Empty if there is none.
 std::vector<double> genome_positions(const Metadata& metadata,
                                      const std::vector<std::string>& headings) {
   for (const std::string& heading : headings) {
     std::vector<double> positions;
-    for (const std::string& cell : metadata.cells_of(heading).value_or(std::vector<std::string>()))
+    for (const std::string& cell :
+         metadata.cells_of(heading).value_or(std::vector<std::string>())) {
       positions.push_back(parse_genome_position(cell));
+      if (std::isnan(positions.back()) || !has_doubtful_point(cell)) continue;
+      throw InputError(fmt::format(
+          "column {} has {}, but positions are numbers of bases; write them in full, with no point",
+          excerpt(heading), excerpt(cell)));
+    }
     if (!std::ranges::all_of(positions, [](double x) { return std::isnan(x); })) return positions;
   }
   return {};

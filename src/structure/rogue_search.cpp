@@ -88,8 +88,10 @@ class RogueSearchState {
     std::ranges::sort(step.branches);
     step.broken = std::inner_product(shares.begin(), shares.end(), broken_in_tree.begin(), 0.0);
     double variance = 0;
-    for (std::size_t tree = 0; tree < shares.size(); ++tree)
-      variance += std::pow(shares[tree] * (broken_in_tree[tree] - step.broken), 2);
+    for (std::size_t tree = 0; tree < shares.size(); ++tree) {
+      const double departure = shares[tree] * (broken_in_tree[tree] - step.broken);
+      variance += departure * departure;
+    }
     step.broken_error = std::sqrt(variance);
     return step;
   }

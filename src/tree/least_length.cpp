@@ -20,7 +20,7 @@ std::optional<LeastLength> find_least_length(const TreeSet& trees) {
   for (const Tree& tree : trees.trees()) {
     const Index joined = tree.root_degree() == 2 ? tree.root() : kNone;
     for (const Node& node : tree.nodes().first(tree.root())) {
-      if (node.is_leaf() || node.parent == joined || !(node.length > 0)) continue;
+      if (!(node.length > 0) || node.is_leaf() || node.parent == joined) continue;
       ++all;
       if (node.length > kLimits.back()) continue;
       ++counts[static_cast<std::size_t>(std::ranges::lower_bound(kLimits, node.length) -

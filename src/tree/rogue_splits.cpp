@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <cstdint>
 #include <functional>
 #include <iterator>
 #include <utility>
@@ -201,16 +202,19 @@ double ShrinkingSplits::share_of_either(Index first, Index second) const {
   }
   const std::vector<Index>& many = trees_with_[first];
   const std::vector<Index>& few = trees_with_[second];
-  // Bisection skips most of the longer list, but only pays if the other is far shorter.
-  constexpr std::size_t kLopsided = 16;
-  const bool bisects = few.size() * kLopsided < many.size();
+  // Bisection skips most of the longer list, but only pays if the other is far shorter, or if both
+  // are rare.
+  constexpr std::size_t kLopsided = 64;
   double share = splits_[first].share;
-  auto next = many.begin();
-  for (const Index tree : few) {
-    if (bisects) next = std::lower_bound(next, many.end(), tree);
-    while (next != many.end() && *next < tree) ++next;
-    if (next == many.end() || *next != tree) share += shares_[tree];
+  if (few.size() * kLopsided < many.size() || many.size() * kLopsided < shares_.size()) {
+    for (const Index tree : few)
+      share += std::ranges::binary_search(many, tree) ? 0 : shares_[tree];
+    return share;
   }
+  // Marking the trees takes no branch, where merging the two lists would mispredict many.
+  std::vector<std::uint8_t> lacks(shares_.size(), 1);
+  for (const Index tree : many) lacks[tree] = 0;
+  for (const Index tree : few) share += shares_[tree] * lacks[tree];
   return share;
 }
 

@@ -141,6 +141,11 @@ class AlongTheGenome(ProgramTest):
         starts = [f"<X>\t{i * 1000:,}\t{tree}\n" for i, tree in enumerate(shapes)]
         self.assertEqual(self.plot("scaffold\tstart\ttree\n" + "".join(starts))[1], areas)
 
+    def test_a_position_that_may_be_in_thousands_is_not_guessed(self):
+        table = f"chr\tpos\ttree\n1\t1\t{Windows.AB}\n1\t50.001\t{Windows.AC}\n"
+        told = self.call("explore", self.write("w.tsv", table)).stderr
+        self.assertRegex(told, "'50.001', but positions are numbers of bases.*nothing is plotted")
+
     def test_a_window_file_without_places_is_told(self):
         trees = self.write("w.nwk", f"{Windows.AB}\n{Windows.AC}\n")
         table = self.write("w.tsv", "region\tsites\nleft\t5\nright\t7\n")

@@ -136,10 +136,14 @@ std::string not_looked_at(const RogueAnalysis& result) {
 /// The cleaned trees lack both kinds, which may be more than the reader wants.
 std::string on_cleaning(const RogueAnalysis& result) {
   if (result.suspects().empty()) return {};
-  const std::string step =
-      "Next: --write cells lists the sequences, and -o FILE writes the trees without them";
-  if (result.search.steps.empty()) return step + ".";
-  return step + " and without the rogues; add --find sequences to keep the rogues.";
+  const bool may_be_replicates = !result.options.sought && result.trees.all_have_same_taxa();
+  return fmt::format(
+      "Next: --write cells lists the sequences, and -o FILE writes the trees without them{}.{}",
+      result.search.steps.empty()
+          ? ""
+          : " and without the rogues; add --find sequences to keep the rogues",
+      may_be_replicates ? " If these are not genes but bootstraps or a posterior, add --find taxa."
+                        : "");
 }
 
 }  // namespace
