@@ -18,6 +18,7 @@ import dendropy
 
 PROGRAM = Path(os.environ.get("TREEATLAS", Path(__file__).resolve().parents[1] / "build/treeatlas"))
 TREE_LINE = re.compile(r"\s*tree\s", re.IGNORECASE)
+ANNOTATION = re.compile(r"([^&,={}]+)=(\{[^}]*\}|[^,]*)")
 Nodes = dict[frozenset[str], dict[str, list[float]]]
 
 
@@ -62,7 +63,8 @@ def nodes_of(path: Path, *, rooted: bool) -> Nodes:
     A trait `host` gives the probability of each state as `host=Gal`, and 1 as `host:Gal` for
     each of the commonest.
     """
-    tree = dendropy.TreeList.get(path=str(path), schema="nexus")[0]
+    # DendroPy's own reading of annotations runs a list of one item into the next list.
+    tree = dendropy.TreeList.get(path=str(path), schema="nexus", extract_comment_metadata=False)[0]
     for taxon in tree.taxon_namespace:
         taxon.label = taxon.label.replace("_", " ")
     everyone = frozenset(leaf.taxon.label for leaf in tree.leaf_node_iter())
@@ -73,14 +75,14 @@ def nodes_of(path: Path, *, rooted: bool) -> Nodes:
             side = everyone - side
         values = found[side] = {"branch": [node.edge.length or 0.0]}
         words: dict[str, list[str]] = {}
-        for note in node.annotations:
-            items = note.value if isinstance(note.value, list) else [note.value]
+        for name, value in ANNOTATION.findall(",".join(node.comments + node.edge.comments)):
+            items = [item.strip('"') for item in value.strip("{}").split(",")]
             try:
-                values[note.name] = [float(item) for item in items]
+                values[name] = [float(item) for item in items]
             except ValueError:
-                words[note.name] = [item.strip('"{}') for item in items]
+                words[name] = items
         for trait in (name for name in words if f"{name}.set" in words):
-            shares = values.get(f"{trait}.set.prob") or map(float, words[f"{trait}.set.prob"])
+            shares = values[f"{trait}.set.prob"]
             for state, share in zip(words[f"{trait}.set"], shares, strict=True):
                 values[f"{trait}={state}"] = [share]
             values.update({f"{trait}:{state}": [1] for state in words[trait][0].split("+")})
