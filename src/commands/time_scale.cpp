@@ -190,6 +190,8 @@ TimeScale time_scale(const Dating& dating, const TreeSet& trees, bool dated,
           std::array{has_dates(dating), !dating.last_date.empty(), !dating.tip_age.empty()}, true) >
       1)
     throw InputError("give only one of --dates, --last-date and --tip-age");
+  const double last_date =
+      dating.last_date.empty() ? kNA : year_of_last_date(dating.last_date, dating.dates.order);
   if (!dated) {
     throw InputError(
         {trees.origin(0).file},
@@ -198,8 +200,7 @@ TimeScale time_scale(const Dating& dating, const TreeSet& trees, bool dated,
   }
   if (has_dates(dating)) return scale_of_dates(dating.dates, trees, context);
   if (!dating.tip_age.empty()) return scale_of_tip_age(dating.tip_age, trees, context);
-  return {.last_date = year_of_last_date(dating.last_date, dating.dates.order),
-          .years_per_unit = 1};
+  return {.last_date = last_date, .years_per_unit = 1};
 }
 
 std::string on_moving_origin(const TimeScale& scale, std::span<const std::string> taxa,

@@ -1,5 +1,6 @@
 #include "treeatlas/analysis/clades.hpp"
 
+#include "commands/clades/hypothesis_options.hpp"
 #include "commands/shared_options.hpp"
 
 namespace treeatlas::commands {
@@ -9,12 +10,15 @@ struct Arguments {
   TreeInput input = input_after_burnin();
   CladesOptions options;
   bool taxa = false;
+  Hypotheses asked;
 };
 
 Document run(Arguments& arguments, const Invocation& invocation) {
   const Context& context = invocation.context;
-  const auto result =
-      share(find_clades(load_trees(arguments.input, context), arguments.options, context));
+  const TreeSet trees = load_trees(arguments.input, context);
+  if (arguments.asked.asks_anything())
+    return hypothesis_document(trees, arguments.asked, arguments.options, invocation);
+  const auto result = share(find_clades(trees, arguments.options, context));
   return {.main = Document::Part::kTable,
           .main_table = arguments.taxa ? "taxa" : "clades",
           .verdict = verdict(*result),
@@ -37,6 +41,7 @@ std::vector<Command> clades_commands() {
                count("--top", options.top, 1, UINT32_MAX, "Only the first N clades")});
   command.add(sample_options(options.sample));
   add_metric(command, options.metric, arguments.input);
+  add_hypothesis_options(command, arguments.asked);
   return {command};
 }
 
