@@ -1,5 +1,5 @@
 /* exported showAtlas */
-/* global Explorer, addButton, drawFigure, element, startPage, unpack */
+/* global Explorer, addButton, asPercent, drawFigure, element, startPage, unpack */
 
 /**
  * @param {string} title
@@ -33,7 +33,7 @@ function listClades({ clades, cladeGroups, taxa }, explorer) {
   const rows = clades.map((clade) => {
     const names = clade.taxa.slice(0, 5).map((taxon) => taxa[taxon]);
     const more = clade.taxa.length > 5 ? ` and ${clade.taxa.length - 5} more` : "";
-    const shares = clade.frequencies.map((f) => (f === null ? f : `${Math.round(100 * f)}%`));
+    const shares = clade.frequencies.map((f) => (f === null ? f : asPercent(f)));
     return [names.join(", ") + more, ...shares];
   });
   const body = addTable("The clades that differ most", ["Taxa", ...cladeGroups, ""], rows);
@@ -47,7 +47,7 @@ function listClades({ clades, cladeGroups, taxa }, explorer) {
 }
 
 /**
- * @param {(explorer: Explorer) => void} [add] a command's own part, before the map is first drawn
+ * @param {(explorer: Explorer) => unknown} [add] a command's own part, before the map is drawn
  * @returns {Promise<void>}
  */
 async function showAtlas(add) {
@@ -55,7 +55,7 @@ async function showAtlas(add) {
   /** @type {Atlas} */
   const atlas = JSON.parse(await unpack("packed", "deflate"));
   const explorer = new Explorer(atlas);
-  add?.(explorer);
+  await add?.(explorer);
   for (const { title, columns, cells } of atlas.tables) {
     addTable(
       title,

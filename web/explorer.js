@@ -7,6 +7,8 @@
  * @returns {string}
  */
 function asPercent(share) {
+  if (share > 0 && share < 0.005) return "<1%";
+  if (share >= 0.995 && share < 1 - 1e-9) return ">99%";
   return isNaN(share) ? "NA" : `${Math.round(100 * share)}%`;
 }
 
@@ -71,6 +73,7 @@ class Explorer {
     const { remark, lengths, candidates, rooted, dated, maps } = this.atlas;
     element("map-caption").textContent =
       "Click a point for its tree, or drag round some for their consensus. Double-click clears. " +
+      "Areas show how many trees lie at a point, and groups that share one are rings. " +
       (maps[0].backdrop
         ? ""
         : "All axes have one scale. Where the spanning tree of the true distances is long or " +

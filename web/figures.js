@@ -33,6 +33,23 @@ function seriesTrace({ name, kind, colour, opacity, x, y, labels, sizes }) {
 }
 
 /**
+ * A group's points may come in several series, so that the groups take turns on top. Only the first
+ * is named, and its entry in the legend stands for all those of its colour.
+ * @param {Figure} figure
+ * @returns {Trace[]}
+ */
+function figureTraces({ series }) {
+  const named = series.filter(({ name, kind }) => name !== "" && kind === "points");
+  return series.map((own) => {
+    const first = named.find(({ colour }) => colour === own.colour);
+    if (!first || own.kind !== "points" || (own.name !== "" && own !== first))
+      return seriesTrace(own);
+    const name = plainText(first.name);
+    return { ...seriesTrace(own), name, legendgroup: name };
+  });
+}
+
+/**
  * @param {Figure} figure
  * @returns {object}
  */
@@ -92,5 +109,5 @@ function drawFigure(parent, figure, under = []) {
   const caption = section.appendChild(document.createElement("p"));
   Object.assign(caption, { className: "caption", textContent: figure.caption });
   if (figure.svg) return Promise.resolve(showPicture(frame, figure.svg));
-  return plot(figure.name, [...under, ...figure.series.map(seriesTrace)], figureLayout(figure));
+  return plot(figure.name, [...under, ...figureTraces(figure)], figureLayout(figure));
 }

@@ -1,18 +1,34 @@
-/* exported hullTrace, markerGroups, markerTrace, spanningTrace */
+/* exported hullTrace, legendTrace, markerGroups, markerLayers, markerTrace, spanningTrace */
 /* global SYMBOLS, clusterColour, plainText */
 
 /**
- * One marker for each point and level, or for each point under a numeric colouring.
+ * Trees that a map puts in one place share a marker, even if each has a point of its own.
+ * @param {AtlasMap} map
+ * @returns {number[]} for each point, the first that lies in the same place
+ */
+function firstInPlace({ axes }) {
+  /** @type {Map<string, number>} */
+  const firsts = new Map();
+  return axes[0].map((_, point) => {
+    const place = axes.map((axis) => axis[point]).join();
+    return firsts.get(place) ?? (firsts.set(place, point) && point);
+  });
+}
+
+/**
+ * One marker for each place and level, or for each place under a numeric colouring.
  * @param {Atlas} atlas
+ * @param {AtlasMap} map
  * @param {Colouring} colouring
  * @returns {MarkerGroup[]}
  */
-function markerGroups(atlas, { levels = [""], of, values, outliers, firstGrey = Infinity }) {
+function markerGroups(atlas, map, { levels = [""], of, values, outliers, firstGrey = Infinity }) {
+  const firsts = firstInPlace(map);
   /** @type {Map<number, number[]>[]} */
   const treesAt = (values ? ["NA", ""] : levels).map(() => new Map());
   atlas.pointOf.forEach((point, tree) => {
     const own = treesAt[values ? Number(values[tree] !== null) : (of?.[tree] ?? 0)];
-    (own.get(point) || own.set(point, []).get(point))?.push(tree);
+    (own.get(firsts[point]) || own.set(firsts[point], []).get(firsts[point]))?.push(tree);
   });
   const groups = treesAt.map((at, level) => {
     const trees = [...at.values()];
@@ -25,21 +41,83 @@ function markerGroups(atlas, { levels = [""], of, values, outliers, firstGrey = 
     if (values) look = { color: level ? trees.map(mean) : "#b4bcc4", symbol: "circle" };
     const weights = trees.map((own) => own.reduce((sum, tree) => sum + atlas.weights[tree], 0));
     const name = values ? ["NA", ""][level] : levels[level];
-    return { name, rank: level + 1, points: [...at.keys()], trees, weights, look };
+    const isGrey = values ? level === 0 : level >= firstGrey;
+    return { name, isGrey, points: [...at.keys()], trees, weights, look };
   });
-  const greyFirst = [...groups.slice(firstGrey), ...groups.slice(0, firstGrey)];
-  return greyFirst.filter(({ points }) => points.length > 0);
+  return groups.filter(({ points }) => points.length > 0);
+}
+
+/**
+ * Gives each marker an area in proportion to its weight. Groups that share a place are rings, one
+ * inside another, and the area that shows of each is in proportion to its own weight.
+ * @param {Marker[][]} places
+ * @param {number} unit the width, in pixels, of the lightest marker unless the heaviest needs room
+ */
+function setSizes(places, unit) {
+  const totals = places.map((place) => place.reduce((sum, { weight }) => sum + weight, 0));
+  const most = totals.reduce((a, b) => Math.max(a, b), 0) || 1;
+  const least = places.flat().reduce((low, { weight }) => Math.min(low, weight || low), most);
+  const widest = unit * Math.min(6, Math.sqrt(most / least));
+  for (const place of places) {
+    place.sort((a, b) => Number(a.group.isGrey) - Number(b.group.isGrey) || a.weight - b.weight);
+    let [weight, size] = [0, 0];
+    for (const marker of place) {
+      weight += marker.weight;
+      const fewestPixels = size > 0 ? size + 0.3 * unit : 0.6 * unit;
+      marker.size = size = Math.max(fewestPixels, widest * Math.sqrt(weight / most));
+      marker.isShared = place.length > 1;
+    }
+  }
+}
+
+/**
+ * The markers in the order to draw them: the large under the small, and the groups well mixed, so
+ * that none is painted over another. Markers that are coloured by numbers are a layer of their own.
+ * @param {MarkerGroup[]} groups
+ * @param {boolean} isSized
+ * @param {number} panels
+ * @returns {Marker[][]}
+ */
+function markerLayers(groups, isSized, panels) {
+  /** @type {Map<number, Marker[]>} */
+  const places = new Map();
+  /** @type {Marker[]} */
+  const markers = [];
+  for (const group of groups) {
+    group.points.forEach((point, i) => {
+      const { color } = group.look;
+      const marker = {
+        group,
+        point,
+        trees: group.trees[i],
+        color: Array.isArray(color) ? color[i] : color,
+        weight: isSized ? group.weights[i] : 1,
+        size: 0,
+        isShared: false,
+        // The multiples of the golden ratio shuffle evenly, and alike on every drawing.
+        turn: (markers.length * 0.6180339887) % 1,
+      };
+      markers.push(marker);
+      (places.get(point) || places.set(point, []).get(point))?.push(marker);
+    });
+  }
+  setSizes([...places.values()], 7 * (markers.length > 2000 ? 0.6 : 1) * (panels > 1 ? 0.5 : 1));
+  markers.sort(
+    (a, b) => b.size - a.size || Number(b.group.isGrey) - Number(a.group.isGrey) || a.turn - b.turn
+  );
+  return ["string", "number"]
+    .map((kind) => markers.filter(({ color }) => typeof color === kind))
+    .filter((layer) => layer.length > 0);
 }
 
 /**
  * @param {Atlas} atlas
- * @param {MarkerGroup} group
+ * @param {Marker[]} markers
  * @param {Panel} panel
- * @param {(weight: number) => number} sizeOf
  * @returns {Trace}
  */
-function markerTrace(atlas, { name, rank, points, trees, weights, look }, panel, sizeOf) {
-  const scale = Array.isArray(look.color) && {
+function markerTrace(atlas, markers, panel) {
+  const scale = typeof markers[0].color === "number" && {
     colorscale: "Viridis",
     showscale: panel.isFirst,
     colorbar: { thickness: 12, outlinewidth: 0 },
@@ -49,19 +127,36 @@ function markerTrace(atlas, { name, rank, points, trees, weights, look }, panel,
     atlas.names[own[0]] + (own.length > 1 ? ` and ${own.length - 1} more` : "");
   return {
     ...panel.axes,
-    name: plainText(name),
-    legendgroup: name,
-    legendrank: rank,
-    showlegend: panel.isFirst && name !== "",
-    x: points.map((point) => panel.x[point]),
-    y: points.map((point) => panel.y[point]),
-    text: trees.map((own) => plainText(label(own))),
-    customdata: points,
+    showlegend: false,
+    x: markers.map(({ point }) => panel.x[point]),
+    y: markers.map(({ point }) => panel.y[point]),
+    text: markers.map(({ trees }) => plainText(label(trees))),
+    customdata: markers.map(({ group }) => plainText(group.name)),
     mode: "markers",
-    marker: { ...look, ...scale, size: weights.map(sizeOf), opacity: 0.7, line: { width: 0 } },
+    marker: {
+      ...scale,
+      color: markers.map(({ color }) => color),
+      symbol: markers.map(({ group }) => group.look.symbol),
+      size: markers.map(({ size }) => size),
+      // A ring's colour must not show through the one inside it.
+      opacity: markers.map(({ isShared }) => (isShared ? 1 : 0.75)),
+      line: { color: "#fff", width: markers.length > 2000 ? 0 : 0.5 },
+    },
     unselected: { marker: { opacity: 0.15, color: "#8a949e" } },
     hoverinfo: "text",
   };
+}
+
+/**
+ * A group's entry in the legend, which draws nothing on the map.
+ * @param {MarkerGroup} group
+ * @param {boolean} isHidden
+ * @returns {Trace}
+ */
+function legendTrace({ name, look }, isHidden) {
+  const visible = isHidden ? "legendonly" : true;
+  const marker = { ...look, opacity: 1 };
+  return { name: plainText(name), x: [null], y: [null], mode: "markers", marker, visible };
 }
 
 /**
@@ -104,7 +199,6 @@ function hullTrace({ name, points, look }, panel) {
   return {
     ...panel.axes,
     name: plainText(`hull of ${name}`),
-    legendgroup: name,
     showlegend: false,
     x: hull.map(([x]) => x),
     y: hull.map(([, y]) => y),

@@ -1,6 +1,6 @@
 /* exported MapView */
-/* global FRAME, LEGEND, control, element, figureLayout, hullTrace, markerGroups, markerTrace,
-   plainText, plot, seriesTrace, setOptions, spanningTrace */
+/* global FRAME, LEGEND, control, element, figureLayout, hullTrace, legendTrace, markerGroups,
+   markerLayers, markerTrace, plainText, plot, seriesTrace, setOptions, spanningTrace */
 
 const GRID_AXES = 6;
 
@@ -142,8 +142,13 @@ class MapView {
     this.onPick = onPick;
     /** @type {Set<number> | null} the trees that stand out */
     this.lit = null;
-    /** @type {(MarkerGroup | undefined)[]} for each trace */
-    this.groups = [];
+    /** @type {(Marker[] | undefined)[]} for each trace */
+    this.markers = [];
+    /** @type {Set<string>} the groups that were switched off in the legend */
+    this.hidden = new Set();
+    /** @type {string[]} the legend's groups, which are the first traces */
+    this.listed = [];
+    this.colouring = atlas.colourings[0];
     /** @type {Promise<unknown>} */
     this.drawn = Promise.resolve();
     setOptions(
@@ -220,20 +225,6 @@ class MapView {
   }
 
   /**
-   * @param {MarkerGroup[]} groups
-   * @param {number} panels
-   * @returns {(weight: number) => number}
-   */
-  sizes(groups, panels) {
-    const weights = groups.flatMap((group) => group.weights);
-    const least = weights.reduce((a, b) => Math.min(a, b));
-    const range = control("sized").checked ? weights.reduce((a, b) => Math.max(a, b)) - least : 0;
-    const unit = (weights.length > 2000 ? 0.6 : 1) * (panels > 1 ? 0.5 : 1);
-    const growth = Math.min(20, (6 * range) / (least || range));
-    return (weight) => unit * (7 + (range > 0 ? growth * Math.sqrt((weight - least) / range) : 0));
-  }
-
-  /**
    * @param {string} [changed] the control
    * @returns {Promise<unknown>}
    */
@@ -242,45 +233,51 @@ class MapView {
     const { links, backdrop } = this.map();
     const { panels, layout, quality } = this.view(changed);
     const colouring = atlas.colourings[Number(control("colour-choice").value)];
-    const groups = markerGroups(atlas, colouring);
+    if (colouring !== this.colouring) this.hidden.clear();
+    this.colouring = colouring;
+    const all = markerGroups(atlas, this.map(), colouring);
+    const listed = all.filter(({ name }) => name !== "");
+    const groups = all.filter(({ name }) => !this.hidden.has(name));
     const hulls = control("hulls").checked && !colouring.values ? groups : [];
-    const sizeOf = this.sizes(groups, panels.length);
-    /** @type {[Trace, MarkerGroup?][]} */
-    const layers = [];
+    const marked = markerLayers(groups, control("sized").checked, panels.length);
+    /** @type {[Trace, Marker[]?][]} */
+    const layers = listed.map((group) => [legendTrace(group, this.hidden.has(group.name))]);
     for (const panel of panels) {
       if (control("spanning").checked) layers.push([spanningTrace(links, panel)]);
       for (const group of hulls)
         if (group.look.symbol !== "x") layers.push([hullTrace(group, panel)]);
-      for (const group of groups) layers.push([markerTrace(atlas, group, panel, sizeOf), group]);
+      for (const markers of marked) layers.push([markerTrace(atlas, markers, panel), markers]);
     }
     for (const series of backdrop?.series || []) layers.push([seriesTrace(series)]);
-    this.groups = layers.map(([, group]) => group);
-    const traces = layers.map(([trace, group]) => ({
+    this.listed = listed.map(({ name }) => name);
+    this.markers = layers.map(([, markers]) => markers);
+    const traces = layers.map(([trace, markers]) => ({
       ...trace,
-      selectedpoints: this.litIn(group),
+      selectedpoints: this.litIn(markers),
     }));
     this.describe(quality);
     const text = wrapped(`${colouring.name}:`, element("map").clientWidth - 90);
-    const legend = { ...LEGEND, title: { text, side: text.length > 20 ? "top" : "left" } };
+    const title = { text, side: text.length > 20 ? "top" : "left" };
+    const legend = { ...LEGEND, title, itemdoubleclick: false };
     const options = { ...layout, legend, dragmode: "lasso", showlegend: true };
     this.drawn = this.drawn.then(() => plot("map", traces, options)).then(() => this.listen());
     return this.drawn;
   }
 
   /**
-   * @param {MarkerGroup | undefined} group
+   * @param {Marker[] | undefined} markers
    * @returns {number[] | null}
    */
-  litIn(group) {
+  litIn(markers) {
     const { lit } = this;
-    if (!lit || !group) return null;
-    return [...group.trees.keys()].filter((i) => group.trees[i].some((tree) => lit.has(tree)));
+    if (!lit || !markers) return null;
+    return [...markers.keys()].filter((i) => markers[i].trees.some((tree) => lit.has(tree)));
   }
 
   /** @param {number[] | null} trees */
   light(trees) {
     this.lit = trees && new Set(trees);
-    const selectedpoints = this.groups.map((group) => this.litIn(group));
+    const selectedpoints = this.markers.map((markers) => this.litIn(markers));
     this.drawn = this.drawn.then(() => Plotly.restyle("map", { selectedpoints }));
   }
 
@@ -289,7 +286,7 @@ class MapView {
     const map = /** @type {PlotElement} */ (element("map"));
     /** @type {(points: PickedPoint[]) => number[]} */
     const treesOf = (points) =>
-      points.flatMap((at) => this.groups[at.curveNumber]?.trees[at.pointNumber] ?? []);
+      points.flatMap((at) => this.markers[at.curveNumber]?.[at.pointNumber].trees ?? []);
     map.on("plotly_click", (event) => this.onPick(treesOf(event?.points ?? []), "click"));
     map.on("plotly_selected", (event) => {
       if (event)
@@ -299,5 +296,12 @@ class MapView {
         );
     });
     map.on("plotly_deselect", () => this.light(null));
+    map.on("plotly_legendclick", (event) => {
+      const name = this.listed[event?.curveNumber ?? -1];
+      if (name === undefined) return true;
+      if (!this.hidden.delete(name)) this.hidden.add(name);
+      this.draw();
+      return false;
+    });
   }
 }

@@ -106,8 +106,13 @@ function tableOfTraces(traces) {
   /** @type {(text?: string) => string} */
   const typed = (text = "") =>
     text.replace(/&lt;/g, "<").replace(/&gt;/g, ">").replace(/&amp;/g, "&");
-  const rows = traces.flatMap(({ name, x = [], y = [], text, xaxis = "x" }) =>
-    x.map((at, i) => [Number(xaxis.slice(1)) || 1, typed(name), typed(text?.[i]), at, y[i] ?? null])
+  // A trace of one empty point is only an entry of the legend.
+  const drawn = traces.filter(({ x = [] }) => x.some((at) => at !== null));
+  const rows = drawn.flatMap(({ name, customdata, x = [], y = [], text, xaxis = "x" }) =>
+    x.map((at, i) => {
+      const series = typed(customdata?.[i] ?? name);
+      return [Number(xaxis.slice(1)) || 1, series, typed(text?.[i]), at, y[i] ?? null];
+    })
   );
   return [["panel", "series", "label", "x", "y"], ...rows];
 }

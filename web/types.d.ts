@@ -2,6 +2,7 @@
 
 declare const Plotly: {
   newPlot(id: string, traces: object[], layout: object, config: object): Promise<unknown>;
+  purge(id: string): void;
   restyle(id: string, change: object): Promise<unknown>;
   toImage(figure: object, options: object): Promise<string>;
 };
@@ -20,6 +21,8 @@ interface Trace {
   x?: Cell[];
   y?: Cell[];
   text?: string[];
+  /** For each point, the name of its series, if the trace mixes several. */
+  customdata?: string[];
   xaxis?: string;
   [other: string]: unknown;
 }
@@ -28,7 +31,7 @@ interface PickedPoint { curveNumber: number; pointNumber: number }
 interface PlotElement extends HTMLElement {
   data: Trace[];
   layout: object;
-  on(event: string, action: (event?: { points: PickedPoint[] }) => void): void;
+  on(event: string, action: (event?: { points: PickedPoint[]; curveNumber?: number }) => unknown): void;
 }
 
 interface Series {
@@ -130,13 +133,26 @@ interface TreeGroup {
 
 interface MarkerGroup {
   name: string;
-  /** Its place in the legend. */
-  rank: number;
+  /** It lies under the others. */
+  isGrey: boolean;
   /** For each marker. */
   points: number[];
   trees: number[][];
   weights: number[];
   look: { color: string | number[]; symbol: string };
+}
+interface Marker {
+  group: MarkerGroup;
+  point: number;
+  trees: number[];
+  color: string | number;
+  weight: number;
+  /** Its width in pixels. */
+  size: number;
+  /** Another group has a marker in the same place. */
+  isShared: boolean;
+  /** Its place in the order of drawing, among those of its size. */
+  turn: number;
 }
 interface Panel { x: Axis; y: Axis; axes: { xaxis?: string; yaxis?: string }; isFirst: boolean }
 interface View { panels: Panel[]; quality: string; layout: Record<string, unknown> }

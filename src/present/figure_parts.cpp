@@ -6,6 +6,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "present/markers.hpp"
+
 namespace treeatlas {
 namespace {
 
@@ -150,6 +152,7 @@ std::vector<View::Place> places_in(const View& view, std::span<const Index> grou
 Figure group_map(const View& view, const Cohort& cohort, std::span<const Index> shown) {
   Figure figure = empty_view(view);
   const std::vector<View::Place> places = places_in(view, cohort.groups, cohort.group_names.size());
+  std::vector<Series> groups;
   for (Index group = 0; group < cohort.group_names.size(); ++group) {
     Series series{cohort.group_names[group], Kind::kPoints, static_cast<int>(group + 1)};
     for (const Index tree : shown) {
@@ -158,8 +161,9 @@ Figure group_map(const View& view, const Cohort& cohort, std::span<const Index> 
       series.labels.push_back(cohort.trees.info(tree).name);
     }
     give_sizes(series, shown.size());
-    figure.series.push_back(std::move(series));
+    groups.push_back(std::move(series));
   }
+  add_by_frequency(figure, groups);
   if (shown.size() < places.size())
     figure.caption += fmt::format(" It shows {} of the {} trees.", shown.size(), places.size());
   return figure;

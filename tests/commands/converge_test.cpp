@@ -7,10 +7,13 @@
 #include <cmath>
 #include <map>
 
+#include "commands/converge/words.hpp"
 #include "naive/splits.hpp"
+#include "present/markers.hpp"
 #include "stats/autocorrelation.hpp"
 #include "stats/descriptive.hpp"
 #include "support/trees.hpp"
+#include "tree/split_tracer.hpp"
 
 namespace treeatlas::converge_test {
 namespace {
@@ -132,13 +135,77 @@ TEST(CommonSplits, AreCountedAsInEachTreeByItself) {
   }
 }
 
+TEST(SplitTracer, MarksTheTreesThatHaveEachSplitHoweverTheyAreBatched) {
+  const TreeSet trees = test::similar_trees(150, 9, 2, 3, {.polytomy = 0.2});
+  const std::vector<std::vector<Index>> all{all_indices(trees.size())};
+  for (const bool rooted : {false, true}) {
+    std::vector<std::vector<TaxonId>> sides;
+    for (const SplitTally& split : tally_splits(trees, all, rooted, 0.05))
+      sides.push_back(split.side);
+    const auto tracer = SplitTracer::of_sides(trees[0], sides, rooted);
+    BitTraces traces;
+    tracer.extend(traces, trees, std::span(all[0]).first(70), {});
+    tracer.extend(traces, trees, std::span(all[0]).subspan(70), {});
+    ASSERT_EQ(traces.steps, trees.size());
+    for (Index tree = 0; tree < trees.size(); ++tree) {
+      const auto own = naive::edges_of(trees[tree], all_indices(9), rooted).splits();
+      for (std::size_t i = 0; i < sides.size(); ++i) {
+        naive::Side side(rooted ? 10 : 9);
+        for (const TaxonId taxon : sides[i]) side[taxon] = true;
+        if (side.back()) side.flip();
+        EXPECT_EQ(traces.events[i][tree / 64] >> tree % 64 & 1U, std::ranges::count(own, side));
+      }
+    }
+  }
+}
+
+TEST(ConvergeWords, NeverRoundANumberAcrossItsLimit) {
+  EXPECT_EQ(number_beside(0.0123, 0.01, 2), "0.012");
+  EXPECT_EQ(number_beside(0.00999, 0.01, 2), "0.00999");
+  EXPECT_EQ(number_beside(0.01004, 0.01, 2), "0.01004");
+  EXPECT_EQ(number_beside(-10234.4, -10234.1), "-10234.4");
+  EXPECT_EQ(ess_in_words(199.7), "199");
+  EXPECT_EQ(rhat_in_words(1.00996, 1.01), "1.009");
+  EXPECT_EQ(rhat_in_words(1.0057, 1.0055), "1.0057");
+}
+
+TEST(Markers, GroupsInOnePlaceAreRingsWithAreasByFrequency) {
+  Figure figure;
+  add_by_frequency(figure, {{.name = "a", .colour = 1, .x = {0, 0, 0, 1}, .y = {0, 0, 0, 0}},
+                            {.name = "b", .colour = 2, .x = {0}, .y = {0}}});
+  std::vector<std::tuple<int, double, double>> drawn;
+  for (const Series& series : figure.series) {
+    if (series.name.empty()) drawn.emplace_back(series.colour, series.x[0], series.sizes[0]);
+  }
+  using testing::FieldsAre;
+  EXPECT_THAT(drawn,
+              testing::ElementsAre(FieldsAre(1, 0, 16), FieldsAre(1, 1, 8), FieldsAre(2, 0, 8)));
+}
+
+TEST(Converge, FindsTheTutorialRunsTooShortForTheirRootHeight) {
+  const auto first = test::public_data("runs/beast2_tutorial.run3.trees");
+  const auto second = test::public_data("runs/beast2_tutorial.run4.trees");
+  if (!first || !second) GTEST_SKIP() << "no public data";
+  const Convergence result =
+      converge(load_chains({.paths = {*first, *second}, .read = {Burnin::parse("10%")}}));
+  const ParameterDiagnosis& root = result.parameters.front();
+  EXPECT_EQ(root.name, "root_height");
+  EXPECT_TRUE(root.fails_ess);
+  EXPECT_NEAR(root.runs[0].ess, 38.2, 0.05);
+  EXPECT_NEAR(root.runs[1].ess, 103.8, 0.05);
+  const auto rate = std::ranges::find(result.parameters, "rateGT", &ParameterDiagnosis::name);
+  ASSERT_NE(rate, result.parameters.end());
+  EXPECT_NEAR(rate->runs[0].ess, 52.6, 0.05);
+}
+
 TEST(Converge, FindsTheFungusRunsApart) {
   const auto first = test::public_data("sets/mrbayes_fungus.run1.t");
   const auto second = test::public_data("sets/mrbayes_fungus.run2.t");
   if (!first || !second) GTEST_SKIP() << "no public data";
   const Convergence result =
       converge(load_chains({.paths = {*first, *second}, .read = {Burnin::parse("25%")}}));
-  EXPECT_FALSE(result.converged());
+  EXPECT_TRUE(result.on(Criterion::kAsdsf).shows_disagreement);
+  EXPECT_TRUE(result.on(Criterion::kSplitDifference).shows_disagreement);
   EXPECT_EQ(result.splits.size(), 169U);
   // The effective sizes are those of the R package treess.
   EXPECT_NEAR(result.asdsf, 0.2199391, 1e-7);

@@ -171,7 +171,7 @@ class Reports(ProgramTest):
         page.get_by_text("Show").first.click()
         self.assertIn("12 of 24 trees", page.inner_text("#tree-status"))
         page.wait_for_function(
-            "document.getElementById('map').data.some(t => t.selectedpoints?.length === 0)"
+            "document.getElementById('map').data.some(t => t.selectedpoints?.length < t.x.length)"
         )
         page.fill("#taxon-search", "кошка")
         self.assertEqual(page.locator("#tree .found").all_text_contents(), ["猫 Кошка"])
@@ -291,10 +291,37 @@ class Reports(ProgramTest):
         page = self.open("converge", *WASPS, "--figures", "out")
         self.lasso(0.5)
         self.expect_the_programs_consensus()
-        self.assertIn("wasps.run2.t.gz", page.inner_text("#trace"))
+        self.assertEqual(page.locator("#trace .legendtext").all_text_contents(), ["run1", "run2"])
         self.expect_every_figure_saves()
-        for name in ("map", "map-by-time", "trace", "splits"):
+        for name in ("map", "map-by-time", "trace", "splits", "trace-1", "density-1"):
             ElementTree.parse(self.folder / "out" / f"{name}.svg")
+
+    def test_converge_shows_what_fails_before_the_map_on_a_phone(self):
+        for run in (1, 2):
+            lines = [f"{i}\t{i * 7 % 11}\t{run + i * 5 % 7 / 7}\n" for i in range(1001)]
+            self.write(f"{run}.log", "state\tpi\t<b>k</b>\n" + "".join(lines))
+            self.write(f"{run}.nwk", "".join(random_trees(400, 6).splitlines(True)[run::2]))
+        page = self.open("converge", "1.nwk", "2.nwk", "--log", "1.log", "2.log", width=390)
+        self.assertLessEqual(page.evaluate("document.documentElement.scrollWidth"), 390)
+        failed = page.locator("#criteria tr:has(.failed)").all_inner_texts()
+        self.assertEqual(len(failed), len(json.loads(self.read("treeatlas.json"))["failed"]))
+        self.assertIn("Agreement on each parameter", failed[0])
+        self.assertIn("Trace of <b>k</b>", page.inner_text("#parameter-figures"))
+        tops = [page.locator(part).bounding_box()["y"] for part in ("#density-1", "#trace", "#map")]
+        self.assertEqual(tops, sorted(tops))
+        page.locator("#parameters").get_by_text("pi").click()
+        page.wait_for_selector("#parameter-figures:has-text('Density of pi')")
+
+    def test_groups_in_one_place_all_show_with_areas_by_frequency(self):
+        common, rare = "((a,b),(c,d),(e,f));", "((a,c),(b,d),(e,f));"
+        runs = [self.write("x.nwk", common * 9 + rare * 4), self.write("y.nwk", common * 16)]
+        page = self.open("converge", *runs)
+        drawn = "document.getElementById('map').data.find(t => t.customdata)"
+        trace = page.evaluate(drawn)
+        self.assertEqual(trace["customdata"], ["y", "x", "x"])
+        self.assertEqual([round((size / 3.5) ** 2) for size in trace["marker"]["size"]], [25, 9, 4])
+        page.locator("#map .legendtoggle").first.click()
+        page.wait_for_function(f"{drawn}.customdata.join() === 'y'")
 
     def test_compare_on_the_triangle(self):
         page = self.open("compare", self.write("t.tsv", TUMOURS), "--by", "arm", "--figures", "out")

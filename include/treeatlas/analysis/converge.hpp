@@ -1,9 +1,11 @@
 #pragma once
 
-// Whether MCMC runs sampled the same trees, and enough of them. See docs/converge.md.
+// Whether MCMC runs sampled the same trees and parameters, and enough of them.
+// See docs/converge.md.
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,28 +20,112 @@ namespace treeatlas {
 
 /// The most trees of a run that its pseudo-ESS takes as references.
 inline constexpr std::size_t kMostReferences = 50;
+/// The least frequency of a clade whose age is compared.
+inline constexpr double kWellSupported = 0.9;
 
 struct ConvergeOptions {
-  /// For the effective sizes, the traces and the map. Its `rooted` holds for the splits too.
-  MetricChoice metric{.name = "rf"};
-  /// The ASDSF and the largest difference must be below these, and each ESS at least that.
-  double max_asdsf = 0.01;
-  double max_difference = 0.1;
-  std::size_t min_ess = 200;
+  /// The customary limits, which allow for chance unless they are given below.
+  static constexpr double kAsdsf = 0.01;
+  static constexpr double kDifference = 0.1;
+  static constexpr double kRhat = 1.01;
+  static constexpr std::size_t kEss = 200;
+
+  /// For the trees' effective sizes, their trace and their map. Its `rooted` holds for the splits
+  /// too. With no name it is `rf`, and the map is under `cid` if that is quick.
+  MetricChoice metric;
+  /// Fixed limits. The ASDSF, the largest difference in a split's frequency and each R-hat must be
+  /// below theirs, and each ESS at least its own.
+  std::optional<double> max_asdsf;
+  std::optional<double> max_difference;
+  std::optional<double> max_rhat;
+  std::optional<std::size_t> min_ess;
+  /// Logs of parameters. A file of trees that has none takes the one beside it, if `finds_logs`.
+  std::vector<std::string> logs;
+  bool finds_logs = true;
+
+  double aimed_ess() const { return static_cast<double>(min_ess.value_or(kEss)); }
 };
 
 enum class Criterion : std::uint8_t {
   kIndependentRuns,
   kBurnin,
+  // Do the runs agree?
   kAsdsf,
   kSplitDifference,
+  kParameterRhat,
+  kAgeRhat,
+  // Are they long enough?
   kFrechetEss,
   kPseudoEss,
+  kSplitEss,
+  kParameterEss,
+  kAgeEss,
+};
+
+/// How the runs fared on one criterion.
+struct Judgement {
+  enum class Outcome : std::uint8_t { kPassed, kFailed, kNotJudged };
+
+  Criterion criterion = Criterion::kIndependentRuns;
+  Outcome outcome = Outcome::kNotJudged;
+  /// The worst value, among those that failed if any did.
+  double value = kNA;
+  /// An ESS must reach it. Anything else must be below it or, unless it `is_fixed`, within chance.
+  double limit = kNA;
+  bool is_fixed = false;
+  /// It failed, and the runs differ by more than chance gives.
+  bool shows_disagreement = false;
+
+  bool failed() const { return outcome == Outcome::kFailed; }
+  bool is_of_ess() const { return criterion >= Criterion::kFrechetEss; }
+};
+
+/// What one run, or all together, says of a parameter. A run that lacks it has no `samples`.
+struct ParameterEstimate {
+  std::size_t samples = 0;
+  double mean = kNA;
+  double median = kNA;
+  /// The shortest interval that holds 95% of the samples.
+  double lower = kNA;
+  double upper = kNA;
+  /// As in Tracer, and NA if the parameter never changes. That of all the runs is the sum of
+  /// theirs.
+  double ess = kNA;
+};
+
+/// The trees' root height or length, a column of the logs, or the age of a clade.
+struct ParameterDiagnosis {
+  /// "root_height", "tree_length" or the column's heading; empty for an age.
+  std::string name;
+  bool is_from_log = false;
+  std::vector<TaxonId> clade;
+  /// For each run, its values after the burn-in. Of ages, only the first few keep them.
+  std::vector<std::vector<double>> traces;
+  /// For each run, how many values came before those.
+  std::vector<std::size_t> dropped;
+
+  std::vector<ParameterEstimate> runs;
+  ParameterEstimate pooled;
+  /// Rank-normalised and split; NA if the parameter never changes.
+  double rhat = kNA;
+  /// Whether chance cannot explain the R-hat, or else the runs' means; and whether it is the means.
+  bool is_beyond_chance = false;
+  bool means_differ = false;
+  bool fails_rhat = false;
+  bool fails_ess = false;
+
+  bool failed() const { return fails_rhat || fails_ess; }
+  /// Over the runs; NA if none has an ESS.
+  double lowest_ess() const;
 };
 
 struct RunDiagnosis {
   /// No other run's, even if a file was given twice.
   std::string name;
+  /// The part of that which tells it from the others, for verdicts and figures.
+  std::string label;
+  /// The files of parameters that were read for it.
+  std::vector<std::string> logs;
   /// Its trees among the `Convergence`'s `burnin`, and among its `trees`.
   std::vector<Index> burnin;
   std::vector<Index> trees;
@@ -64,7 +150,15 @@ struct RunDiagnosis {
   std::size_t travel = 0;
 
   /// Whether enough of that travel is among the trees kept to matter.
-  bool is_travelling() const;
+  bool trees_travel = false;
+  /// A failed parameter that starts far from where it settles, if there is one, and the share of
+  /// the whole run that it takes to arrive.
+  std::string travelling_parameter;
+  double parameter_travel = 0;
+
+  bool is_travelling() const { return trees_travel || !travelling_parameter.empty(); }
+  /// The longer of the two travels, as a share of the run.
+  double travel_share() const;
   /// A percentage of the run, with a margin.
   std::size_t suggested_burnin() const;
 };
@@ -73,6 +167,11 @@ struct SplitAgreement : SplitTally {
   /// Of its frequencies: the sample standard deviation, and the highest less the lowest.
   double deviation = 0;
   double difference = 0;
+  /// Whether two of the groups differ in it by more than chance gives.
+  bool is_beyond_chance = false;
+  /// For each run, the ESS of its presence. NA if it never changes there, or is nearly certain in
+  /// every run.
+  std::vector<double> ess;
 };
 
 struct Convergence {
@@ -91,43 +190,56 @@ struct Convergence {
   std::vector<SplitAgreement> splits;
   double asdsf = kNA;
   double max_split_difference = kNA;
+  /// The most that chance gives for the ASDSF at the splits' effective sizes.
+  double asdsf_by_chance = kNA;
 
-  /// The trees on the map: all, or an evenly spaced sample of each run.
+  /// Those of the trees, and then those of the logs in their order.
+  std::vector<ParameterDiagnosis> parameters;
+  /// Of the clades in `kWellSupported` of each run's dated trees, the worst first.
+  std::vector<ParameterDiagnosis> ages;
+
+  /// The trees on the map: all, or an evenly spaced sample of each run. If the distinct trees are
+  /// few, each of them is among those.
   std::vector<Index> mapped;
   /// The map's points. A tree has `kNone` unless it, or one at no distance from it, is mapped.
   Topologies points;
-  /// By principal coordinates.
+  /// By principal coordinates, under this metric.
+  std::string map_metric;
   ScoredMap map;
   /// The most central of the mapped trees, which the traces are measured from.
   Index reference = 0;
 
-  /// In the order of the enumerators.
+  /// Every criterion, in the order of the enumerators, and those that failed.
+  std::vector<Judgement> criteria;
   std::vector<Criterion> failed;
 
   bool converged() const { return failed.empty(); }
-  bool fails(Criterion criterion) const;
-  /// Whether the run's effective size `ess` counts against it.
-  bool is_too_low(const RunDiagnosis& run, double ess) const {
-    return !run.is_decisive && ess < static_cast<double>(options.min_ess);
+  const Judgement& on(Criterion criterion) const {
+    return criteria[static_cast<std::size_t>(criterion)];
   }
+  bool fails(Criterion criterion) const { return on(criterion).failed(); }
+  /// The runs, or the halves of a single one, differ by more than chance gives.
+  bool disagree() const;
+  /// An ESS is too low, or chance alone breaks a fixed limit.
+  bool too_short() const;
   /// The largest of the runs'.
   std::size_t suggested_burnin() const;
 };
 
-/// Takes memory linear in the trees. Throws `InputError` if their taxa or weights differ, or a run
-/// is too short to say anything of.
+/// Takes memory linear in the trees and logs. Throws `InputError` if their taxa or weights differ,
+/// or a run is too short to say anything of.
 Convergence converge(Chains chains, const ConvergeOptions& options = {},
                      const Context& context = default_context());
 
 /// A few sentences in plain words: what failed, and what to do next.
 std::vector<std::string> verdict(const Convergence& result);
 
-/// "runs", "splits", "clades", "trace" and "map".
+/// "runs", "splits", "clades", "trace", "map", "criteria", "parameters" and "ages".
 std::vector<NamedTable> tables(const Convergence& result);
 
 std::string to_json(const Convergence& result, const Provenance& provenance);
 std::vector<Figure> figures(const Convergence& result);
-/// The map with the trees beside it, and the figures; see docs/report.md.
+/// The criteria, the traces, and the map with the trees beside it; see docs/report.md.
 std::string to_html(const Convergence& result, const Provenance& provenance,
                     const Context& context = default_context());
 

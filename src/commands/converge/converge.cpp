@@ -3,15 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <functional>
+#include <ranges>
 #include <utility>
 
 #include "commands/converge/runs.hpp"
+#include "commands/converge/steps.hpp"
 #include "load/remarks.hpp"
+#include "points/measure.hpp"
+#include "points/sample_plan.hpp"
 #include "space/drivers.hpp"
 #include "stats/centres.hpp"
-#include "stats/descriptive.hpp"
+#include "structure/short_names.hpp"
 #include "tree/weights.hpp"
 #include "treeatlas/base/text.hpp"
 
@@ -55,67 +57,74 @@ std::vector<RunDiagnosis> runs_of(const TreeSet& trees, const TreeSet& burnin) {
   return runs;
 }
 
-void choose_groups(Convergence& result) {
-  for (const RunDiagnosis& run : result.runs) {
-    result.group_names.push_back(run.name);
-    result.groups.push_back(run.trees);
-  }
-  if (result.runs.size() > 1) return;
-  const std::vector<Index>& trees = result.runs.front().trees;
-  const auto middle = trees.begin() + std::ssize(trees) / 2;
-  result.group_names = {"first half", "second half"};
-  result.groups = {std::vector(trees.begin(), middle), std::vector(middle, trees.end())};
+void label_runs(std::vector<RunDiagnosis>& runs) {
+  const std::vector<std::string> labels = shorten_names(
+      runs | std::views::transform(&RunDiagnosis::name) | std::ranges::to<std::vector>(), 0);
+  for (auto [run, label] : std::views::zip(runs, labels))
+    run.label = is_whole_number(label) ? "run " + label : label;
 }
 
-void compare_splits(Convergence& result, const Context& context) {
-  std::vector<double> deviations;
-  TreeGroups groups{result.group_names, Labels(result.trees.size(), kNone)};
-  for (Index group = 0; group < result.groups.size(); ++group) {
-    for (const Index tree : result.groups[group]) groups.of_tree[tree] = group;
+/// The trees to map, in increasing order. `source_of` gives each tree's point among `points`.
+std::vector<Index> trees_to_map(const Convergence& result, std::span<const Index> source_of,
+                                std::size_t points) {
+  constexpr std::size_t kMostMapped = 2000;
+  if (result.trees.size() <= kMostMapped) return all_indices(result.trees.size());
+  std::vector<Index> chosen;
+  for (const RunDiagnosis& run : result.runs) {
+    chosen.append_range(
+        evenly_spaced(run.trees, std::max<std::size_t>(1, kMostMapped / result.runs.size())));
   }
-  result.clades =
-      contrast_clades(result.trees, groups, {result.options.metric.options.rooted}, context);
-  for (const SplitTally& split : result.clades.clades) {
-    const auto [lowest, highest] = std::ranges::minmax(split.frequencies);
-    const double mean = mean_of(split.frequencies);
-    double squares = 0;
-    for (const double share : split.frequencies) squares += (share - mean) * (share - mean);
-    deviations.push_back(std::sqrt(squares / static_cast<double>(result.groups.size() - 1)));
-    result.splits.push_back({split, deviations.back(), highest - lowest});
+  // If the distinct trees are few, the map has them all, as that of `explore` does.
+  std::vector<Index> first_trees;
+  std::vector<bool> is_seen(points);
+  for (Index tree = 0; tree < result.trees.size(); ++tree) {
+    if (!is_seen[source_of[tree]]) first_trees.push_back(tree);
+    is_seen[source_of[tree]] = true;
   }
-  if (result.splits.empty()) return;
-  std::ranges::stable_sort(result.splits, std::greater(), &SplitAgreement::difference);
-  result.asdsf = mean_of(deviations);
-  result.max_split_difference = result.splits.front().difference;
+  if (first_trees.size() <= kMostMapped) {
+    for (const Index tree : chosen) is_seen[source_of[tree]] = false;
+    std::ranges::copy_if(first_trees, std::back_inserter(chosen),
+                         [&](Index tree) -> bool { return is_seen[source_of[tree]]; });
+  }
+  std::ranges::sort(chosen);
+  return chosen;
+}
+
+/// The distances among the map's points under the metric of `explore`, which makes a truer map than
+/// `rf`. There are none if they would take far longer than all else that `converge` does.
+std::optional<Matrix> quick_cid_among(const Convergence& result, const Context& context) {
+  constexpr double kMostSecondsForPair = 1e-6;
+  const TreeSet trees = result.trees.subset(result.points.first_tree);
+  if (trees.size() < 3) return std::nullopt;
+  const MetricChoice cid{"cid", {.rooted = result.options.metric.options.rooted}};
+  const Points points = find_points(trees, cid, Repeats::kKept, context);
+  if (workload_of(points, context).distance_seconds > kMostSecondsForPair) return std::nullopt;
+  return square_distances(trees, *points.metric, context);
 }
 
 /// `source_of` gives each tree's point among the `distances`.
 void map_sample(Convergence& result, const std::shared_ptr<const Distances>& distances,
                 const std::vector<Index>& source_of, const Context& context) {
-  constexpr std::size_t kMostMapped = 2000;
-  const std::size_t each = result.trees.size() <= kMostMapped
-                               ? kMostMapped
-                               : std::max<std::size_t>(1, kMostMapped / result.runs.size());
+  result.mapped = trees_to_map(result, source_of, distances->size());
+  std::vector<double> of_source(distances->size());
+  for (const Index tree : result.mapped) ++of_source[source_of[tree]];
   std::vector<Index> point_of(distances->size(), kNone);
   std::vector<double> counts;
-  for (const RunDiagnosis& run : result.runs) {
-    for (const Index tree : evenly_spaced(run.trees, each)) {
-      Index& point = point_of[source_of[tree]];
-      if (point == kNone) {
-        point = static_cast<Index>(counts.size());
-        counts.push_back(0);
-        result.points.first_tree.push_back(tree);
-      }
-      ++counts[point];
-      result.mapped.push_back(tree);
-    }
+  for (Index tree = 0; tree < result.trees.size(); ++tree) {
+    const Index source = source_of[tree];
+    if (of_source[source] == 0 || point_of[source] != kNone) continue;
+    point_of[source] = static_cast<Index>(counts.size());
+    counts.push_back(of_source[source]);
+    result.points.first_tree.push_back(tree);
   }
   result.points.of_tree = pick(point_of, std::span(source_of).first(result.trees.size()));
-  const Matrix among =
-      square_matrix(Reindexed(distances, pick(source_of, result.points.first_tree)), context);
-  result.map = draw_map(among, {.dimensions = kMostDimensions}, true, context);
-  score_views(result.map, among, context);
-  result.reference = result.points.first_tree[medoid(among, counts)];
+  std::optional<Matrix> among;
+  if (result.map_metric.empty()) among = quick_cid_among(result, context.without_notices());
+  result.map_metric = among ? "cid" : result.options.metric.name;
+  if (!among)
+    among = square_matrix(Reindexed(distances, pick(source_of, result.points.first_tree)), context);
+  result.map = principal_map(*among, context);
+  result.reference = result.points.first_tree[medoid(*among, counts)];
 }
 
 /// `all` is the trees kept and then the burn-in.
@@ -145,41 +154,7 @@ void measure_runs(Convergence& result, const TreeSet& all, const Context& contex
   find_copies(result.runs, wholes);
 }
 
-void judge(Convergence& result) {
-  constexpr double kDecisiveShare = 0.99;
-  const auto fail_if = [&](Criterion criterion, bool fails) {
-    if (fails) result.failed.push_back(criterion);
-  };
-  const auto any_run = [&](const auto& test) { return std::ranges::any_of(result.runs, test); };
-  const bool has_copies = any_run([](const RunDiagnosis& run) { return run.copy_of != kNone; });
-  fail_if(Criterion::kIndependentRuns, has_copies);
-  fail_if(Criterion::kBurnin, any_run(&RunDiagnosis::is_travelling));
-  fail_if(Criterion::kAsdsf, result.asdsf >= result.options.max_asdsf);
-  fail_if(Criterion::kSplitDifference,
-          result.max_split_difference >= result.options.max_difference);
-  // Under a metric of lengths, a run that repeats one tree is stuck whatever the others do.
-  const MetricChoice& metric = result.options.metric;
-  const bool confirmed = result.runs.size() > 1 && !has_copies &&
-                         !result.fails(Criterion::kSplitDifference) &&
-                         !find_metric(metric.name).uses_lengths(metric.options);
-  for (RunDiagnosis& run : result.runs) {
-    run.is_decisive = confirmed && run.commonest_share >= kDecisiveShare &&
-                      run.trees.size() >= result.options.min_ess &&
-                      result.is_too_low(run, std::min(run.frechet_ess, run.min_pseudo_ess));
-  }
-  fail_if(Criterion::kFrechetEss, any_run([&](const RunDiagnosis& run) {
-            return result.is_too_low(run, run.frechet_ess);
-          }));
-  fail_if(Criterion::kPseudoEss, any_run([&](const RunDiagnosis& run) {
-            return result.is_too_low(run, run.min_pseudo_ess);
-          }));
-}
-
 }  // namespace
-
-bool Convergence::fails(Criterion criterion) const {
-  return std::ranges::count(failed, criterion) > 0;
-}
 
 std::size_t Convergence::suggested_burnin() const {
   return std::ranges::max_element(runs, {}, &RunDiagnosis::suggested_burnin)->suggested_burnin();
@@ -192,10 +167,16 @@ Convergence converge(Chains chains, const ConvergeOptions& options, const Contex
     all.add(result.burnin[tree], result.burnin.info(tree));
   require_one_analysis(all, context);
   result.runs = runs_of(result.trees, result.burnin);
-  result.options.metric = settled(rooted_as_sample(options.metric, result.trees), all, context);
+  label_runs(result.runs);
+  std::vector<RunLog> logs = load_run_logs(result.trees, options.logs, options.finds_logs, context);
+  result.map_metric = options.metric.name;
+  if (options.metric.name.empty()) result.options.metric.name = "rf";
+  result.options.metric =
+      settled(rooted_as_sample(result.options.metric, result.trees), all, context);
   measure_runs(result, all, context);
-  choose_groups(result);
   compare_splits(result, context);
+  measure_parameters(result, std::move(logs), context);
+  measure_ages(result, context);
   judge(result);
   for (const RunDiagnosis& run : result.runs) {
     if (run.copy_of == kNone) continue;

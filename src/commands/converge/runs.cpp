@@ -1,11 +1,13 @@
 #include "commands/converge/runs.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "space/drivers.hpp"
 #include "stats/autocorrelation.hpp"
 #include "stats/centres.hpp"
 #include "stats/descriptive.hpp"
+#include "stats/trace_ess.hpp"
 
 namespace treeatlas {
 namespace {
@@ -27,22 +29,31 @@ bool is_part_of(const RunDiagnosis& run, std::span<const Index> whole,
   return moves >= kFewestMoves && !std::ranges::search(other, kept).empty();
 }
 
+/// A settled run takes about one autocorrelation time to reach its median, which is a 200th of a
+/// run that mixes just well enough. A run that mixes worse is too short, whatever its burn-in.
+double negligible_travel(const RunDiagnosis& run) {
+  constexpr double kPart = 50;
+  constexpr double kTrees = 10;
+  constexpr double kAutocorrelationTimes = 5;
+  const std::span<const double> late = std::span(run.own_trace).subspan(run.own_trace.size() / 2);
+  return std::fmax(std::max(kTrees, static_cast<double>(run.trees.size()) / kPart),
+                   kAutocorrelationTimes * static_cast<double>(late.size()) / trace_ess(late));
+}
+
 }  // namespace
 
-bool RunDiagnosis::is_travelling() const {
-  // A settled run takes about one autocorrelation time to reach its median, which is a 200th of a
-  // run that mixes just well enough.
-  constexpr std::size_t kNegligiblePart = 50;
-  constexpr std::size_t kNegligibleTrees = 10;
-  return travel > burnin.size() + std::max(kNegligibleTrees, trees.size() / kNegligiblePart);
+double RunDiagnosis::travel_share() const {
+  return std::max(parameter_travel,
+                  static_cast<double>(travel) / static_cast<double>(trace.size()));
 }
 
 std::size_t RunDiagnosis::suggested_burnin() const {
-  constexpr std::size_t kPercentWithMargin = 125;
-  constexpr std::size_t kStep = 5;
-  constexpr std::size_t kMost = 90;
-  const std::size_t unit = kStep * trace.size();
-  return std::min(kMost, (travel * kPercentWithMargin + unit - 1) / unit * kStep);
+  constexpr double kPercentWithMargin = 125;
+  constexpr double kStep = 5;
+  constexpr double kMost = 90;
+  constexpr double kRounding = 1e-9;
+  const double steps = std::ceil(travel_share() * kPercentWithMargin / kStep - kRounding);
+  return static_cast<std::size_t>(std::clamp(steps * kStep, 0.0, kMost));
 }
 
 std::vector<Index> evenly_spaced(std::span<const Index> items, std::size_t most) {
@@ -83,6 +94,29 @@ void measure_travel(RunDiagnosis& run, const Distances& distances, std::span<con
   run.own_trace.assign(traces.row(1).begin(), traces.row(1).end());
   const double usual = median_of(traces.row(1).subspan(half));
   while (run.own_trace[run.travel] > usual) ++run.travel;
+  run.trees_travel = static_cast<double>(run.travel) >
+                     static_cast<double>(run.burnin.size()) + negligible_travel(run);
+}
+
+void measure_travel(RunDiagnosis& run, const std::string& parameter, std::span<const double> kept,
+                    std::size_t dropped) {
+  // With fewer independent values, the second half does not show where the parameter settles.
+  constexpr double kLeastSettledEss = 20;
+  const std::span<const double> late = kept.subspan(kept.size() / 2);
+  if (!(trace_ess(late) >= kLeastSettledEss)) return;
+  const auto [low, high] = std::ranges::minmax(late);
+  const double usual = median_of(late);
+  if (std::abs(kept.front() - usual) <= high - low) return;
+  const auto arrival = std::ranges::find_if(
+      kept, [&](double value) { return kept.front() < usual ? value >= usual : value <= usual; });
+  // If it takes most of the run to arrive, there is no burn-in to cut: the run is too short.
+  if (2 * (arrival - kept.begin()) > std::ssize(kept)) return;
+  const double share =
+      (static_cast<double>(dropped) + static_cast<double>(arrival - kept.begin())) /
+      static_cast<double>(dropped + kept.size());
+  if (share <= run.parameter_travel) return;
+  run.parameter_travel = share;
+  run.travelling_parameter = parameter;
 }
 
 void find_copies(std::span<RunDiagnosis> runs, std::span<const std::vector<Index>> wholes) {

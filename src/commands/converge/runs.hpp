@@ -19,6 +19,11 @@ void measure_mixing(RunDiagnosis& run, const Distances& distances, std::span<con
 void measure_travel(RunDiagnosis& run, const Distances& distances, std::span<const Index> whole,
                     Index reference, const Context& context);
 
+/// Of a `parameter`, whose values `kept` follow so many that were `dropped`. It travels if it
+/// starts further from the median of its second half than all that half's values lie apart.
+void measure_travel(RunDiagnosis& run, const std::string& parameter, std::span<const double> kept,
+                    std::size_t dropped);
+
 /// Sets each run's `copy_of`. `wholes` numbers the distinct trees of each, lengths counting.
 void find_copies(std::span<RunDiagnosis> runs, std::span<const std::vector<Index>> wholes);
 

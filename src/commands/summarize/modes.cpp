@@ -9,18 +9,22 @@
 
 #include "points/measure.hpp"
 #include "stats/centres.hpp"
+#include "stats/run_chance.hpp"
 #include "structure/find_structure.hpp"
 #include "tree/node_summaries.hpp"
+#include "tree/split_tracer.hpp"
 #include "tree/weights.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/points/points.hpp"
 #include "treeatlas/stats/clustering.hpp"
+#include "treeatlas/structure/contrast.hpp"
 
 namespace treeatlas {
 namespace {
 
+/// A smaller difference in frequency may be real, but is not worth a tree for each run.
 constexpr double kDisagreement = 0.3;
-/// Frequencies among fewer trees differ by that much by chance.
+/// Fewer trees do not show how far they depend on one another.
 constexpr std::size_t kFewestTreesInRun = 10;
 /// A first look for clusters takes so many distinct trees.
 constexpr std::size_t kFirstLook = 200;
@@ -50,25 +54,91 @@ Modes modes_by(const TreeStream& trees, std::size_t groups,
   return modes;
 }
 
-/// For each two of the `runs`, the largest difference in a clade's frequency, which is exact
-/// wherever it is above `kDisagreement`.
-Matrix largest_differences(const CladeStream& stream, const CladeCounts& counts,
+/// Some splits, or clades, and their frequencies in each of some runs.
+struct CommonSplits {
+  std::vector<Fingerprint> prints;
+  Matrix frequencies;
+};
+
+/// Those that `converge` compares.
+CommonSplits common_splits(const CladeStream& stream, const CladeCounts& counts,
                            const Survey& survey, std::span<const Index> runs) {
   const std::vector<double> totals = pick(survey.run_weights, runs);
-  const double least = kDisagreement * std::ranges::min(totals);
-  std::vector<Fingerprint> clades;
+  const double least = kLeastSplitFrequency * std::ranges::min(totals);
+  std::vector<Fingerprint> candidates;
   for (const auto& [print, count] : counts.clades) {
-    if (count.weight >= least) clades.push_back(print);
+    if (count.weight >= least) candidates.push_back(print);
   }
   std::vector<Index> column_of(survey.run_weights.size(), kNone);
   for (Index i = 0; i < runs.size(); ++i) column_of[runs[i]] = i;
-  const Matrix weights = stream.weights_by_run(clades, column_of, runs.size());
+  Matrix shares = stream.weights_by_run(candidates, column_of, runs.size());
+  CommonSplits common;
+  std::vector<double> frequencies;
+  for (std::size_t row = 0; row < candidates.size(); ++row) {
+    for (std::size_t run = 0; run < runs.size(); ++run) shares(row, run) /= totals[run];
+    if (std::ranges::max(shares.row(row)) < kLeastSplitFrequency) continue;
+    common.prints.push_back(candidates[row]);
+    frequencies.append_range(shares.row(row));
+  }
+  common.frequencies = Matrix(common.prints.size(), runs.size(), std::move(frequencies));
+  return common;
+}
+
+/// Weighted trees are in no order, and each run is worth the trees that its weights stand for.
+RunFrequencies worth_of_weights(const CladeStream& stream, const CommonSplits& common,
+                                const Survey& survey, std::span<const Index> runs) {
+  std::vector<std::vector<double>> weights(survey.run_weights.size());
+  stream.trees().for_each([&](const TreeSet& batch) {
+    for (std::size_t i = 0; i < batch.size(); ++i)
+      weights[batch.info(i).run].push_back(batch.info(i).weight);
+  });
+  RunFrequencies found{common.frequencies, Matrix(common.prints.size(), runs.size(), kNA)};
+  for (const Index run : runs)
+    found.steps.push_back(static_cast<double>(weighed_size(std::move(weights[run]))));
+  return found;
+}
+
+/// The effective size of each split in each run. Runs whose traces would take much memory are
+/// thinned, which can only lower it.
+RunFrequencies worth_of_traces(const CladeStream& stream, const CommonSplits& common,
+                               const Survey& survey, std::span<const Index> runs) {
+  constexpr std::size_t kMostBits = 400'000'000;
+  const std::size_t step = common.prints.size() * survey.trees / kMostBits + 1;
+  std::vector<Fingerprint> leaf_prints(survey.first.taxa().size());
+  for (const TaxonId taxon : survey.first[0].taxa()) leaf_prints[taxon] = stream.print_of(taxon);
+  const SplitTracer tracer(std::move(leaf_prints), common.prints, stream.rooted());
+  std::vector<BitTraces> traces(runs.size());
+  std::vector<std::size_t> seen(runs.size());
+  stream.trees().for_each([&](const TreeSet& batch) {
+    std::vector<std::vector<Index>> of_run = batch.trees_by_run();
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+      std::vector<Index> chosen;
+      for (const Index tree : of_run[runs[i]]) {
+        if (seen[i]++ % step == 0) chosen.push_back(tree);
+      }
+      tracer.extend(traces[i], batch, chosen, stream.context());
+    }
+  });
+  return frequencies_of(traces, stream.context());
+}
+
+/// For each two of the `runs`, the largest difference in a clade's frequency that is both over
+/// `kDisagreement` and beyond chance, or 0.
+Matrix largest_differences(const CladeStream& stream, const CladeCounts& counts,
+                           const Survey& survey, std::span<const Index> runs) {
+  constexpr double kRounding = 1e-12;
+  const CommonSplits common = common_splits(stream, counts, survey, runs);
+  // The traces take another pass over the trees, which runs that agree are spared.
+  std::optional<FrequencyChance> chance;
+  const auto worth = survey.weights_differ ? worth_of_weights : worth_of_traces;
   Matrix largest(runs.size(), runs.size());
-  for (std::size_t row = 0; row < clades.size(); ++row) {
+  for (std::size_t row = 0; row < common.prints.size(); ++row) {
     for (std::size_t a = 0; a < runs.size(); ++a) {
       for (std::size_t b = 0; b < a; ++b) {
-        const double difference = weights(row, a) / totals[a] - weights(row, b) / totals[b];
-        largest(a, b) = std::max(largest(a, b), std::abs(difference));
+        const double difference = std::abs(common.frequencies(row, a) - common.frequencies(row, b));
+        if (difference <= std::max(largest(a, b), kDisagreement + kRounding)) continue;
+        if (!chance) chance.emplace(worth(stream, common, survey, runs));
+        if (chance->differs(row, a, b)) largest(a, b) = difference;
       }
     }
   }
@@ -145,7 +215,6 @@ Labels nearest_medoids(const TreeSet& batch, const TreeSet& medoids, const Metri
 }  // namespace
 
 Modes modes_of_runs(const CladeStream& stream, const CladeCounts& counts, const Survey& survey) {
-  constexpr double kRounding = 1e-12;
   std::vector<Index> runs = all_indices(survey.run_trees.size());
   std::erase_if(runs, [&](Index run) {
     return survey.run_trees[run] < kFewestTreesInRun || survey.run_weights[run] == 0;
@@ -156,7 +225,7 @@ Modes modes_of_runs(const CladeStream& stream, const CladeCounts& counts, const 
   std::vector<std::vector<Index>> groups;
   std::vector<Index> group_of(survey.run_trees.size(), kNone);
   for (Index i = 0; i < runs.size(); ++i) {
-    const auto agrees = [&](Index other) { return largest(i, other) <= kDisagreement + kRounding; };
+    const auto agrees = [&](Index other) { return largest(i, other) == 0; };
     Index group = 0;
     while (group < groups.size() && !std::ranges::all_of(groups[group], agrees)) ++group;
     if (group == groups.size()) groups.emplace_back();
@@ -171,9 +240,9 @@ Modes modes_of_runs(const CladeStream& stream, const CladeCounts& counts, const 
   });
   modes.from = "runs";
   modes.remark = fmt::format(
-      "the runs disagree: a {}'s frequency differs by {:.3f} between two of them, and over {} is "
-      "bad",
-      stream.rooted() ? "clade" : "split", std::ranges::max(largest.values()), kDisagreement);
+      "the runs disagree: a {}'s frequency differs by {:.3f} between two of them, which is "
+      "beyond chance",
+      stream.rooted() ? "clade" : "split", std::ranges::max(largest.values()));
   return modes;
 }
 

@@ -22,7 +22,8 @@ struct Modes {
   std::string remark;
 };
 
-/// Groups of runs that agree on every clade's frequency to 0.3, if there are several.
+/// Groups of runs that agree on every clade's frequency, to 0.3 or within chance, if there are
+/// several.
 Modes modes_of_runs(const CladeStream& stream, const CladeCounts& counts, const Survey& survey);
 
 /// The clusters of a bounded random sample, if they have reasonable support. Each tree goes to the
