@@ -3,6 +3,7 @@
 import json
 import random
 import unittest
+from xml.etree import ElementTree
 
 from program import WASPS, ProgramTest, random_trees, rows
 
@@ -164,6 +165,13 @@ class Verdicts(Scoring):
         self.assertGreater(found["branches"][0]["p_unequal"], 0.2)
         self.assertLess(self.branches(trees, "--unlinked")["AB"]["p_unequal"], 0.01)
 
+    def test_an_edge_of_length_0_is_counted_but_is_no_evidence(self):
+        trees = "((A:1,B:1):0,C:1,(D:1,(E:1,F:1):1):1);\n" * 20
+        branch = self.branches(trees)["AB"]
+        self.assertEqual((branch["concordance"], branch["standing"]), (1, "in doubt"))
+        self.assertIn("changes the standing of branch 1", self.score(trees))
+        self.assertEqual(self.branches(trees, "--collapse-length", 0)["AB"]["unresolved"], 1)
+
     def test_a_wrong_branch_is_contradicted(self):
         verdict = self.score(shuffled([REFERENCE] * 20 + [AC] * 62 + [BC] * 18))
         self.assertIn(
@@ -234,6 +242,38 @@ class Outputs(Scoring):
         sheet = "".join(f"{i}\t{'X' if x else 'auto'}\n" for i, x in enumerate(short, 1))
         meta = self.write("meta.tsv", "tree\tplace\n" + sheet)
         self.assertIn("whose place is", self.score(trees, "--meta", meta))
+
+    def test_the_figure_and_the_page_keep_names_as_text(self):
+        trees, reference = (text.replace("A", "'<q>&'") for text in (EIGHT, REFERENCE))
+        self.score(trees, "--figure", "pies.svg", "--html", "page.html", reference=reference)
+        words = "".join(ElementTree.fromstring(self.read("pies.svg")).itertext())
+        self.assertIn("#1: 71/93", words)
+        self.assertIn("<q>& goes with B in 71% of 7 trees, and with C in 14%", words)
+        self.assertNotIn("<q>&", self.read("page.html"))
+
+    def test_a_prefix_writes_everything(self):
+        self.score(EIGHT, "--prefix", "p")
+        endings = ("branches.tsv", "genes.tsv", "html", "json", "nwk")
+        self.assertEqual([f for f in self.files() if f[:2] == "p."], [f"p.{e}" for e in endings])
+
+    def test_windows_are_plotted_along_the_genome(self):
+        table = "chrom\tstart\ttree\n" + "".join(
+            f"chr{i // 4}\t{1000 * (i % 4)}\t{AC if i == 5 else REFERENCE}" for i in range(8)
+        )
+        found = self.result(table, "--branch", "A,B", "--figures", "figures")
+        self.assertEqual(found["branches"][0]["rivals"][0]["trees"], ["chr1 (start 1000)"])
+        self.assertIn("A with C", self.read("figures/genome_branch1.svg"))
+
+    def test_several_tips_of_a_species(self):
+        """Of the four choices of tips, one has A with B, two A with C, and one B with C."""
+        trees = "(((a1,b1),c),(a2,(b2,d)));\n"
+        tips = "".join(f"{tip}\t{tip[0].upper()}\n" for tip in ("a1", "a2", "b1", "b2", "c", "d"))
+        words = ("--tip-map", self.write("tips.tsv", "tip\trole\n" + tips))
+        (branch,) = self.result(trees, *words, reference="((A,B),C,D);")["branches"]
+        self.assertEqual(branch["decisive"], 1)
+        self.assert_near(branch["quartets"], [0.25, 0.5, 0.25])
+        self.assertEqual(side(branch["rivals"][0]["taxa"], "ABCD"), "AC")
+        self.assertAlmostEqual(branch["concordance"], branch["quartets"][0], delta=0.1)
 
     def test_threads_change_nothing(self):
         name = self.write("many.nwk", random_trees(90, 20))

@@ -16,7 +16,6 @@ namespace {
 enum class Written : std::uint8_t { kVerdict, kBranches, kGenes, kTree };
 
 struct Arguments {
-  /// The trees behind a rival keep their edges of length 0, which are scored as no split.
   TreeInput input = [] {
     TreeInput usual = input_after_burnin();
     usual.read.keep_notes = usual.read.several_tips = usual.keep_zero_edges = true;
@@ -50,8 +49,8 @@ void check_outputs(const Arguments& arguments, const Destination& output) {
   }
 }
 
-TreeSet trees_behind(const BranchSupports& result, const TreeSet& trees, std::size_t stance,
-                     const Context& context) {
+TreeSet trees_behind(const BranchSupports& result, std::size_t stance, const Context& context) {
+  const TreeSet& trees = result.trees;
   std::vector<Index> kept = all_indices(trees.size());
   std::erase_if(kept, [&](Index tree) {
     return stance_name(result, tree, result.chosen) != kStanceNames[stance];
@@ -72,7 +71,7 @@ Document run(Arguments& arguments, const Invocation& invocation) {
   options.reference.outgroup = input.outgroup;
   options.reference.prune |= !input.drop_taxa.empty() || !input.keep_taxa.empty();
   const TreeSet trees = load_trees(input, invocation.context);
-  const auto result = share(score_branches(as_analysed(trees), options, invocation.context));
+  const auto result = share(score_branches(trees, options, invocation.context));
   Document document{.verdict = verdict(*result),
                     .tables = tables(*result),
                     .json = lazy_json(result, invocation),
@@ -80,7 +79,7 @@ Document run(Arguments& arguments, const Invocation& invocation) {
                     .figures = [result] { return figures(*result); }};
   if (arguments.behind) {
     document.main = Document::Part::kTrees;
-    document.trees = trees_behind(*result, trees, *arguments.behind, invocation.context);
+    document.trees = trees_behind(*result, *arguments.behind, invocation.context);
     return document;
   }
   const Destination& output = invocation.output;

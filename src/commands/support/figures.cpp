@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "commands/support/support.hpp"
+#include "present/genome_figure.hpp"
 #include "present/page.hpp"
 #include "present/tree_drawing.hpp"
 #include "treeatlas/base/text.hpp"
@@ -37,7 +38,7 @@ std::string percent_on_branch(double share) {
 /// Its number, and the measures that lead for these trees.
 std::string text_on_branch(const BranchSupports& result, Index number) {
   const ScoredBranch& branch = result.branches[number];
-  std::string text = fmt::format("#{} ", number + 1);
+  std::string text = fmt::format("#{}: ", number + 1);
   if (result.kind.are_genes() && branch.around && branch.around->decisive > 0) {
     return text + percent_on_branch(branch.around->concordance[0]) + '/' +
            percent_on_branch(branch.genes.local_posterior);
@@ -48,8 +49,8 @@ std::string text_on_branch(const BranchSupports& result, Index number) {
 }
 
 Figure figure_of_supports(const BranchSupports& result) {
-  constexpr std::array kTitles{"#branch, % of genes / % local posterior",
-                               "#branch, % of trees / % transfer support", "#branch, % of trees"};
+  constexpr std::array kTitles{"#branch: % of genes / % local posterior",
+                               "#branch: % of trees / % transfer support", "#branch: % of trees"};
   const Tree& tree = result.shape.tree;
   TreeDrawing drawing{.nodes = drawn_nodes(tree, result.reference.tree.taxa()),
                       .pies = key_of_stances(result),
@@ -70,9 +71,25 @@ Figure figure_of_supports(const BranchSupports& result) {
           .picture = draw_tree(drawing)};
 }
 
+Figure figure_along_genome(const BranchSupports& result, Index number, const Matrix& shares) {
+  const ScoredBranch& branch = result.branches[number];
+  return genome_figure(
+      *result.places,
+      {.name = fmt::format("genome_branch{}", number + 1),
+       .title = fmt::format("Branch {} and its rivals along the genome", number + 1),
+       .tracks = {arrangement_name(branch, 0), arrangement_name(branch, 1),
+                  arrangement_name(branch, 2)},
+       .shares = shares});
+}
+
 }  // namespace
 
-std::vector<Figure> figures(const BranchSupports& result) { return {figure_of_supports(result)}; }
+std::vector<Figure> figures(const BranchSupports& result) {
+  std::vector<Figure> all{figure_of_supports(result)};
+  for (const auto& [number, shares] : result.along_genome)
+    all.push_back(figure_along_genome(result, number, shares));
+  return all;
+}
 
 std::string to_html(const BranchSupports& result, const Provenance& provenance) {
   return to_html({"How do the trees support each branch?", verdict(result),

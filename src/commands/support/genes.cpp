@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <utility>
 
 #include "commands/support/support.hpp"
 #include "load/covariates.hpp"
+#include "load/genome_places.hpp"
 #include "structure/conflict_covariates.hpp"
 #include "tree/tree_measures.hpp"
 
@@ -39,10 +41,33 @@ Conflict as_conflict(const BranchSupports& result, Index branch) {
   return conflict;
 }
 
+/// Windows may be named only by their chromosome. The columns of their own table then tell them
+/// apart.
+void add_telling_columns(Table& table, const TreeSet& trees) {
+  constexpr std::array kOwnColumns{"tree",    "taxa", "length", "mean_support", "clock_deviation",
+                                   "distance"};
+  const std::vector<std::string> names = trees.names();
+  if (std::set<std::string_view>(names.begin(), names.end()).size() == names.size()) return;
+  const std::vector<std::string>& headings = trees.runs().front().columns;
+  for (std::size_t column = 0; column < headings.size(); ++column) {
+    if (std::ranges::contains(kOwnColumns, headings[column]) ||
+        std::ranges::contains(table.columns(), headings[column], &Table::Column::name))
+      continue;
+    Table::Texts cells;
+    for (std::size_t tree = 0; tree < trees.size(); ++tree) {
+      const TreeInfo& info = trees.info(tree);
+      cells.push_back(trees.runs()[info.run].columns == headings ? info.cells[column] : "NA");
+    }
+    if (std::ranges::adjacent_find(cells, std::not_equal_to()) != cells.end())
+      table.add(headings[column], std::move(cells));
+  }
+}
+
 Table gene_table(const BranchSupports& result, const Context& context) {
   TreeMeasures measures = measure_trees(result.trees, context);
   Table table;
   table.add("tree", result.trees.names());
+  add_telling_columns(table, result.trees);
   table.add("taxa", std::move(measures.taxa));
   table.add("length", std::move(measures.lengths));
   table.add("mean_support", std::move(measures.mean_supports));
@@ -64,14 +89,21 @@ std::vector<Index> branches_followed(const BranchSupports& result, std::size_t m
 }
 
 std::vector<ConflictAssociation> find_gene_associations(const BranchSupports& result,
-                                                        Table covariates, const Context& context) {
+                                                        const Table& given,
+                                                        const Context& context) {
   constexpr std::size_t kMostBranchesTested = 10;
-  // The distance from the reference goes with every branch, and would tell nothing.
-  for (const Table::Column& column : result.genes.columns()) {
-    const bool is_own = column.name == "length" || column.name == "mean_support" ||
-                        column.name == "clock_deviation";
-    if (is_own && !std::ranges::contains(covariates.columns(), column.name, &Table::Column::name))
-      covariates.add(column.name, column.cells);
+  // The distance from the reference goes with every branch, and would tell nothing. It may have
+  // come back in a table of genes that was written before.
+  const bool is_table_of_genes =
+      std::ranges::contains(given.columns(), "clock_deviation", &Table::Column::name);
+  Table covariates;
+  for (const auto& [name, cells] : given.columns()) {
+    if (name != "distance" || !is_table_of_genes) covariates.add(name, cells);
+  }
+  for (const auto& [name, cells] : result.genes.columns()) {
+    const bool is_own = name == "length" || name == "mean_support" || name == "clock_deviation";
+    if (is_own && !std::ranges::contains(given.columns(), name, &Table::Column::name))
+      covariates.add(name, cells);
   }
   const std::vector<Index> tested = branches_followed(result, kMostBranchesTested);
   Conflicts conflicts;
@@ -95,9 +127,13 @@ Matrix quartets_of_trees(const BranchSupports& result, Index branch, const Conte
 
 void describe_genes(BranchSupports& result, const CovariateSources& sources,
                     const Context& context) {
+  constexpr std::size_t kMostBranchesPlotted = 3;
   result.genes = gene_table(result, context);
   if (!result.kind.are_genes() && sources.meta.empty()) return;
   const Metadata metadata(result.trees, sources.meta, {}, context);
+  result.places = find_genome_places(metadata, context);
+  for (const Index branch : branches_followed(result, result.places ? kMostBranchesPlotted : 0))
+    result.along_genome.emplace_back(branch, quartets_of_trees(result, branch, context));
   result.associations = find_gene_associations(
       result, covariates_of(result.trees, sources, metadata, context), context);
 }

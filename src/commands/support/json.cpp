@@ -2,6 +2,7 @@
 
 #include "commands/support/support.hpp"
 #include "present/json_parts.hpp"
+#include "structure/short_names.hpp"
 
 namespace treeatlas {
 namespace {
@@ -10,7 +11,8 @@ Json json_of_scored_taxa(const BranchSupports& result, std::span<const TaxonId> 
   return pick(result.reference.tree.taxa().names(), taxa);
 }
 
-Json json_of_rivals(const BranchSupports& result, Index number) {
+Json json_of_rivals(const BranchSupports& result, Index number,
+                    const std::vector<std::string>& tree_names) {
   const ScoredBranch& branch = result.branches[number];
   Json rivals = Json::array();
   for (std::size_t i = 1; i < 3 && branch.around; ++i) {
@@ -19,14 +21,13 @@ Json json_of_rivals(const BranchSupports& result, Index number) {
     rival["name"] = arrangement_name(branch, i);
     rival["taxa"] = json_of_scored_taxa(result, taxa_joined(result, around, i));
     rival["concordance"] = around.concordance[i];
-    Json& names = rival["trees"] = Json::array();
-    for (const Index tree : result.tallies.trees_taking(around.stances[i], number))
-      names.push_back(result.trees.info(tree).name);
+    rival["trees"] = pick(tree_names, result.tallies.trees_taking(around.stances[i], number));
   }
   return rivals;
 }
 
-Json json_of_scored_branch(const BranchSupports& result, Index number) {
+Json json_of_scored_branch(const BranchSupports& result, Index number,
+                           const std::vector<std::string>& tree_names) {
   const ScoredBranch& branch = result.branches[number];
   const Quadripartition around = branch.around.value_or(Quadripartition{});
   const std::vector<TaxonId>& conflict = result.tallies.branches[number].conflict;
@@ -44,7 +45,7 @@ Json json_of_scored_branch(const BranchSupports& result, Index number) {
                                       {"frequency", branch.conflict_frequency}});
   json["decisive"] = or_null(branch.around.has_value(), around.decisive);
   json["concordance"] = around.concordance[0];
-  json["rivals"] = json_of_rivals(result, number);
+  json["rivals"] = json_of_rivals(result, number, tree_names);
   json["other"] = around.other;
   json["unresolved"] = around.unresolved;
   json["quartets"] = around.quartets;
@@ -85,8 +86,10 @@ std::string to_json(const BranchSupports& result, const Provenance& provenance) 
           .front();
   json["only_in_reference"] = result.reference.only_in_reference;
   json["only_in_trees"] = result.reference.only_in_trees;
-  json["branches"] = array_of(all_indices(result.branches.size()),
-                              [&](Index number) { return json_of_scored_branch(result, number); });
+  const std::vector<std::string> names = distinct_tree_names(result.trees.names(), result.genes);
+  json["branches"] = array_of(all_indices(result.branches.size()), [&](Index number) {
+    return json_of_scored_branch(result, number, names);
+  });
   json["associations"] = array_of(result.associations, json_of_gene_association);
   json["genes"] = json_of_table(result.genes);
   return text_of(json);

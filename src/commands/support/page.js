@@ -1,6 +1,8 @@
 /* global addButton, addRow, control, drawFigure, element, save, setOptions, startPage, toTsv,
    unpack */
 
+const MOST_TREES_NAMED = 30;
+
 /** The columns that suit each kind of trees, with their headings. */
 const SCORE_COLUMNS = {
   genes: {
@@ -65,7 +67,9 @@ function showTreesBehind(branch, joins) {
   element("behind").replaceChildren();
   addRow("behind", [String(joins), asShare(branch.concordance), asShare(branch.quartets[0]), ""]);
   branch.rivals.forEach(({ name, concordance, trees }, i) => {
-    const names = trees.slice(0, 200).join(", ") + (trees.length > 200 ? ", …" : "");
+    const more = `, and ${trees.length - MOST_TREES_NAMED} more`;
+    const names =
+      trees.slice(0, MOST_TREES_NAMED).join(", ") + (trees.length > MOST_TREES_NAMED ? more : "");
     addRow("behind", [name, asShare(concordance), asShare(branch.quartets[i + 1]), names]);
   });
 }

@@ -43,8 +43,8 @@ Reference read_reference(const TreeSet& trees, const std::string& path, const Co
   const TreeSet read = read_trees({&path, 1}, {.keep_notes = true}, context);
   Reference reference{on_taxa_of(trees, read), read.runs().front().file_name};
   if (read.size() > 1) {
-    reference.caveats.push_back(fmt::format("{} holds {} trees, and only the first is scored",
-                                            reference.title, read.size()));
+    reference.caveats.push_back(fmt::format("only the first of the {} trees in {} is scored",
+                                            read.size(), reference.title));
   }
   return reference;
 }

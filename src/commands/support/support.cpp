@@ -7,6 +7,7 @@
 #include <numeric>
 #include <utility>
 
+#include "load/remarks.hpp"
 #include "present/option.hpp"
 #include "stats/three_ways.hpp"
 #include "structure/group_names.hpp"
@@ -155,16 +156,50 @@ std::size_t draws_for(const TreeSet& trees) {
   return std::min(kMostDraws, (kTreesDrawn + trees.size() - 1) / trees.size());
 }
 
-/// How far the branch is ahead of its strongest rival, in the measure that suits the trees.
-double lead_of(const BranchSupports& result, const ScoredBranch& branch) {
-  if (!branch.around) return branch.frequency - std::fmax(branch.conflict_frequency, 0);
+/// How much the branch is contested: among genes, by how far a rival's quartets outnumber its own,
+/// and otherwise by the frequency of the commonest split against it.
+double contest_at(const BranchSupports& result, const ScoredBranch& branch) {
+  const double conflict = std::fmax(branch.conflict_frequency, 0);
+  if (!branch.around) return conflict - (result.kind.are_genes() ? branch.frequency : 0);
   const Quadripartition& around = *branch.around;
-  if (result.kind.are_genes()) {
-    const double lead = around.quartets[0] - around.quartets[around.stronger_rival()];
-    return std::isnan(lead) ? 0 : lead;
+  if (!result.kind.are_genes()) return std::fmax(conflict, around.concordance[1]);
+  const double ahead = around.quartets[around.stronger_rival()] - around.quartets[0];
+  return std::isnan(ahead) ? 0 : ahead;
+}
+
+/// Sets the tallies, and the branches with their standings.
+void measure_branches(BranchSupports& result, const SupportOptions& options,
+                      const Context& context) {
+  using enum KindOfTrees::Evidence;
+  const TreeSet& trees = result.trees;
+  result.draws = has_several_tips(trees) ? draws_for(trees) : 0;
+  result.tallies = result.draws == 0 ? tally_branches(result.shape, trees, context)
+                                     : tally_with_several_tips(result.shape, trees, result.draws,
+                                                               options.reference.seed, context);
+  const GroupNamer namer(result.reference.tree, {}, result.shape.leaves);
+  for (Index number = 0; number < result.shape.branches.size(); ++number)
+    result.branches.push_back(scored_branch(result, number, namer));
+  if (result.kind.may_be_genes())
+    test_genes(result, options.unlinked || result.kind.evidence == kFileName, context);
+  // Windows along a genome may be as equal in length as bootstraps are.
+  if (result.is_linked && result.kind.evidence == kLengths)
+    result.kind = {TreeKind::kGenes, kNothing};
+  for (ScoredBranch& branch : result.branches) branch.standing = standing_of(result, branch);
+}
+
+/// `analysed` are the result's trees without their edges of length 0.
+void discount_zero_edges(BranchSupports& result, const TreeSet& analysed,
+                         const SupportOptions& options, const Context& context) {
+  const auto nodes = [](const Tree& tree) { return tree.nodes().size(); };
+  if (std::ranges::equal(result.trees.trees(), analysed.trees(), {}, nodes, nodes)) return;
+  BranchSupports strict{analysed, result.kind, result.reference, result.shape};
+  measure_branches(strict, options, context);
+  for (Index number = 0; number < result.branches.size(); ++number) {
+    ScoredBranch& branch = result.branches[number];
+    if (branch.standing != strict.branches[number].standing) result.on_zero_edges.push_back(number);
+    branch.standing = strict.branches[number].standing;
+    branch.genes.is_unequal &= strict.branches[number].genes.is_unequal;
   }
-  return branch.frequency -
-         std::fmax(std::fmax(branch.conflict_frequency, 0), around.concordance[1]);
 }
 
 }  // namespace
@@ -178,25 +213,18 @@ double clear_threshold(TreeKind kind) {
 
 BranchSupports score_branches(const TreeSet& trees, const SupportOptions& options,
                               const Context& context) {
-  KindOfTrees kind = kind_of_trees(trees, options.kind);
-  const Reference reference = find_reference(trees, kind.are_genes(), options.reference, context);
-  BranchSupports result{trees, std::move(kind), reference, ReferenceBranches(reference.tree[0])};
+  const TreeSet analysed = as_analysed(trees);
+  const KindOfTrees kind = kind_of_trees(analysed, options.kind);
+  const Reference reference =
+      find_reference(analysed, kind.are_genes(), options.reference, context);
+  BranchSupports result{trees, kind, reference, ReferenceBranches(reference.tree[0])};
   if (result.shape.branches.empty()) {
     throw InputError(fmt::format(
         "{} has no inner branch to score; give a resolved tree with --tree", reference.title));
   }
-  if (has_several_tips(trees)) {
-    result.draws = draws_for(trees);
-    result.tallies =
-        tally_with_several_tips(result.shape, trees, result.draws, options.reference.seed, context);
-  } else {
-    result.tallies = tally_branches(result.shape, trees, context);
-  }
-  const GroupNamer namer(reference.tree, {}, result.shape.leaves);
-  for (Index number = 0; number < result.shape.branches.size(); ++number)
-    result.branches.push_back(scored_branch(result, number, namer));
-  if (result.kind.may_be_genes()) test_genes(result, options.unlinked, context);
-  for (ScoredBranch& branch : result.branches) branch.standing = standing_of(result, branch);
+  measure_branches(result, options, context);
+  discount_zero_edges(result, analysed, options, context);
+  if (result.kind.are_genes()) result.least_length = remark_on_least_length(analysed);
   result.chosen = chosen_branch(result, options.branch);
   describe_genes(result, options.covariates, context);
   return result;
@@ -207,7 +235,7 @@ std::vector<Index> weakest_first(const BranchSupports& result) {
   std::erase_if(order, [&](Index i) { return result.branches[i].standing == Standing::kUnscored; });
   std::ranges::stable_sort(order, {}, [&](Index i) {
     const ScoredBranch& branch = result.branches[i];
-    return std::pair(-std::to_underlying(branch.standing), lead_of(result, branch));
+    return std::pair(-std::to_underlying(branch.standing), -contest_at(result, branch));
   });
   return order;
 }

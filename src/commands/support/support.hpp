@@ -113,6 +113,10 @@ struct BranchSupports {
   Table genes;
   /// `conflict` is a branch, and `split` one of its three arrangements.
   std::vector<ConflictAssociation> associations;
+  /// The branches whose standing is changed by taking the trees' edges of length 0 for no split.
+  std::vector<Index> on_zero_edges;
+  /// The sentence on edges at a program's least length, if they are many.
+  std::string least_length;
   /// If some tree has several tips of a taxon, how many times one tip of each was drawn.
   std::size_t draws = 0;
   /// If the trees have places in a genome: those, and the branches to plot along it, each with its
@@ -121,6 +125,8 @@ struct BranchSupports {
   std::vector<std::pair<Index, Matrix>> along_genome;
 };
 
+/// The trees keep their edges of length 0. The measures count those as they are written, as other
+/// programs do, but such an edge is no evidence, and the standings are found without them.
 /// Throws `InputError` if the reference has no inner branch that the trees could speak to.
 BranchSupports score_branches(const TreeSet& trees, const SupportOptions& options,
                               const Context& context);

@@ -4,20 +4,15 @@
 #include <cmath>
 
 #include "stats/descriptive.hpp"
+#include "tree/replicates.hpp"
+#include "tree/several_tips.hpp"
 #include "tree/tree_measures.hpp"
 #include "tree/weights.hpp"
-#include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
 namespace {
 
-/// As RAxML, IQ-TREE and PhyML name them. Genes are often in a file such as "genes.BS10.tre" or
-/// "bootstrapped_genes.tre", for the supports in their labels, so the trees must have none.
-bool is_named_like_bootstraps(const Run& run) {
-  const std::string name = lower_case(run.file_name);
-  return name.contains("boot") || name.ends_with(".bs") || name.contains(".bs.");
-}
-
+/// Genes are often in a file such as "genes.bootstrap.tre", for the supports in their labels.
 bool has_inner_labels(const Tree& tree) {
   return std::ranges::any_of(tree.notes(),
                              [](const NodeNote& note) { return !note.label.empty(); });
@@ -43,15 +38,12 @@ KindOfTrees kind_of_trees(const TreeSet& trees, std::optional<TreeKind> stated) 
   if (stated == TreeKind::kGenes) require_equal_weights(trees, "scoring by genes");
   if (stated) return {*stated};
   if (trees.has_traces() || first_unequal_weight(trees) != kNone) return {TreeKind::kPosterior};
-  if (!has_inner_labels(trees[0]) && trees.all_have_same_taxa()) {
-    if (std::ranges::all_of(trees.runs(), is_named_like_bootstraps))
-      return {TreeKind::kBootstraps, true, "their file is named so"};
-    if (are_shaped_like_bootstraps(trees)) {
-      return {TreeKind::kBootstraps, true,
-              "they have the same taxa, nearly the same length, and no supports of their own"};
-    }
-  }
-  return {TreeKind::kGenes, true};
+  using enum KindOfTrees::Evidence;
+  if (has_several_tips(trees) || !trees.all_have_same_taxa()) return {TreeKind::kGenes, kSure};
+  if (has_inner_labels(trees[0])) return {TreeKind::kGenes, kNothing};
+  if (are_replicates(trees)) return {TreeKind::kBootstraps, kFileName};
+  if (are_shaped_like_bootstraps(trees)) return {TreeKind::kBootstraps, kLengths};
+  return {TreeKind::kGenes, kNothing};
 }
 
 }  // namespace treeatlas

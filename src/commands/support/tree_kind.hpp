@@ -14,15 +14,21 @@ enum class TreeKind : std::uint8_t { kGenes, kBootstraps, kPosterior };
 inline constexpr std::array kTreeKindNames{"genes", "bootstraps", "posterior"};
 
 struct KindOfTrees {
+  enum class Evidence : std::uint8_t {
+    /// The user, a sampler's trace or the trees' weights say so.
+    kSure,
+    kFileName,
+    kLengths,
+    /// Nothing says that they are not genes.
+    kNothing,
+  };
+
   TreeKind kind = TreeKind::kGenes;
-  /// Neither the user nor a sampler's trace says so.
-  bool is_guessed = false;
-  /// For a guess that they are not genes, the evidence, to follow "since".
-  std::string reason;
+  Evidence evidence = Evidence::kSure;
 
   bool are_genes() const { return kind == TreeKind::kGenes; }
   /// A wrong guess must not withhold a measure.
-  bool may_be_genes() const { return are_genes() || is_guessed; }
+  bool may_be_genes() const { return are_genes() || evidence != Evidence::kSure; }
 };
 
 /// Throws `InputError` if trees that are `stated` to be genes differ in weight.

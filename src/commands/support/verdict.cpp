@@ -26,6 +26,14 @@ std::string so_many_are(std::size_t count) {
 
 std::string share_in_words(double share) { return share == 0 ? "none" : percent(share); }
 
+/// "branch 3", or "branches 3 and 7".
+std::string numbered_branches(std::span<const Index> branches) {
+  constexpr std::size_t kMostNumbers = 6;
+  std::vector<std::string> numbers;
+  for (const Index branch : branches) numbers.push_back(std::to_string(branch + 1));
+  return (numbers.size() == 1 ? "branch " : "branches ") + listed(numbers, kMostNumbers);
+}
+
 std::string what_was_scored(const BranchSupports& result) {
   constexpr std::array kNouns{"gene tree", "bootstrap tree", "posterior tree"};
   return fmt::format("Scored the {} of {} by {}.",
@@ -96,14 +104,19 @@ std::string other_conflict_in_words(const BranchSupports& result, Index number) 
 
 std::vector<Index> branches_to_tell(const BranchSupports& result) {
   if (result.chosen != kNone) return {result.chosen};
-  std::vector<Index> told = weakest_first(result);
-  const auto weak = static_cast<std::size_t>(std::ranges::count_if(
-      told, [&](Index i) { return result.branches[i].standing != Standing::kClear; }));
-  told.resize(std::min(told.size(), std::clamp<std::size_t>(weak, 1, kMostBranchesTold)));
-  // A branch that every tree has is not worth a line, even as the weakest.
-  std::erase_if(told, [&](Index i) {
-    return result.branches[i].frequency == 1 && result.branches[i].standing == Standing::kClear;
-  });
+  std::vector<Index> told;
+  for (const Index number : weakest_first(result)) {
+    const ScoredBranch& branch = result.branches[number];
+    // A clear branch is told only as the weakest of all, and not if every tree has it.
+    if (told.size() == kMostBranchesTold ||
+        (branch.standing == Standing::kClear && (!told.empty() || branch.frequency == 1)))
+      break;
+    // Among replicates, one split may stand against several branches, and is told once.
+    const std::vector<TaxonId>& conflict = result.tallies.branches[number].conflict;
+    const auto has_same = [&](Index i) { return result.tallies.branches[i].conflict == conflict; };
+    if (result.kind.are_genes() || conflict.empty() || std::ranges::none_of(told, has_same))
+      told.push_back(number);
+  }
   return told;
 }
 
@@ -123,18 +136,15 @@ std::string unequal_rivals_in_words(const BranchSupports& result) {
   std::ranges::stable_sort(found, {}, [&](Index i) { return result.branches[i].genes.p_unequal; });
   const ScoredBranch& branch = result.branches[found.front()];
   std::string words = fmt::format(
-      "At branch {}, {} goes with {} in {}, but with {} in only {} (p = {:.2g}). Incomplete "
-      "lineage "
-      "sorting would make those equal, so suspect gene flow, or a bias in the gene trees.",
-      found.front() + 1, branch.group_names[2], branch.group_names[0],
-      counted(branch.around->trees[1], "tree"), branch.group_names[1], branch.around->trees[2],
+      "At branch {}, {} goes {}with {} in {}, but with {} in {} (p = {:.2g}). Incomplete "
+      "lineage sorting would make those equal, so suspect gene flow, or a bias in the gene trees.",
+      found.front() + 1, branch.group_names[2], result.draws > 0 ? "mostly " : "",
+      branch.group_names[0], counted(branch.around->trees[1], "tree"), branch.group_names[1],
+      branch.around->trees[2] == 0 ? "none" : fmt::format("only {}", branch.around->trees[2]),
       std::max(branch.genes.p_unequal, 1e-300));
-  std::vector<std::string> others;
-  for (const Index i : found | std::views::drop(1)) others.push_back(std::to_string(i + 1));
-  constexpr std::size_t kMostNumbers = 6;
-  if (!others.empty()) {
-    words += fmt::format(" The rivals are unequal at {} {} too.",
-                         others.size() == 1 ? "branch" : "branches", listed(others, kMostNumbers));
+  if (found.size() > 1) {
+    words += fmt::format(" The rivals are unequal at {} too.",
+                         numbered_branches(std::span(found).subspan(1)));
   }
   return words;
 }
@@ -197,6 +207,11 @@ std::string branch_in_words(const BranchSupports& result, Index number) {
            other_conflict_in_words(result, number);
   }
   const Quadripartition& around = *branch.around;
+  if (result.draws > 0 && !std::isnan(around.quartets[0])) {
+    return words + arrangements_in_words(
+                       branch, around.quartets,
+                       fmt::format("the choices of tips in {}", counted(around.decisive, "tree")));
+  }
   words += arrangements_in_words(branch, around.concordance, counted(around.decisive, "tree"));
   if (!result.kind.are_genes()) return words + other_conflict_in_words(result, number);
   // Where many trees have none of the three, the standing rests on what is told next.
@@ -210,11 +225,19 @@ std::string branch_in_words(const BranchSupports& result, Index number) {
 
 std::vector<std::string> caveats_of(const BranchSupports& result) {
   std::vector<std::string> caveats;
-  if (!result.kind.reason.empty()) {
+  if (!result.kind.are_genes() && result.kind.may_be_genes()) {
     caveats.push_back(fmt::format(
         "the trees were taken for bootstraps, since {}; if they are of different genes, add --kind "
         "genes",
-        result.kind.reason));
+        result.kind.evidence == KindOfTrees::Evidence::kFileName
+            ? "their file is named so"
+            : "they have the same taxa, nearly the same length, and no supports of their own"));
+  }
+  if (!result.on_zero_edges.empty()) {
+    caveats.push_back(fmt::format(
+        "the trees' edges of length 0 are no evidence, which changes the standing of {}. The "
+        "numbers count them, as other programs do, unless you add --collapse-length 0",
+        numbered_branches(result.on_zero_edges)));
   }
   add_caveats_on_taxa(result.reference, caveats);
   if (const std::size_t count = count_standing(result, Standing::kUnscored); count > 0) {
@@ -247,10 +270,11 @@ std::vector<std::string> verdict(const BranchSupports& result) {
     lines.push_back(branch_in_words(result, number));
   if (are_genes) lines.push_back(unequal_rivals_in_words(result));
   lines.append_range(gene_associations_in_words(result));
+  lines.push_back(result.least_length);
   std::string unseen = "Not looked at: where the root is, and ";
   unseen += are_genes ? "whether the genes disagree by history or by error in their trees."
                       : "which taxa stray ('treeatlas rogues' names them).";
-  if (are_genes && result.kind.is_guessed && result.tallies.whole_trees == result.trees.size())
+  if (result.kind.evidence == KindOfTrees::Evidence::kNothing && !result.places)
     unseen += " If these are not gene trees, add --kind bootstraps or --kind posterior.";
   return verdict_of(std::move(lines), caveats_of(result), unseen);
 }
