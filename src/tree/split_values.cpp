@@ -74,7 +74,7 @@ Matrix split_values(const TreeSet& trees, std::span<const Index> chosen,
   Matrix values(sides.size(), chosen.size());
   if (sides.empty()) return values;
   const std::vector<TaxonId> taxa =
-      trees.all_have_same_taxa() ? trees[0].taxa() : TaxonRows(trees, rooted).taxa();
+      trees.all_have_same_taxa() ? trees[0].taxa() : commonest_taxa(trees);
   const auto read = [&](std::size_t begin, std::size_t end) {
     SplitReader reader(taxa, sides, rooted, value);
     for (std::size_t i = begin; i < end; ++i) {
