@@ -89,6 +89,8 @@ std::string on_membership(const AskedTree& tree) {
     return text + "no sampled tree has its topology";
   if (standing.is_counted)
     return text + percent(standing.frequency) + " of the sampled trees have its topology";
+  if (*standing.is_credible && standing.level > kCredibleMass)
+    return text + "it ties with trees at the set's edge, so more trees could change that";
   text += percent(standing.level) +
           " of the sampled trees are at least as probable, judged by their clades";
   const bool is_close = std::abs(standing.level - kCredibleMass) < 2 * tree.level_error;
