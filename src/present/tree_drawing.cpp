@@ -16,6 +16,17 @@
 namespace treeatlas {
 namespace {
 
+/// A title or a category that is longer than a line widens the picture.
+double width_for_texts(const CanvasShapes& shapes) {
+  double right = 0;
+  for (const Canvas::Shape& shape : shapes) {
+    if (shape.kind != Canvas::Shape::Kind::kText || shape.anchor != Canvas::Shape::Anchor::kStart)
+      continue;
+    right = std::max(right, shape.points[0].x + text_width(shape.text, shape.size));
+  }
+  return std::ceil(right);
+}
+
 /// Paints the layers in an order in which each finds room among those before it.
 class TreePainter {
  public:
@@ -56,7 +67,8 @@ class TreePainter {
     const double below_scale = draw_scale(*drawing_, layout_, frame_, grid, scale);
     const double bottom = draw_legend(*drawing_, layout_, waiting.size(),
                                       {kTreeMargin, below_scale, width - kTreeMargin, 0}, legend);
-    Canvas picture{width, std::ceil(bottom + kTreeMargin)};
+    Canvas picture{std::max({width, width_for_texts(scale), width_for_texts(legend)}),
+                   std::ceil(bottom + kTreeMargin)};
     for (const auto& [name, shapes] : std::initializer_list<std::pair<const char*, CanvasShapes*>>{
              {"grid", &grid},
              {"intervals", &intervals_},
@@ -171,7 +183,11 @@ class TreePainter {
     const double total = std::ranges::fold_left(shares, 0.0, std::plus());
     if (!(total > 0)) return;
     Point centre = point_of(node);
-    if (!drawing_->has_pies_at_nodes) centre.x = std::midpoint(branch_start(node), centre.x);
+    // On a long branch a pie stays near the node, and so near its support.
+    constexpr double kFurthestFromNode = 28;
+    if (!drawing_->has_pies_at_nodes)
+      centre.x =
+          std::max(std::midpoint(branch_start(node), centre.x), centre.x - kFurthestFromNode);
     const ColourScale scale(drawing_->pies);
     double before = 0;
     for (std::size_t i = 0; i < shares.size(); before += shares[i++]) {

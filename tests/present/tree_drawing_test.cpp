@@ -51,7 +51,7 @@ TreeDrawing crowded_drawing(std::uint64_t seed) {
   TreeDrawing drawing{.nodes = drawn_nodes(trees[0], trees.taxa()),
                       .scale = static_cast<Scale>(seed % 4),
                       .root_time = 2000,
-                      .tips = {"host", {"duck", "a name that is much longer than the others"}},
+                      .tips = {"host", {"duck", std::string(5 * seed, 'm')}},
                       .pies = {"genes", {"for", "against"}},
                       .support_title = "Support",
                       .interval_title = "Interval"};

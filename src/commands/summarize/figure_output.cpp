@@ -26,7 +26,7 @@ bool wants_figures(const Invocation& invocation) {
 std::vector<Figure> blank_figures(const Summary& summary) {
   const std::string_view method = kSummaryMethodNames[std::to_underlying(summary.options.method)];
   const auto title = [&](std::size_t trees) {
-    return fmt::format("The {} tree of {}", method, counted(trees, "tree"));
+    return fmt::format("The summary ({}) of {}", method, counted(trees, "tree"));
   };
   std::vector<Figure> figures{{.name = "tree", .title = title(summary.trees)}};
   for (std::size_t i = 0; i < summary.modes.size(); ++i) {
