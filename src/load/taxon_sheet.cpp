@@ -37,6 +37,12 @@ Factor taxon_factor(const std::string& path, const std::string& column, const Ta
                                  "with names such as {}",
                                  excerpt(taxa.name(0))));
   }
+  if (levels.names.empty()) {
+    throw InputError(
+        {sheet.file},
+        fmt::format("no taxon has a value under {}; fill it in, or choose another column",
+                    excerpt(column)));
+  }
   if (!absent.empty()) {
     context.warn(at({sheet.file}, fmt::format("there is no row for {}: {}",
                                               counted(absent.size(), "taxon", "taxa"),

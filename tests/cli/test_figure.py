@@ -108,6 +108,7 @@ class Figure(ProgramTest):
         for rows, cause in [
             ("taxon,place\nAsh_2010,bog\n", "no column is headed 'site'"),
             ("taxon,site\nOak,bog\n", "no row names a taxon"),
+            ("taxon,site\nAsh_2010,NA\n", "no taxon has a value"),
             ("taxon,site\nAsh_2010,bog\nAsh_2010,hill\n", "another site on line 2"),
         ]:
             self.write("m.csv", rows)
