@@ -7,6 +7,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "points/tiny_leaves.hpp"
 #include "tree/clades.hpp"
 #include "treeatlas/base/text.hpp"
 
@@ -15,33 +16,15 @@ namespace {
 
 constexpr double kHeight = std::numbers::sqrt3 / 2;
 
-bool all_have(const TreeSet& trees, std::size_t leaves) {
-  return trees.all_have_same_taxa() && trees[0].leaf_count() == leaves &&
-         std::ranges::all_of(trees.trees(), [](const Tree& tree) {
-           return std::ranges::all_of(tree.nodes().first(tree.root()),
-                                      [](const Node& node) { return node.length >= 0; });
-         });
+bool is_among_roles(const std::string& name, std::initializer_list<std::string_view> roles) {
+  return std::ranges::contains(roles, lower_case(name));
 }
 
-/// The names of the leaves of the trees' `Clades`.
-std::vector<std::string> leaf_names(const TreeSet& trees, bool rooted) {
-  std::vector<std::string> names = pick(trees.taxa().names(), trees[0].taxa());
-  if (rooted) names.emplace_back("root");
-  return names;
-}
-
-/// The leaves by name, with a normal sample first and a relapse last.
-std::vector<Index> in_role_order(const std::vector<std::string>& names) {
-  const auto rank = [&](Index leaf) {
-    const std::string name = lower_case(names[leaf]);
-    const bool is_normal =
-        name == "normal" || name == "germline" || name == "control" || name == "blood";
-    const bool is_late = name == "relapse" || name == "recurrence" || name == "metastasis";
-    return std::pair(is_normal ? 0 : (is_late ? 2 : 1), name);
-  };
-  std::vector<Index> order = all_indices(names.size());
-  std::ranges::stable_sort(order, {}, rank);
-  return order;
+/// From 0 for a normal sample to 3 for a relapse. Any other name is 2.
+int stage_of(const std::string& name) {
+  if (is_among_roles(name, {"normal", "germline", "control", "blood"})) return 0;
+  if (is_among_roles(name, {"primary", "diagnosis", "initial"}) || name == "P") return 1;
+  return is_among_roles(name, {"relapse", "recurrence", "metastasis"}) ? 3 : 2;
 }
 
 View::Place on_triangle(const Clades& tree, std::span<const Index> order) {
@@ -65,6 +48,36 @@ View::Place on_spokes(const Clades& tree, std::span<const Index> order, bool as_
 
 }  // namespace
 
+bool are_tiny_with_lengths(const TreeSet& trees, std::size_t leaves) {
+  return trees[0].leaf_count() == leaves && trees.all_have_same_taxa() &&
+         std::ranges::all_of(trees.trees(), [](const Tree& tree) {
+           return std::ranges::all_of(tree.nodes().first(tree.root()),
+                                      [](const Node& node) { return node.length >= 0; });
+         });
+}
+
+TinyLeaves tiny_leaves(const TreeSet& trees, bool rooted) {
+  std::vector<std::string> names = pick(trees.taxa().names(), trees[0].taxa());
+  if (rooted) names.emplace_back("root");
+  const bool has_normal = std::ranges::contains(names, 0, stage_of);
+  // Without a normal sample, the leaves may be no tumours, and P just a letter.
+  const auto rank = [&](Index leaf) {
+    const int stage = stage_of(names[leaf]);
+    return std::pair(stage == 1 && !has_normal ? 2 : stage, lower_case(names[leaf]));
+  };
+  std::vector<Index> order = all_indices(names.size());
+  std::ranges::stable_sort(order, {}, rank);
+  return {pick(names, order), order, has_normal};
+}
+
+std::array<double, 2> place_in_view(const Tree& tree, const TinyLeaves& leaves,
+                                    const MetricChoice& metric) {
+  const Clades clades = clades_of(tree, {metric.options.rooted, true});
+  return leaves.order.size() == 3
+             ? on_triangle(clades, leaves.order)
+             : on_spokes(clades, leaves.order, find_metric(metric.name).scales_trees);
+}
+
 std::string_view name_of(View::Kind kind) {
   constexpr std::array<std::string_view, 3> kNames{"triangle", "four-leaf", "map"};
   return kNames[static_cast<std::size_t>(kind)];
@@ -75,7 +88,9 @@ void add_places(Table& table, std::span<const View::Place> places) {
   table.add_each("y", places, [](View::Place place) { return place[1]; });
 }
 
-bool fit_triangle(const TreeSet& trees, bool rooted) { return !rooted && all_have(trees, 3); }
+bool fit_triangle(const TreeSet& trees, bool rooted) {
+  return !rooted && are_tiny_with_lengths(trees, 3);
+}
 
 View view_of(ScoredMap map, std::size_t extras) {
   View view{.extras = std::vector(extras, View::Place{kNA, kNA}), .map = std::move(map)};
@@ -89,11 +104,10 @@ std::optional<View> draw_tiny(const TreeSet& trees, const MetricChoice& metric,
                               std::span<const Tree> extras, const Context& context) {
   const bool rooted = metric.options.rooted;
   const bool is_triangle = fit_triangle(trees, rooted);
-  if (!is_triangle && !all_have(trees, rooted ? 3 : 4)) return std::nullopt;
+  if (!is_triangle && !are_tiny_with_lengths(trees, rooted ? 3 : 4)) return std::nullopt;
 
-  const std::vector<std::string> names = leaf_names(trees, rooted);
-  const std::vector<Index> order = in_role_order(names);
-  const std::vector<std::string> n = pick(names, order);
+  const TinyLeaves leaves = tiny_leaves(trees, rooted);
+  const std::vector<std::string>& n = leaves.names;
   View view{.kind = is_triangle ? View::Kind::kTriangle : View::Kind::kFourLeaves, .labels = n};
   if (!is_triangle) {
     const auto topology = [&](int b, int c, int d) {
@@ -101,11 +115,7 @@ std::optional<View> draw_tiny(const TreeSet& trees, const MetricChoice& metric,
     };
     view.labels = {topology(1, 2, 3), topology(2, 1, 3), topology(3, 1, 2)};
   }
-  const auto place = [&](const Tree& tree) {
-    const Clades clades = clades_of(tree, {rooted, true});
-    return is_triangle ? on_triangle(clades, order)
-                       : on_spokes(clades, order, find_metric(metric.name).scales_trees);
-  };
+  const auto place = [&](const Tree& tree) { return place_in_view(tree, leaves, metric); };
   std::ranges::transform(trees.trees(), std::back_inserter(view.trees), place);
   std::ranges::transform(extras, std::back_inserter(view.extras), place);
   std::vector<std::string> unplaced;

@@ -133,18 +133,27 @@ Figure empty_view(const View& view) {
   return figure;
 }
 
+double lane_of(std::size_t tree, Index group, std::size_t group_count) {
+  const double within = std::fmod(static_cast<double>(tree) * std::numbers::phi, 1);
+  return (group + 0.8 * within + 0.1) / static_cast<double>(group_count) - 0.5;
+}
+
+double spread_of_spokes(const View& view) { return reach_of(view) / 8; }
+
+View::Place moved_aside(View::Place place, double aside, double angle_at_hub) {
+  const auto [x, y] = place;
+  const double angle = x == 0 && y == 0 ? angle_at_hub : std::atan2(y, x);
+  return {x - aside * std::sin(angle), y + aside * std::cos(angle)};
+}
+
 std::vector<View::Place> places_in(const View& view, std::span<const Index> groups,
                                    std::size_t group_count) {
   std::vector<View::Place> places = view.trees;
   if (view.kind != View::Kind::kFourLeaves) return places;
-  const double spread = reach_of(view) / 8;
+  const double spread = spread_of_spokes(view);
   for (std::size_t i = 0; i < places.size(); ++i) {
-    const auto [x, y] = places[i];
-    const double within = std::fmod(static_cast<double>(i) * std::numbers::phi, 1);
-    const double aside =
-        spread * ((groups[i] + 0.8 * within + 0.1) / static_cast<double>(group_count) - 0.5);
-    const double angle = x == 0 && y == 0 ? static_cast<double>(i) : std::atan2(y, x);
-    places[i] = {x - aside * std::sin(angle), y + aside * std::cos(angle)};
+    places[i] =
+        moved_aside(places[i], spread * lane_of(i, groups[i], group_count), static_cast<double>(i));
   }
   return places;
 }

@@ -30,6 +30,12 @@ void add_diagnostics(std::vector<Figure>& all, const ScoredMap& map);
 
 /// The triangle, the spokes or the map, with no trees yet.
 Figure empty_view(const View& view);
+/// From -0.5 to 0.5. Each group has an equal part of that, over which its trees are evenly spread.
+double lane_of(std::size_t tree, Index group, std::size_t group_count);
+/// The width of all the lanes beside a spoke.
+double spread_of_spokes(const View& view);
+/// At a right angle to its spoke. A place at the hub is on none, so it needs an angle.
+View::Place moved_aside(View::Place place, double aside, double angle_at_hub);
 /// Where each tree is drawn. On the spokes, each group has a lane of its own to the side.
 std::vector<View::Place> places_in(const View& view, std::span<const Index> groups,
                                    std::size_t group_count);

@@ -5,6 +5,7 @@
 
 #include "commands/compare/parts.hpp"
 #include "present/figure_parts.hpp"
+#include "present/tiny_figures.hpp"
 #include "treeatlas/analysis/compare.hpp"
 
 namespace treeatlas {
@@ -103,6 +104,8 @@ std::vector<Figure> figures(const Comparison& result) {
   std::vector<Figure> all{group_map(result.view, named, all_indices(named.trees.size()))};
   if (result.lengths && !result.lengths->measures.empty())
     all.push_back(length_figure(result, *result.lengths));
+  add_tiny_figures(all, {named.trees, result.options.metric, named.group_names, named.groups},
+                   !result.view.map);
   all.push_back(bootstrap_figure(result));
   for (std::size_t group = 0; group < result.groups.size() && !result.view.map; ++group) {
     const auto [x, y] = result.view.extras[group];

@@ -7,6 +7,7 @@
 #include "commands/explore/genome.hpp"
 #include "commands/explore/page_conflicts.hpp"
 #include "present/figure_parts.hpp"
+#include "present/tiny_figures.hpp"
 #include "treeatlas/analysis/explore.hpp"
 
 namespace treeatlas {
@@ -94,6 +95,8 @@ Figure silhouette_figure(const Exploration& result) {
 std::vector<Figure> figures(const Exploration& result) {
   std::vector<Figure> all{map_figure(result)};
   all.append_range(genome_figures(result));
+  const TreeGroups groups = cluster_groups(result);
+  add_tiny_figures(all, {result.trees, result.options.metric, groups.names, groups.of_tree});
   add_diagnostics(all, result.map);
   if (!result.structure.search.trials.empty())
     all.push_back(search_figure(result.structure.search));
