@@ -4,7 +4,10 @@
 #include <tuple>
 #include <utility>
 
+#include <utility>
 #include "treeatlas/base/text.hpp"
+
+#include "tree/rooting.hpp"
 
 namespace treeatlas {
 
@@ -33,6 +36,19 @@ Tree without_empty_edges(const Tree& tree) {
     goes[i] = !nodes[i].is_leaf();
   }
   return contract_edges(std::move(nodes), goes, tree.is_rooted());
+}
+
+Tree root_at_leaf(const Tree& tree, TaxonId taxon) {
+  const auto place_in = [&](std::span<const Node> nodes) {
+    return static_cast<Index>(std::ranges::find(nodes, taxon, &Node::taxon) - nodes.begin());
+  };
+  const Tree rooted = root_above(tree, place_in(tree.nodes()));
+  std::vector<Node> nodes(rooted.nodes().begin(), rooted.nodes().end());
+  const double length = std::exchange(nodes[place_in(nodes)].length, 0);
+  for (Node& node : nodes) {
+    if (node.parent == rooted.root() && node.taxon != taxon) node.length += length;
+  }
+  return {std::move(nodes), true, {rooted.notes().begin(), rooted.notes().end()}};
 }
 
 }  // namespace treeatlas

@@ -18,4 +18,8 @@ std::vector<Index> order_by_name(std::span<const std::string> names);
 /// the rounding error of the joining counts as 0. No length may be negative or missing.
 Tree without_empty_edges(const Tree& tree);
 
+/// The tree rooted at the leaf with this `taxon`, which is an ancestor such as a normal sample.
+/// That leaf's edge is then 0 long, and the trunk above all the others has its length.
+Tree root_at_leaf(const Tree& tree, TaxonId taxon);
+
 }  // namespace treeatlas

@@ -62,8 +62,8 @@ class Build(ProgramTest):
             self.assertEqual(
                 rows(self.output("build", "-", "--from", "mutations", input=table))[1:],
                 [
-                    ["p1", "p1", "(normal:1,primary:1,relapse:2);"],
-                    ["p2", "p2", "(normal:0,primary:1,relapse:1);"],
+                    ["p1", "p1", "(normal:0,(primary:1,relapse:2):1);"],
+                    ["p2", "p2", "(normal:0,(primary:1,relapse:1):0);"],
                 ],
             )
 

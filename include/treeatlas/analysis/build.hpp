@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "treeatlas/genealogy/reconstruction.hpp"
@@ -26,6 +27,16 @@ struct Evidence {
   std::size_t units = 0;
   /// The distances over these units, which may repeat. Thread-safe.
   std::function<Matrix(std::span<const Index> units, const Context&)> resampled;
+
+  /// The rest are of mutations: the row of the normal sample, if there is one, and each row's role,
+  /// which may be empty.
+  Index normal = kNone;
+  std::vector<std::string> roles;
+  /// What sheets say of the patient as a whole, under the same headings for every patient.
+  std::vector<std::pair<std::string, std::string>> facts;
+  /// Only if some calls are unknown: the distances among these rows, over the mutations that are
+  /// known in all of them.
+  std::function<Matrix(std::span<const Index> rows)> known_in_all;
 };
 
 Evidence evidence_of(const Alignment& alignment, Substitution model,
@@ -53,6 +64,14 @@ struct MutationColumns {
   std::size_t least_reads = 0;
   /// Add a leaf "normal" with no mutation, unless a sample has such a name.
   bool with_normal = true;
+  /// The name or the role of the normal samples, if it is not a usual one.
+  std::string normal;
+  /// Tables with a row for each sample or each patient, which may hold the `patient` and the
+  /// `role`.
+  std::vector<std::string> sheets;
+  std::string role;
+  /// The roles that will be asked for. They show which column has them, if that is not named.
+  std::vector<std::string> roles;
 };
 
 Evidence read_word_list(const std::string& path, const WordColumns& columns,
@@ -91,18 +110,19 @@ struct BuildOptions {
 struct Built {
   BuildOptions options;
   /// One for each piece of evidence, labelled with its support if there are replicates.
-  /// No internal edge has length 0, and the order of the evidence's rows changes nothing.
+  /// Neighbour joining's is rooted at the normal sample, if there is one. No internal edge has
+  /// length 0, and the order of the evidence's rows changes nothing.
   TreeSet trees;
   TreeSet replicates;
   std::vector<AttesonCondition> conditions;
   std::vector<std::string> caveats;
 };
 
-Built build_trees(std::vector<Evidence> evidence, const BuildOptions& options,
+Built build_trees(const std::vector<Evidence>& evidence, const BuildOptions& options,
                   const Context& context = default_context());
 
 std::vector<std::string> verdict(const Built& result);
-/// For trees of patients: a row for each, with its Newick. Otherwise none.
+/// For trees of patients: a row for each, with its facts and its Newick. Otherwise none.
 std::optional<Table> patient_table(const TreeSet& trees);
 std::string to_json(const Built& result, const Provenance& provenance);
 

@@ -9,6 +9,7 @@
 #include "genealogy/fit.hpp"
 #include "genealogy/upgma.hpp"
 #include "present/json_parts.hpp"
+#include "present/tree_table.hpp"
 #include "tree/neighbour_joining.hpp"
 #include "treeatlas/base/matrix.hpp"
 #include "treeatlas/io/write_trees.hpp"
@@ -86,7 +87,7 @@ std::vector<Tree> bootstrap(const Evidence& evidence, std::size_t number,
 
 }  // namespace
 
-Built build_trees(std::vector<Evidence> evidence, const BuildOptions& options,
+Built build_trees(const std::vector<Evidence>& evidence, const BuildOptions& options,
                   const Context& context) {
   const auto taxa = std::make_shared<Taxa>();
   std::vector<std::vector<TaxonId>> ids(evidence.size());
@@ -95,24 +96,31 @@ Built build_trees(std::vector<Evidence> evidence, const BuildOptions& options,
   }
   Run run;
   if (!evidence.front().name.empty()) run.columns = {"patient"};
+  for (const auto& [heading, value] : evidence.front().facts) run.columns.push_back(heading);
   Built result{options, TreeSet(taxa, {run}), TreeSet(taxa, {run})};
   std::size_t redrawn = 0;
   const std::vector<std::size_t> streams = stream_numbers(evidence);
   for (std::size_t i = 0; i < evidence.size(); ++i) {
     const Matrix& distances = evidence[i].matrix.distances;
     const std::string& name = evidence[i].name;
-    const std::vector<std::string> cells(run.columns.size(), name);
+    std::vector<std::string> cells(name.empty() ? 0 : 1, name);
+    for (const auto& [heading, value] : evidence[i].facts) cells.push_back(value);
+    const auto as_written = [&](const Tree& tree) {
+      const bool stays =
+          evidence[i].normal == kNone || options.method == BuildOptions::Method::kUpgma;
+      return relabelled(stays ? tree : root_at_leaf(tree, evidence[i].normal), ids[i]);
+    };
     const std::vector<Tree> replicates =
         bootstrap(evidence[i], streams[i], options, redrawn, context);
     RandomStream random(options.seed, streams[i]);
     const Tree tree = build_in_order(distances, order_by_name(evidence[i].matrix.names), options,
                                      random, context);
     result.conditions.push_back(condition_of(tree, distances));
-    result.trees.add(relabelled(replicates.empty() ? tree : with_support(tree, replicates), ids[i]),
+    result.trees.add(as_written(replicates.empty() ? tree : with_support(tree, replicates)),
                      {.name = name, .cells = cells});
     for (std::size_t r = 0; r < replicates.size(); ++r) {
       result.replicates.add(
-          relabelled(replicates[r], ids[i]),
+          as_written(replicates[r]),
           {.name = fmt::format("{}_{}", name.empty() ? "replicate" : name, r + 1), .cells = cells});
     }
   }
@@ -153,12 +161,7 @@ std::vector<std::string> verdict(const Built& result) {
 
 std::optional<Table> patient_table(const TreeSet& trees) {
   if (trees.runs().front().columns.empty()) return std::nullopt;
-  Table table;
-  table.add("name", trees.names());
-  table.add("patient", trees.size(), [&](std::size_t i) { return trees.info(i).cells.front(); });
-  table.add_each("tree", trees.trees(),
-                 [&](const Tree& tree) { return to_newick(tree, trees.taxa()); });
-  return table;
+  return tree_table(trees);
 }
 
 std::string to_json(const Built& result, const Provenance& provenance) {

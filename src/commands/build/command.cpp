@@ -1,5 +1,8 @@
 #include "treeatlas/analysis/build.hpp"
 
+#include <algorithm>
+
+#include "commands/build/roles.hpp"
 #include "commands/endings.hpp"
 #include "commands/shared_options.hpp"
 
@@ -17,7 +20,27 @@ struct Arguments {
   std::size_t bootstrap = 0;
   std::size_t support = 0;
   bool distances = false;
+  bool clouds = false;
 };
+
+Document roles_document(std::span<const Evidence> evidence, const Built& whole,
+                        const Arguments& arguments, const Invocation& invocation) {
+  const auto cohort =
+      share(compare_roles(evidence, whole, arguments.input.mutations.roles, invocation.context));
+  if (arguments.clouds) {
+    invocation.context.notice(
+        "a patient's subtrees are not independent, so give 'compare' --unit patient; without "
+        "--clouds each patient has one tree, and all weigh the same");
+  }
+  return {.main = is_named_like_trees(invocation.output.path) ? Document::Part::kTrees
+                                                              : Document::Part::kTable,
+          .main_table = arguments.clouds ? "clouds" : "patients",
+          .verdict = verdict(*cohort),
+          .tables = tables(*cohort),
+          .trees = arguments.clouds ? cohort->clouds : cohort->means,
+          .json = lazy_json(cohort, invocation),
+          .figures = [cohort] { return figures(*cohort); }};
+}
 
 Document run(Arguments& arguments, const Invocation& invocation) {
   const Context& context = invocation.context;
@@ -29,6 +52,8 @@ Document run(Arguments& arguments, const Invocation& invocation) {
       (arguments.distances && (arguments.bootstrap + arguments.support > 0 || output.json)))
     throw InputError(
         "give only one of --bootstrap, --support and --distances, and the last without --json");
+  const bool has_roles = !arguments.input.mutations.roles.empty();
+  if (!output.figures.empty() && !has_roles) throw InputError("--figures is for --roles");
   arguments.options.replicates = arguments.bootstrap + arguments.support;
   std::vector<Evidence> evidence = load_evidence(arguments.input, context);
   if (arguments.distances) {
@@ -37,10 +62,14 @@ Document run(Arguments& arguments, const Invocation& invocation) {
     NamedMatrix& matrix = evidence.front().matrix;
     return matrix_document(std::move(matrix.distances), matrix.names, invocation);
   }
-  const auto result = share(build_trees(std::move(evidence), arguments.options, context));
+  const auto result = share(build_trees(evidence, arguments.options, context));
+  if (has_roles) return roles_document(evidence, *result, arguments, invocation);
   Document document{.main = Document::Part::kTrees,
                     .verdict = verdict(*result),
                     .json = lazy_json(result, invocation)};
+  const bool are_rooted = arguments.options.method == BuildOptions::Method::kNeighbourJoining &&
+                          !std::ranges::contains(evidence, kNone, &Evidence::normal);
+  document.verdict.insert_range(document.verdict.begin(), on_patients(evidence, are_rooted));
   document.trees = arguments.bootstrap > 0 ? result->replicates : result->trees;
   if (std::optional<Table> table = patient_table(*document.trees)) {
     document.tables.push_back({"patients", std::move(*table)});
@@ -70,6 +99,12 @@ std::vector<Option> table_options(BuildInput& input) {
             "It is present on at least N such reads")
           .by_default("3"),
       flag("--no-normal", mutations.with_normal, "Do not add a leaf without mutations"),
+      text("--normal", "NAME", mutations.normal, "The name or the role of the normal samples")
+          .by_default("normal, germline, control or blood"),
+      input_files("--meta", Reads::kTable, mutations.sheets,
+                  "A sheet with each sample's patient and role, or with facts about each patient"),
+      text("--role-column", "NAME", mutations.role, "Its column of roles")
+          .by_default("role, sample type or the like"),
   };
 }
 
@@ -108,6 +143,22 @@ std::vector<Command> build_commands() {
           .changing_answer(),
   });
   command.add(table_options(input));
+  const Scope of_roles{"--roles", [&input] { return !input.mutations.roles.empty(); }};
+  command.add({
+      name_list("--roles", "ROLE", input.mutations.roles,
+                "Compare these roles, such as primary,metastasis or P,late=BM+LN, and write each "
+                "patient's tree on them")
+          .only_for({"neighbour joining, without --bootstrap, --support or --distances",
+                     [&arguments] {
+                       return arguments.bootstrap + arguments.support == 0 &&
+                              !arguments.distances &&
+                              arguments.options.method == BuildOptions::Method::kNeighbourJoining;
+                     }}),
+      flag("--clouds", arguments.clouds,
+           "Write a tree for each way to take one sample of each role, and not their mean")
+          .only_for(of_roles),
+  });
+  command.writes = {.figures = true, .first_figure = "edges"};
   return {command};
 }
 

@@ -72,8 +72,11 @@ std::vector<Evidence> load_evidence(const BuildInput& input, const Context& cont
       input.kind == BuildInput::Kind::kWords || !(language + meaning + form).empty() || keep_case;
   const bool has_mutations =
       input.kind == BuildInput::Kind::kMutations || !columns.mutation.empty() ||
-      !(columns.patient + columns.sample + columns.value + columns.reads).empty() ||
-      !columns.with_normal || columns.least_value > 0.0 || columns.least_reads > 0;
+      !(columns.patient + columns.sample + columns.value + columns.reads + columns.role +
+        columns.normal)
+           .empty() ||
+      !columns.sheets.empty() || !columns.roles.empty() || !columns.with_normal ||
+      columns.least_value > 0.0 || columns.least_reads > 0;
   if (has_words && has_mutations)
     throw InputError("give the options of a word list or of mutations, and not both");
   std::vector<Evidence> all;

@@ -142,6 +142,21 @@ char call_at(const Sheet& sheet, const Sheet::Row& row, std::size_t column, doub
                                excerpt(row.cells[column]), excerpt(sheet.columns[column])));
 }
 
+bool says_normal(const std::string& text) {
+  const std::string plain = plain_form(text);
+  return std::ranges::any_of(split(plain, " -."), [](std::string_view word) {
+    return word == "normal" || word == "germline";
+  });
+}
+
+bool is_named_normal(const std::string& sample) {
+  return says_normal(sample) || plain_form(sample) == "control" || plain_form(sample) == "blood";
+}
+
+bool may_be_normal_role(const std::string& role) {
+  return is_named_normal(role) || plain_form(role) == "n";
+}
+
 bool is_population_frequency(const Sheet& sheet, std::size_t column) {
   if (!is_headed(sheet.columns[column], kBareFrequencyHeadings))
     return names_a_population(sheet.columns[column]);

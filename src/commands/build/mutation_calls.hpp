@@ -25,6 +25,13 @@ std::optional<char> call_in(const Sheet& sheet, const Sheet::Row& row, std::size
 /// The same, but throws `InputError` if it is none.
 char call_at(const Sheet& sheet, const Sheet::Row& row, std::size_t column, double least);
 
+/// Whether the text has the word normal or germline.
+bool says_normal(const std::string& text);
+/// Whether it does, or is "control" or "blood".
+bool is_named_normal(const std::string& sample);
+/// Whether it is any of those, or "N".
+bool may_be_normal_role(const std::string& role);
+
 /// Whether the column is a variant's frequency in a population, as annotation programs add it.
 bool is_population_frequency(const Sheet& sheet, std::size_t column);
 /// Whether the heading says that the column counts reads.

@@ -5,48 +5,13 @@
 #include <set>
 
 #include "commands/build/mutation_calls.hpp"
-#include "genealogy/built_trees.hpp"
-#include "load/sheet_columns.hpp"
+#include "commands/build/patient_calls.hpp"
+#include "commands/build/sample_sheets.hpp"
 #include "treeatlas/analysis/build.hpp"
 #include "treeatlas/base/matrix.hpp"
 
 namespace treeatlas {
 namespace {
-
-/// Even single cells, with all their dropouts, have over a fifth of their calls known.
-bool are_nearly_all(std::size_t unknown, std::size_t calls) { return 5 * unknown > 4 * calls; }
-
-/// One patient's calls, with a row for each sample and a character for each mutation.
-struct Calls {
-  std::vector<std::string> samples;
-  std::vector<std::size_t> lines;
-  std::vector<std::string> rows;
-  std::size_t mutations = 0;
-  /// The calls that the table spells out, unlike the absences that a long table leaves unsaid.
-  std::size_t stated = 0;
-
-  std::size_t count(char call) const {
-    std::size_t sum = 0;
-    for (const std::string& row : rows)
-      sum += static_cast<std::size_t>(std::ranges::count(row, call));
-    return sum;
-  }
-
-  bool are_nearly_all_unknown() const { return are_nearly_all(count(kUnknownCall), stated); }
-
-  /// Orders the mutations by their calls, so that the table's order does not change a resample.
-  void sort_mutations() {
-    const std::vector<Index> by_name = order_by_name(samples);
-    std::vector<std::string> patterns(mutations);
-    for (const Index sample : by_name) {
-      for (std::size_t i = 0; i < mutations; ++i) patterns[i] += rows[sample][i];
-    }
-    std::ranges::sort(patterns);
-    for (std::size_t place = 0; place < by_name.size(); ++place) {
-      for (std::size_t i = 0; i < mutations; ++i) rows[by_name[place]][i] = patterns[i][place];
-    }
-  }
-};
 
 bool is_among(const std::string& text, std::initializer_list<std::string_view> words) {
   return std::ranges::find(words, plain_form(text)) != words.end();
@@ -66,24 +31,22 @@ bool is_total(const std::string& text) {
   return is_among(text, {"total", "totals", "grand total", "sum"});
 }
 
-bool is_normal(const std::string& sample) {
-  const std::string plain = plain_form(sample);
-  return is_among(sample, {"control", "blood"}) ||
-         std::ranges::any_of(split(plain, " -."), [](std::string_view word) {
-           return word == "normal" || word == "germline";
-         });
-}
+/// A patient's part of the table.
+struct PatientRows {
+  std::string name;
+  std::vector<const Sheet::Row*> rows;
+  /// In a wide table, those of the patient's samples.
+  std::vector<std::size_t> columns;
+  /// By the samples' names.
+  std::map<std::string, std::string> roles;
+};
 
 class MutationTable {
  public:
   MutationTable(const std::string& path, const MutationColumns& columns, const Context& context)
       : columns_(&columns) {
-    const WantedColumn sample{
-        "--sample", columns.sample, {"sample", "sample id", "tumor sample barcode", "region"}};
-    const WantedColumn patient{"--patient",
-                               columns.patient,
-                               {"patient", "patient id", "case", "case id", "subject", "subject id",
-                                "donor", "donor id", "individual"}};
+    const WantedColumn sample = sample_column(columns.sample);
+    const WantedColumn patient = patient_column(columns.patient);
     const WantedColumn mutation{
         "--mutation", "", {"mutation", "mutation id", "variant", "variant id"}};
     std::vector<std::string> expected = columns.mutation;
@@ -93,11 +56,13 @@ class MutationTable {
     if (sheet_.rows.empty())
       throw InputError({sheet_.file}, "there are no mutations below the header");
     sample_ = sample.find(sheet_);
-    patient_ = patient.find(sheet_);
+    // A column of patients that is named may be a sheet's.
+    patient_ = columns.sheets.empty() ? patient.find(sheet_)
+                                      : find_any_column(sheet_.columns, patient.headings());
     find_keys(mutation);
     drop_totals(context);
     if (sample_) {
-      context.notice(at({sheet_.file}, reading(rule_.emplace(sheet_, columns, keys_))));
+      rule_.emplace(sheet_, columns, keys_);
     } else {
       require_wide_layout();
     }
@@ -107,33 +72,29 @@ class MutationTable {
   MutationTable& operator=(const MutationTable&) = delete;
 
   std::vector<Evidence> evidence(const Context& context) const {
-    Levels patients;
-    std::map<Index, std::vector<const Sheet::Row*>> rows_of;
-    for (const Sheet::Row& row : sheet_.rows)
-      rows_of[patient_ ? patients.of(sheet_, row, *patient_) : 0].push_back(&row);
-    const std::vector<std::size_t> samples =
-        sample_ ? std::vector<std::size_t>() : sample_columns(context);
+    SheetFindings findings;
+    const std::vector<PatientRows> patients = rows_by_patient(findings, context);
     std::vector<Calls> calls;
-    calls.reserve(rows_of.size());
-    for (const auto& [patient, rows] : rows_of) {
-      calls.push_back(sample_ ? read_long(rows) : read_wide(rows, samples));
-    }
+    calls.reserve(patients.size());
+    for (const PatientRows& patient : patients) calls.push_back(calls_of(patient));
     check_calls(calls, context);
+    require_named_normal(calls);
     std::vector<Evidence> all;
     std::vector<std::string> alone;
     std::vector<std::string> unknown;
-    for (const auto& [patient, rows] : rows_of) {
-      Calls own = std::move(calls[patient]);
-      add_normal(own, rows.front()->line);
-      if (rows_of.size() > 1 && (own.samples.size() == 1 || own.are_nearly_all_unknown())) {
-        (own.samples.size() == 1 ? alone : unknown).push_back(patients.names[patient]);
+    for (std::size_t i = 0; i < patients.size(); ++i) {
+      Calls& own = calls[i];
+      const std::size_t line = patients[i].rows.front()->line;
+      settle_normal(own, *columns_, line);
+      if (own.samples.empty())
+        throw InputError({sheet_.file, line}, "no sample has a call here; delete these rows");
+      if (patients.size() > 1 && (own.samples.size() == 1 || own.are_nearly_all_unknown())) {
+        (own.samples.size() == 1 ? alone : unknown).push_back(patients[i].name);
         continue;
       }
-      own.sort_mutations();
-      all.push_back(evidence_of({sheet_.file, own.samples, own.lines, own.rows},
-                                Substitution::kHamming, context));
-      all.back().unit = "mutation";
-      if (patient_) all.back().name = patients.names[patient];
+      all.push_back(evidence_of_calls(std::move(own), sheet_.file, context));
+      all.back().name = patients[i].name;
+      all.back().facts = findings.facts[patients[i].name];
     }
     if (!unknown.empty())
       context.warn("patients whose calls are nearly all unknown have no tree: " +
@@ -146,14 +107,86 @@ class MutationTable {
   }
 
  private:
-  void add_normal(Calls& calls, std::size_t line) const {
-    if (columns_->with_normal && std::ranges::none_of(calls.samples, is_normal)) {
-      calls.samples.insert(calls.samples.begin(), "normal");
-      calls.lines.insert(calls.lines.begin(), line);
-      calls.rows.insert(calls.rows.begin(), std::string(calls.mutations, kAbsent));
+  /// By the table's own column of patients; without one, all the rows are of one.
+  std::vector<PatientRows> own_patients(const Context& context) const {
+    const std::vector<std::size_t> columns =
+        sample_ ? std::vector<std::size_t>() : sample_columns(context);
+    Levels names;
+    std::vector<PatientRows> patients;
+    for (const Sheet::Row& row : sheet_.rows) {
+      const Index patient = patient_ ? names.of(sheet_, row, *patient_) : 0;
+      if (patient == patients.size())
+        patients.push_back({.name = patient_ ? names.names.back() : "", .columns = columns});
+      patients[patient].rows.push_back(&row);
     }
-    if (calls.samples.empty())
-      throw InputError({sheet_.file, line}, "no sample has a call here; delete these rows");
+    return patients;
+  }
+
+  std::vector<TableSample> samples_of(std::span<const PatientRows> patients) const {
+    std::vector<TableSample> samples;
+    for (const PatientRows& patient : patients) {
+      for (const std::size_t column : patient.columns)
+        samples.push_back({sheet_.columns[column], patient.name});
+      Levels names;
+      for (std::size_t i = 0; sample_ && i < patient.rows.size(); ++i) {
+        const std::size_t before = names.names.size();
+        if (names.of(sheet_, *patient.rows[i], *sample_) == before)
+          samples.push_back({names.names.back(), patient.name, "", patient.rows[i]});
+      }
+    }
+    return samples;
+  }
+
+  /// Deals the rows of a long table, or the columns of a wide one, to the `samples`' patients.
+  std::vector<PatientRows> dealt_to_patients(const PatientRows& all,
+                                             std::span<const TableSample> samples) const {
+    std::vector<PatientRows> patients;
+    std::map<std::string, std::size_t> places;
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      const std::string& name = samples[i].patient;
+      if (name.empty()) continue;
+      if (places.try_emplace(name, patients.size()).second)
+        patients.push_back({name, sample_ ? decltype(all.rows)() : all.rows});
+      if (!sample_) patients[places[name]].columns.push_back(all.columns[i]);
+    }
+    Levels names;
+    for (std::size_t i = 0; sample_ && i < all.rows.size(); ++i) {
+      const std::string& name = samples[names.of(sheet_, *all.rows[i], *sample_)].patient;
+      if (!name.empty()) patients[places[name]].rows.push_back(all.rows[i]);
+    }
+    return patients;
+  }
+
+  std::vector<PatientRows> rows_by_patient(SheetFindings& findings, const Context& context) const {
+    std::vector<PatientRows> patients = own_patients(context);
+    std::vector<TableSample> samples = samples_of(patients);
+    findings = consult_sheets(samples, sheet_, *columns_, context);
+    if (!findings.patient_heading.empty()) patients = dealt_to_patients(patients.front(), samples);
+    std::map<std::string, std::map<std::string, std::string>> roles;
+    for (const TableSample& sample : samples) roles[sample.patient][sample.name] = sample.role;
+    for (PatientRows& patient : patients) patient.roles = std::move(roles[patient.name]);
+    if (rule_ || !columns_->sheets.empty()) context.notice(at({sheet_.file}, reading(findings)));
+    return patients;
+  }
+
+  Calls calls_of(const PatientRows& patient) const {
+    Calls calls = sample_ ? read_long(patient.rows) : read_wide(patient.rows, patient.columns);
+    for (const std::string& sample : calls.samples) calls.roles.push_back(patient.roles.at(sample));
+    return calls;
+  }
+
+  void require_named_normal(std::span<const Calls> patients) const {
+    const std::string wanted = plain_form(columns_->normal);
+    const auto has_it = [&](const Calls& calls) {
+      return std::ranges::contains(calls.samples, wanted, plain_form) ||
+             std::ranges::contains(calls.roles, wanted, plain_form);
+    };
+    if (wanted.empty() || std::ranges::any_of(patients, has_it)) return;
+    throw InputError(
+        {sheet_.file},
+        fmt::format("no sample here has the name or the role {}; if the normal samples "
+                    "have no rows, leave out --normal",
+                    excerpt(columns_->normal)));
   }
 
   /// Refuses calls that can give no true tree, and counts the unknown ones.
@@ -256,14 +289,20 @@ class MutationTable {
     sheet_.rows.pop_back();
   }
 
-  /// How a long table is understood.
-  std::string reading(const PresenceRule& rule) const {
+  /// How the table is understood.
+  std::string reading(const SheetFindings& findings) const {
     std::vector<std::string> keys;
     keys.reserve(keys_.size());
     for (const std::size_t column : keys_) keys.push_back(sheet_.columns[column]);
-    return fmt::format("a mutation is named by {}; {}; {}", listed(keys, 10), rule.description(),
-                       patient_ ? "there is a tree for each " + sheet_.columns[*patient_]
-                                : "with no --patient, there is one tree");
+    const std::string& patient = patient_ ? sheet_.columns[*patient_] : findings.patient_heading;
+    return fmt::format(
+        "{}{}{}",
+        rule_
+            ? fmt::format("a mutation is named by {}; {}; ", listed(keys, 10), rule_->description())
+            : "",
+        patient.empty() ? "with no --patient, there is one tree"
+                        : "there is a tree for each " + patient,
+        findings.role_heading.empty() ? "" : "; the roles are under " + findings.role_heading);
   }
 
   /// Those that do not name the mutation, and whose filled cells are mostly calls.

@@ -116,6 +116,12 @@ expect_same(
 expect_same(
   atlas_build(list(seasons.fasta = seasons), support = 5), "build seasons.fasta --support 5"
 )
+writeLines(c("sample,mutation", "a1,m1", "a2,m1", "a2,m2", "b1,m3", "b2,m4"), "calls.csv")
+writeLines(c("sample,patient,role", "a1,A,P", "a2,A,M", "b1,B,P", "b2,B,M"), "roles.csv")
+expect_same(
+  atlas_build("calls.csv", meta = "roles.csv", roles = c("P", "M")),
+  "build calls.csv --meta roles.csv --roles P,M"
+)
 expect_same(
   atlas_build(
     read.delim("romance.tsv"),
