@@ -89,15 +89,65 @@ std::vector<double> paths_from(Index start, std::span<const NetPoint> points, st
   return lengths;
 }
 
-}  // namespace
-
-Matrix epsilon_net_distances(std::span<const Clades> trees, const EpsilonNet& net,
-                             const Context& context) {
+std::vector<NetPoint> points_of_net(std::span<const Clades> trees, const EpsilonNet& net) {
   std::vector<NetPoint> points;
   for (const Clades& tree : trees) points.push_back(point_of(tree));
   RandomStream random(net.seed, 0);
   for (std::size_t i = 0; i < net.points; ++i)
     points.push_back(random_point(trees.front().leaf_count(), net.rooted, random));
+  return points;
+}
+
+Point with_listed_leaves(const NetPoint& point) {
+  Point listed{point.pendants, {}};
+  for (const auto& [split, length] : point.edges) {
+    std::vector<Index> leaves = all_indices(point.pendants.size());
+    std::erase_if(leaves, [side = split](Index leaf) { return (side >> leaf & 1U) == 0; });
+    listed.edges.push_back({std::move(leaves), length});
+  }
+  return listed;
+}
+
+/// The method of Floyd and Warshall. A row that passes through itself does not change, so the rows
+/// can be shortened at the same time.
+void shorten_through_every_point(Matrix& paths, const Context& context) {
+  constexpr std::size_t kRowsPerBlock = 128;
+  const Context quiet = context.quiet();
+  for (std::size_t via = 0; via < paths.rows(); ++via) {
+    const std::span<const double> onwards = paths.row(via);
+    parallel_blocks(quiet, paths.rows(), kRowsPerBlock, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t from = begin; from < end; ++from) {
+        const std::span<double> row = paths.row(from);
+        const double first = row[via];
+        if (from == via || first == kInfinity) continue;
+        for (std::size_t to = 0; to < row.size(); ++to)
+          row[to] = std::min(row[to], first + onwards[to]);
+      }
+    });
+    context.progress("epsilon net", via + 1, paths.rows());
+  }
+}
+
+}  // namespace
+
+WholeNet whole_epsilon_net(std::span<const Clades> trees, const EpsilonNet& net,
+                           const Context& context) {
+  const std::vector<NetPoint> points = points_of_net(trees, net);
+  WholeNet whole{{}, Matrix(points.size(), points.size())};
+  for (std::size_t a = 0; a < points.size(); ++a) {
+    whole.points.push_back(with_listed_leaves(points[a]));
+    for (std::size_t b = 0; b < a; ++b) {
+      const double step = link(points[a], points[b]);
+      whole.paths(a, b) = whole.paths(b, a) = step < net.kappa ? step : kInfinity;
+    }
+  }
+  shorten_through_every_point(whole.paths, context);
+  return whole;
+}
+
+Matrix epsilon_net_distances(std::span<const Clades> trees, const EpsilonNet& net,
+                             const Context& context) {
+  const std::vector<NetPoint> points = points_of_net(trees, net);
   Matrix distances(trees.size(), trees.size());
   const auto search = [&](std::size_t from) {
     const std::vector<double> lengths =

@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <limits>
 #include <span>
+#include <vector>
 
+#include "bhv/mean.hpp"
 #include "tree/clades.hpp"
 #include "treeatlas/base/context.hpp"
 
@@ -27,5 +29,16 @@ struct EpsilonNet {
 /// not connect the pair. The `trees` are scaled to total length 1.
 Matrix epsilon_net_distances(std::span<const Clades> trees, const EpsilonNet& net,
                              const Context& context = default_context());
+
+/// The `trees` and then the net's random points, with the shortest paths between all of them.
+struct WholeNet {
+  std::vector<Point> points;
+  /// Infinite where there is none.
+  Matrix paths;
+};
+
+/// O(points^3).
+WholeNet whole_epsilon_net(std::span<const Clades> trees, const EpsilonNet& net,
+                           const Context& context = default_context());
 
 }  // namespace treeatlas::bhv

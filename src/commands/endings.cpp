@@ -22,6 +22,10 @@ bool is_named_like_trees(const std::string& path) {
          has_ending(path, ".tre") || has_ending(path, ".tree") || has_ending(path, ".trees");
 }
 
+bool is_named_like_table(const std::string& path) {
+  return has_ending(path, ".tsv") || has_ending(path, ".csv");
+}
+
 bool is_named_like_npy(const std::string& path) { return has_ending(path, ".npy"); }
 
 void refuse_npy_name(const std::string& path) {

@@ -15,6 +15,7 @@ namespace treeatlas::commands {
 bool is_named_like_nexus(const std::string& path);
 /// Like NEXUS or Newick.
 bool is_named_like_trees(const std::string& path);
+bool is_named_like_table(const std::string& path);
 bool is_named_like_npy(const std::string& path);
 
 /// For an output that is no matrix: throws `InputError` if its name promises one.

@@ -125,47 +125,6 @@ void add_annotations(Columns& columns, const Roster& trees, const Context& conte
 
 }  // namespace
 
-std::vector<double> read_first_appearances(const TreeSet& trees, const std::string& path,
-                                           const Context& context) {
-  const std::vector<std::string> of_taxa{"taxon", "taxa", "tip", "name", "species"};
-  const std::vector<std::string> of_ages{"first appearance", "fad", "age",
-                                         "max age",          "max", "max ma"};
-  const Sheet sheet = read_sheet(path, of_ages, context);
-  const auto taxon = find_any_column(sheet.columns, of_taxa).value_or(0);
-  const auto age = find_any_column(sheet.columns, of_ages);
-  if (!age || *age == taxon)
-    throw InputError({sheet.file},
-                     "head the columns 'taxon' and 'age', which counts back from the present");
-  std::vector<double> ages(trees.taxa().size(), kNA);
-  for (const Sheet::Row& row : sheet.rows) {
-    const std::optional<TaxonId> found = trees.taxa().find(row.cells[taxon]);
-    if (!found) continue;
-    const std::optional<double> value = sheet.number(row, row.cells[*age]);
-    if (!value || (!std::isnan(ages[*found]) && ages[*found] != *value)) {
-      throw InputError(
-          {sheet.file, row.line},
-          fmt::format("{} has {}; give it one number", excerpt(row.cells[taxon]),
-                      value ? "another age above" : "the age " + excerpt(row.cells[*age])));
-    }
-    if (*value < 0) {
-      throw InputError(
-          {sheet.file, row.line},
-          fmt::format("{} has the age {}; count back from the present, so that older is larger",
-                      excerpt(row.cells[taxon]), *value));
-    }
-    ages[*found] = *value;
-  }
-  const std::vector<std::size_t> counts = trees.taxon_counts();
-  for (TaxonId id = 0; id < ages.size(); ++id) {
-    if (counts[id] == 0 || !std::isnan(ages[id])) continue;
-    throw InputError(
-        {sheet.file},
-        fmt::format("no row names {}; add it as the trees spell it, with age 0 if it is living",
-                    excerpt(trees.taxa().name(id))));
-  }
-  return ages;
-}
-
 std::vector<std::string> CovariateSources::files() const {
   std::vector<std::string> all = meta;
   all.insert(all.end(), logs.begin(), logs.end());

@@ -2,12 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "bhv/epsilon_net.hpp"
 #include "bhv/mallows.hpp"
 #include "bhv/projective.hpp"
 #include "load/remarks.hpp"
+#include "space/drivers.hpp"
+#include "stats/embeddings.hpp"
 #include "treeatlas/base/matrix.hpp"
 
 namespace treeatlas {
@@ -36,6 +39,33 @@ std::vector<Clades> checked_clades(const TreeSet& trees, const MetricChoice& met
   return clades_of(trees, {options.rooted, true}, context);
 }
 
+/// Those for `projective`, at total length 1.
+std::vector<Clades> scaled_clades(const TreeSet& trees, const MetricChoice& metric,
+                                  const NetOptions& net, std::string_view what,
+                                  const Context& context) {
+  std::vector<Clades> scaled = checked_clades(trees, metric, "projective", what, context);
+  for (Clades& tree : scaled) bhv::scale_to_unit_total(tree);
+  const Index leaves = scaled.front().leaf_count();
+  if (net.points > 0 && (leaves < 3 || leaves > bhv::EpsilonNet::kMostLeaves)) {
+    throw InputError(
+        fmt::format("an epsilon net can cover trees of 3 to {} leaves; leave out --epsilon-net",
+                    bhv::EpsilonNet::kMostLeaves));
+  }
+  return scaled;
+}
+
+Stretch stretch_of_paths(const Matrix& paths, const Matrix& exact) {
+  // Trees that are the same once scaled may be about so far apart by rounding.
+  constexpr double kSameTree = 1e-6;
+  Stretch stretch;
+  for (std::size_t i = 0; i < paths.values().size(); ++i) {
+    if (exact.values()[i] < kSameTree) continue;
+    const double ratio = paths.values()[i] / exact.values()[i];
+    stretch = {std::fmin(stretch.least, ratio), std::fmax(stretch.most, ratio)};
+  }
+  return stretch;
+}
+
 }  // namespace
 
 TreeSet geodesic_trees(const TreeSet& trees, std::size_t steps, const MetricChoice& metric,
@@ -60,15 +90,9 @@ TreeSet geodesic_trees(const TreeSet& trees, std::size_t steps, const MetricChoi
 Table projective_bounds(const TreeSet& trees, const MetricChoice& metric, const NetOptions& net,
                         const Context& context) {
   constexpr double kBytesPerRow = 200;
-  std::vector<Clades> scaled =
-      checked_clades(trees, metric, "projective", "a table of bounds", context);
-  for (Clades& tree : scaled) bhv::scale_to_unit_total(tree);
+  const std::vector<Clades> scaled =
+      scaled_clades(trees, metric, net, "a table of bounds", context);
   const Index leaves = scaled.front().leaf_count();
-  if (net.points > 0 && (leaves < 3 || leaves > bhv::EpsilonNet::kMostLeaves)) {
-    throw InputError(
-        fmt::format("an epsilon net can cover trees of 3 to {} leaves; leave out --epsilon-net",
-                    bhv::EpsilonNet::kMostLeaves));
-  }
   require_memory(kBytesPerRow * std::pow(trees.size(), 2) / 2, "a table of every pair",
                  "choose fewer with --trees");
   std::vector<std::pair<Index, Index>> pairs;
@@ -100,6 +124,38 @@ Table projective_bounds(const TreeSet& trees, const MetricChoice& metric, const 
                    [&](auto pair) { return through(pair.first, pair.second); });
   }
   return table;
+}
+
+EmbeddedNet embed_epsilon_net(const TreeSet& trees, const MetricChoice& metric,
+                              const NetOptions& net, const Context& context) {
+  // The time grows as the cube of the points.
+  constexpr std::size_t kMostPoints = 5000;
+  if (trees.size() + net.points > kMostPoints) {
+    throw InputError(
+        fmt::format("a net that is written has at most {} trees, yours included; "
+                    "choose a smaller --epsilon-net, or fewer with --trees",
+                    kMostPoints));
+  }
+  const bool rooted = metric.options.rooted;
+  const std::vector<Clades> scaled = scaled_clades(trees, metric, net, "an epsilon net", context);
+  const bhv::WholeNet whole =
+      bhv::whole_epsilon_net(scaled, {net.points, net.kappa, net.seed, rooted}, context);
+  if (std::ranges::contains(whole.paths.row(0), HUGE_VAL))
+    throw InputError("the net falls apart; choose a larger --epsilon-net or --kappa");
+  EmbeddedNet result{trees.empty_copy(), trees.size(),
+                     bourgain_axes(whole.paths, net.seed, context)};
+  for (std::size_t i = 0; i < whole.points.size(); ++i) {
+    TreeInfo info{.name = fmt::format("net_{}", i + 1 - trees.size())};
+    info.cells.resize(trees.runs().front().columns.size());
+    result.trees.add(whole.points[i].to_tree(trees[0].taxa(), rooted),
+                     i < trees.size() ? trees.info(i) : info);
+  }
+  result.embedding = stretch_of(whole.paths, result.axes, context);
+  if (scaled.front().leaf_count() <= bhv::kMostExactLeaves) {
+    result.paths = stretch_of_paths(
+        whole.paths, square_matrix(*distances_among(result.trees, metric, context), context));
+  }
+  return result;
 }
 
 TreeSet simulate_mallows(const TreeSet& centre, const MetricChoice& metric, double alpha,

@@ -8,6 +8,7 @@
 
 #include "treeatlas/analysis/tree_distances.hpp"
 #include "treeatlas/base/table.hpp"
+#include "treeatlas/stats/maps.hpp"
 
 namespace treeatlas {
 
@@ -27,6 +28,23 @@ struct NetOptions {
 /// which are equal where it is exact. With a net, also the column epsilon_net.
 Table projective_bounds(const TreeSet& trees, const MetricChoice& metric, const NetOptions& net,
                         const Context& context = default_context());
+
+/// An epsilon net, and coordinates for it in Euclidean space (Zairis et al. 2016).
+struct EmbeddedNet {
+  /// The `given` trees, scaled to total length 1, and then the random ones.
+  TreeSet trees;
+  std::size_t given = 0;
+  /// Bourgain's embedding of the net's shortest paths, with an axis in each row.
+  Matrix axes;
+  /// The paths over the true distances, which are NA above five leaves.
+  Stretch paths;
+  /// The distances on the axes over the paths.
+  Stretch embedding;
+};
+
+/// Throws `InputError` if the net falls apart.
+EmbeddedNet embed_epsilon_net(const TreeSet& trees, const MetricChoice& metric,
+                              const NetOptions& net, const Context& context = default_context());
 
 /// Trees drawn around exactly one, with a density that falls as exp(-alpha d) under `bhv` or
 /// `projective`.

@@ -125,6 +125,19 @@ class Commands(ProgramTest):
         explored = ta.explore("genes.nwk", window_file="windows.tsv", **options)
         self.assertIn("along the genome", explored.figures["genome_1"])
 
+    def test_a_cohort_goes_from_its_sheet_to_a_comparison(self):
+        maf, sheet = (str(ROOT / "examples" / f"cohort.{end}") for end in ("maf.gz", "samples.tsv"))
+        ours = ta.build(maf, meta=sheet, roles=["primary", "relapse"])
+        options = {"meta": sheet, "roles": "primary,relapse"}
+        self.assert_same(ours, self.json_of("build", [maf], options))
+        self.assertIn("triangle", ours.figures)
+
+    def test_subtrees_as_a_table_and_the_net(self):
+        table = ta.subtrees.cut("one.nwk", k=4, windows=True, table=True)
+        self.assertEqual(list(table["window"]), ["t1 to t4", "t2 to t5", "t3 to t6"])
+        options = {"epsilon_net": 20, "write_net": True}
+        self.assert_same(ta.dist("one.nwk", **options), self.json_of("dist", ["one.nwk"], options))
+
     def test_errors_have_the_programs_words(self):
         for command, path, options in [
             ("dist", DATA / "duplicate_label.nwk", {}),

@@ -62,9 +62,15 @@ struct CloudReport {
 std::vector<std::string> verdict(const CloudReport& report);
 std::string to_json(const CloudReport& report, const Provenance& provenance);
 
-/// The subtrees of each tree in turn, with their leaves' own names unless `by_position`.
+/// The subtrees of each tree in turn, with their leaves' own names unless `by_position`. Under a
+/// rooted metric, a tree without a root is an error.
 TreeSet cut_subtrees(const TreeSet& trees, const CloudOptions& options, bool by_position = false,
                      const Context& context = default_context());
+
+/// The same subtrees as a table, with the cells of each one's tree, that tree's name as "source",
+/// the "leaves" and, for runs of leaves, the "window".
+Table subtree_table(const TreeSet& trees, const CloudOptions& options, bool by_position = false,
+                    const Context& context = default_context());
 
 /// A cloud for each tree, all on the same sets of leaves.
 Clouds clouds_of(const TreeSet& trees, const CloudOptions& options,
@@ -81,7 +87,7 @@ struct SeasonClouds : Clouds {
 SeasonClouds clouds_of(const Alignment& alignment, const CloudOptions& options,
                        const Context& context = default_context());
 
-/// The trees of all the clouds, one after another.
+/// The trees of all the clouds, one after another. Those of seasons have their window in a cell.
 TreeSet trees_of(const Clouds& clouds);
 
 /// Each cloud's Frechet mean and variance.
@@ -106,7 +112,9 @@ CloudReport window_curve(const SeasonClouds& clouds, std::size_t steps,
                          const Context& context = default_context());
 
 /// For each k from `options.k` to `last_k` and each pair of trees: their own distance, their
-/// subtrees' mean distance, the matching distances and the stability bound.
+/// subtrees' mean distance, the matching distances and the stability bound. The table
+/// "distributions" has, for each k, a histogram of the distances between subtrees on the same
+/// leaves.
 CloudReport match_clouds(const TreeSet& trees, CloudOptions options, std::size_t last_k,
                          bool unlabelled, const Context& context = default_context());
 

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "commands/dist/explain_distances.hpp"
+#include "commands/dist/net_document.hpp"
 #include "commands/dist/write_distances.hpp"
 #include "commands/endings.hpp"
 #include "commands/ranks.hpp"
@@ -27,6 +28,7 @@ struct Arguments {
   std::size_t geodesic_steps = 0;
   bool bounds = false;
   NetOptions net;
+  bool write_net = false;
   std::optional<MatrixFormat> format;
   std::optional<double> checkpoint_after;
   bool no_checkpoint = false;
@@ -167,6 +169,12 @@ Document run(Arguments& arguments, const Invocation& invocation) {
                               input.outgroup),
         invocation);
   }
+  if (arguments.write_net) {
+    arguments.net.seed = invocation.provenance.seed;
+    return net_document(
+        embed_epsilon_net(selection->trees, arguments.metric, arguments.net, invocation.context),
+        arguments.metric, invocation);
+  }
   if (arguments.other_outputs() > 0)
     return table_document(explain(arguments, *selection, invocation), arguments.metric, invocation);
   return {
@@ -177,6 +185,7 @@ Document run(Arguments& arguments, const Invocation& invocation) {
 }
 
 std::vector<Option> explaining_options(Arguments& arguments) {
+  const Scope of_net{"--epsilon-net", [&arguments] { return arguments.net.points > 0; }};
   return {count("--relabel", arguments.relabellings, 1, kMostRelabellings,
                 "With --against: is each distance large? Rank it among those to N random "
                 "relabellings of the same tree")
@@ -196,7 +205,11 @@ std::vector<Option> explaining_options(Arguments& arguments) {
           number("--kappa", arguments.net.kappa, between(0, 2),
                  "Link only those of them that are closer than this")
               .by_default("all")
-              .only_for({"--epsilon-net", [&arguments] { return arguments.net.points > 0; }})};
+              .only_for(of_net),
+          flag("--write-net", arguments.write_net,
+               "Write those trees and yours with Euclidean coordinates, and not the pairs")
+              .changing_answer()
+              .only_for(of_net)};
 }
 
 }  // namespace

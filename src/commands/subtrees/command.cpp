@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include "commands/dating.hpp"
+#include "commands/endings.hpp"
 #include "commands/shared_options.hpp"
+#include "commands/subtrees/parts.hpp"
 #include "io/dates.hpp"
+#include "present/tree_table.hpp"
 #include "ranked/mean.hpp"
 
 namespace treeatlas::commands {
@@ -20,6 +23,8 @@ struct Arguments {
   CloudOptions cloud;
   std::size_t last_k = 0;
   bool by_position = false;
+  bool as_table = false;
+  bool distributions = false;
   std::size_t steps = 1;
   OutcomeSource outcomes;
   CloudClustering clustering;
@@ -100,6 +105,8 @@ struct Takes {
   bool range = false;
   /// The default size of a cloud.
   std::size_t count = CloudOptions().count;
+  /// If it draws figures, the one that it always draws.
+  const char* figure = nullptr;
 };
 
 void add_sources(Command& command, Arguments& a, Takes takes) {
@@ -143,11 +150,15 @@ Command subtrees_command(const std::string& name, std::string question, Takes ta
   Arguments& a = set_job(command, work);
   a.cloud.count = takes.count;
   command.seeds = {&a.cloud.seed};
+  if (takes.figure != nullptr) command.writes = {.figures = true, .first_figure = takes.figure};
   add_sources(command, a, takes);
   MetricChoice& metric = a.cloud.metric;
   if (takes.metric) command.add({metric_option(metric, "Between subtrees")});
-  if (takes.metric && takes.trees) {
-    command.add({flag("--rooted", metric.options.rooted, "Compare rooted subtrees")});
+  if (takes.trees) {
+    command.add({flag("--rooted", metric.options.rooted,
+                      takes.metric ? "Compare rooted subtrees"
+                                   : "Root each subtree at its leaves' last common ancestor, and "
+                                     "refuse a tree without a root")});
     command.reconcile = [&a] { require_same_rooting(a.cloud.metric, a.input); };
   }
   command.add(own_options(a));
@@ -155,12 +166,21 @@ Command subtrees_command(const std::string& name, std::string question, Takes ta
 }
 
 std::vector<Option> cut_options(Arguments& a) {
-  return {
-      flag("--by-position", a.by_position, "Name each subtree's leaves 1 to k, in their order")};
+  return {flag("--by-position", a.by_position, "Name each subtree's leaves 1 to k, in their order"),
+          flag("--table", a.as_table,
+               "Write a table with each subtree's window and source, as -o does if it ends in .tsv")
+              .changing_answer()};
 }
 
 Document cut(const Job& job) {
   const Arguments& a = job.arguments;
+  if (a.as_table || is_named_like_table(job.invocation.output.path)) {
+    return table_document(
+        {"subtrees", uses_alignment(a)
+                         ? tree_table(trees_of(seasons_of(job)))
+                         : subtree_table(job.trees(), a.cloud, a.by_position, job.context)},
+        a.cloud.metric, job.invocation);
+  }
   return trees_document(uses_alignment(a)
                             ? trees_of(seasons_of(job))
                             : cut_subtrees(job.trees(), a.cloud, a.by_position, job.context),
@@ -180,9 +200,14 @@ std::vector<Option> outcome_options(Arguments& a) {
 }
 
 Document seasons(const Job& job) {
-  return report(job, "clouds",
-                season_variances(seasons_of(job), job.arguments.outcomes,
-                                 job.invocation.provenance.seed, job.context));
+  const auto clouds = share(seasons_of(job));
+  Document document = report(job, "clouds",
+                             season_variances(*clouds, job.arguments.outcomes,
+                                              job.invocation.provenance.seed, job.context));
+  document.figures = [clouds, table = document.table("clouds")] {
+    return season_figures(*clouds, table);
+  };
+  return document;
 }
 
 std::vector<Option> curve_options(Arguments& a) {
@@ -200,13 +225,20 @@ Document curve(const Job& job) {
 
 std::vector<Option> match_options(Arguments& a) {
   return {flag("--unlabelled", a.clustering.unlabelled,
-               "Also pair the subtrees in the best way, whatever their leaves")};
+               "Also pair the subtrees in the best way, whatever their leaves"),
+          flag("--distributions", a.distributions,
+               "Write the histograms of the subtrees' distances, and not a row for each pair")};
 }
 
 Document match(const Job& job) {
   const Arguments& a = job.arguments;
-  return report(job, "pairs",
-                match_clouds(job.trees(), a.cloud, a.last_k, a.clustering.unlabelled, job.context));
+  Document document =
+      report(job, a.distributions ? "distributions" : "pairs",
+             match_clouds(job.trees(), a.cloud, a.last_k, a.clustering.unlabelled, job.context));
+  document.figures = [table = document.table("distributions")] {
+    return std::vector{match_figure(table)};
+  };
+  return document;
 }
 
 std::vector<Option> cluster_options(Arguments& a) {
@@ -261,11 +293,12 @@ std::vector<Command> subtrees_commands() {
               "mean", "What are the mean and variance of each tree's cloud?", {},
               [](Arguments&) { return std::vector<Option>(); }, mean),
           subtrees_command("seasons", "How varied is each window of seasons in a dated alignment?",
-                           {.trees = false, .alignment = true}, outcome_options, seasons),
+                           {.trees = false, .alignment = true, .figure = "variance"},
+                           outcome_options, seasons),
           subtrees_command("curve", "Join successive windows by geodesics.", {.alignment = true},
                            curve_options, curve),
           subtrees_command("match", "How far apart are the trees' clouds, at each k?",
-                           {.range = true}, match_options, match),
+                           {.range = true, .figure = "distributions"}, match_options, match),
           subtrees_command("cluster", "Cluster the clouds hierarchically.",
                            {.alignment = true, .count = 200}, cluster_options, cluster),
           subtrees_command("classify", "Name each tree's group by the vote of its subtrees.",

@@ -8,6 +8,7 @@
 #include "commands/subtrees/parts.hpp"
 #include "space/drivers.hpp"
 #include "stats/bottleneck.hpp"
+#include "stats/descriptive.hpp"
 #include "stats/hierarchical.hpp"
 #include "treeatlas/base/matrix.hpp"
 #include "treeatlas/base/text.hpp"
@@ -33,7 +34,28 @@ std::vector<Pair> pairs_among(std::size_t count) {
 struct LabelledMatching {
   Matrix largest;
   Matrix mean;
+  /// The distances between subtrees on the same leaves, or a sample if they are very many.
+  std::vector<double> each;
 };
+
+/// A histogram of so many distances has shares within about 0.001 of those of all.
+constexpr double kMostDistancesKept = 1e6;
+
+void keep_distances(const Matrix& distances, double chance, RandomStream random,
+                    std::vector<double>& kept) {
+  for (std::size_t a = 1; a < distances.rows(); ++a) {
+    for (const double distance : distances.row(a).first(a)) {
+      if (!std::isnan(distance) && (chance >= 1 || random.uniform() < chance))
+        kept.push_back(distance);
+    }
+  }
+}
+
+/// The share of the distances between subtrees that are kept for their distribution.
+double share_kept(const Clouds& clouds) {
+  return kMostDistancesKept / Subsets::possible(clouds.clouds.size(), 2) /
+         static_cast<double>(clouds.clouds.front().trees.size());
+}
 
 LabelledMatching match_labelled(const Clouds& clouds, const Context& context) {
   const std::size_t count = clouds.clouds.size();
@@ -48,6 +70,7 @@ LabelledMatching match_labelled(const Clouds& clouds, const Context& context) {
       largest[i] = std::max(largest[i], distances.values()[i]);
       mean[i] += distances.values()[i];
     }
+    keep_distances(distances, share_kept(clouds), {kDefaultSeed, set}, found.each);
     context.progress("matching", set + 1, sets);
   }
   for (double& sum : mean) sum /= static_cast<double>(sets);
@@ -123,6 +146,42 @@ Table match_table(const std::vector<MatchRow>& rows, const TreeSet& whole,
   return table;
 }
 
+struct Distribution {
+  std::size_t k;
+  std::vector<double> sorted;
+};
+
+/// Histograms on the same bins, with a row for each k and each bin.
+Table distribution_table(std::span<const Distribution> all) {
+  constexpr std::size_t kBins = 30;
+  double widest = 0;
+  for (const auto& [k, sorted] : all) widest = std::max(widest, sorted.empty() ? 0 : sorted.back());
+  const double width = (widest > 0 ? widest : 1) / kBins;
+  std::vector<double> shares(all.size() * kBins);
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const std::span<double> own = std::span(shares).subspan(i * kBins, kBins);
+    for (const double distance : all[i].sorted)
+      ++own[std::min(kBins - 1, static_cast<std::size_t>(distance / width))];
+    for (double& share : own) share /= static_cast<double>(all[i].sorted.size());
+  }
+  const auto edge = [&](std::size_t bin) { return width * static_cast<double>(bin); };
+  Table table;
+  table.add("k", shares.size(), [&](std::size_t row) { return all[row / kBins].k; });
+  table.add("from", shares.size(), [&](std::size_t row) { return edge(row % kBins); });
+  table.add("to", shares.size(), [&](std::size_t row) { return edge(row % kBins + 1); });
+  table.add("share", shares);
+  return table;
+}
+
+std::string on_distribution(const Distribution& found) {
+  const std::vector<double>& sorted = found.sorted;
+  return fmt::format(
+      "Subtrees on the same {} leaves are a median of {:.3g} apart, and nine in ten are from "
+      "{:.3g} "
+      "to {:.3g}.",
+      found.k, quantile(sorted, 0.5), quantile(sorted, 0.05), quantile(sorted, 0.95));
+}
+
 /// The trees on these leaves alone.
 TreeSet pruned_to(const TreeSet& trees, std::span<const TaxonId> leaves) {
   TreeSet pruned = trees.empty_copy();
@@ -162,10 +221,12 @@ CloudReport match_clouds(const TreeSet& trees, CloudOptions options, std::size_t
   const TreeSet whole = pruned_to(trees, leaves);
   CloudReport report;
   std::vector<MatchRow> rows;
+  std::vector<Distribution> distributions;
+  bool keeps_all = true;
   for (const LeafSets& sets : sets_of_k) {
     const Clouds clouds = clouds_of(trees, sets, options.metric, context);
     const Matrix free = unlabelled ? match_unlabelled(clouds, context) : Matrix();
-    const LabelledMatching found = match_labelled(clouds, context);
+    LabelledMatching found = match_labelled(clouds, context);
     const auto merged = most_merged(whole, sets, clouds.metric.options.rooted, context);
     for (const auto& [a, b] : pairs) {
       rows.push_back({{a, b},
@@ -176,15 +237,22 @@ CloudReport match_clouds(const TreeSet& trees, CloudOptions options, std::size_t
                       unlabelled ? free(a, b) : kNA,
                       std::max(merged[a], merged[b])});
     }
+    std::ranges::sort(found.each);
+    const Distribution& own = distributions.emplace_back(sets.sets.k(), std::move(found.each));
+    if (!own.sorted.empty()) report.findings.push_back(on_distribution(own));
+    keeps_all = keeps_all && share_kept(clouds) >= 1;
     report.metric = clouds.metric;
     if (!sets.caveat.empty()) report.caveats.push_back(sets.caveat);
   }
   if (!report.caveats.empty())
     report.caveats.emplace_back(
         "the labelled distance of a sample is at most that of all the sets");
+  if (!keeps_all)
+    report.caveats.emplace_back("each distribution is of a sample of about a million distances");
   if (std::string caveat = approximation_of(report.metric, whole); !caveat.empty())
     report.caveats.push_back(std::move(caveat));
-  report.tables = {{"pairs", match_table(rows, whole, report.metric, unlabelled, context)}};
+  report.tables = {{"pairs", match_table(rows, whole, report.metric, unlabelled, context)},
+                   {"distributions", distribution_table(distributions)}};
   return report;
 }
 

@@ -123,10 +123,8 @@ CloudReport window_curve(const TreeSet& trees, CloudOptions options, std::size_t
   const LeafSets sets = choose_sets(ordered_leaves(trees, options, context), trees.size(), options);
   const Clouds clouds = clouds_of(trees, sets, options.metric, context);
   std::vector<std::string> windows;
-  for (std::size_t set = 0; set < sets.sets.size(); ++set) {
-    windows.push_back(fmt::format("{} to {}", trees.taxa().name(sets[set].front()),
-                                  trees.taxa().name(sets[set].back())));
-  }
+  for (std::size_t set = 0; set < sets.sets.size(); ++set)
+    windows.push_back(sets.window(set, trees.taxa()));
   Curves curves(clouds.metric, steps);
   for (const Cloud& cloud : clouds.clouds) curves.add(cloud.name, cloud.trees, windows, context);
   return curves.report(clouds);

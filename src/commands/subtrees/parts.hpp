@@ -5,6 +5,7 @@
 #include "io/name_dates.hpp"
 #include "tree/restriction.hpp"
 #include "treeatlas/analysis/subtrees.hpp"
+#include "treeatlas/present/figures.hpp"
 
 namespace treeatlas {
 
@@ -16,6 +17,8 @@ struct LeafSets {
   std::string caveat;
 
   std::vector<TaxonId> operator[](std::size_t set) const { return pick(leaves, sets[set]); }
+  /// Such as "a to d", from the first leaf of the set to its last.
+  std::string window(std::size_t set, const Taxa& taxa) const;
 };
 
 /// The leaves that the options ask for, in their order.
@@ -43,5 +46,12 @@ void require_few_distances(const Clouds& clouds, double each);
 
 /// For the year in which each season begins, its outcome.
 std::map<int, double> read_outcomes(const OutcomeSource& source, const Context& context);
+
+/// A window with fewer ways to choose its sequences can hardly vary.
+inline constexpr double kFewChoices = 10;
+
+/// These two draw the tables "clouds" of `season_variances` and "distributions" of `match_clouds`.
+std::vector<Figure> season_figures(const SeasonClouds& clouds, const Table& table);
+Figure match_figure(const Table& distributions);
 
 }  // namespace treeatlas

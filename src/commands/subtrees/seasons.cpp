@@ -158,7 +158,8 @@ SeasonClouds clouds_of(const Alignment& alignment, const CloudOptions& options,
     throw InputError("--rooted, --leaves and --windows are for trees, and not for an alignment");
   const Seasons seasons = sequences_by_season(alignment, options, context);
   const Characters characters(alignment.sequences);
-  const TreeSet none = on_positions(k, std::vector{Run{alignment.file}});
+  const TreeSet none =
+      on_positions(k, std::vector{Run{.file = alignment.file, .columns = {"window"}}});
   SeasonClouds result;
   result.paired = false;
   const Context serial = context.serial();
@@ -173,7 +174,7 @@ SeasonClouds clouds_of(const Alignment& alignment, const CloudOptions& options,
     for (std::size_t i = 0; i < size; ++i) {
       cloud.trees.add(
           tree_of_sequences(alignment, characters, window.draw(i, at_random, options.seed), serial),
-          {.name = fmt::format("{}.{}", cloud.name, i + 1)});
+          {.name = fmt::format("{}.{}", cloud.name, i + 1), .cells = {cloud.name}});
     }
     context.stop_if_asked();
     result.clouds.push_back(std::move(cloud));
@@ -189,7 +190,6 @@ SeasonClouds clouds_of(const Alignment& alignment, const CloudOptions& options,
 
 CloudReport season_variances(const SeasonClouds& clouds, const OutcomeSource& outcomes,
                              std::uint64_t seed, const Context& context) {
-  constexpr double kFewChoices = 10;
   if (outcomes.table.empty() && !outcomes.column.empty())
     throw InputError("--outcome-column is for a table: add --outcomes FILE");
   CloudReport report = cloud_means(clouds, context);

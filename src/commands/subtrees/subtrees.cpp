@@ -2,12 +2,14 @@
 
 #include "treeatlas/analysis/subtrees.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "commands/subtrees/parts.hpp"
 #include "present/json_parts.hpp"
+#include "present/tree_table.hpp"
 #include "treeatlas/base/matrix.hpp"
 
 namespace treeatlas {
@@ -84,12 +86,41 @@ void add_subtrees(const TreeSet& trees, std::size_t tree, const LeafSets& sets, 
   for (std::size_t set = 0; set < subtrees.size(); ++set) {
     out.add(std::move(subtrees[set]),
             {subtrees.size() > 1 ? fmt::format("{}.{}", source.name, set + 1) : source.name,
-             source.weight, source.run, source.line, source.position});
+             source.weight,
+             source.run,
+             source.line,
+             source.position,
+             {},
+             {},
+             source.cells});
   }
   context.progress("subtrees", tree + 1, trees.size());
 }
 
+LeafSets sets_to_cut(const TreeSet& trees, const CloudOptions& options, const Context& context) {
+  for (std::size_t tree = 0; tree < trees.size() && options.metric.options.rooted; ++tree) {
+    if (!trees[tree].is_rooted())
+      throw trees.error(tree, "is unrooted, so its subtrees have no root; add --outgroup TAXON");
+  }
+  LeafSets sets = choose_sets(ordered_leaves(trees, options, context), trees.size(), options);
+  if (!sets.caveat.empty()) context.notice(sets.caveat);
+  return sets;
+}
+
+TreeSet cut_to_sets(const TreeSet& trees, const LeafSets& sets, bool by_position,
+                    const Context& context) {
+  TreeSet out = by_position ? on_positions(sets.sets.k(), trees.runs()) : trees.empty_copy();
+  for (std::size_t tree = 0; tree < trees.size(); ++tree)
+    add_subtrees(trees, tree, sets, by_position, out, context);
+  return out;
+}
+
 }  // namespace
+
+std::string LeafSets::window(std::size_t set, const Taxa& taxa) const {
+  return fmt::format("{} to {}", taxa.name(leaves[sets[set].front()]),
+                     taxa.name(leaves[sets[set].back()]));
+}
 
 std::vector<TaxonId> ordered_leaves(const TreeSet& trees, const CloudOptions& options,
                                     const Context& context) {
@@ -161,12 +192,24 @@ TreeSet on_positions(std::size_t k, std::span<const Run> runs) {
 
 TreeSet cut_subtrees(const TreeSet& trees, const CloudOptions& options, bool by_position,
                      const Context& context) {
-  const LeafSets sets = choose_sets(ordered_leaves(trees, options, context), trees.size(), options);
-  if (!sets.caveat.empty()) context.notice(sets.caveat);
-  TreeSet out = by_position ? on_positions(sets.sets.k(), trees.runs()) : trees.empty_copy();
-  for (std::size_t tree = 0; tree < trees.size(); ++tree)
-    add_subtrees(trees, tree, sets, by_position, out, context);
-  return out;
+  return cut_to_sets(trees, sets_to_cut(trees, options, context), by_position, context);
+}
+
+Table subtree_table(const TreeSet& trees, const CloudOptions& options, bool by_position,
+                    const Context& context) {
+  const LeafSets sets = sets_to_cut(trees, options, context);
+  const TreeSet subtrees = cut_to_sets(trees, sets, by_position, context);
+  const std::size_t each = sets.sets.size();
+  Table more;
+  more.add("source", subtrees.size(), [&](std::size_t i) { return trees.info(i / each).name; });
+  if (options.sets == CloudOptions::Sets::kWindows) {
+    more.add("window", subtrees.size(),
+             [&](std::size_t i) { return sets.window(i % each, trees.taxa()); });
+  }
+  more.add("leaves", subtrees.size(), [&](std::size_t i) {
+    return fmt::to_string(fmt::join(pick(trees.taxa().names(), sets[i % each]), ", "));
+  });
+  return tree_table(subtrees, more);
 }
 
 MetricChoice metric_for(const MetricChoice& choice, const TreeSet& subtrees,
