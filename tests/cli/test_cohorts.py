@@ -196,6 +196,15 @@ class Cohorts(ProgramTest):
         self.assertIn("does not have: d1", said)
         self.assertIn("no patient in the sheet: c1", said)
 
+    def test_a_misspelt_role_is_joined_or_named(self):
+        expected = self.build("--roles", "P,M").stdout
+        self.assertEqual(
+            self.build("--roles", "P,M", sheet=SAMPLES.replace("a1,A,P", "a1,A,p.")).stdout,
+            expected,
+        )
+        said = self.build("--roles", "P,M", sheet=SAMPLES.replace("a1,A,P", "a1,A,PP")).stderr
+        self.assertIn("Samples of PP are not compared.", said)
+
     def test_refusals(self):
         self.assertIn("choose among P and M", self.refused("--roles", "P,liver"))
         self.assertIn("two roles or more", self.refused("--roles", "normal,P"))

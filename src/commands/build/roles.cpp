@@ -138,6 +138,10 @@ class RoleComparison {
         roles_(choose_roles(evidence, items, has_normal_)),
         result_{.has_normal = has_normal_, .means = no_trees(), .clouds = no_trees()} {
     for (const RoleChoice& role : roles_) result_.roles.push_back(role.name);
+    for (const auto& known : role_census(evidence)) {
+      const auto takes_it = [&](const RoleChoice& role) { return role.takes(known.first); };
+      if (std::ranges::none_of(roles_, takes_it)) result_.other_roles.push_back(known.first);
+    }
   }
 
   RoleCohort run(const Context& context) && {

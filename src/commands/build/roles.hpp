@@ -47,6 +47,8 @@ struct RoleCohort {
   std::vector<std::string> samples;
   /// The other patients, and the roles that each lacks.
   std::vector<std::pair<std::string, std::string>> left_out;
+  /// The samples' roles that were not asked for, among which a misspelt one would be.
+  std::vector<std::string> other_roles;
   /// Whether some cloud is a sample.
   bool is_sampled = false;
 

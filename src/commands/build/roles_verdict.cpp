@@ -58,7 +58,12 @@ std::string on_left_out(const RoleCohort& cohort) {
   std::vector<std::string> parts;
   for (const auto& [lacking, patients] : by_lack)
     parts.push_back(fmt::format("with no {}: {}", lacking, listed(patients, 12)));
-  return parts.empty() ? "" : fmt::format("Left out, {}.", fmt::join(parts, "; "));
+  std::string others = cohort.other_roles.empty() ? ""
+                                                  : fmt::format("Samples of {} are not compared.",
+                                                                listed(cohort.other_roles, 8));
+  if (parts.empty()) return others;
+  return fmt::format("Left out, {}.{}{}", fmt::join(parts, "; "), others.empty() ? "" : " ",
+                     others);
 }
 
 /// Which patients share the least and the most.

@@ -150,11 +150,21 @@ RoleColumn find_roles(std::span<const JoinedSheet> sheets, const MutationColumns
   return best != found.end() && (usual > 0 || held(*best) > 0) ? *best : RoleColumn();
 }
 
+/// A role that is typed in several ways takes the commonest.
 void take_roles(RoleColumn roles, std::span<TableSample> samples) {
-  std::map<std::string, std::string> spellings;
+  const JoinedSheet& joined = *roles.joined;
+  Levels levels;
+  std::map<Index, std::vector<std::size_t>> samples_of_role;
   for (std::size_t i = 0; i < samples.size(); ++i) {
-    const std::string role = roles.joined->cell(i, roles.column);
-    samples[i].role = spellings.try_emplace(identifier_form(role), role).first->second;
+    if (!joined.cell(i, roles.column).empty())
+      samples_of_role[levels.of(*joined.sheet, *joined.rows[i], roles.column)].push_back(i);
+  }
+  for (const auto& [role, members] : samples_of_role) {
+    std::map<std::string, std::size_t> uses;
+    for (const std::size_t i : members) ++uses[joined.cell(i, roles.column)];
+    const auto commonest =
+        std::ranges::max_element(uses, {}, [](const auto& each) { return each.second; });
+    for (const std::size_t i : members) samples[i].role = commonest->first;
   }
 }
 
