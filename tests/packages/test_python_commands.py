@@ -20,6 +20,7 @@ CASES = {
     "converge": (RUNS, FEW),
     "compare": (RUNS, {**FEW, "replicates": 50, "permutations": 99}),
     "summarize": (RUNS, {**FEW, "method": "hipstr"}),
+    "support": (RUNS, {**FEW, "branch": 2}),
     "check": (RUNS, FEW),
     "extract": (RUNS, FEW),
     "dist": (RUNS, {**FEW, "metric": "quartet", "normalize": True}),
@@ -124,6 +125,16 @@ class Commands(ProgramTest):
         self.assertEqual(list(found.tables["cells"]["taxon"]), ["e"])
         explored = ta.explore("genes.nwk", window_file="windows.tsv", **options)
         self.assertIn("along the genome", explored.figures["genome_1"])
+
+    def test_a_tree_in_memory_is_scored_by_genes(self):
+        species, rival = "((a,b),c,(d,e));", "((a,c),b,(d,e));"
+        found = ta.support([species] * 3 + [rival], tree=species, kind="genes", label="concordance")
+        self.assertEqual(list(found.tables["branches"]["concordance"]), [0.75, 1])
+        self.assertEqual(found["branches"][0]["rivals"][0]["taxa"], ["a", "c"])
+        self.assertEqual(list(found.trees), ["((a,b)0.75,c,(d,e)1);"])
+        self.assertIn("<svg", found.figures["support"])
+        behind = ta.support([species, rival], tree=species, branch="a,b", behind="rival1")
+        self.assertEqual(list(behind.trees), [rival])
 
     def test_a_cohort_goes_from_its_sheet_to_a_comparison(self):
         maf, sheet = (str(ROOT / "examples" / f"cohort.{end}") for end in ("maf.gz", "samples.tsv"))

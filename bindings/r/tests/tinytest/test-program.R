@@ -98,6 +98,15 @@ expect_same(
   atlas_classify(a, meta = meta, by = "side"), "classify a --meta meta --by side --html page"
 )
 expect_same(atlas_map(matrix = c(named = "matrix")), "map --matrix matrix")
+ape::write.tree(a[[1]], "species")
+expect_same(
+  atlas_support(list(a = a), tree = "species", kind = "genes", branch = 2),
+  "support a --tree species --kind genes --branch 2"
+)
+expect_equal(
+  quietly(atlas_support(a, tree = a[[1]]))$tables$branches,
+  quietly(atlas_support("a", tree = "species"))$tables$branches
+)
 expect_same(atlas_clades(both), "clades a b")
 expect_same(atlas_rogues(both, score = "rbic"), "rogues a b --score rbic")
 genes <- paste0("((a:1,", c("b:2):1,c", "c:2):1,b"), ":1,(d:1,e:", c(rep(1, 13), 600), "):1e-6);")
