@@ -11,6 +11,7 @@ Metric::Prepare prepare_cid, prepare_irf, prepare_kc, prepare_kf, prepare_ms, pr
 Metric::Prepare prepare_angle, prepare_bhv, prepare_projective;
 Metric::Means means_angle, means_bhv, means_projective;
 Metric::Prepare prepare_genealogy, prepare_ranked;
+Metric::Means means_genealogy, means_ranked;
 Metric::Approximation approximation_projective, caveat_of_ranking;
 Metric::Match match_cid, match_irf, match_ms, match_msid, match_nye, match_pid, match_rf;
 

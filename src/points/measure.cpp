@@ -184,7 +184,9 @@ InputError incomparable(const TreeSet& trees, std::size_t tree, const Context& c
 }
 
 bool has_means(const MetricChoice& metric) {
-  return find_metric(metric.name).means != nullptr && !metric.options.normalize;
+  const MetricOptions& options = metric.options;
+  return find_metric(metric.name).means != nullptr && !options.normalize && !options.l1 &&
+         !options.pairwise;
 }
 
 TreeMeans centres_of(const Points& points, const Context& context) {

@@ -160,10 +160,10 @@ struct Average {
 }  // namespace
 
 Mean mean(std::span<const Genealogy> trees, std::span<const double> weights,
-          const MeanOptions& options, const Context& context) {
+          const MeanOptions& options, const Context& context, Alignment room) {
   constexpr std::size_t kMostAnnealed = 300;
   const Genealogy frame = with_mean_times(trees, weights);
-  Alignment alignment;
+  Alignment alignment = std::move(room);
   for (const Genealogy& tree : trees) make_room(alignment, tree);
   if (options.method != MeanOptions::Method::kMedoid) make_room(alignment, frame);
   const bool is_isochronous = std::accumulate(alignment.begin(), alignment.end(), Index{0}) == 1;
@@ -203,6 +203,18 @@ Mean mean(std::span<const Genealogy> trees, std::span<const double> weights,
   result.medoid_variance = average.medoid_energy + average.scatter;
   result.medoid = average.medoid;
   return result;
+}
+
+Alignment joint_room(std::span<const Genealogy> trees,
+                     std::span<const std::vector<Index>> samples) {
+  Alignment room;
+  for (const Genealogy& tree : trees) make_room(room, tree);
+  for (const std::vector<Index>& members : samples) {
+    std::vector<double> weights(trees.size());
+    for (const Index tree : members) weights[tree] = 1;
+    make_room(room, with_mean_times(trees, weights));
+  }
+  return room;
 }
 
 Mean kingman_mean_shape(std::size_t leaves, const MeanOptions& options, const Context& context) {

@@ -13,9 +13,14 @@
 namespace treeatlas::ranked {
 
 /// The Frechet mean of weighted trees with one number of leaves, under the L2 distance and their
-/// joint alignment.
+/// joint alignment, which starts from the given `room`. Samples whose means and variances are to
+/// be compared must be given the same room, since padding changes the distances.
 Mean mean(std::span<const Genealogy> trees, std::span<const double> weights,
-          const MeanOptions& options = {}, const Context& context = default_context());
+          const MeanOptions& options = {}, const Context& context = default_context(),
+          Alignment room = {});
+
+/// Room for all the `trees`, and for the mean of each of the `samples`, which list their members.
+Alignment joint_room(std::span<const Genealogy> trees, std::span<const std::vector<Index>> samples);
 
 /// The mean shape of Kingman's model, with its exact variance.
 Mean kingman_mean_shape(std::size_t leaves, const MeanOptions& options = {},

@@ -51,6 +51,14 @@ class Ranked(ProgramTest):
         self.assertEqual(rows(counted)[1], ["50521"])
         self.call("ranked", "enumerate", "--leaves", 40, status=2)
 
+    def test_enumerated_shapes_read_back_as_trees(self):
+        for more, column in (((), "code"), (("--heterochronous",), "strings")):
+            table = self.output("ranked", "enumerate", "--leaves", 5, *more)
+            header, *encoded = rows(self.output("ranked", "encode", "-", input=table))
+            self.assertEqual(
+                [row[header.index(column)] for row in encoded], [row[0] for row in rows(table)[1:]]
+            )
+
     def test_a_ball_of_the_model(self):
         found = self.json("ranked", "ball", "--model", "kingman", "--leaves", 9)
         self.assertEqual((found["squared_radius"], found["size"]), (15, 1279))
@@ -97,6 +105,51 @@ class Ranked(ProgramTest):
         self.assertGreater(*(sum(sample["signed_distances"]) for sample in samples))
         self.assertEqual(samples[0]["hull"]["x"][0], samples[0]["hull"]["x"][-1])
         self.assertIn("Signed distance", self.output("ranked", "plot", *files))
+
+    def test_the_page_says_whether_the_samples_agree(self):
+        first = self.simulate("a.nwk")
+        self.assertIsNone(self.json("ranked", "plot", first)["agree"])
+        same = self.simulate("b.nwk", "--seed", 2)
+        self.assertIs(self.json("ranked", "plot", first, same)["agree"], True)
+        other = self.simulate("c.nwk", "--beta", -0.8)
+        found = self.json("ranked", "plot", first, other)
+        self.assertIs(found["agree"], False)
+        self.assertIn("The samples differ", found["verdict"][1])
+
+    def test_the_page_takes_a_column_and_a_model(self):
+        trees = self.read(self.simulate("a.nwk")).split()
+        table = "place\ttree\n" + "".join(f"{'NS'[i % 2]}\t{t}\n" for i, t in enumerate(trees))
+        words = ("ranked", "plot", self.write("t.tsv", table), "--model", "kingman", "--draws", 50)
+        samples = self.json(*words, "--by", "place")["samples"]
+        self.assertEqual(
+            [(sample["trees"]["name"], len(sample["trees"]["x"])) for sample in samples],
+            [("N", 30), ("S", 30), ("Kingman's model", 50)],
+        )
+        self.assertIn("20 leaves", self.refusal(*words, "--leaves", 9))
+        alone = self.json("ranked", "plot", "--model", "kingman", "--leaves", 5, "--draws", 20)
+        exact = self.json("ranked", "mean", "--model", "kingman", "--leaves", 5)
+        self.assertEqual(alone["samples"][0]["variance"], exact["variance"])
+
+    def test_tip_dated_samples_are_aligned_together(self):
+        """A variance is that of the distances that `dist` gives when it sees all the trees."""
+        first = self.write("a.nwk", TIP_DATED)
+        second = self.write("b.nwk", "(((a:1,b:1):1,c:2):1,d:3);\n((a:1,b:1):2,(c:2,d:2):1);\n")
+        alone = self.json("ranked", "mean", second)["variance"]
+        joint = self.json("ranked", "plot", first, second)["samples"][1]["variance"]
+        apart = float(rows(self.output("dist", first, second, "-m", "ranked"))[3][4])
+        self.assertAlmostEqual(joint, apart**2 / 2)
+        self.assertGreater(joint, alone)
+
+    def test_compare_and_k_means_use_the_means(self):
+        files = (self.simulate("a.nwk", "--beta", 10), self.simulate("b.nwk", "--beta", -0.95))
+        means = [self.output("ranked", "mean", name).split()[0] for name in files]
+        between = self.output("dist", "-", "-m", "ranked", input="\n".join(means))
+        self.call("compare", *files, "-m", "ranked", "--prefix", "p")
+        self.assertEqual(json.loads(self.read("p.json"))["centres"], "means")
+        header, pair = rows(self.read("p.pairs.tsv"))
+        self.assertAlmostEqual(float(pair[header.index("distance")]), float(rows(between)[1][2]))
+        found = self.json("cluster", *files, "-m", "ranked", "--method", "kmeans")
+        self.assertIn("mean_2", json.dumps(found))
 
 
 if __name__ == "__main__":

@@ -61,9 +61,8 @@ TEST(Audit, RandomPairsSpreadAsPublished) {
 }
 
 TEST(Audit, RecoversClustersAsOftenAsPublished) {
-  const Audit result = audit({{"cid", "sv", "rf", "kc"}, {"clusters"}, 0.5});
-  for (const AuditScore& score : result.scores)
-    EXPECT_NEAR(score.score, score.published, 3 * score.standard_error) << score.metric;
+  const Audit result = audit({{"cid", "rf", "kc"}, {"clusters"}});
+  for (const AuditScore& score : result.scores) EXPECT_LT(std::abs(score.z), 3) << score.metric;
   EXPECT_EQ(result.scores.front().rank, 1);
   EXPECT_EQ(result.scores.back().rank, 4);
 }

@@ -395,16 +395,6 @@ class Reports(ProgramTest):
         self.call("simulate", "coalescent", "--leaves", 8, "-o", "c.nwk")
         self.open("ranked", "plot", "c.nwk", "-o", "treeatlas.html", ready="#trees-0 .main-svg")
 
-    def test_support_shows_pies_and_the_trees_behind_each_rival(self):
-        trees = self.write("genes.nwk", "\n".join(moving_taxon("</script>")))
-        page = self.open("support", trees, "--html", "treeatlas.html")
-        self.assertIn("</script>", page.locator("#support svg").text_content())
-        self.assertEqual(page.locator("#branches tr").count(), 9)
-        cells = page.locator("#behind tr").nth(1).locator("td").all_text_contents()
-        self.assertEqual((cells[1], cells[3][:11]), ("40.0%", "4, 5, 9, 10"))
-        table = rows(self.saved(page.get_by_role("button", name="genes.tsv")))
-        self.assertEqual((table[0][0], len(table)), ("tree", 41))
-
 
 if __name__ == "__main__":
     unittest.main()

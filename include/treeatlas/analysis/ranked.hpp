@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "treeatlas/base/table.hpp"
+#include "treeatlas/load/cohort.hpp"
 #include "treeatlas/present/json.hpp"
 #include "treeatlas/ranked/genealogy.hpp"
 
@@ -130,7 +131,17 @@ RankedTest ranked_test(const RankedSample& sample, const RankedTestOptions& opti
 Table table_of(const RankedTest& result);
 std::vector<std::string> verdict(const RankedTest& result);
 
-/// What a page shows of each file's trees.
+struct RankedPictureOptions {
+  ranked::MeanOptions mean;
+  /// The weight that each sample's ball holds.
+  double level = 0.95;
+  /// How the trees are divided into samples, as for `compare`.
+  CohortOptions cohort;
+  /// A model to show beside them. With no leaves, it has as many as they do.
+  std::optional<ShapeModel> model;
+};
+
+/// What a page shows of each sample of trees.
 struct RankedPicture {
   /// Points to join, with NA between strokes.
   struct Line {
@@ -146,14 +157,20 @@ struct RankedPicture {
     /// To Kingman's mean; empty for tip-dated trees.
     std::vector<double> signed_distances;
     std::vector<Line> drawings;
+    /// The mean squared distance to the mean, with all the samples aligned together.
+    double variance = kNA;
   };
 
   std::vector<Sample> samples;
   std::vector<std::string> verdict;
+  /// What `compare` finds of the samples, less any model. None unless it can test two.
+  std::optional<bool> agree;
 };
 
-RankedPicture ranked_picture(const RankedSample& sample, const ranked::MeanOptions& options,
-                             double level, const Context& context = default_context());
+/// There may be no `trees` if there is a model.
+RankedPicture ranked_picture(const std::optional<TreeSet>& trees, const ranked::Reading& reading,
+                             const RankedPictureOptions& options,
+                             const Context& context = default_context());
 inline std::vector<std::string> verdict(const RankedPicture& result) { return result.verdict; }
 
 std::string to_json(const RankedMean& result, const Provenance& provenance);

@@ -254,7 +254,7 @@ Estimate cluster_recovery(const Subject& subject) {
   }
   Labels planted(kEach, 0);
   planted.resize(2 * kEach, 1);
-  const Design design{conditions.size(), 4};
+  const Design design{conditions.size(), 4, 500};
   return replicated(subject, design, [&](std::size_t condition, RandomStream& random) {
     const auto [planting, k] = conditions[condition];
     std::vector<Tree> trees = trial::planted_group(planting, k, 40, kEach, random);

@@ -29,6 +29,27 @@ std::vector<std::size_t> possible_ks(const Points& points, std::vector<std::size
                   points.metric ? fmt::format(" under '{}'", points.metric->name) : ""));
 }
 
+/// The mean of each cluster of a finished `trial`, which gains their caveat.
+std::vector<Tree> means_of_clusters(const Points& points, ClusterTrial& trial,
+                                    const Context& context) {
+  const TreeMeans means =
+      find_metric(points.metric->name).means(*points.trees, points.metric->options, context);
+  const Labels of_tree = pick(trial.labels, points.distinct.of_tree);
+  const std::vector<double> weights = weights_of(*points.trees);
+  std::vector<std::unique_ptr<Centre>> centres(std::ranges::max(trial.labels) + std::size_t{1});
+  const auto find = [&](std::size_t cluster) {
+    std::vector<double> members = members_of(of_tree, static_cast<Index>(cluster));
+    std::ranges::transform(members, weights, members.begin(), std::multiplies());
+    centres[cluster] = means.find(members, nullptr);
+  };
+  parallel_for(context, centres.size(), find, "means");
+  trial.caveat = means.caveat;
+  std::vector<Tree> trees;
+  for (const auto& centre : centres)
+    trees.push_back(dynamic_cast<const TreeCentre&>(*centre).tree());
+  return trees;
+}
+
 /// k-means with the metric's own means, which it keeps for each k. Repeats pull a mean towards
 /// them, so it sees every tree.
 std::vector<ClusterTrial> by_true_means(const Points& points, std::span<const std::size_t> ks,
@@ -171,10 +192,14 @@ Clustering cluster(Points points, ClusterOptions options, const Context& context
   const Matrix& distances = points.distances;
   const std::vector<std::size_t> ks = possible_ks(points, options.ks);
   std::map<std::size_t, std::vector<Tree>> means;
+  const bool with_means = points.metric && has_means(*points.metric);
+  // The mean of ranked trees takes a search, which is too slow for every round of k-means. Their
+  // distances are Euclidean, so they are divided by their coordinates, and the means come last.
+  const bool means_come_last = with_means && find_metric(points.metric->name).unlabelled;
   std::vector<ClusterTrial> trials;
   for (const ClusterMethod method : options.methods) {
     std::ranges::move(
-        method == ClusterMethod::kKMeans && points.metric && has_means(*points.metric)
+        method == ClusterMethod::kKMeans && with_means && !means_come_last
             ? by_true_means(points, ks, options.seed, means, context)
             : run_clustering(distances, method, ks,
                              {options.seed, options.affinity, kAxes, kStarts}, context),
@@ -194,7 +219,9 @@ Clustering cluster(Points points, ClusterOptions options, const Context& context
     result.best = search.trials.size();
     search.trials.push_back(*std::move(camps));
   }
-  const ClusterTrial& best = search.trials[result.best];
+  ClusterTrial& best = search.trials[result.best];
+  if (means_come_last && best.method == ClusterMethod::kKMeans)
+    means[best.k] = means_of_clusters(points, best, context);
   if (points.trees) result.centres = points.trees->empty_copy();
   for (Index label = 0; label <= std::ranges::max(best.labels); ++label) {
     if (best.method == ClusterMethod::kKMeans && !means.empty()) {

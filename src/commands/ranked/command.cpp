@@ -19,6 +19,7 @@ struct Arguments {
   RankedTestOptions test;
   std::optional<ranked::Code> reference;
   double level = 0.95;
+  CohortOptions cohort;
   bool matrices = false;
   bool heterochronous = false;
   bool count_only = false;
@@ -52,11 +53,16 @@ Document report(const Job& job, const std::string& name, Result result) {
           .json = lazy_json(shared, job.invocation)};
 }
 
-enum class Source : std::uint8_t { kNone, kFiles, kFilesOrModel };
+enum class Source : std::uint8_t { kNone, kFiles, kFilesOrModel, kFilesAndModel };
 
 void add_source(Command& command, Arguments& a, Source source) {
   if (source == Source::kNone) return;
-  const Scope of_trees{"trees, and does not apply to --model", [&a] { return !a.model_name; }};
+  const bool takes_both = source == Source::kFilesAndModel;
+  const Scope of_trees{"trees, and does not apply to --model", [&a, takes_both] {
+                         return !a.model_name || (takes_both && !a.input.paths.empty());
+                       }};
+  // A map needs every pair of the draws.
+  if (takes_both) a.model.draws = 1000;
   // Here --chain names the annealer's moves. Of a sampler's chain, a mean needs only --burnin.
   add_trees(command, a.input,
             {source == Source::kFiles ? std::nullopt : std::optional(of_trees), false});
@@ -64,9 +70,11 @@ void add_source(Command& command, Arguments& a, Source source) {
   if (source == Source::kFiles) return;
   const auto has_model = [&a] { return a.model_name.has_value(); };
   command.add(
-      {one_of("--model", a.model_name, {"kingman", "blum-francois"}, "In place of files"),
+      {one_of("--model", a.model_name, {"kingman", "blum-francois"},
+              takes_both ? "Beside the files, or alone" : "In place of files"),
        count("--draws", a.model.draws, 1, UINT32_MAX,
-             "Shapes that stand for a model too large to list")
+             takes_both ? "Shapes that stand for the model"
+                        : "Shapes that stand for a model too large to list")
            .only_for({"--model", has_model}),
        leaves_option(a.model).only_for({"--model; --subsample-leaves cuts trees down", has_model}),
        beta_option(a.model).only_for(
@@ -136,7 +144,10 @@ Document find_mean(const Job& job) {
 
 Document plot(const Job& job) {
   const Arguments& a = job.arguments;
-  const auto result = share(ranked_picture(sample_of(job), a.mean, a.level, job.context));
+  const RankedPictureOptions options{a.mean, a.level, a.cohort,
+                                     a.model_name ? std::optional(a.model) : std::nullopt};
+  const auto trees = a.input.paths.empty() ? std::nullopt : std::optional(job.trees());
+  const auto result = share(ranked_picture(trees, a.reading, options, job.context));
   return {.main = Document::Part::kPage,
           .verdict = result->verdict,
           .json = lazy_json(result, job.invocation),
@@ -223,8 +234,16 @@ std::vector<Command> ranked_commands() {
                           ranked_test(sample_of(job), job.arguments.test, job.context));
           }),
       ranked_command(
-          "plot", "Write a page of each file's mean, ball and place on a map.", Source::kFiles,
-          [](Arguments& a) { return std::vector{times_option(a), level_option(a)}; }, plot)};
+          "plot", "Do the samples agree? Write a page of their means, balls and map.",
+          Source::kFilesAndModel,
+          [](Arguments& a) {
+            std::vector options{times_option(a), level_option(a)};
+            options.append_range(
+                only_for({"files of trees", [&a] { return !a.input.paths.empty(); }},
+                         cohort_options(a.cohort)));
+            return options;
+          },
+          plot)};
   std::ranges::move(text_commands(), std::back_inserter(commands));
   return commands;
 }

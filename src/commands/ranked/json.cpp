@@ -69,10 +69,12 @@ std::string to_json(const RankedTest& result, const Provenance& provenance) {
 std::string to_json(const RankedPicture& result, const Provenance& provenance) {
   Json json = document(provenance);
   json["verdict"] = result.verdict;
+  json["agree"] = result.agree ? Json(*result.agree) : Json();
   json["samples"] = array_of(result.samples, [](const RankedPicture::Sample& sample) {
     return Json{{"trees", json_of_line(sample.trees)},
                 {"mean", json_of_line(sample.mean)},
                 {"hull", json_of_line(sample.hull)},
+                {"variance", sample.variance},
                 {"signed_distances", sample.signed_distances},
                 {"drawings", array_of(sample.drawings, json_of_line)}};
   });

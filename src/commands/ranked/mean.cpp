@@ -27,7 +27,12 @@ void add_caveat(RankedMean& result) {
 
 RankedMean ranked_mean(const RankedSample& sample, const ranked::MeanOptions& options,
                        const Context& context) {
-  RankedMean result{ranked::mean(sample.trees, sample.weights, options, context),
+  return ranked_mean_in({}, sample, options, context);
+}
+
+RankedMean ranked_mean_in(const ranked::Alignment& room, const RankedSample& sample,
+                          const ranked::MeanOptions& options, const Context& context) {
+  RankedMean result{ranked::mean(sample.trees, sample.weights, options, context, room),
                     options.with_times, 0};
   for (const double share : shares_of(ranked::distinct(sample.trees, false), sample.weights))
     result.entropy -= share > 0 ? share * std::log(share) : 0;

@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "ranked/f_matrix.hpp"
 #include "treeatlas/analysis/ranked.hpp"
 
 namespace treeatlas {
@@ -11,6 +12,10 @@ inline constexpr std::size_t kMostLeavesListed = 11;
 
 /// The trees' codes. Throws `InputError` for a tip-dated tree, which `method` cannot take.
 std::vector<ranked::Code> codes_of(const RankedSample& sample, std::string_view method);
+
+/// `ranked_mean`, with the trees padded to fill this `room` at least.
+RankedMean ranked_mean_in(const ranked::Alignment& room, const RankedSample& sample,
+                          const ranked::MeanOptions& options, const Context& context);
 
 /// The weight of each distinct tree, as a share of the whole.
 std::vector<double> shares_of(const Topologies& distinct, std::span<const double> weights);
