@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <string>
 #include <utility>
@@ -13,6 +14,11 @@
 
 namespace treeatlas {
 namespace {
+
+constexpr std::array kStartHeadings{"start", "chromstart", "window start", "begin"};
+constexpr std::array kEndHeadings{"end", "chromend", "window end", "stop"};
+constexpr std::array kMiddleHeadings{"position", "pos", "mid",   "midpoint",
+                                     "middle",   "bp",  "window"};
 
 /// A position is a number of bases, so commas between threes of digits are for thousands.
 double parse_genome_position(std::string cell) {
@@ -33,8 +39,8 @@ bool has_doubtful_point(std::string_view cell) {
 
 /// The first column with one of these headings that holds a number. Empty if there is none.
 std::vector<double> genome_positions(const Metadata& metadata,
-                                     const std::vector<std::string>& headings) {
-  for (const std::string& heading : headings) {
+                                     std::span<const char* const> headings) {
+  for (const char* const heading : headings) {
     std::vector<double> positions;
     for (const std::string& cell :
          metadata.cells_of(heading).value_or(std::vector<std::string>())) {
@@ -67,15 +73,13 @@ double usual_window_step(std::span<const GenomePlaces::Window> windows) {
 
 std::optional<GenomePlaces> read_genome_places(const Metadata& metadata, const std::string& heading,
                                                const Context& context) {
-  std::vector<double> starts =
-      genome_positions(metadata, {"start", "chromstart", "window start", "begin"});
-  std::vector<double> ends = genome_positions(metadata, {"end", "chromend", "window end", "stop"});
+  std::vector<double> starts = genome_positions(metadata, kStartHeadings);
+  std::vector<double> ends = genome_positions(metadata, kEndHeadings);
   // The share of a window that lies before its one position.
   double before = starts.empty() ? 1 : 0;
   const bool has_both = !starts.empty() && !ends.empty();
   if (!has_both) {
-    const std::vector<double> middles = genome_positions(
-        metadata, {"position", "pos", "mid", "midpoint", "middle", "bp", "window"});
+    const std::vector<double> middles = genome_positions(metadata, kMiddleHeadings);
     if (starts.empty() && !middles.empty()) before = 0.5;
     if (starts.empty()) starts = middles.empty() ? ends : middles;
     ends = starts;
@@ -98,6 +102,18 @@ std::optional<GenomePlaces> read_genome_places(const Metadata& metadata, const s
 }
 
 }  // namespace
+
+std::vector<std::string> repeated_position_columns(const Metadata& metadata) {
+  std::vector<std::string> columns = metadata.columns();
+  std::erase_if(columns, [](const std::string& column) {
+    const std::string plain = plain_form(column);
+    return !std::ranges::contains(kStartHeadings, plain) &&
+           !std::ranges::contains(kEndHeadings, plain) &&
+           !std::ranges::contains(kMiddleHeadings, plain);
+  });
+  if (!columns.empty()) columns.erase(columns.begin());
+  return columns;
+}
 
 std::optional<GenomePlaces> find_genome_places(const Metadata& metadata, const Context& context) {
   const std::vector<std::string> columns = metadata.columns();

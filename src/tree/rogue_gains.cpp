@@ -23,31 +23,39 @@ class FrequentSplits {
   };
 
   FrequentSplits(const ShrinkingSplits& splits, std::span<const Index> frequent,
-                 Index ShrinkingSplits::Split::* key)
-      : starts_(splits.key_count() + 1) {
+                 Index ShrinkingSplits::Split::* key, Index reach)
+      : reach_(reach), starts_(splits.key_count() + 1), sizes_near_(splits.key_count()) {
     for (const Index id : frequent) {
       const ShrinkingSplits::Split& split = splits.splits()[id];
       entries_.push_back({split.*key, split.size, id});
       ++starts_[split.*key + 1];
+      for (Index step = 1; step <= reach; ++step)
+        sizes_near_[split.*key] |= bit_of(split.size + step) | bit_of(split.size - step);
     }
     std::ranges::sort(entries_, {}, [](const Entry& e) { return std::pair(e.key, e.size); });
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   }
 
-  /// Visits those with this key whose size is within `reach` of `size`.
+  /// Visits those with this key whose size is within reach of `size`.
   template <typename Visit>
-  void for_each_near(Index key, Index size, Index reach, const Visit& visit) const {
+  void for_each_near(Index key, Index size, const Visit& visit) const {
+    if ((sizes_near_[key] & bit_of(size)) == 0) return;
     const auto end = entries_.begin() + starts_[key + 1];
     auto entry = std::partition_point(entries_.begin() + starts_[key], end,
-                                      [&](const Entry& e) { return e.size + reach < size; });
-    for (; entry != end && entry->size <= size + reach; ++entry) {
+                                      [&](const Entry& e) { return e.size + reach_ < size; });
+    for (; entry != end && entry->size <= size + reach_; ++entry) {
       if (entry->size != size) visit(entry->split);
     }
   }
 
  private:
+  static std::uint64_t bit_of(Index size) { return std::uint64_t{1} << (size % 64); }
+
+  Index reach_;
   std::vector<Entry> entries_;
   std::vector<Index> starts_;
+  /// For each key, the sizes that may be within reach of an entry. Most searches end here.
+  std::vector<std::uint64_t> sizes_near_;
 };
 
 class DropGains {
@@ -157,8 +165,8 @@ class DropGains {
   }
 
   void add_merges() {
-    const FrequentSplits by_least(*splits_, frequent_, &Split::least_key);
-    const FrequentSplits by_greatest(*splits_, frequent_, &Split::greatest_key);
+    const FrequentSplits by_least(*splits_, frequent_, &Split::least_key, largest_);
+    const FrequentSplits by_greatest(*splits_, frequent_, &Split::greatest_key, largest_);
     for (Index id = 0; id < all_.size(); ++id) {
       const Split& split = all_[id];
       if (split.size == 0) continue;
@@ -170,8 +178,8 @@ class DropGains {
         if (drop != drop_of_.end())
           add_merge(drop->second, frequent, id, std::min(split.size, other.size));
       };
-      by_least.for_each_near(split.least_key, split.size, largest_, pair_with);
-      by_greatest.for_each_near(split.greatest_key, split.size, largest_, [&](Index frequent) {
+      by_least.for_each_near(split.least_key, split.size, pair_with);
+      by_greatest.for_each_near(split.greatest_key, split.size, [&](Index frequent) {
         if (all_[frequent].least_key != split.least_key) pair_with(frequent);
       });
     }

@@ -3,6 +3,7 @@
 import json
 import re
 import unittest
+from random import Random
 from xml.etree import ElementTree
 
 from program import ProgramTest, rows
@@ -140,6 +141,27 @@ class AlongTheGenome(ProgramTest):
         # With no ends, a window reaches the next.
         starts = [f"<X>\t{i * 1000:,}\t{tree}\n" for i, tree in enumerate(shapes)]
         self.assertEqual(self.plot("scaffold\tstart\ttree\n" + "".join(starts))[1], areas)
+
+    def test_several_tips_for_a_species_give_weights(self):
+        # In the second window, one of A's two tips goes with B and the other with C.
+        trees = "(((A1,A2),B1),C1,D1);\n((A1,B1),(A2,C1),D1);\nNA\n"
+        table = "chr\tstart\tend\nX\t0\t10\nX\t10\t20\nX\t20\t30\n"
+        words = (self.write("w.nwk", trees), "--tip-pattern", "^(.)")
+        self.assertIn("--window-file", self.refusal("weights", *words, "--figure", "f.svg"))
+        words += ("--window-file", self.write("w.tsv", table))
+        self.call("weights", *words, "--figure", "f.svg")
+        self.assertRegex(self.read("f.svg"), r"\(A,B\)[^<]*: 75%")
+        self.call("explore", *words, "--figures", "plots")
+        self.assertEqual(self.read("plots/genome_weights.svg"), self.read("f.svg"))
+
+    def test_a_stretch_is_told_once_and_not_for_each_column_of_positions(self):
+        shapes = Random(1).choices([Windows.AB, Windows.AC], (9, 1), k=600)
+        shapes[250:350] = Random(2).choices([Windows.AB, Windows.AC], (1, 9), k=100)
+        lines = [f"X\t{i}01\t{i + 1}00\t{tree}\n" for i, tree in enumerate(shapes)]
+        self.call("explore", self.write("w.tsv", "chr\tstart\tend\ttree\n" + "".join(lines)))
+        columns = [row[1] for row in rows(self.read("treeatlas.associations.tsv"))]
+        self.assertIn("start", columns)
+        self.assertNotIn("end", columns)
 
     def test_a_position_that_may_be_in_thousands_is_not_guessed(self):
         table = f"chr\tpos\ttree\n1\t1\t{Windows.AB}\n1\t50.001\t{Windows.AC}\n"

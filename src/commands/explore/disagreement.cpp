@@ -4,6 +4,7 @@
 #include <set>
 
 #include "commands/explore/sequences.hpp"
+#include "load/genome_places.hpp"
 #include "structure/conflict_axes.hpp"
 #include "structure/conflict_covariates.hpp"
 #include "structure/find_conflicts.hpp"
@@ -28,6 +29,7 @@ Table columns_to_test(const Exploration& result, const Metadata& metadata) {
   }
   const std::vector<std::string>& own = trees.runs().front().columns;
   std::set<std::string> seen{"run"};
+  if (result.genome) seen.insert_range(repeated_position_columns(metadata));
   for (const std::string& name : metadata.columns()) {
     if (!seen.insert(name).second || (trees.has_traces() && std::ranges::count(own, name) > 0))
       continue;

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "commands/explore/rivals.hpp"
-#include "present/genome_figure.hpp"
+#include "present/genome_weights.hpp"
 #include "structure/arrangement_trees.hpp"
 #include "structure/conflict_words.hpp"
 
@@ -49,6 +49,9 @@ GenomeTracks tracks_of_conflict(const Exploration& result, std::size_t rank) {
 
 std::vector<Figure> genome_figures(const Exploration& result) {
   if (!result.genome) return {};
+  // The conflicts are then those of one random draw of tips, and the weights say it exactly.
+  if (result.weights)
+    return {genome_weights_figure(*result.genome, *result.weights, result.trees.taxa())};
   std::vector<Figure> figures;
   for (std::size_t rank = 0;
        rank < std::min(result.conflicts.conflicts.size(), kMostConflictsAlongGenome); ++rank)

@@ -266,7 +266,7 @@ std::string next_step(const Exploration& result) {
   if (!result.on_cells.empty())
     step += result.rogues.empty() ? "; 'rogues' lists and removes the bad sequences"
                                   : ", and removes the bad sequences";
-  if (result.genome && !result.conflicts.conflicts.empty())
+  if (result.genome && (result.weights || !result.conflicts.conflicts.empty()))
     step += "; the report plots the arrangements along each chromosome";
   return fmt::format(
       "Next: {}{}.",
