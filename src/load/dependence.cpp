@@ -31,7 +31,9 @@ SerialDependence dependence_of_trees(const TreeSet& trees, std::span<const Index
   for (std::size_t i = 0; i < sequence.size(); ++i)
     extents(0, i) = std::sqrt(std::fmax(extent_of(trees[sequence[i]], dated), 0));
   const SerialDependence of_extents = serial_dependence(std::move(extents));
-  return {std::max(of_splits.time, of_extents.time), std::max(of_splits.lag, of_extents.lag)};
+  // The drift of a single number cannot be told from noise.
+  return {std::max(of_splits.time, of_extents.time), std::max(of_splits.lag, of_extents.lag),
+          of_splits.drift};
 }
 
 /// A long chain is measured at even steps. If those are independent, its start is measured whole.
@@ -45,13 +47,17 @@ void measure_chain(TreeChain& chain, const TreeSet& trees, const TreeFeatures& f
   std::vector<Index> spaced;
   for (std::size_t i = 0; i < size; i += step) spaced.push_back(chain.trees[i]);
   SerialDependence found = dependence_of_trees(trees, spaced, features, context);
+  const double drift = found.drift;
   if (step > 1 && found.lag == 1) {
     step = 1;
     found =
         dependence_of_trees(trees, std::span(chain.trees).first(kMostMeasured), features, context);
   }
   chain.lag = std::min(found.lag * step, (size - 1) / (kFewestKept - 1));
-  if (chain.lag > 1) chain.time = found.time * static_cast<double>(step);
+  if (chain.lag == 1) return;
+  chain.drift = drift;
+  const auto length = static_cast<double>(size);
+  chain.time = std::min(length, found.time * static_cast<double>(step) + drift * length);
 }
 
 /// The block of the chain's tree at this position, and how far through the block it is.
@@ -101,6 +107,13 @@ void keep_matched(Cohort& cohort, const MatchedGaps& matched, const Context& con
                     "same sample the same name in every tree, as --tip-map does",
                     excerpt(cohort.group_names[group])),
         cohort.trees, context));
+  }
+  // A misspelt name looks like two taxa that different groups lack.
+  const std::string complaint = "some taxa are in only some of the groups";
+  if (!matched.dropped.empty()) {
+    const std::string asking = with_spelling_questions(complaint, cohort.trees, context);
+    if (asking != complaint && kept.size() < cohort.trees.size()) throw InputError(asking);
+    if (asking != complaint) context.warn(asking);
   }
   cohort.on_gaps = on_matched_gaps(matched, cohort.trees.taxa(), cohort.trees.size() - kept.size());
   cohort.keep(kept);
@@ -161,6 +174,24 @@ std::vector<Index> independent_among(std::span<const Index> trees, const Depende
   std::vector<Index> positions = all_indices(trees.size());
   std::erase_if(positions, [&](Index i) { return !is_kept[trees[i]]; });
   return positions;
+}
+
+double inflation_among(std::span<const Index> trees, const Labels& groups,
+                       const Dependence& dependence) {
+  const std::vector<std::size_t> sizes = cluster_sizes(pick(groups, trees));
+  const auto present = std::ranges::count_if(sizes, [](std::size_t size) { return size > 0; });
+  double inflation = 1;
+  for (const TreeChain& chain : dependence.chains) {
+    const auto own = static_cast<double>(std::ranges::count_if(
+        chain.trees, [&](Index tree) { return std::ranges::binary_search(trees, tree); }));
+    if (own == 0 || present < 2) continue;
+    // A small group's mean has the more say in the sum of squares between groups.
+    const auto group = static_cast<double>(sizes[chain.group]);
+    const double say =
+        (1 - group / static_cast<double>(trees.size())) / static_cast<double>(present - 1);
+    inflation += say * chain.drift * own * own / group;
+  }
+  return inflation;
 }
 
 std::vector<bool> far_from_other_blocks(const Dependence& dependence) {

@@ -31,6 +31,11 @@ Dependence make_comparable(Cohort& cohort, const TreeFeatures& features, const C
 /// The positions of those `trees`, which are in increasing order, that are as good as independent.
 std::vector<Index> independent_among(std::span<const Index> trees, const Dependence& dependence);
 
+/// What the drift of the chains makes of `Grouping::inflation`, for such `trees`. `groups` has an
+/// entry for each tree of the cohort.
+double inflation_among(std::span<const Index> trees, const Labels& groups,
+                       const Dependence& dependence);
+
 /// Whether each tree is at least a lag away from every other block of its chain.
 std::vector<bool> far_from_other_blocks(const Dependence& dependence);
 

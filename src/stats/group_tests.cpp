@@ -103,6 +103,14 @@ Within within_groups(const WithinSums& within, std::size_t labelling, const Labe
   return found;
 }
 
+/// The p-value of the first of the `shares` of variance, once its F is divided by the `inflation`.
+double p_value_of_shares(std::span<const double> shares, double inflation) {
+  std::vector<double> deflated(shares.begin(), shares.end());
+  const double share = deflated.front();
+  if (share > 0) deflated.front() = share / (share + (1 - share) * inflation);
+  return p_value_of(deflated);
+}
+
 /// The same of all the points as one group.
 Within within_all(const Matrix& distances, const Labels& rows) {
   const Labels one_group(rows.size());
@@ -178,13 +186,16 @@ GroupTests test_groups(const Matrix& distances, const Grouping& grouping, std::s
   parallel_blocks(context, shares.cols(), shares_rows ? 1 : kPerPass, run_batch, "permutations");
 
   const auto groups = static_cast<double>(grouping.group_count());
+  // What drift adds to a distance is half the share that it adds to its square.
+  const double unsquared_inflation = (1 + grouping.inflation()) / 2;
   const auto f_of = [&](double share) {
     return share < 1 ? share / (1 - share) * (points - groups) / (groups - 1) : kNA;
   };
-  return {{f_of(shares(0, 0)), p_value_of(shares.row(0))},
-          shares(0, 0),
-          {f_of(shares(1, 0)), p_value_of(shares.row(1))},
-          {2 * shares(2, 0) * all.dispersion, p_value_of(shares.row(2))}};
+  return {
+      {f_of(shares(0, 0)), p_value_of_shares(shares.row(0), grouping.inflation())},
+      shares(0, 0),
+      {f_of(shares(1, 0)), p_value_of_shares(shares.row(1), grouping.inflation())},
+      {2 * shares(2, 0) * all.dispersion, p_value_of_shares(shares.row(2), unsquared_inflation)}};
 }
 
 TestResult test_trend(const Matrix& distances, const Grouping& grouping,
@@ -219,7 +230,7 @@ TestResult test_trend(const Matrix& distances, const Grouping& grouping,
     });
   };
   parallel_blocks(context, shares.size(), kPanel, run_batch, "permutations");
-  return {std::max(0.0, shares.front()), p_value_of(shares)};
+  return {std::max(0.0, shares.front()), p_value_of_shares(shares, grouping.inflation())};
 }
 
 }  // namespace treeatlas

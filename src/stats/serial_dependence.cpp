@@ -52,13 +52,18 @@ double time_from_correlations(std::span<const double> correlations) {
   return std::max(1.0, 2 * std::accumulate(correlations.begin(), correlations.end(), 0.0) - 1);
 }
 
-/// The autocorrelations of all the features together, up to the first pair of lags whose sum is not
-/// positive (Geyer 1992).
-std::vector<double> pooled_correlations(std::span<const std::span<const double>> features) {
-  const std::size_t size = features.front().size();
-  std::vector<double> found(size);
+/// For each lag, the sum over all the features of the products of values so far apart.
+std::vector<double> pooled_products(std::span<const std::span<const double>> features) {
+  std::vector<double> products(features.front().size());
   for (const std::span<const double> feature : features)
-    std::ranges::transform(found, lagged_products(feature), found.begin(), std::plus());
+    std::ranges::transform(products, lagged_products(feature), products.begin(), std::plus());
+  return products;
+}
+
+/// The autocorrelations from those, up to the first pair of lags whose sum is not positive (Geyer
+/// 1992).
+std::vector<double> correlations_of_products(std::vector<double> found) {
+  const std::size_t size = found.size();
   std::size_t end = 2;
   while (end + 1 < size && found[end] + found[end + 1] > 0) end += 2;
   found.resize(end);
@@ -72,6 +77,54 @@ std::vector<double> pooled_correlations(std::span<const std::span<const double>>
       std::min(0.5, time_from_correlations(found) / unexplained / static_cast<double>(size));
   for (double& value : found) value += (1 - value) * lost;
   return found;
+}
+
+/// The number of independent features of equal variance that these are worth.
+double dimensions_of(std::span<const std::span<const double>> features) {
+  double trace = 0;
+  double squares = 0;
+  for (std::size_t i = 0; i < features.size(); ++i) {
+    for (std::size_t j = 0; j <= i; ++j) {
+      const double product =
+          std::inner_product(features[i].begin(), features[i].end(), features[j].begin(), 0.0);
+      trace += i == j ? product : 0;
+      squares += (i == j ? 1 : 2) * product * product;
+    }
+  }
+  return trace * trace / squares;
+}
+
+/// Along a chromosome, correlation falls only as a power of the lag. It then never ends, and what
+/// all the points share is lost with their mean. It shows in that points over half the sequence
+/// apart are farther from each other than nearer ones are, even well past the first fall.
+double drift_of(std::span<const std::span<const double>> features, std::span<const double> products,
+                std::size_t lag) {
+  // The fall goes on beyond the end of the sequence. With this factor, the halves of simulated
+  // chromosomes differ no more often than a test's level allows; see docs/groups.md.
+  constexpr double kWithUnseenFall = 1.5;
+  const std::size_t size = products.size();
+  // The summed squares of the points before each position.
+  std::vector<double> before(size + 1);
+  for (const std::span<const double> feature : features) {
+    for (std::size_t i = 0; i < size; ++i) before[i + 1] += feature[i] * feature[i];
+  }
+  std::partial_sum(before.begin(), before.end(), before.begin());
+  const auto mean_square_at = [&](std::size_t from, std::size_t to) {
+    double squares = 0;
+    double pairs = 0;
+    for (std::size_t k = from; k < to; ++k) {
+      squares += before[size - k] + before[size] - before[k] - 2 * products[k];
+      pairs += static_cast<double>(size - k);
+    }
+    return squares / pairs;
+  };
+  const double near = mean_square_at(std::clamp<std::size_t>(lag / 2, 1, size / 8), size / 2);
+  const double far = mean_square_at(size / 2, size);
+  if (far <= near) return 0;
+  // In a few dimensions most of such a rise is noise. In this many, half of it counts.
+  constexpr double kFewDimensions = 4;
+  const double trust = 1 / (1 + std::pow(kFewDimensions / dimensions_of(features), 2));
+  return kWithUnseenFall * trust * (1 - near / far);
 }
 
 }  // namespace
@@ -91,8 +144,10 @@ SerialDependence serial_dependence(Matrix features) {
   if (features.cols() < kShortestSequence) return {};
   const std::vector<std::span<const double>> varying = centre_features(features);
   if (varying.empty() || !neighbours_are_alike(varying)) return {};
-  const std::vector<double> correlations = pooled_correlations(varying);
-  return {time_from_correlations(correlations), harmless_lag(correlations)};
+  const std::vector<double> products = pooled_products(varying);
+  const std::vector<double> correlations = correlations_of_products(products);
+  const std::size_t lag = harmless_lag(correlations);
+  return {time_from_correlations(correlations), lag, drift_of(varying, products, lag)};
 }
 
 double autocorrelation_time_of(std::span<const double> values) {
@@ -101,7 +156,8 @@ double autocorrelation_time_of(std::span<const double> values) {
   if (known.size() < kShortestSequence) return 1;
   Matrix feature(1, known.size(), known);
   const std::vector<std::span<const double>> varying = centre_features(feature);
-  return varying.empty() ? 1 : time_from_correlations(pooled_correlations(varying));
+  if (varying.empty()) return 1;
+  return time_from_correlations(correlations_of_products(pooled_products(varying)));
 }
 
 }  // namespace treeatlas

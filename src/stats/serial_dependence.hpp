@@ -17,6 +17,8 @@ struct SerialDependence {
   double time = 1;
   /// Points so far apart are as good as independent.
   std::size_t lag = 1;
+  /// The correlation that lasts through the whole sequence. The `time` leaves it out.
+  double drift = 0;
 };
 
 /// `features` has a column for each point. The points are taken as independent unless neighbours

@@ -138,6 +138,9 @@ std::vector<Index> clades_lacked(std::span<const CladeDifference> clades, Index 
 void mark_clear(std::span<CladeDifference> clades, const TreeSet& trees, const TreeGroups& groups,
                 std::span<const std::vector<Index>> members, bool rooted) {
   constexpr double kFalseDiscoveries = 0.05;
+  // Effective sizes are estimates, and the clade that looks best is often one whose size is too
+  // high.
+  constexpr double kFalseDiscoveriesInChains = 0.01;
   constexpr double kNoticeable = 0.1;
   constexpr double kLarge = 0.5;
   constexpr std::size_t kLeading = 200;
@@ -150,7 +153,10 @@ void mark_clear(std::span<CladeDifference> clades, const TreeSet& trees, const T
   for (const CladeDifference& clade : clades) {
     if (is_tested(clade)) p_values.push_back(p_value_of(clade, groups));
   }
-  const double largest = largest_discovery(p_values, kFalseDiscoveries);
+  const bool has_chains =
+      std::ranges::any_of(groups.chains, [](const TreeChain& chain) { return chain.lag > 1; });
+  const double largest =
+      largest_discovery(p_values, has_chains ? kFalseDiscoveriesInChains : kFalseDiscoveries);
   std::map<std::pair<Index, Index>, std::vector<CladeDifference*>> clear_between;
   for (CladeDifference& clade : clades.first(std::min(kLeading, clades.size()))) {
     const double difference = clade.difference();

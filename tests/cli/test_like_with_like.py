@@ -112,7 +112,8 @@ class Groups(ProgramTest):
         self.assertEqual((result["tests"], result["differ_in"]), (same["tests"], []))
         self.assertIn("Neighbouring trees are alike", said)
         for chain in result["chains"]:
-            self.assertAlmostEqual(chain["effective_size"], 300 * 0.1 / 1.9, delta=8)
+            # The allowance for drift makes the estimate of a short chain err low.
+            self.assertTrue(1 / 3 < chain["effective_size"] / (300 * 0.1 / 1.9) < 1.5, chain)
         clades = self.json("clades", *plain)
         self.assertEqual(clades["named_clades"], [])
         low, high = clades["clades"][0]["intervals"][0]

@@ -66,10 +66,13 @@ void expect_level_held(const std::map<std::string, double>& rates) {
   for (const auto& [name, rate] : rates) EXPECT_NEAR(rate, 0.05, 0.033) << name;
 }
 
-/// In chains the lengths are counted at the least effective size, so their test rejects less often.
+/// Chains are counted with caution, which the tests of lengths and of energy feel most. Those two
+/// may reject less often than their level.
 void expect_level_held_in_chains(std::map<std::string, double> rates) {
-  EXPECT_LT(rates.at("lengths"), 0.05 + 0.033);
-  rates.erase("lengths");
+  for (const char* const name : {"lengths", "energy"}) {
+    EXPECT_LT(rates.at(name), 0.05 + 0.033) << name;
+    rates.erase(name);
+  }
   expect_level_held(rates);
 }
 

@@ -52,6 +52,27 @@ TEST(SerialDependence, OfAStillChainIsThatOfItsFewMoves) {
   EXPECT_THAT(serial_dependence(series).lag, testing::AllOf(testing::Gt(3U), testing::Lt(15U)));
 }
 
+TEST(SerialDependence, FindsDriftOnlyWhereCorrelationNeverEnds) {
+  Matrix series = autoregression(60, 400, 0.5, {1, 0});
+  EXPECT_LT(serial_dependence(series).drift, 0.01);
+  const Matrix slow = autoregression(60, 400, 0.998, {2, 0});
+  for (std::size_t i = 0; i < slow.values().size(); ++i) series.values()[i] += slow.values()[i];
+  EXPECT_GT(serial_dependence(series).drift, 0.15);
+}
+
+TEST(Inflation, DividesTheObservedF) {
+  Matrix places = autoregression(1, 60, 0, {1, 0});
+  Labels groups(60);
+  for (std::size_t i = 0; i < 30; ++i) places(0, i) += groups[i] = 1;
+  const Matrix distances = naive::euclidean(places, 1);
+  Grouping grouping(groups, all_indices(60));
+  const TestResult plain = test_groups(distances, grouping, 999, 1).location;
+  // The 95% point of F on 1 and 58 degrees of freedom.
+  grouping.set_inflation(plain.statistic / 4.007);
+  EXPECT_LT(plain.p_value, 0.02);
+  EXPECT_NEAR(test_groups(distances, grouping, 999, 1).location.p_value, 0.05, 0.02);
+}
+
 TEST(SharedRows, GiveWhatARowForEachPointGives) {
   const Matrix distinct = naive::euclidean(autoregression(3, 12, 0, {1, 0}), 3);
   for (const std::size_t size : {20, 90}) {

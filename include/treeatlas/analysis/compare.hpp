@@ -44,6 +44,8 @@ struct GroupSummary {
   /// Under sampling: its trees in the sample, and the standard error of the variance.
   double sampled = kNA;
   double variance_error = kNA;
+  /// Between two of its trees.
+  double mean_distance = kNA;
 };
 
 struct GroupPair {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "commands/compare/parts.hpp"
 #include "points/measure.hpp"
@@ -62,6 +63,18 @@ double variance_error(const Centre& centre, const Grouping& grouping, Index grou
   return standard_error(squares, in_order_of_appearance(pick(units, members)));
 }
 
+/// Between two different trees of a group that has these `counts` of each row.
+double mean_distance_among(const Matrix& distances, const std::vector<double>& counts) {
+  double sum = 0;
+  for (std::size_t row = 0; row < counts.size(); ++row) {
+    if (counts[row] == 0) continue;
+    sum += counts[row] *
+           std::inner_product(counts.begin(), counts.end(), distances.row(row).begin(), 0.0);
+  }
+  const double trees = std::reduce(counts.begin(), counts.end());
+  return trees > 1 ? sum / (trees * (trees - 1)) : kNA;
+}
+
 /// Resampling adds noise, so every replicate of a short distance can be longer than it.
 GroupPair pair_of(Index first, Index second, double distance, std::span<const double> replicates,
                   double level) {
@@ -110,6 +123,7 @@ void find_centres(Comparison& result, const Points& points, const MeasuredTrees&
                              centres[group]->variance(grouping.by_row(group)),
                              percentiles(result.bootstrap.within.row(group), options.level)});
     GroupSummary& summary = result.groups.back();
+    summary.mean_distance = mean_distance_among(points.distances, grouping.by_row(group));
     if (summary.trees == 1) summary.variance = summary.within[0] = summary.within[1] = kNA;
     if (points.sampling) {
       summary.sampled = static_cast<double>(cluster_sizes(grouping.groups())[group]);

@@ -11,6 +11,13 @@
 namespace treeatlas {
 namespace {
 
+/// For trees that are as far apart as the chains need.
+Grouping thinned_grouping(const Comparison& result, std::span<const Index> trees, Labels rows) {
+  Grouping grouping = grouping_of(result.cohort, trees, std::move(rows));
+  grouping.set_inflation(inflation_among(trees, result.cohort.groups, result.dependence));
+  return grouping;
+}
+
 GroupTests run_permutations(const Comparison& result, const Matrix& distances,
                             const Grouping& grouping, const Context& context) {
   if (!can_be_tested(grouping)) return {};
@@ -25,7 +32,7 @@ TestResult test_afresh(const Comparison& result, std::span<const Index> trees,
   if (trees.empty()) return {};
   Points points = find_points(versions, metric, Repeats::kMerged, context.quiet());
   measure_sample(points, Incomparable::kEstimate, context.without_notices());
-  const Grouping grouping = grouping_of(result.cohort, trees, points.distinct.of_tree);
+  const Grouping grouping = thinned_grouping(result, trees, points.distinct.of_tree);
   return run_permutations(result, points.distances, grouping, context).location;
 }
 
@@ -77,7 +84,7 @@ std::optional<LargeTrees> weigh_large_trees(const Comparison& result, const Matr
   std::vector<Index> others = all_indices(lengths.size());
   std::erase_if(others, [&](Index i) { return lengths[i] >= lengths[large.back()]; });
   const Grouping rest =
-      grouping_of(result.cohort, pick(tested.trees, others), pick(tested.rows, others));
+      thinned_grouping(result, pick(tested.trees, others), pick(tested.rows, others));
   found.without = run_permutations(result, distances, rest, context).location;
 
   TreeSet scaled = trees.empty_copy();
@@ -100,8 +107,10 @@ TestResult test_values(const Comparison& result, const Matrix& distances,
   for (const double value : pick(result.cohort.values, tested.trees))
     level_of.push_back(
         static_cast<Index>(std::ranges::lower_bound(levels, value) - levels.begin()));
-  return test_trend(distances, {level_of, pick(result.cohort.units, tested.trees), tested.rows},
-                    levels, result.options.permutations, result.options.bootstrap.seed, context);
+  Grouping grouping(level_of, pick(result.cohort.units, tested.trees), tested.rows);
+  grouping.set_inflation(inflation_among(tested.trees, result.cohort.groups, result.dependence));
+  return test_trend(distances, grouping, levels, result.options.permutations,
+                    result.options.bootstrap.seed, context);
 }
 
 /// That test samples a few hundred trees itself, so it need not be shown very many.
@@ -150,7 +159,7 @@ void test_distances(Comparison& result, const Points& points, const MeasuredTree
   std::erase_if(positions,
                 [&](Index i) { return result.is_lone(cohort.groups[measured.trees[i]]); });
   const MeasuredTrees tested = some_of(measured, positions);
-  const Grouping grouping = grouping_of(cohort, tested.trees, tested.rows);
+  const Grouping grouping = thinned_grouping(result, tested.trees, tested.rows);
   if (!can_be_tested(grouping)) return;
   result.tested_trees = tested.trees.size();
   result.arrangements = grouping.arrangements();

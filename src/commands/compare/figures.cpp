@@ -69,12 +69,12 @@ Figure length_figure(const Comparison& result, const LengthContrast& lengths) {
   }
   const std::string_view what = lengths.dated ? "age" : "length";
   const std::vector<std::string>& names = result.clades.short_names;
-  Figure figure{"lengths", lengths.dated ? "The ages of the clades" : "The lengths of the branches",
-                fmt::format("Each point is a {} that is common in two groups, at its median {} in "
-                            "each. On the dashed line they agree.",
-                            lengths.dated ? "clade" : "branch", what),
-                fmt::format("Median {} in {}", what, names[across]),
-                fmt::format("Median {} in {}", what, names[up])};
+  Figure figure{
+      "lengths", lengths.dated ? "The ages of the clades" : "The lengths of the branches",
+      fmt::format("Each point is a {} that is common in two groups. Above the dashed line, "
+                  "its median {} is greater in {}.",
+                  lengths.dated ? "clade" : "branch", what, names[up]),
+      fmt::format("Median {} in {}", what, names[across]), fmt::format("Change in {}", names[up])};
   Series alike{"no clear difference", Kind::kPoints, Series::kGrey};
   Series differing{"differs", Kind::kPoints, 6};
   const double level = level_for_lengths(result);
@@ -84,11 +84,11 @@ Figure length_figure(const Comparison& result, const LengthContrast& lengths) {
     const bool dwarfs = measure.side.empty() && !lengths.dated && lengths.measures.size() > 1;
     if (dwarfs || std::isnan(measure.medians[across] + measure.medians[up])) continue;
     Series& series = measure.test.p_value <= level ? differing : alike;
-    series.add(measure.medians[across], measure.medians[up]);
+    series.add(measure.medians[across], measure.medians[up] - measure.medians[across]);
     series.labels.push_back(name_of_measure(result, measure));
-    reach = std::max({reach, measure.medians[across], measure.medians[up]});
+    reach = std::max(reach, measure.medians[across]);
   }
-  figure.series.push_back(dashes(0, 0, reach, reach));
+  figure.series.push_back(dashes(0, 0, reach, 0));
   for (Series* const series : {&alike, &differing}) {
     give_sizes(*series, lengths.measures.size());
     if (!series->x.empty()) figure.series.push_back(std::move(*series));

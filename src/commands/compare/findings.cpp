@@ -43,13 +43,16 @@ AspectFinding finding_on_lengths(const Comparison& result, bool topology_differs
   found.differs = found.p_value <= found.level;
   // What a metric of lengths finds, and topology does not explain, is in the lengths.
   const bool takes_the_rest = reads_lengths(result.options.metric) && !topology_differs;
-  if (takes_the_rest && main_test_rejects(result)) {
-    found.differs = true;
-    found.p_value = std::fmin(found.p_value, result.tests.location.p_value);
+  if (takes_the_rest) {
+    found.differs |= main_test_rejects(result);
+    if (result.tests.location.p_value < found.p_value || std::isnan(found.p_value)) {
+      found.p_value = result.tests.location.p_value;
+      found.level = kMainLevel;
+    }
   }
   for (const LoneTree& lone : result.lone_trees) {
     found.p_value = std::fmin(found.p_value, lone.extent_p_value);
-    found.differs |= lone.extent_p_value <= found.level;
+    found.differs |= lone.extent_p_value <= level_for_lengths(result);
     if (!takes_the_rest || lone.p_value > kMainLevel) continue;
     found.differs = true;
     found.p_value = std::fmin(found.p_value, lone.p_value);

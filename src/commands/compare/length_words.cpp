@@ -38,6 +38,19 @@ std::string on_measure(const Comparison& result, const LengthDifference& measure
                      names.size() > 2 ? " in " + names[measure.low] : "");
 }
 
+/// A metric of lengths can show a difference that is spread over several of them.
+std::string on_nearest_measure(const Comparison& result) {
+  const AspectFinding finding = findings_of(result).back();
+  const LengthDifference& nearest = *std::ranges::max_element(
+      result.lengths->measures, {}, [](const LengthDifference& own) { return own.test.statistic; });
+  if (!finding.differs || !result.lone_trees.empty() ||
+      !(nearest.medians[nearest.high] > nearest.medians[nearest.low]))
+    return {};
+  return fmt::format("No single {} differs clearly. The closest: {} (medians; p = {}).",
+                     result.lengths->dated ? "age" : "length", on_measure(result, nearest),
+                     p_value_text(nearest.test.p_value));
+}
+
 std::string on_lone_extent(const Comparison& result, const LoneTree& lone) {
   if (!result.lengths) return {};
   const auto [low, high] = lone.usual_extents;
@@ -104,7 +117,7 @@ std::string on_lengths(const Comparison& result) {
     if (parts.size() < kMostNamed && measure.medians[measure.high] > measure.medians[measure.low])
       parts.push_back(on_measure(result, measure));
   }
-  if (parts.empty()) return {};
+  if (parts.empty()) return on_nearest_measure(result);
   std::string text = as_sentence(fmt::format(
       "{} (medians{})", fmt::join(parts, "; "),
       lengths.sampled > 0 ? fmt::format(", in a sample of {} trees", lengths.sampled) : ""));

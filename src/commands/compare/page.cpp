@@ -63,7 +63,7 @@ std::string question_row(std::string_view question, bool is_yes, double p_value,
       R"(<tr><td><span class="outcome {}">{}</span></td><td>{}</td><td>{}</td><td>{}</td></tr>)",
       is_yes ? "failed" : "", is_yes ? "Yes" : (is_known ? "Not clearly" : "Not tested"), question,
       has_p ? "p = " + p_value_text(p_value) : (is_known ? "see the verdict" : ""),
-      has_p ? fmt::format("p ≤ {}", level) : "");
+      has_p ? fmt::format("a yes needs p ≤ {}", level) : "");
 }
 
 std::string table_of_questions(const Comparison& result) {
@@ -84,7 +84,7 @@ std::string table_of_questions(const Comparison& result) {
   if (result.tested_trees > 0) add("Is one group more spread out?", result.tests.spread);
   return fmt::format(
       R"(<section><h2>At a glance</h2><table id="criteria"><thead><tr><th>Answer</th>)"
-      "<th>Question</th><th>Found</th><th>Needed for a yes</th></tr></thead><tbody>{}</tbody>"
+      "<th>Question</th><th>Found</th><th>Limit</th></tr></thead><tbody>{}</tbody>"
       "</table></section>",
       rows);
 }

@@ -169,6 +169,7 @@ void add_findings(Json& json, const Comparison& result) {
                 {"group", names[chain.group]},
                 {"trees", chain.trees.size()},
                 {"lag", chain.lag},
+                {"drift", chain.drift},
                 {"effective_size", chain.effective_size()}};
   });
 }
@@ -235,6 +236,7 @@ std::string to_json(const Comparison& result, const Provenance& provenance) {
                 {"units", group.units},
                 {"variance", group.variance},
                 {"variance_error", group.variance_error},
+                {"mean_distance", group.mean_distance},
                 {"within_interval", group.within},
                 {"newick", to_newick(group.centre, result.cohort.trees.taxa())}};
   });

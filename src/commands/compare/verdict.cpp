@@ -41,7 +41,7 @@ std::string aspects_that(bool differ, const Comparison& result) {
     if (!text.empty()) text += differ ? " and in " : " or ";
     text += name_of(finding.aspect);
     if (differ && !(finding.p_value <= kMainLevel)) {
-      text += ", though only in part";
+      text += " (in part)";
     } else if (!std::isnan(finding.p_value)) {
       const bool is_near = !differ && finding.p_value <= kMainLevel;
       text += fmt::format(" (p = {}{})", p_value_text(finding.p_value),
@@ -78,6 +78,23 @@ std::string on_aspects(const Comparison& result) {
   if (differing.empty() && 2 / result.arrangements > kMainLevel)
     text += " With so few independent trees, hardly any difference could be shown.";
   return text;
+}
+
+/// Whole trees can differ clearly where no clade does, and the closest is then the best lead.
+std::string on_differing_clades(const Comparison& result) {
+  constexpr std::size_t kMostTaxa = 4;
+  const CladeContrast& contrast = result.clades;
+  if (!named_clades(contrast).empty() || contrast.clades.empty() || !result.lone_trees.empty())
+    return on_clades(contrast);
+  const CladeDifference& top = contrast.clades.front();
+  if (!(top.difference() > 0)) return on_clades(contrast);
+  const std::string high = percent(top.frequencies[top.high]);
+  const std::string low = percent(top.frequencies[top.low]);
+  if (high == low) return on_clades(contrast);
+  return fmt::format(
+      "No single clade differs clearly. The closest is ({}), in {} of {} but {} of {}.",
+      listed(pick(contrast.taxon_names, top.side), kMostTaxa), high, contrast.short_names[top.high],
+      low, contrast.short_names[top.low]);
 }
 
 std::string on_trend(const Comparison& result) {
@@ -118,17 +135,18 @@ std::string on_centres(const Comparison& result) {
 
 std::string on_spread(const Comparison& result) {
   if (std::isnan(result.tests.r_squared)) return {};
-  std::vector<std::string> deviations;
+  std::vector<std::string> distances;
   std::vector<GroupSummary> groups = result.groups;
   std::erase_if(groups, [](const GroupSummary& group) { return group.trees == 1; });
   for (const GroupSummary& group : groups)
-    deviations.push_back(fmt::format("{:.3g}", std::sqrt(group.variance)));
-  const std::string figures = fmt::format(
-      "standard deviations {}; {}", listed(deviations, kMostNamed), p_text(result.tests.spread));
+    distances.push_back(fmt::format("{:.3g}", group.mean_distance));
+  const std::string figures =
+      fmt::format("mean distances within them {}; {}", listed(distances, kMostNamed),
+                  p_text(result.tests.spread));
   if (result.tests.spread.p_value > kMainLevel)
     return fmt::format("No clear difference in spread ({}).", figures);
   // PERMANOVA rejects too often if a smaller group is the more spread out.
-  const auto [tight, wide] = std::ranges::minmax_element(groups, {}, &GroupSummary::variance);
+  const auto [tight, wide] = std::ranges::minmax_element(groups, {}, &GroupSummary::mean_distance);
   const bool misleads =
       result.tests.location.p_value <= kMainLevel && 5 * wide->units < 4 * tight->units;
   return fmt::format(
@@ -191,7 +209,7 @@ std::vector<std::string> verdict(const Comparison& result) {
   std::vector<std::string> lines{on_groups(result), on_aspects(result), on_trend(result)};
   // The line before has said so if no clade differs, unless the topologies as a whole do.
   if (std::ranges::contains(differ_in(result), Aspect::kTopology))
-    lines.push_back(on_clades(result.clades));
+    lines.push_back(on_differing_clades(result));
   lines.append_range(on_lone_trees(result));
   lines.insert(lines.end(),
                {on_lengths(result), on_location(result), on_large_trees(result), on_centres(result),
