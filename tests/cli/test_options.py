@@ -148,7 +148,7 @@ class RefusalsNameTheCause(ProgramTest):
         runs = [self.write(name, f"#NEXUS\nbegin trees;\n{lines}end;\n") for name in "ab"]
         for size in (50, 5000):
             told = self.refusal("compare", *runs, "--subsample", size)
-            self.assertIn("MCMC trace are alike, so it is drawn in blocks", told)
+            self.assertIn("neighbouring trees are alike, so it is drawn in blocks", told)
         self.assertIn("has 15 to draw", self.refusal("compare", *self.groups(), "--subsample", 50))
 
     def test_classify_refuses_more_neighbours_than_voters(self):
