@@ -232,7 +232,7 @@ std::string packed(const Atlas& atlas, const Context& context) {
                 {"addition", PageData::parse(atlas.addition.json)},
                 {"figures", PageData::array()},
                 {"clades", PageData::array()},
-                {"cladeGroups", atlas.clades->groups}};
+                {"cladeGroups", atlas.clades->short_names}};
   add_trees(json, atlas, context);
   const Labels slots = slots_of(atlas.point_of_tree);
   json["pointOf"] = pick(slots, atlas.point_of_tree);

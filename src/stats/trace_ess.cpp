@@ -19,17 +19,19 @@ namespace {
 /// `product(lag)` sums the products of the centred values that are so far apart. It is called for
 /// the lags 0, 1, 2... in turn.
 template <typename Product>
-double ess_of_products(std::size_t size, Product product) {
+double ess_of_products(std::size_t size, PairSums sums, Product product) {
   const auto covariance = [&](std::size_t lag) {
     return product(lag) / static_cast<double>(size - lag);
   };
   const double variance = covariance(0);
   double inflated = variance;
+  double lowest = kInfinity;
   for (std::size_t lag = 2; lag + 1 < size; lag += 2) {
     const double odd = covariance(lag - 1);
     const double pair = odd + covariance(lag);
     if (!(pair > 0)) break;
-    inflated += 2 * pair;
+    lowest = std::min(lowest, pair);
+    inflated += 2 * (sums == PairSums::kMonotone ? lowest : pair);
   }
   return static_cast<double>(size) * variance / inflated;
 }
@@ -64,7 +66,7 @@ double ones_at_lag(std::span<const std::uint64_t> bits, std::size_t lag) {
 
 }  // namespace
 
-double trace_ess(std::span<const double> values) {
+double trace_ess(std::span<const double> values, PairSums sums) {
   // So many lags, taken one by one, cost about what a Fourier transform of them all does.
   constexpr std::size_t kMostDirectLags = 200;
   if (std::ranges::all_of(values, [&](double value) { return value == values.front(); }))
@@ -72,14 +74,14 @@ double trace_ess(std::span<const double> values) {
   std::vector<double> centred(values.begin(), values.end());
   subtract_mean(centred);
   std::vector<double> products;
-  return ess_of_products(values.size(), [&](std::size_t lag) {
+  return ess_of_products(values.size(), sums, [&](std::size_t lag) {
     if (lag <= kMostDirectLags) return product_at_lag(centred, lag);
     if (products.empty()) products = lagged_products(centred);
     return products[lag];
   });
 }
 
-double trace_ess(std::span<const std::uint64_t> bits, std::size_t steps) {
+double trace_ess(std::span<const std::uint64_t> bits, std::size_t steps, PairSums sums) {
   const double ones = ones_at_lag(bits, 0);
   if (ones == 0 || ones == static_cast<double>(steps)) return kNA;
   const double mean = ones / static_cast<double>(steps);
@@ -89,7 +91,7 @@ double trace_ess(std::span<const std::uint64_t> bits, std::size_t steps) {
   };
   // The 1s among the earlier members of the pairs, and among the later ones.
   double paired = 2 * ones;
-  return ess_of_products(steps, [&](std::size_t lag) {
+  return ess_of_products(steps, sums, [&](std::size_t lag) {
     if (lag > 0) paired -= bit(lag - 1) + bit(steps - lag);
     return ones_at_lag(bits, lag) - mean * paired + mean * mean * static_cast<double>(steps - lag);
   });

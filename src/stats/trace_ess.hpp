@@ -10,11 +10,19 @@
 
 namespace treeatlas {
 
+enum class PairSums : std::uint8_t {
+  kAsInTracer,
+  /// No pair counts for more than the one before it (Geyer 1992). The ESS is then never lower than
+  /// Tracer's, and is far less often low by chance.
+  kMonotone,
+};
+
 /// It is at most the number of values, and NA if they are all equal.
-double trace_ess(std::span<const double> values);
+double trace_ess(std::span<const double> values, PairSums sums = PairSums::kAsInTracer);
 
 /// The same for the 0s and 1s of a row of `BitTraces`.
-double trace_ess(std::span<const std::uint64_t> bits, std::size_t steps);
+double trace_ess(std::span<const std::uint64_t> bits, std::size_t steps,
+                 PairSums sums = PairSums::kAsInTracer);
 
 /// An ESS is itself an estimate, and so is the variance of a mean that is worked out from it. These
 /// are the degrees of freedom of that variance, for Student's t.

@@ -96,6 +96,20 @@ TEST(TraceEss, TheLimitForManyEstimatesIsTheirTypicalLowest) {
   EXPECT_THAT(below, testing::AllOf(testing::Gt(10), testing::Lt(36)));
 }
 
+TEST(TraceEss, MonotoneSumsSeldomMistakeIndependentValuesForAShortRun) {
+  RandomStream random(6, 0);
+  int low_in_tracer = 0;
+  int low = 0;
+  for (int trial = 0; trial < 1000; ++trial) {
+    const Chain x = autoregression(250, 0, random);
+    ASSERT_GE(trace_ess(x, PairSums::kMonotone), trace_ess(x));
+    low_in_tracer += trace_ess(x) < 130 ? 1 : 0;
+    low += trace_ess(x, PairSums::kMonotone) < 130 ? 1 : 0;
+  }
+  EXPECT_LT(low, low_in_tracer);
+  EXPECT_LE(low, 12);
+}
+
 TEST(RankRhat, MatchesArviz) {
   const Chain x{1, 2, 3, 4, 3, 2, 3, 4, 5, 6, 5, 4};
   const Chain y{2, 1, 2, 3, 5, 4, 6, 5, 7, 6, 8, 7};

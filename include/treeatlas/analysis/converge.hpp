@@ -70,7 +70,8 @@ struct Judgement {
   Outcome outcome = Outcome::kNotJudged;
   /// The worst value, among those that failed if any did.
   double value = kNA;
-  /// An ESS must reach it. Anything else must be below it or, unless it `is_fixed`, within chance.
+  /// An ESS must reach it, and anything else be below it, unless chance explains the miss and the
+  /// limit is not fixed.
   double limit = kNA;
   bool is_fixed = false;
   /// It failed, and the runs differ by more than chance gives.
@@ -172,6 +173,8 @@ struct SplitAgreement : SplitTally {
   /// For each run, the ESS of its presence. NA if it never changes there, or is nearly certain in
   /// every run.
   std::vector<double> ess;
+  /// The same by Geyer's monotone sequence, which chance lowers less; empty if nearly certain.
+  std::vector<double> monotone_ess;
 };
 
 struct Convergence {

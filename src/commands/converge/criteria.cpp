@@ -3,11 +3,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <tuple>
 
 #include "commands/converge/runs.hpp"
 #include "commands/converge/steps.hpp"
 #include "commands/converge/words.hpp"
+#include "stats/descriptive.hpp"
 #include "stats/trace_ess.hpp"
 
 namespace treeatlas {
@@ -36,20 +38,38 @@ bool hold_to(Judgement& judgement, double value, bool is_beyond_chance) {
   return fails;
 }
 
-/// Each of the `sizes` is the lowest of so many `estimates`, or NA.
-Judgement sufficiency(Criterion criterion, std::vector<double> sizes, std::size_t estimates,
-                      const ConvergeOptions& options) {
-  std::erase_if(sizes, [](double ess) { return std::isnan(ess); });
-  Judgement judgement{.criterion = criterion,
-                      .limit = options.aimed_ess(),
-                      .is_fixed = options.min_ess.has_value()};
-  if (sizes.empty()) return judgement;
-  if (!judgement.is_fixed && estimates > 0)
-    judgement.limit = lowest_ess_by_chance(judgement.limit, estimates * sizes.size());
-  judgement.value = std::ranges::min(sizes);
-  judgement.outcome = outcome_of(judgement.value < judgement.limit);
-  return judgement;
-}
+/// A criterion of ESS, to which so many `estimates` will be held.
+class EssCriterion {
+ public:
+  EssCriterion(Criterion criterion, std::size_t estimates, const ConvergeOptions& options)
+      : judgement_{.criterion = criterion,
+                   .limit = options.aimed_ess(),
+                   .is_fixed = options.min_ess.has_value()},
+        lowest_by_chance_(lowest_ess_by_chance(judgement_.limit, estimates)) {}
+
+  /// Says whether a quantity fails, whose lowest ESS in any run is `ess`. Chance is judged by its
+  /// `steadier` estimates, one for each run: by their mean, since runs of one analysis mix alike,
+  /// and by their lowest if that is not even half of the limit.
+  bool hold(double ess, std::vector<double> steadier) {
+    std::erase_if(steadier, [](double own) { return std::isnan(own); });
+    if (std::isnan(ess) || steadier.empty()) return false;
+    const bool is_beyond_chance =
+        mean_of(steadier) < lowest_by_chance_ || 2 * std::ranges::min(steadier) < judgement_.limit;
+    const bool fails = ess < judgement_.limit && (judgement_.is_fixed || is_beyond_chance);
+    if (fails && !judgement_.failed()) judgement_.value = ess;
+    if (fails || !judgement_.failed()) {
+      judgement_.value = std::fmin(judgement_.value, ess);
+      judgement_.outcome = outcome_of(fails);
+    }
+    return fails;
+  }
+
+  const Judgement& judgement() const { return judgement_; }
+
+ private:
+  Judgement judgement_;
+  double lowest_by_chance_;
+};
 
 std::vector<Judgement> judge_splits(const Convergence& result) {
   const ConvergeOptions& options = result.options;
@@ -57,47 +77,56 @@ std::vector<Judgement> judge_splits(const Convergence& result) {
   hold_to(asdsf, result.asdsf, result.asdsf > result.asdsf_by_chance);
   Judgement difference =
       agreement(Criterion::kSplitDifference, options.max_difference, ConvergeOptions::kDifference);
-  std::vector<double> sizes;
+  const auto mixes = [](const SplitAgreement& split) { return !split.monotone_ess.empty(); };
+  const auto mixing = static_cast<std::size_t>(std::ranges::count_if(result.splits, mixes));
+  EssCriterion ess(Criterion::kSplitEss, mixing * result.runs.size(), options);
   for (const SplitAgreement& split : result.splits) {
     hold_to(difference, split.difference, split.is_beyond_chance);
-    sizes.append_range(split.ess);
+    double lowest = kNA;
+    for (const double own : split.ess) lowest = std::fmin(lowest, own);
+    ess.hold(lowest, split.monotone_ess);
   }
-  return {asdsf, difference, sufficiency(Criterion::kSplitEss, std::move(sizes), 1, options)};
+  return {asdsf, difference, ess.judgement()};
 }
 
 std::vector<Judgement> judge_parameters(std::vector<ParameterDiagnosis>& parameters,
                                         Criterion of_rhat, Criterion of_ess,
                                         const ConvergeOptions& options) {
-  std::vector<double> sizes;
+  std::size_t estimates = 0;
   for (const ParameterDiagnosis& parameter : parameters) {
-    for (const ParameterEstimate& run : parameter.runs) sizes.push_back(run.ess);
+    for (const ParameterEstimate& run : parameter.runs) estimates += std::isnan(run.ess) ? 0 : 1;
   }
-  const Judgement ess = sufficiency(of_ess, std::move(sizes), 1, options);
+  EssCriterion ess(of_ess, estimates, options);
   Judgement rhat = agreement(of_rhat, options.max_rhat, ConvergeOptions::kRhat);
   for (ParameterDiagnosis& parameter : parameters) {
     parameter.fails_rhat = hold_to(rhat, parameter.rhat, parameter.is_beyond_chance);
-    parameter.fails_ess = parameter.lowest_ess() < ess.limit;
+    std::vector<double> steadier;
+    for (const auto& [trace, run] : std::views::zip(parameter.traces, parameter.runs))
+      steadier.push_back(run.ess < options.aimed_ess() ? trace_ess(trace, PairSums::kMonotone)
+                                                       : run.ess);
+    parameter.fails_ess = ess.hold(parameter.lowest_ess(), std::move(steadier));
   }
-  return {rhat, ess};
+  return {rhat, ess.judgement()};
 }
 
 /// The ESS of whole trees. It is not judged in a run of one topology that is `confirmed` by others.
 std::vector<Judgement> judge_trees(Convergence& result, bool confirmed) {
   constexpr double kDecisiveShare = 0.99;
   const double aim = result.options.aimed_ess();
-  std::vector<double> frechet;
-  std::vector<double> pseudo;
+  // The Frechet ESS is an average over all that varies, and so needs no allowance for chance.
+  EssCriterion frechet(Criterion::kFrechetEss, 1, result.options);
+  EssCriterion pseudo(Criterion::kPseudoEss, kMostReferences * result.runs.size(), result.options);
+  std::vector<double> lowest;
   for (RunDiagnosis& run : result.runs) {
     run.is_decisive = confirmed && run.commonest_share >= kDecisiveShare &&
                       static_cast<double>(run.trees.size()) >= aim &&
                       std::min(run.frechet_ess, run.min_pseudo_ess) < aim;
     if (run.is_decisive) continue;
-    frechet.push_back(run.frechet_ess);
-    pseudo.push_back(run.min_pseudo_ess);
+    frechet.hold(run.frechet_ess, {run.frechet_ess});
+    lowest.push_back(run.min_pseudo_ess);
   }
-  // The Frechet ESS is an average over all that varies, and so needs no allowance for chance.
-  return {sufficiency(Criterion::kFrechetEss, std::move(frechet), 0, result.options),
-          sufficiency(Criterion::kPseudoEss, std::move(pseudo), kMostReferences, result.options)};
+  if (!lowest.empty()) pseudo.hold(std::ranges::min(lowest), lowest);
+  return {frechet.judgement(), pseudo.judgement()};
 }
 
 void find_travelling_parameters(Convergence& result) {

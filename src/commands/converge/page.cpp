@@ -45,8 +45,6 @@ Json criterion_for_page(const Judgement& judgement, const Convergence& result) {
 }
 
 Json parameter_for_page(const ParameterDiagnosis& parameter, const Convergence& result) {
-  const bool is_age = !parameter.clade.empty();
-  const double least_ess = result.on(is_age ? Criterion::kAgeEss : Criterion::kParameterEss).limit;
   const ParameterEstimate& all = parameter.pooled;
   // A narrow interval far from 0 needs more digits than a wide one.
   constexpr double kMostDigits = 9;
@@ -64,8 +62,10 @@ Json parameter_for_page(const ParameterDiagnosis& parameter, const Convergence& 
       {"interval", number(all.lower) + " to " + number(all.upper)},
       {"ess", array_of(parameter.runs,
                        [](const ParameterEstimate& run) { return ess_in_words(run.ess); })},
-      {"lowEss",
-       array_of(parameter.runs, [&](const ParameterEstimate& run) { return run.ess < least_ess; })},
+      {"lowEss", array_of(parameter.runs,
+                          [&](const ParameterEstimate& run) {
+                            return parameter.fails_ess && run.ess < result.options.aimed_ess();
+                          })},
       {"rhat", rhat_in_words(parameter.rhat, result.on(Criterion::kParameterRhat).limit)},
       {"highRhat", parameter.fails_rhat},
       {"figures", nullptr}};
@@ -102,13 +102,12 @@ PageTop top_of_page(const Convergence& result) {
           text_of(json)};
 }
 
-/// The atlas points into the `clades` and the `top`.
-Atlas atlas_of(const Convergence& result, const CladeContrast& clades, const PageTop& top,
-               const Context& context) {
+/// The atlas points into the `result` and the `top`.
+Atlas atlas_of(const Convergence& result, const PageTop& top, const Context& context) {
   Atlas atlas{.trees = result.trees.subset(result.mapped),
               .positions = result.mapped,
               .rooted = result.options.metric.options.rooted,
-              .clades = &clades};
+              .clades = &result.clades};
   add_diagnostics(atlas.figures, result.map);
   atlas.point_of_tree = pick(result.points.of_tree, result.mapped);
   atlas.grouping = "run";
@@ -172,12 +171,9 @@ std::string methods_paragraph(const Convergence& result, const Provenance& prove
 
 std::string to_html(const Convergence& result, const Provenance& provenance,
                     const Context& context) {
-  CladeContrast clades = result.clades;
-  clades.groups = clades.short_names = group_labels(result);
   const PageTop top = top_of_page(result);
   return to_html({"Did these runs converge?", verdict(result), to_json(result, provenance)},
-                 atlas_of(result, clades, top, context), methods_paragraph(result, provenance),
-                 context);
+                 atlas_of(result, top, context), methods_paragraph(result, provenance), context);
 }
 
 }  // namespace treeatlas

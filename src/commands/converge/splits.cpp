@@ -6,8 +6,10 @@
 #include <ranges>
 
 #include "commands/converge/steps.hpp"
+#include "commands/converge/words.hpp"
 #include "stats/descriptive.hpp"
 #include "stats/run_chance.hpp"
+#include "stats/trace_ess.hpp"
 #include "tree/split_tracer.hpp"
 
 namespace treeatlas {
@@ -31,6 +33,7 @@ void tally_frequencies(Convergence& result, const Context& context) {
   for (Index group = 0; group < result.groups.size(); ++group) {
     for (const Index tree : result.groups[group]) groups.of_tree[tree] = group;
   }
+  groups.short_names = group_labels(result);
   result.clades =
       contrast_clades(result.trees, groups, {result.options.metric.options.rooted}, context);
   std::vector<double> deviations;
@@ -76,17 +79,20 @@ void compare_splits(Convergence& result, const Context& context) {
 
   // A single run's halves are compared, but it is the whole that must be long enough.
   if (result.runs.size() == 1) {
-    BitTraces whole;
-    tracer.extend(whole, result.trees, result.runs.front().trees, context);
-    found = frequencies_of({&whole, 1}, context);
+    traces.assign(1, {});
+    tracer.extend(traces.front(), result.trees, result.runs.front().trees, context);
+    found = frequencies_of(traces, context);
   }
   const double least = result.options.max_difference.value_or(ConvergeOptions::kDifference);
   for (std::size_t i = 0; i < result.splits.size(); ++i) {
     SplitAgreement& split = result.splits[i];
     split.is_beyond_chance = differs_beyond_chance(chance, i, split.frequencies, least);
     split.ess.assign(result.runs.size(), kNA);
-    if (is_uncertain(split.frequencies)) split.ess.assign_range(found.ess.row(i));
     result.clades.clades[i].effective.assign_range(chance.ess(i));
+    if (!is_uncertain(split.frequencies)) continue;
+    split.ess.assign_range(found.ess.row(i));
+    for (const BitTraces& run : traces)
+      split.monotone_ess.push_back(trace_ess(run.events[i], run.steps, PairSums::kMonotone));
   }
   std::ranges::stable_sort(result.splits, std::greater(), &SplitAgreement::difference);
   result.max_split_difference = result.splits.front().difference;

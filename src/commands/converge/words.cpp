@@ -42,11 +42,13 @@ CriterionWords words_for_runs(const Judgement& judgement, const Convergence& res
           "no run still travelling"};
 }
 
-CriterionWords words_for_ess(const Judgement& judgement, std::string_view measure, double aim) {
-  return {
-      "", fmt::format("lowest {} {}", measure, ess_in_words(judgement.value)),
-      fmt::format("{:.0f} or more{}", judgement.limit,
-                  judgement.limit < aim ? fmt::format(" ({:.0f}, allowing for chance)", aim) : "")};
+CriterionWords words_for_ess(const Judgement& judgement, std::string_view measure) {
+  const bool is_excused = !judgement.failed() && judgement.value < judgement.limit;
+  const bool is_strict = judgement.is_fixed || judgement.criterion == Criterion::kFrechetEss;
+  return {"",
+          fmt::format("lowest {} {}{}", measure, ess_in_words(judgement.value),
+                      is_excused ? ", within chance" : ""),
+          fmt::format("{:.0f} or more{}", judgement.limit, is_strict ? "" : ", or within chance")};
 }
 
 CriterionWords words_for_agreement(const Judgement& judgement, std::string_view measure) {
@@ -129,7 +131,7 @@ CriterionWords words_for(const Judgement& judgement, const Convergence& result) 
   CriterionWords words{.found = std::string(names.absent)};
   if (judgement.outcome != Judgement::Outcome::kNotJudged) {
     if (judgement.is_of_ess()) {
-      words = words_for_ess(judgement, names.measure, result.options.aimed_ess());
+      words = words_for_ess(judgement, names.measure);
     } else {
       words = names.measure.empty() ? words_for_runs(judgement, result)
                                     : words_for_agreement(judgement, names.measure);
