@@ -167,16 +167,13 @@ Option beta_option(ShapeModel& model) {
   return number("--beta", model.beta, {-1}, "Balance, from -1 (ladders) up; 0 is Kingman's model");
 }
 
-std::vector<Option> cohort_options(CohortOptions& cohort, bool takes_unit) {
-  std::vector<Option> options{
-      text("--by", "COLUMN", cohort.by, "The column of groups").by_default("each file is a group")};
-  if (takes_unit) {
-    options.push_back(text("--unit", "COLUMN", cohort.unit,
-                           "Trees with the same value here, such as one patient's, stay together"));
-  }
-  options.push_back(input_files("--meta", Reads::kTable, cohort.meta,
-                                "A table with more columns, joined by tree or file name"));
-  return options;
+std::vector<Option> cohort_options(CohortOptions& cohort) {
+  return {
+      text("--by", "COLUMN", cohort.by, "The column of groups").by_default("each file is a group"),
+      text("--unit", "COLUMN", cohort.unit,
+           "Trees with the same value here, such as one patient's, stay together"),
+      input_files("--meta", Reads::kTable, cohort.meta,
+                  "A table with more columns, joined by tree or file name")};
 }
 
 std::vector<Option> sample_options(SampleOptions& sample) {

@@ -64,8 +64,7 @@ void require_same_rooting(const MetricChoice& metric, const TreeInput& input);
 std::vector<Option> ranking_options(ranked::Reading& reading);
 Option leaves_option(ShapeModel& model);
 Option beta_option(ShapeModel& model);
-/// --unit is for a command that tests or predicts, and so must know which trees are independent.
-std::vector<Option> cohort_options(CohortOptions& cohort, bool takes_unit = true);
+std::vector<Option> cohort_options(CohortOptions& cohort);
 std::vector<Option> sample_options(SampleOptions& sample);
 std::vector<Option> covariate_options(CovariateSources& sources);
 Option positions_option(std::string names, std::optional<std::string>& positions,

@@ -6,6 +6,7 @@
 
 #include "numeric/lagged_products.hpp"
 #include "stats/descriptive.hpp"
+#include "stats/serial_dependence.hpp"
 
 namespace treeatlas {
 namespace {
@@ -86,15 +87,7 @@ double effective_size(std::span<const double> series) {
 
 std::size_t independence_lag(const Matrix& distances, std::span<const Index> chain,
                              const Context& context) {
-  constexpr double kHarmless = 0.05;
-  const std::vector<double> found = autocorrelations(distances, chain, context);
-  for (std::size_t lag = 1;; ++lag) {
-    double added = 0;
-    for (std::size_t multiple = lag; multiple < found.size(); multiple += lag)
-      added += 2 * found[multiple];
-    // A short chain understates its own autocorrelation, hence the half as much again.
-    if (added < kHarmless) return lag + lag / 2;
-  }
+  return harmless_lag(autocorrelations(distances, chain, context));
 }
 
 }  // namespace treeatlas

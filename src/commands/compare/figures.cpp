@@ -5,32 +5,23 @@
 
 #include "commands/compare/parts.hpp"
 #include "present/figure_parts.hpp"
+#include "present/histogram.hpp"
 #include "present/tiny_figures.hpp"
 #include "treeatlas/analysis/compare.hpp"
 
 namespace treeatlas {
 namespace {
 
-Series steps(std::string name, int colour, double from, double width,
-             std::span<const double> heights) {
-  Series area{std::move(name), Kind::kArea, colour, 0.5, {from}, {0}};
-  for (const double height : heights) {
-    area.add(area.x.back(), height);
-    area.add(area.x.back() + width, height);
-  }
-  area.add(area.x.back(), 0);
-  return area;
-}
-
 Figure bootstrap_figure(const Comparison& result) {
   constexpr std::size_t kBins = 40;
   const GroupPair& pair = result.farthest_pair();
-  const std::array rows{
-      result.bootstrap.within.row(pair.first), result.bootstrap.within.row(pair.second),
-      result.bootstrap.between.row(static_cast<std::size_t>(&pair - result.pairs.data()))};
-  double widest = 0;
-  for (const std::span<const double> row : rows) widest = std::max(widest, std::ranges::max(row));
-  const double width = (widest > 0 ? widest : 1) / kBins;
+  const auto within = [&](Index group) {
+    return Counted{"within " + result.clades.short_names[group], static_cast<int>(group + 1),
+                   result.bootstrap.within.row(group)};
+  };
+  const auto row = static_cast<std::size_t>(&pair - result.pairs.data());
+  const std::array samples{within(pair.first), within(pair.second),
+                           Counted{"between", Series::kGrey, result.bootstrap.between.row(row)}};
   Figure figure{"bootstrap", "How far apart the centres are",
                 "The dashed line is the distance between the centres, and grey is the same after "
                 "resampling. Colours are distances "
@@ -38,17 +29,10 @@ Figure bootstrap_figure(const Comparison& result) {
                 "negative, so an interval that "
                 "leaves out 0 is no test.",
                 "Distance between centres", "Replicates"};
+  figure.series = histograms(samples, kBins);
   double highest = 0;
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    std::vector<double> counts(kBins);
-    for (const double distance : rows[i])
-      highest = std::max(highest,
-                         ++counts[std::min(kBins - 1, static_cast<std::size_t>(distance / width))]);
-    const Index group = i == 0 ? pair.first : pair.second;
-    figure.series.push_back(i == 2 ? steps("between", Series::kGrey, 0, width, counts)
-                                   : steps("within " + result.clades.short_names[group],
-                                           static_cast<int>(group + 1), 0, width, counts));
-  }
+  for (const Series& series : figure.series)
+    highest = std::max(highest, std::ranges::max(series.y));
   figure.series.emplace_back(dashes(pair.distance, 0, pair.distance, highest)).colour =
       Series::kInk;
   return figure;
@@ -126,9 +110,9 @@ std::vector<Figure> figures(const Comparison& result) {
                   "Groups of one shape overlap here, wherever they lie.", "Distance",
                   "Share of pairs"};
     for (std::size_t group = 0; group < result.groups.size(); ++group) {
-      figure.series.push_back(steps(result.clades.short_names[group], static_cast<int>(group + 1),
-                                    found->edges[0], found->edges[1] - found->edges[0],
-                                    found->histograms.row(group)));
+      figure.series.push_back(bars(result.clades.short_names[group], static_cast<int>(group + 1),
+                                   found->edges[0], found->edges[1] - found->edges[0],
+                                   found->histograms.row(group)));
     }
     all.push_back(std::move(figure));
   }
