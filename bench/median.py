@@ -64,7 +64,7 @@ def row(file: Path, peers: dict[str, list[str]]) -> str:
     score = json.loads(done.stdout)["quartet_score"]
     cells = [file.name, f"{score:,.0f}", f"{ours:.2f}"]
     for command in peers.values():
-        seconds, done = timed([*command, "-i", str(file)])
+        seconds, done = timed([*command, "-i", str(file), "-o", f"{file}.out"])
         theirs = re.findall(r"^(?:Final quartet score is|Score): (\d+)", done.stderr, re.MULTILINE)
         cells.append(f"{seconds:.1f} ({seconds / ours:.0f}x), {int(theirs[-1]) - score:+,.0f}")
     return "| " + " | ".join(cells) + " |"

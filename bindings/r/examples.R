@@ -63,6 +63,11 @@ found
 head(found$tables$places)
 plot(found)
 
+## atlas_weights
+genes <- ape::read.tree(text = c("((A_1,B_1),(A_2,C_1),D_1);", "((A_1,A_2),B_1,(C_1,D_1));"))
+as.data.frame(atlas_weights(genes, tip_pattern = "^[^_]+"))
+atlas_summarize(genes, method = "quartet", tip_pattern = "^[^_]+")
+
 ## atlas_build
 data(woodmouse, package = "ape")
 plot(atlas_build(woodmouse, support = 20), show.node.label = TRUE)

@@ -57,6 +57,14 @@ class Median(ProgramTest):
         self.assertEqual(found["quartet_score"], 81)
         self.assert_topology(found["newick"], "(C,((A,B),(D,(E,F))));", "--rooted")
 
+    def test_edges_of_length_zero_count_but_give_no_support(self):
+        genes = "((A:1,C:1):0,B:1,D:2);" * 3 + "((A:1,B:1):1,C:1,D:3);" * 2
+        found = self.median(genes)
+        self.assertEqual(found["quartet_score"], 3)
+        self.assertIn(")0", found["newick"])
+        self.assertIn("--collapse-length 0", found["caveats"][0])
+        self.assert_topology(self.median(genes, "--collapse-length", 0)["newick"], "((A,B),(C,D));")
+
     def test_arbitrary_branches_are_owned_up_to(self):
         found = self.median("((A,B),(C,D)); ((A,C),(B,D));")
         self.assertIn("1 branch fits", " ".join(found["caveats"]))
@@ -84,6 +92,13 @@ class Median(ProgramTest):
         words = ("summarize", self.write("genes.nwk", genes), "--threshold")
         self.assert_topology(self.output(*words, "greedy"), "((A,B),C,(D,E));")
         self.assert_topology(self.output(*words, "majority"), "(A,B,C,(D,E));")
+
+    def test_subtrees_leaves_out_the_trees_that_lack_a_leaf(self):
+        done = self.call("subtrees", self.write("genes.nwk", GENES), "--leaves", "A,B,C,D")
+        self.assertEqual(done.stdout.count(";"), 7)
+        self.assertIn("left out 1 of the 8 trees", done.stderr)
+        apart = self.write("apart.nwk", "(A,B,(C,X)); (A,B,(D,X));")
+        self.assertIn("no tree has all", self.refusal("subtrees", apart, "--leaves", "A,B,C,D"))
 
 
 class SeveralTips(ProgramTest):

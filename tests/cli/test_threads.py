@@ -19,6 +19,7 @@ build SEASONS --support 5 | simulate coalescent --leaves 6 -n 200 | reliability 
 audit -m rf --scale 0.01 --tests saturation | ranked mean a | ranked order a | ranked test a
 ranked plot a -o plot.html | subtrees mean a -k 4 -n 5 | subtrees curve a -k 4
 subtrees seasons SEASONS -n 5 | subtrees cluster a -k 4 -n 3
+summarize gaps --method quartet | weights c
 rogues a b | rogues gaps --figure rogues.svg | extract c --arrangement 1:1 --drop-taxa f
 """
 

@@ -29,6 +29,7 @@ CASES = {
     "classify": (RUNS, {**FEW, "html": "groups.html"}),
     "clades": (RUNS, FEW),
     "rogues": (RUNS, {**FEW, "score": "rbic"}),
+    "weights": (DATED, {"tip_pattern": "[1-3]|^t(?=[4-6])"}),
     "build": ([FASTA], {"support": 20, "seed": 5}),
     "simulate": (["coalescent"], {"leaves": 6, "count": 3}),
     "reliability": ([], {"mu": 10, "leaves": 3}),

@@ -138,7 +138,7 @@ TEST(Consensus, OfIncompleteCopiesIsTheWholeTree) {
 TEST(Consensus, CountsOnlyTheTreesThatCanSpeakToASplit) {
   const TreeSet trees =
       parse_trees("((a,b),c,(d,e));((a,b),c,(d,e));((a,c),b,(d,e));(a,c,(d,e));(a,b);");
-  EXPECT_EQ(to_newick(consensus(trees), trees.taxa()), "(c,(d,e)1,(a,b)0.6667);");
+  EXPECT_EQ(to_newick(consensus(trees), trees.taxa()), "((e,d)1,c,(a,b)0.6667);");
 }
 
 TEST(NeighbourJoining, RecoversATreeFromItsPathLengths) {

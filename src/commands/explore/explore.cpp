@@ -13,6 +13,7 @@
 #include "stats/descriptive.hpp"
 #include "stats/distortion.hpp"
 #include "structure/find_structure.hpp"
+#include "structure/rogue_sequences.hpp"
 #include "tree/consensus.hpp"
 #include "tree/several_tips.hpp"
 #include "tree/topology_weights.hpp"
@@ -132,6 +133,10 @@ Exploration explore_drawn_tips(const TreeSet& trees, const ExploreOptions& optio
                                const Context& context) {
   Exploration result = explore(with_one_tip_each(trees, options.seed), options, context);
   result.has_drawn_tips = true;
+  // A copy of a gene that was drawn in one tree and not in others would pass for a bad sequence.
+  result.cells = sequences_table({}, result.trees);
+  result.on_cells.clear();
+  result.has_checked_lengths = false;
   const bool rooted = result.options.metric.options.rooted;
   if (has_few_topologies(count_present_taxa(trees), rooted))
     result.weights = std::make_shared<TopologyWeights>(topology_weights(trees, rooted, context));

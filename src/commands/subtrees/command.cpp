@@ -5,6 +5,7 @@
 #include "commands/dating.hpp"
 #include "commands/endings.hpp"
 #include "commands/shared_options.hpp"
+#include "commands/subtrees/lacking_leaves.hpp"
 #include "commands/subtrees/parts.hpp"
 #include "io/dates.hpp"
 #include "present/tree_table.hpp"
@@ -38,6 +39,10 @@ bool uses_alignment(const Arguments& arguments) {
   if (arguments.alignment.empty() == arguments.input.paths.empty())
     throw InputError("give either files of trees or --alignment FILE");
   return !arguments.alignment.empty();
+}
+
+TreeSet trees_to_cut(const Job& job) {
+  return trees_with_leaves(job.trees(), job.arguments.cloud.leaves, job.context);
 }
 
 SeasonClouds seasons_of(const Job& job) {
@@ -178,18 +183,19 @@ Document cut(const Job& job) {
     return table_document(
         {"subtrees", uses_alignment(a)
                          ? tree_table(trees_of(seasons_of(job)))
-                         : subtree_table(job.trees(), a.cloud, a.by_position, job.context)},
+                         : subtree_table(trees_to_cut(job), a.cloud, a.by_position, job.context)},
         a.cloud.metric, job.invocation);
   }
   return trees_document(uses_alignment(a)
                             ? trees_of(seasons_of(job))
-                            : cut_subtrees(job.trees(), a.cloud, a.by_position, job.context),
+                            : cut_subtrees(trees_to_cut(job), a.cloud, a.by_position, job.context),
                         job.invocation);
 }
 
 Document mean(const Job& job) {
-  return report(job, "clouds",
-                cloud_means(clouds_of(job.trees(), job.arguments.cloud, job.context), job.context));
+  return report(
+      job, "clouds",
+      cloud_means(clouds_of(trees_to_cut(job), job.arguments.cloud, job.context), job.context));
 }
 
 std::vector<Option> outcome_options(Arguments& a) {
@@ -220,7 +226,7 @@ Document curve(const Job& job) {
     return report(job, "curves", window_curve(seasons_of(job), a.steps, job.context));
   if (a.cloud.sets == Sets::kAll || a.cloud.sets == Sets::kSampled)
     throw InputError("a tree's curve runs through its windows; leave out -n and --all");
-  return report(job, "curves", window_curve(job.trees(), a.cloud, a.steps, job.context));
+  return report(job, "curves", window_curve(trees_to_cut(job), a.cloud, a.steps, job.context));
 }
 
 std::vector<Option> match_options(Arguments& a) {
@@ -232,9 +238,9 @@ std::vector<Option> match_options(Arguments& a) {
 
 Document match(const Job& job) {
   const Arguments& a = job.arguments;
-  Document document =
-      report(job, a.distributions ? "distributions" : "pairs",
-             match_clouds(job.trees(), a.cloud, a.last_k, a.clustering.unlabelled, job.context));
+  Document document = report(
+      job, a.distributions ? "distributions" : "pairs",
+      match_clouds(trees_to_cut(job), a.cloud, a.last_k, a.clustering.unlabelled, job.context));
   document.figures = [table = document.table("distributions")] {
     return std::vector{match_figure(table)};
   };
@@ -253,10 +259,11 @@ Document cluster(const Job& job) {
   Arguments& a = job.arguments;
   // Clouds are matched one to one, so those of seasons are all drawn at one size.
   if (uses_alignment(a) && a.cloud.sets == Sets::kAllIfFew) a.cloud.sets = Sets::kSampled;
-  return report(job, "clusters",
-                cluster_clouds(uses_alignment(a) ? Clouds(seasons_of(job))
-                                                 : clouds_of(job.trees(), a.cloud, job.context),
-                               a.clustering, job.context));
+  return report(
+      job, "clusters",
+      cluster_clouds(uses_alignment(a) ? Clouds(seasons_of(job))
+                                       : clouds_of(trees_to_cut(job), a.cloud, job.context),
+                     a.clustering, job.context));
 }
 
 std::vector<Option> vote_options(Arguments& a) {
@@ -276,7 +283,7 @@ Document classify(const Job& job) {
   Arguments& a = job.arguments;
   const std::size_t files = a.input.paths.size();
   a.input.paths.insert(a.input.paths.end(), a.fresh.begin(), a.fresh.end());
-  const TreeSet trees = job.trees();
+  const TreeSet trees = trees_to_cut(job);
   return report(
       job, a.fresh.empty() ? "trees" : "predictions",
       classify_by_clouds(trees, trees.count_in_files(files), a.cloud, a.voting, job.context));

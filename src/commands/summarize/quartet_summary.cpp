@@ -72,10 +72,12 @@ std::vector<std::string> caveats_on_median(const QuartetMedian& median, const Tr
 }
 
 std::string on_quartet_score(const QuartetMedian& median) {
+  const auto rounded = [](double count) { return std::round(100 * count) / 100; };
   const std::string share =
-      median.resolved > 0 ? fmt::format("{:.15g} of the trees' {:.15g} quartets ({})", median.score,
-                                        median.resolved, percent(median.score / median.resolved))
-                          : fmt::format("{:.15g} of the trees' quartets", median.score);
+      median.resolved > 0
+          ? fmt::format("{:.15g} of the trees' {:.15g} quartets ({})", rounded(median.score),
+                        rounded(median.resolved), percent(median.score / median.resolved))
+          : fmt::format("{:.15g} of the trees' quartets", rounded(median.score));
   return fmt::format(
       "the best tree found agrees with {}; a branch's label is the share of trees "
       "that have it, and 'support' says how sure it is",
@@ -96,17 +98,26 @@ std::string settings_of_median(const Summary& summary) {
 
 }  // namespace
 
-Summary summarize_quartets(const TreeSet& trees, SummaryOptions options,
+Summary summarize_quartets(const TreeSet& written, SummaryOptions options,
                            std::span<const std::string> outgroup, const Context& context) {
+  const TreeSet trees = as_analysed(written);
   const bool has_copies = has_several_tips(trees);
   const TreeSet drawn = has_copies ? with_one_tip_each(trees, options.seed) : trees;
   require_connected(drawn, context);
   bool& rooted = options.metric.options.rooted;
   rooted = rooted || (sample_of(trees).rooted && !options.unrooted);
-  const QuartetMedian median = quartet_median(trees, {}, context);
+  // Edges of length 0 count here, as in other programs, or the scores could not be compared. They
+  // are still no support for a branch's label.
+  const QuartetMedian median = quartet_median(written, {}, context);
   Summary summary{options, trees.empty_copy(), trees.size()};
   summary.quartet_score = median.score;
   summary.caveats = caveats_on_median(median, drawn, has_copies, context);
+  const auto node_count = [](const Tree& tree) { return tree.nodes().size(); };
+  if (!std::ranges::equal(trees.trees(), written.trees(), {}, node_count, node_count)) {
+    summary.caveats.emplace_back(
+        "some inner edges have length 0, and their quartets count, as in ASTRAL, although they may "
+        "be arbitrary; --collapse-length 0 leaves them out");
+  }
 
   TreeSet one = trees.empty_copy();
   one.add(with_decisive_shares(

@@ -178,7 +178,8 @@ Summary summarize(const TreeInput& input, const SummaryOptions& options, const C
   if (options.method >= SummaryMethod::kMedoid)
     return summarize(load_trees(input, context), options, context, input.outgroup);
   TreeInput with_notes = input;
-  with_notes.read.several_tips = options.method == SummaryMethod::kQuartet;
+  with_notes.keep_zero_edges = with_notes.read.several_tips =
+      options.method == SummaryMethod::kQuartet;
   with_notes.read.keep_notes = options.method != SummaryMethod::kQuartet;
   Summary summary = summarize(load_stream(with_notes, kMemoryForTrees, context), options, context,
                               input.outgroup);

@@ -108,6 +108,9 @@ expect_equal(
   quietly(atlas_support("a", tree = "species"))$tables$branches
 )
 expect_same(atlas_clades(both), "clades a b")
+expect_same(atlas_weights(both, tip_pattern = "[1-3]|^t(?=[4-7])"),
+            "weights a b --tip-pattern '[1-3]|^t(?=[4-7])'")
+expect_same(atlas_summarize(a, "quartet"), "summarize a --method quartet")
 expect_same(atlas_rogues(both, score = "rbic"), "rogues a b --score rbic")
 genes <- paste0("((a:1,", c("b:2):1,c", "c:2):1,b"), ":1,(d:1,e:", c(rep(1, 13), 600), "):1e-6);")
 writeLines(genes, "genes")
