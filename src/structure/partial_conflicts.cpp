@@ -169,6 +169,16 @@ double variation_of_splits(std::span<const CommonSplit> splits, Index leaves) {
   return sum;
 }
 
+double share_of_taxa_present(const TreeSet& trees) {
+  double present = 0;
+  double all = 0;
+  for (std::size_t i = 0; i < trees.size(); ++i) {
+    present += trees.info(i).weight * static_cast<double>(trees[i].leaf_count());
+    all += trees.info(i).weight * static_cast<double>(trees.taxa().size());
+  }
+  return present / all;
+}
+
 }  // namespace
 
 SuggestingTrees choose_suggesting_trees(const TreeSet& trees) {
@@ -224,8 +234,11 @@ CountedBlocks count_partial_blocks(const TreeSet& trees, const SuggestingTrees& 
   sieve.shrink_unspoken_blocks();
   CountedBlocks counted = sieve.count(trees, leaves, context);
 
-  // The variation of the splits that were not counted is known only from the completed trees.
-  const double uncounted = suggested.variation - variation_of_splits(sieve.splits(), leaves.size());
+  // The variation of the splits that were not counted is known only from the completed trees. A
+  // taxon that was put in never strays, so the others stand for it.
+  const double uncounted =
+      (suggested.variation - variation_of_splits(sieve.splits(), leaves.size())) /
+      share_of_taxa_present(sample);
   counted.census.variation =
       std::max(0.0, uncounted) + variation_of_splits(counted.census.splits, leaves.size());
   counted.census.leaf_orders = std::move(suggested.leaf_orders);

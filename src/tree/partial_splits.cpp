@@ -9,6 +9,35 @@
 #include "tree/tree_completion.hpp"
 
 namespace treeatlas {
+namespace {
+
+/// For each tree, the share that it has of those branches of the `guide` that it can speak to.
+std::vector<double> fits_to_guide(const Tree& guide, const TreeSet& trees) {
+  RestrictedSplits splits(guide.taxa(), guide.is_rooted());
+  BranchPoll poll(guide);
+  std::vector<double> fits;
+  for (const Tree& tree : trees.trees()) {
+    splits.assign(tree);
+    Votes votes;
+    for (const BranchVote& vote : poll.votes_of(splits)) votes.add(vote, 1);
+    fits.push_back(votes.trees > 0 ? votes.agreeing / votes.informative : 1);
+  }
+  return fits;
+}
+
+/// The median of the third of the trees that fit the `guide` worst. If the trees have two
+/// histories, the guide follows the commoner, and would misplace the taxa that the others lack.
+Tree guide_of_misfits(const Tree& guide, const TreeSet& trees, std::span<const double> fits,
+                      const Context& context) {
+  std::vector<Index> worst = all_indices(trees.size());
+  std::ranges::stable_sort(worst, {}, [&](Index tree) { return fits[tree]; });
+  worst.resize((worst.size() + 2) / 3);
+  const bool rooted = guide.is_rooted();
+  return completed_from(rough_quartet_median(trees.subset(worst), {rooted}, context), guide,
+                        rooted);
+}
+
+}  // namespace
 
 std::vector<TaxonId> commonest_taxa(const TreeSet& trees) {
   const std::vector<std::size_t> counts = trees.taxon_counts();
@@ -37,11 +66,14 @@ TreeSet cut_down_to(const TreeSet& trees, std::span<const TaxonId> taxa) {
 TreeSet complete_trees(const TreeSet& trees, bool rooted, const Context& context) {
   constexpr std::size_t kTreesPerTask = 16;
   const Tree guide = rough_quartet_median(trees, {rooted}, context);
+  const std::vector<double> fits = fits_to_guide(guide, trees);
+  const Tree second = guide_of_misfits(guide, trees, fits, context);
+  const std::vector<double> second_fits = fits_to_guide(second, trees);
   std::vector<Tree> completed(trees.trees().begin(), trees.trees().end());
   parallel_blocks(context, trees.size(), kTreesPerTask, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
       if (trees[i].leaf_count() >= 3 && trees[i].leaf_count() < guide.leaf_count())
-        completed[i] = completed_from(trees[i], guide, rooted);
+        completed[i] = completed_from(trees[i], second_fits[i] > fits[i] ? second : guide, rooted);
     }
   });
   TreeSet result = trees.empty_copy();

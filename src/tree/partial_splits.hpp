@@ -20,7 +20,8 @@ std::vector<TaxonId> commonest_taxa(const TreeSet& trees);
 TreeSet cut_down_to(const TreeSet& trees, std::span<const TaxonId> taxa);
 
 /// The trees with the taxa that they lack put in, each beside its neighbours in the trees' rough
-/// quartet median. Trees of under three taxa are dropped.
+/// quartet median, or in that of the trees least like it if that fits better. No tree has weight 0.
+/// Trees of under three taxa are dropped.
 TreeSet complete_trees(const TreeSet& trees, bool rooted, const Context& context);
 
 struct Votes {
