@@ -18,6 +18,8 @@ constexpr double kLeastKeptOnDetour = 0.5;
 /// Of the quartets along a path, a smaller share than this may be rounding.
 constexpr double kQuartetRounding = 1e-13;
 
+}  // namespace
+
 /// A subtree's move. Edges are named by a node and a place among its neighbours, which other moves
 /// leave valid.
 struct Regraft {
@@ -75,6 +77,8 @@ class NeighbourLists {
   std::vector<Node> nodes_;
   std::vector<std::array<Index, 3>> lists_;
 };
+
+namespace {
 
 /// A name for four groups that does not depend on their order.
 struct GroupsKey {

@@ -17,7 +17,7 @@ FEW = {"thin": 40}
 DATED = ["dated1.nwk", "dated2.nwk"]
 CASES = {
     "explore": (RUNS, FEW),
-    "converge": (RUNS, FEW),
+    "converge": (RUNS, {**FEW, "max_rhat": 1.05, "no_logs": True}),
     "compare": (RUNS, {**FEW, "replicates": 50, "permutations": 99}),
     "summarize": (RUNS, {**FEW, "method": "hipstr"}),
     "support": (RUNS, {**FEW, "branch": 2}),
