@@ -24,6 +24,14 @@ plot(best)
 plot(atlas_summarize(atlas_example("outbreak"), pies = "region"))
 tail(atlas_annotations(best))
 
+## atlas_support
+species <- ape::read.tree(text = "((a,b),c,(d,e));")
+genes <- ape::read.tree(text = rep(c("((a,b),c,(d,e));", "((a,c),b,(d,e));"), c(14, 6)))
+scored <- atlas_support(genes, tree = species)
+scored
+scored$tables$branches[c("clade", "concordance", "rival1", "local_posterior")]
+plot(scored)
+
 ## atlas_check
 atlas_check(atlas_example("wasps"))
 
