@@ -27,6 +27,7 @@ std::size_t weighed_size(std::vector<double> weights) {
 }
 
 std::vector<double> observation_counts(const Roster& trees) {
+  if (trees.size() == 0) return {};
   std::vector<double> counts = weights_of(trees);
   const double scale =
       static_cast<double>(weighed_size(counts)) / std::reduce(counts.begin(), counts.end());

@@ -64,7 +64,7 @@ TEST(Audit, RecoversClustersAsOftenAsPublished) {
   const Audit result = audit({{"cid", "rf", "kc"}, {"clusters"}});
   for (const AuditScore& score : result.scores) EXPECT_LT(std::abs(score.z), 3) << score.metric;
   EXPECT_EQ(result.scores.front().rank, 1);
-  EXPECT_EQ(result.scores.back().rank, 4);
+  EXPECT_EQ(result.scores.back().rank, 3);
 }
 
 TEST(Audit, TakesEveryLabelledMetric) {
