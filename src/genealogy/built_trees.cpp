@@ -4,10 +4,8 @@
 #include <tuple>
 #include <utility>
 
-#include <utility>
-#include "treeatlas/base/text.hpp"
-
 #include "tree/rooting.hpp"
+#include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
 

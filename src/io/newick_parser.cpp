@@ -105,7 +105,8 @@ bool NewickParser::parse_plain() {
       return false;
     if (!add(label_number({name}))) return false;
     while (at != end && *at == ')') {
-      if (++at != end && is_digit(*at)) {
+      ++at;
+      if (at != end && is_digit(*at)) {
         const char* const support = std::exchange(at, after_bare_support(at, end));
         if (nodes_[youngest].parent == kNone || at - support > kLongestBareSupport) return false;
         has_numbers = true;

@@ -41,7 +41,7 @@ struct WithinSums {
       const std::span<double> sum = row_sums.row(group);
       const std::span<double> square = row_squares.row(group);
       for (std::size_t row = 0; row < distances.rows(); ++row) {
-        const double count = counts(group, row);
+        const double count = counts.row(group)[row];
         const std::span<const double> to = distances.row(row);
         for (std::size_t i = 0; count > 0 && i < to.size(); ++i) {
           sum[i] += count * to[i];

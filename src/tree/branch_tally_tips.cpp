@@ -1,6 +1,7 @@
 // The parts of branch_tally.hpp that take several tips of a taxon.
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "tree/branch_tally.hpp"

@@ -22,7 +22,9 @@ void ForkPool::add(const Tree& tree) {
     if (sizes[node] == 1) continue;
     const Index right = node - (node == hung.root() ? 2 : 1);
     const Index left = right - (2 * sizes[right] - 1);
-    if (!seen_.insert(prints[left].as_member() += prints[right].as_member()).second) continue;
+    Fingerprint fork = prints[left].as_member();
+    fork += prints[right].as_member();
+    if (!seen_.insert(fork).second) continue;
     forks_.push_back({prints[node], prints[left], sizes[node]});
     groups.push_back(node == hung.root() ? QuartetGroups{left, right, node - 1, kNone}
                                          : QuartetGroups{left, right, hung.root(), node});

@@ -10,7 +10,7 @@ import treeatlas
 from program import ROOT, WASPS, ProgramTest
 
 VERDICT = "1502 trees of 32 taxa"
-SYSTEM_LIBRARY = re.compile(r"/(ld-|lib(c|m|z|gcc_s|stdc\+\+)\.so)")
+SYSTEM_LIBRARY = re.compile(r"/(ld-|lib(c|m|dl|z|gcc_s|stdc\+\+)\.so)")
 
 
 class Installed(ProgramTest):

@@ -26,18 +26,20 @@ TreeStanding standing_of_last(const TreeSet& trees, bool rooted = true) {
                      {});
 }
 
-const std::string kSample =
-    repeated("((A,B),(C,D));", 60) + repeated("(((A,B),C),D);", 36) + repeated("(((A,C),B),D);", 4);
+std::string three_topologies() {
+  return repeated("((A,B),(C,D));", 60) + repeated("(((A,B),C),D);", 36) +
+         repeated("(((A,C),B),D);", 4);
+}
 
 TEST(CredibleSet, IsCountedWhereTopologiesRepeat) {
-  const RankedTopologies ranked = rank_topologies(parse_trees(kSample), true, {});
+  const RankedTopologies ranked = rank_topologies(parse_trees(three_topologies()), true, {});
   EXPECT_THAT(ranked.shares, ElementsAre(0.6, 0.36, 0.04));
   EXPECT_EQ(ranked.credible, 2U);
-  EXPECT_EQ(rank_topologies(parse_trees(kSample), false, {}).credible, 1U);
-  const TreeStanding second = standing_of_last(parse_trees(kSample + "(D,(C,(B,A)));"));
+  EXPECT_EQ(rank_topologies(parse_trees(three_topologies()), false, {}).credible, 1U);
+  const TreeStanding second = standing_of_last(parse_trees(three_topologies() + "(D,(C,(B,A)));"));
   EXPECT_EQ(second.is_credible, true);
   EXPECT_NEAR(second.level, 0.96, 1e-12);
-  const TreeStanding third = standing_of_last(parse_trees(kSample + "(((A,C),B),D);"));
+  const TreeStanding third = standing_of_last(parse_trees(three_topologies() + "(((A,C),B),D);"));
   EXPECT_EQ(third.is_credible, false);
   EXPECT_EQ(third.frequency, 0.04);
   EXPECT_NEAR(third.usually_rejected, 0.04, 0.05);
@@ -55,7 +57,7 @@ TEST(CredibleSet, IsNotListedWhereTopologiesDoNotRepeat) {
 TEST(CredibleSet, ExcludesNothingOnAFewTreesOrWithPolytomies) {
   EXPECT_FALSE(standing_of_last(parse_trees(repeated("((A,B),(C,D));", 10) + "((A,C),(B,D));"))
                    .is_credible.has_value());
-  EXPECT_TRUE(std::isnan(standing_of_last(parse_trees(kSample + "((A,B),C,D);")).level));
+  EXPECT_TRUE(std::isnan(standing_of_last(parse_trees(three_topologies() + "((A,B),C,D);")).level));
 }
 
 TEST(CredibleSet, HoldsNineteenInTwentyFreshTreesAndNoStranger) {

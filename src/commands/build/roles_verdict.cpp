@@ -133,7 +133,7 @@ std::string on_heterogeneity(const RoleCohort& cohort) {
       return std::isnan(patient.roles[1 - role].within) ? kNA : patient.roles[role].within;
     });
   };
-  const std::string text = as_sentence(fmt::format(
+  std::string text = as_sentence(fmt::format(
       "{}two samples of {} from one patient differ by {} mutations, and two of {} by {}",
       found.pairs > 1 ? "in medians, " : "", cohort.roles[0], within(0), cohort.roles[1],
       within(1)));
@@ -194,15 +194,11 @@ std::string on_sisters(const RoleCohort& cohort) {
 
 std::vector<std::string> verdict(const RoleCohort& cohort) {
   std::vector<std::string> lines{
-      on_cohort(cohort),
-      on_left_out(cohort),
-      on_edges(cohort),
-      on_private(cohort),
-      on_heterogeneity(cohort),
-      on_sisters(cohort),
-      on_role_clades(cohort),
+      on_cohort(cohort),        on_left_out(cohort), on_edges(cohort),      on_private(cohort),
+      on_heterogeneity(cohort), on_sisters(cohort),  on_role_clades(cohort)};
+  lines.emplace_back(
       "Purity, depth and copy number were not looked at: a mutation that one sample missed or lost "
-      "counts as private to the other. --min-value and --min-reads set what counts as present."};
+      "counts as private to the other. --min-value and --min-reads set what counts as present.");
   std::erase(lines, "");
   return lines;
 }

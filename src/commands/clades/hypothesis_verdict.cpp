@@ -17,7 +17,7 @@ std::string with_error(const MonteCarloMean& frequency) {
   constexpr double kPercent = 100;
   if (frequency.mean == 0) return fmt::format("none of the {}", counted(frequency.trees, "tree"));
   if (frequency.mean == 1) return fmt::format("all {}", counted(frequency.trees, "tree"));
-  const std::string share =
+  std::string share =
       fmt::format("{} of the {}", percent(frequency.mean), counted(frequency.trees, "tree"));
   if (std::isnan(frequency.error)) return share;
   return fmt::format("{} (Monte Carlo error {:.1f} points)", share, kPercent * frequency.error);

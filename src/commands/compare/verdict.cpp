@@ -167,7 +167,7 @@ std::string on_distributions(const Comparison& result) {
 }
 
 std::string on_chains(const Comparison& result) {
-  const std::string sizes = on_effective_sizes(result.dependence.chains, result.clades.short_names);
+  std::string sizes = on_effective_sizes(result.dependence.chains, result.clades.short_names);
   if (sizes.empty() || result.tested_trees == 0) return sizes;
   return fmt::format("{} The tests of distances use {} trees that lie far apart.", sizes,
                      result.tested_trees);
