@@ -18,9 +18,11 @@ foreach(name
     tree/edge_notes tree/labels
     tree/annotations tree/shape tree/support tree/taxa tree/tree tree/tree_set tree/tree_stream
     ranked/codes ranked/f_matrix space/drivers space/tiling genealogy/characters genealogy/words
-    genealogy/built_trees load/covariates load/input load/mcmc_log load/metadata
+    genealogy/built_trees load/covariates load/first_appearances load/input load/log_file
+    load/log_names load/mcmc_log load/metadata
     load/sheet_join load/spelling load/tip_map load/tip_rows
-    commands/build/evidence commands/build/mutation_calls
+    commands/build/evidence commands/build/mutation_calls commands/build/patient_calls
+    commands/build/sample_sheets
     commands/build/mutation_table commands/build/word_list commands/ranked/encode
     commands/subtrees/dates commands/summarize/summarize)
   list(APPEND sources ${src}/${name}.cpp)
