@@ -1,4 +1,4 @@
-"""Hold every #include to the table of modules in docs/architecture.md."""
+"""Hold every #include to the modules of docs/architecture.md, and each type to one file."""
 
 import re
 import sys
@@ -52,6 +52,27 @@ def faults(name: str, text: str, allowed: dict[str, set[str]]) -> Iterator[str]:
         yield "a new Context cannot be cancelled; take quiet() or serial() of the caller's"
 
 
+def shared_types(text: str) -> Iterator[str]:
+    """The full names of the types that a file defines outside unnamed namespaces."""
+    scopes: list[str] = []
+    for line in text.splitlines():
+        if opened := re.match(r"namespace ?([\w:]*) \{", line):
+            scopes.append(opened[1])
+        elif line.startswith("}  // namespace"):
+            scopes.pop()
+        elif defined := re.match(r"(?:struct|class|enum class) (\w+)( final)?( : .*)? \{", line):
+            yield from ["::".join([*scopes, defined[1]])] if all(scopes) else []
+
+
+def types_defined_twice(paths: list[Path]) -> Iterator[str]:
+    """The linker would silently give both types the inline functions of one."""
+    first: dict[str, Path] = {}
+    for path in paths:
+        for name in shared_types(path.read_text("utf-8")):
+            if first.setdefault(name, path) != path:
+                yield f"{path.relative_to(ROOT)}: {name} is also in {first[name].relative_to(ROOT)}"
+
+
 def main() -> int:
     allowed = allowed_modules()
     found = [
@@ -60,6 +81,9 @@ def main() -> int:
         for path in sorted(folder.rglob("*.[ch]pp"))
         for fault in faults(path.relative_to(folder).as_posix(), path.read_text("utf-8"), allowed)
     ]
+    found += types_defined_twice(
+        sorted([*ROOT.glob("src/**/*.[ch]pp"), *ROOT.glob("include/**/*.hpp")])
+    )
     if (installed := len(list((ROOT / "include").rglob("*.hpp")))) > MOST_INSTALLED:
         found.append(f"{installed} headers are installed; keep to {MOST_INSTALLED}")
     print(*found, sep="\n", end="\n" if found else "")

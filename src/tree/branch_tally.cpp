@@ -36,7 +36,7 @@ struct WholeTrees {
     std::erase_if(taxa, [&](TaxonId id) { return id >= counts.size() || counts[id] == 0; });
     parallel_blocks(context, trees.size(), trees_per_tally(trees),
                     [&](std::size_t begin, std::size_t end) {
-                      LeafNumbering numbering(reference, counts.size());
+                      ReferenceNumbering numbering(reference, counts.size());
                       for (std::size_t tree = begin; tree < end; ++tree) {
                         numbering.assign(trees[tree]);
                         if (numbering.size() == taxa.size() && taxa.size() >= 4)
@@ -132,7 +132,7 @@ class TreeTeller {
       if (is_silent) return Stance::kSilent;
       return is_contradicted ? Stance::kOther : Stance::kUnresolved;
     }
-    const LeafNumbering::Around around = *numbering_.around(*branch.groups);
+    const ReferenceNumbering::Around around = *numbering_.around(*branch.groups);
     const BranchFit fit = add_fit(around.runs, vote.choice == BranchVote::Choice::kOther, sums);
     if (vote.choice == BranchVote::Choice::kOther) {
       sums.add_quartets(around.in_usual_order(fit.quartets), weight_);
@@ -171,7 +171,7 @@ class TreeTeller {
   const WholeTrees* whole_;
   RestrictedSplits splits_;
   BranchPoll poll_;
-  LeafNumbering numbering_;
+  ReferenceNumbering numbering_;
   BranchFitter fitter_;
   SplitMatcher matcher_;
   Clades partial_;

@@ -20,7 +20,7 @@ void visit_quartet_shares(const ReferenceBranches& reference, std::span<const In
                           const TreeSet& trees, const Context& context, const Visit& visit) {
   constexpr std::size_t kTreesPerTask = 32;
   parallel_blocks(context, trees.size(), kTreesPerTask, [&](std::size_t begin, std::size_t end) {
-    LeafNumbering numbering(reference, trees.taxa().size());
+    ReferenceNumbering numbering(reference, trees.taxa().size());
     BranchFitter fitter;
     Clades clades;
     for (std::size_t tree = begin; tree < end; ++tree) {

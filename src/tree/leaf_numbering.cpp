@@ -6,7 +6,7 @@
 
 namespace treeatlas {
 
-LeafNumbering::LeafNumbering(const ReferenceBranches& reference, std::size_t taxa)
+ReferenceNumbering::ReferenceNumbering(const ReferenceBranches& reference, std::size_t taxa)
     : reference_(&reference),
       place_of_(std::max<std::size_t>(taxa, std::ranges::max(reference.leaves) + 1), kNone),
       leaf_of_(place_of_) {
@@ -14,7 +14,7 @@ LeafNumbering::LeafNumbering(const ReferenceBranches& reference, std::size_t tax
     place_of_[reference.leaves[place]] = place;
 }
 
-void LeafNumbering::assign(const Tree& tree) {
+void ReferenceNumbering::assign(const Tree& tree) {
   const std::vector<TaxonId>& taxa = reference_->leaves;
   before_.assign(taxa.size() + 1, 0);
   for (const Node& node : tree.nodes()) {
@@ -33,7 +33,7 @@ void LeafNumbering::assign(const Tree& tree) {
   }
 }
 
-void LeafNumbering::build_clades(const Tree& tree, Clades& out) {
+void ReferenceNumbering::build_clades(const Tree& tree, Clades& out) {
   if (weights_.empty()) return builder_.build(tree, leaf_of_, size(), out);
   std::vector<Node> nodes(std::from_range, tree.nodes());
   std::vector<Index> next = leaf_of_;
@@ -43,7 +43,7 @@ void LeafNumbering::build_clades(const Tree& tree, Clades& out) {
   builder_.build(Tree(std::move(nodes), false), all_indices(size()), size(), out);
 }
 
-std::optional<LeafNumbering::Around> LeafNumbering::around(
+std::optional<ReferenceNumbering::Around> ReferenceNumbering::around(
     const std::array<LeafRun, 4>& groups) const {
   if (size() == 0) return std::nullopt;
   // Each group's first leaf, with the group.
@@ -65,7 +65,7 @@ std::optional<LeafNumbering::Around> LeafNumbering::around(
   return found;
 }
 
-FourRuns LeafNumbering::beside(LeafRun below) const {
+FourRuns ReferenceNumbering::beside(LeafRun below) const {
   Index first = before_[below.first];
   Index end = before_[below.first + below.size];
   // The runs are to be of the side without the anchor, which is the last leaf.

@@ -10,10 +10,10 @@ namespace treeatlas {
 
 /// Numbers the leaves of one tree after another in the reference's order, as `BranchFitter` needs.
 /// Those that the reference lacks are left out. Several tips of one taxon follow each other.
-class LeafNumbering {
+class ReferenceNumbering {
  public:
   /// The trees have so many `taxa`.
-  LeafNumbering(const ReferenceBranches& reference, std::size_t taxa);
+  ReferenceNumbering(const ReferenceBranches& reference, std::size_t taxa);
 
   void assign(const Tree& tree);
   Index size() const { return before_.back(); }
