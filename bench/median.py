@@ -14,6 +14,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from coalescent import coalesce
 from run import BUILD
 
 # A node of the species tree: its age in coalescent units, and its children or its name.
@@ -36,13 +37,7 @@ def lineages(node: Species, until: float, missing: float, draw: random.Random) -
     if isinstance(below, str):
         return [] if draw.random() < missing else [below]
     parts = [part for child in below for part in lineages(child, age, missing, draw)]
-    while len(parts) > 1:
-        age += draw.expovariate(len(parts) * (len(parts) - 1) / 2)
-        if age > until:
-            break
-        first, second = (parts.pop(draw.randrange(len(parts))) for _ in range(2))
-        parts.append(f"({first},{second})")
-    return parts
+    return coalesce(parts, age, until, draw)
 
 
 def simulated(taxa: int, genes: int, mean_branch: float, missing: float) -> str:

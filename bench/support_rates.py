@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from coalescent import coalesce
 from run import BUILD, output_of
 
 LEAVES = 12
@@ -46,14 +47,7 @@ def lineages(species: Species, until: float, draw: random.Random) -> list[str]:
     if species.name:
         return [species.name]
     left = [one for child in species.children for one in lineages(child, species.age, draw)]
-    age = species.age
-    while len(left) > 1:
-        age += draw.expovariate(len(left) * (len(left) - 1) / 2)
-        if age > until:
-            break
-        first, second = (left.pop(draw.randrange(len(left))) for _ in range(2))
-        left.append(f"({first},{second})")
-    return left
+    return coalesce(left, species.age, until, draw)
 
 
 def swapped(newick: str) -> str:

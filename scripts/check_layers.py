@@ -10,6 +10,7 @@ ONLY_USERS = {"hwy": "numeric", "Eigen": "numeric", "Spectra": "numeric", "oneap
 # Users find every analysis in one folder of headers. All but these are commands.
 ANALYSES = {"input.hpp": "load", "inventory.hpp": "load", "tree_distances.hpp": "points"}
 MOST_INSTALLED = 50
+TYPE_DEFINITION = re.compile(r"(?:struct|class|enum class) (\w+)( final)?( : .*)? \{")
 # These have no caller's Context to take, so each makes one that starts no thread.
 OWN_CONTEXTS = {
     "load/remarks.cpp",  # remark_on_roots words a verdict, after its analysis has ended.
@@ -60,8 +61,8 @@ def shared_types(text: str) -> Iterator[str]:
             scopes.append(opened[1])
         elif line.startswith("}  // namespace"):
             scopes.pop()
-        elif defined := re.match(r"(?:struct|class|enum class) (\w+)( final)?( : .*)? \{", line):
-            yield from ["::".join([*scopes, defined[1]])] if all(scopes) else []
+        elif all(scopes) and (defined := TYPE_DEFINITION.match(line)):
+            yield "::".join([*scopes, defined[1]])
 
 
 def types_defined_twice(paths: list[Path]) -> Iterator[str]:

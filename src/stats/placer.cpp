@@ -5,6 +5,7 @@
 #include <limits>
 #include <numeric>
 
+#include "base/mean_of_known.hpp"
 #include "numeric/linear.hpp"
 #include "stats/descriptive.hpp"
 #include "stats/neighbours.hpp"
@@ -30,17 +31,6 @@ Matrix ridged_products(const Matrix& rows) {
   }
   for (std::size_t a = 0; a < rows.rows(); ++a) products(a, a) += kRidge * trace;
   return products;
-}
-
-double mean_of_known(std::span<const double> values) {
-  double sum = 0;
-  double count = 0;
-  for (const double value : values) {
-    if (std::isnan(value)) continue;
-    sum += value;
-    ++count;
-  }
-  return sum / count;
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "tree/partial_splits.hpp"
 #include "tree/survey.hpp"
+#include "tree/tree_measures.hpp"
 
 namespace treeatlas {
 namespace {
@@ -116,14 +117,10 @@ Matrix sketch_splits(const TreeSet& trees, std::span<const Index> chosen, bool r
 }
 
 double extent_of(const Tree& tree, bool dated) {
-  if (dated) {
-    std::vector<double> heights;
-    find_heights(tree, heights);
-    return heights.back();
-  }
-  double sum = 0;
-  for (const Node& node : tree.nodes().first(tree.root())) sum += node.length;
-  return sum;
+  if (!dated) return total_length(tree);
+  std::vector<double> heights;
+  find_heights(tree, heights);
+  return heights.back();
 }
 
 }  // namespace treeatlas

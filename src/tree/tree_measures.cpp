@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/mean_of_known.hpp"
 #include "tree/support_fields.hpp"
 
 namespace treeatlas {
@@ -26,17 +27,6 @@ struct LeafDistances {
   /// The variance, times the square of the count.
   double spread() const { return squares * count - sum * sum; }
 };
-
-double mean_of_known(std::span<const double> values) {
-  double sum = 0;
-  double count = 0;
-  for (const double value : values) {
-    if (std::isnan(value)) continue;
-    sum += value;
-    ++count;
-  }
-  return count > 0 ? sum / count : kNA;
-}
 
 }  // namespace
 
