@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 4.4)
-project(treeatlas VERSION 0.1.0 LANGUAGES CXX)
+project(treeatlas VERSION 0.2.0 LANGUAGES CXX)
 
 option(TREEATLAS_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(TREEATLAS_BATCHES "Compile several sources at a time, for a quicker whole build" OFF)
