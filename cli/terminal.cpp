@@ -15,7 +15,8 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::string_view kClearLine = "\r\033[K";
-constexpr std::size_t kMostOutputs = 32;
+/// `converge --figures` writes the most files: ten for its prefix, and up to 26 figures.
+constexpr std::size_t kMostOutputs = 128;
 
 // A signal handler can reach only globals, and only lock-free ones.
 std::array<std::atomic<const char*>, kMostOutputs> unfinished_files{};
