@@ -87,13 +87,14 @@ constexpr std::array<Metric, 18> kMetrics{{
     {.name = "ranked", .title = "distance of ranked unlabelled shapes",
      .citation = "Kim, Rosenberg & Palacios (2020)", .prepare = prepare_ranked, .means = means_ranked,
      .approximation = caveat_of_ranking, .cost = kLeafPairCost, .most_leaves = kMost,
-     .second_opinion = "genealogy", .lengths = kAlways, .always_rooted = true, .unlabelled = true},
+     .second_opinion = "genealogy", .lengths = kAlways, .always_rooted = true, .unlabelled = true,
+     .has_slow_mean = true},
     {.name = "genealogy", .title = "distance of dated unlabelled trees",
      .citation = "Kim et al. (2020)", .prepare = prepare_genealogy,
      .means = means_genealogy,
      .approximation = caveat_of_ranking, .cost = kLeafPairCost, .most_leaves = kMost,
      .second_opinion = "ranked", .lengths = kAlways, .always_rooted = true, .unlabelled = true,
-     .with_times = true},
+     .with_times = true, .has_slow_mean = true},
 }};
 // clang-format on
 

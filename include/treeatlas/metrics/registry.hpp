@@ -68,6 +68,8 @@ struct PairCost {
   /// These count the splits that one tree has and the other lacks.
   double split_squared = 0;
   double split_cubed = 0;
+  /// If not 0, large trees take another method, which costs this much for each of those splits.
+  double split_if_large = 0;
 };
 
 /// A row of the registry. Other code asks for these properties, and never tests a metric's name.
@@ -114,6 +116,8 @@ struct Metric {
   bool unlabelled = false;
   /// It is unlabelled, and reads the times of the branchings as well as their order.
   bool with_times = false;
+  /// Its mean takes a long search, so there is no time to find thousands of them.
+  bool has_slow_mean = false;
 
   /// The options as this metric takes them. Throws `InputError` for one that is not for it.
   MetricOptions checked_options(MetricOptions options) const;

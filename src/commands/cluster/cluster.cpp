@@ -195,7 +195,7 @@ Clustering cluster(Points points, ClusterOptions options, const Context& context
   const bool with_means = points.metric && has_means(*points.metric);
   // The mean of ranked trees takes a search, which is too slow for every round of k-means. Their
   // distances are Euclidean, so they are divided by their coordinates, and the means come last.
-  const bool means_come_last = with_means && find_metric(points.metric->name).unlabelled;
+  const bool means_come_last = with_means && find_metric(points.metric->name).has_slow_mean;
   std::vector<ClusterTrial> trials;
   for (const ClusterMethod method : options.methods) {
     std::ranges::move(

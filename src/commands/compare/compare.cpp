@@ -82,12 +82,12 @@ GroupPair pair_of(Index first, Index second, double distance, std::span<const do
   return {first, second, distance, {std::min(low, distance), std::max(high, distance)}};
 }
 
-/// The mean of ranked trees takes a search, so there is time for only a few resamples.
-void limit_ranked_resamples(Comparison& result) {
+/// Where a mean takes a long search, there is time for only a few resamples.
+void limit_slow_resamples(Comparison& result) {
   constexpr std::size_t kFewest = 40;
   constexpr std::size_t kAskedForEach = 25;
   std::size_t& replicates = result.options.bootstrap.replicates;
-  if (!result.has_means || !find_metric(result.options.metric.name).unlabelled) return;
+  if (!result.has_means || !find_metric(result.options.metric.name).has_slow_mean) return;
   replicates = std::max(std::min(replicates, kFewest), replicates / kAskedForEach);
   result.caveats.push_back(fmt::format(
       "the intervals are rough, since they rest on quick searches of {} resamples", replicates));
@@ -168,7 +168,7 @@ Comparison compare(const TreeSet& trees, const CompareOptions& options, const Co
   result.options.metric = *points.metric;
   result.has_means = has_means(*points.metric);
   result.caveats = points.caveats;
-  limit_ranked_resamples(result);
+  limit_slow_resamples(result);
   find_centres(result, points, measured, context);
   test_distances(result, points, measured, context);
   result.clades = clades_of_groups(result, context);
