@@ -1,8 +1,8 @@
 #include "treeatlas/base/random.hpp"
 
-#include <boost/random/discrete_distribution.hpp>
 #include <boost/random/uniform_01.hpp>
 #include <boost/random/uniform_int_distribution.hpp>
+#include <numeric>
 
 namespace treeatlas {
 
@@ -11,7 +11,14 @@ std::size_t RandomStream::below(std::size_t count) {
 }
 
 std::size_t RandomStream::weighted(std::span<const double> weights) {
-  return boost::random::discrete_distribution<std::size_t>(weights.begin(), weights.end())(*this);
+  // Boost's discrete distribution builds a table that only many draws would repay.
+  double left = uniform() * std::accumulate(weights.begin(), weights.end(), 0.0);
+  std::size_t chosen = 0;
+  for (std::size_t i = 0; i < weights.size() && left >= 0; ++i) {
+    if (weights[i] > 0) chosen = i;
+    left -= weights[i];
+  }
+  return chosen;
 }
 
 double RandomStream::uniform() { return boost::random::uniform_01<double>()(*this); }

@@ -18,12 +18,13 @@ class SwapSearch {
  public:
   SwapSearch(const Matrix& distances, std::size_t k, RandomStream random)
       : distances_(&distances), size_(distances.rows()) {
-    result_.medoids.push_back(static_cast<Index>(random.below(size_)));
-    assign();
-    while (result_.medoids.size() < k) {
-      result_.medoids.push_back(draw_far_point(random));
-      assign();
+    forget_medoids();
+    for (Index cluster = 0; cluster < k; ++cluster) {
+      result_.medoids.push_back(cluster == 0 ? static_cast<Index>(random.below(size_))
+                                             : draw_far_point(random));
+      claim_points(cluster);
     }
+    list_members();
   }
 
   Medoids run() && {
@@ -38,26 +39,36 @@ class SwapSearch {
  private:
   /// As in k-means++, with a chance in proportion to the distance from the medoids so far.
   Index draw_far_point(RandomStream& random) const {
-    if (result_.cost > 0) return static_cast<Index>(random.weighted(nearest_));
+    if (std::ranges::any_of(nearest_, [](double distance) { return distance > 0; }))
+      return static_cast<Index>(random.weighted(nearest_));
     Index point = 0;
     while (std::ranges::find(result_.medoids, point) != result_.medoids.end()) ++point;
     return point;
   }
 
-  void assign() {
+  void forget_medoids() {
     nearest_.assign(size_, kInfinity);
     second_.assign(size_, kInfinity);
     result_.labels.resize(size_);
-    for (Index cluster = 0; cluster < result_.medoids.size(); ++cluster) {
-      const std::span<const double> row = distances_->row(result_.medoids[cluster]);
-      for (std::size_t i = 0; i < size_; ++i) {
-        result_.labels[i] = row[i] < nearest_[i] ? cluster : result_.labels[i];
-        second_[i] = std::min(second_[i], std::max(nearest_[i], row[i]));
-        nearest_[i] = std::min(nearest_[i], row[i]);
-      }
-      // A medoid that coincides with another still heads its own cluster.
-      result_.labels[result_.medoids[cluster]] = cluster;
+  }
+
+  /// Gives the cluster the points that are nearer to its medoid than to those before it.
+  void claim_points(Index cluster) {
+    const std::span<const double> row = distances_->row(result_.medoids[cluster]);
+    for (std::size_t i = 0; i < size_; ++i) {
+      const double distance = row[i];
+      const double nearest = nearest_[i];
+      // A mask, since which is nearer cannot be predicted.
+      const Index is_nearer = -static_cast<Index>(distance < nearest);
+      result_.labels[i] = (cluster & is_nearer) | (result_.labels[i] & ~is_nearer);
+      second_[i] = std::min(second_[i], std::max(nearest, distance));
+      nearest_[i] = std::min(nearest, distance);
     }
+    // A medoid that coincides with another still heads its own cluster.
+    result_.labels[result_.medoids[cluster]] = cluster;
+  }
+
+  void list_members() {
     result_.cost = std::accumulate(nearest_.begin(), nearest_.end(), 0.0);
     members_.resize(result_.medoids.size());
     for (std::vector<CappedRow>& rows : members_) rows.clear();
@@ -88,7 +99,9 @@ class SwapSearch {
     }
     if (swap.first == k) return false;
     result_.medoids[swap.first] = static_cast<Index>(swap.second);
-    assign();
+    forget_medoids();
+    for (Index cluster = 0; cluster < k; ++cluster) claim_points(cluster);
+    list_members();
     return true;
   }
 
