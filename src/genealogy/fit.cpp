@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "tree/clade_counts.hpp"
+#include "tree/clade_prints.hpp"
 #include "tree/consensus.hpp"
 #include "tree/leaf_paths.hpp"
 
@@ -13,12 +14,7 @@ namespace {
 
 /// For each node but the root, a name for its clade, or for its split if the tree is unrooted.
 std::vector<Fingerprint> names_of_edges(const Tree& tree) {
-  std::vector<Fingerprint> below(tree.nodes().size());
-  for (Index i = 0; i < tree.root(); ++i) {
-    const Node& node = tree.nodes()[i];
-    if (node.is_leaf()) below[i] = Fingerprint::of_leaf(node.taxon);
-    below[node.parent] += below[i];
-  }
+  std::vector<Fingerprint> below = clade_prints(tree);
   const Fingerprint all = below.back();
   below.pop_back();
   if (tree.is_rooted()) return below;

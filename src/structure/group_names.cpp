@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "structure/short_names.hpp"
+#include "tree/clade_prints.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
@@ -30,15 +31,10 @@ GroupNames names_on_inner_nodes(const TreeSet& trees) {
   constexpr std::size_t kTreesSearched = 20;
   GroupNames names;
   for (const Tree& tree : trees.trees().first(std::min(kTreesSearched, trees.size()))) {
-    std::vector<Fingerprint> below(tree.notes().size());
-    for (Index i = 0; i + 1 < below.size(); ++i) {
-      const Node& node = tree.nodes()[i];
-      if (node.is_leaf()) {
-        below[i] = Fingerprint::of_leaf(node.taxon);
-      } else if (is_clade_name(tree.notes()[i].label)) {
+    const std::vector<Fingerprint> below = clade_prints(tree);
+    for (Index i = 0; i + 1 < tree.notes().size(); ++i) {
+      if (!tree.nodes()[i].is_leaf() && is_clade_name(tree.notes()[i].label))
         add_group_name(names, below[i], tree.notes()[i].label);
-      }
-      below[node.parent] += below[i];
     }
   }
   return names;

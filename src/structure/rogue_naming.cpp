@@ -9,6 +9,7 @@
 #include "structure/rogue_scope.hpp"
 #include "tree/clades.hpp"
 #include "tree/fingerprint.hpp"
+#include "tree/weighted_sample.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
@@ -18,24 +19,6 @@ namespace {
 constexpr std::size_t kLeavesInRogueSample = 250'000;
 constexpr std::size_t kFewestInRogueSample = 100;
 constexpr std::size_t kMostInRogueSample = 2000;
-
-/// One tree at random from each of `count` equal slices of the weight, each with weight 1.
-TreeSet sample_by_weight(const TreeSet& trees, std::size_t count) {
-  double total = 0;
-  for (std::size_t i = 0; i < trees.size(); ++i) total += trees.info(i).weight;
-  if (total <= 0) return trees;
-  RandomStream random(kDefaultSeed, 0);
-  TreeSet sample = trees.empty_copy();
-  std::size_t tree = 0;
-  double reached = trees.info(0).weight;
-  for (std::size_t slice = 0; slice < count; ++slice) {
-    const double at =
-        total * (static_cast<double>(slice) + random.uniform()) / static_cast<double>(count);
-    while (reached <= at && tree + 1 < trees.size()) reached += trees.info(++tree).weight;
-    sample.add(trees[tree]);
-  }
-  return sample;
-}
 
 /// The share of the trees in which the `rogue` has one of its two commonest sister groups, among
 /// the `others`. Those are in the order of their names.
@@ -118,9 +101,12 @@ bool is_large_gain(const RogueStep& step) {
 NamedRogues name_rogues(const TreeSet& trees, bool rooted, bool has_camps, const Context& context) {
   const std::size_t most = std::clamp(kLeavesInRogueSample / most_leaves(trees),
                                       kFewestInRogueSample, kMostInRogueSample);
-  const bool is_sampled = trees.size() > most;
+  double weight = 0;
+  for (std::size_t i = 0; i < trees.size(); ++i) weight += trees.info(i).weight;
+  const bool is_sampled = trees.size() > most && weight > 0;
   const TreeSet scope =
-      is_sampled ? rogue_scope(sample_by_weight(trees, most), rooted) : rogue_scope(trees, rooted);
+      is_sampled ? rogue_scope(sample_by_weight(trees, weight, most, {kDefaultSeed, 0}), rooted)
+                 : rogue_scope(trees, rooted);
   NamedRogues named{.is_whole_set = !is_sampled && trees.all_have_same_taxa()};
   if (scope.size() == 0) return named;
   named.trees_searched = scope.size();

@@ -25,10 +25,6 @@ constexpr std::array<std::string_view, 34> kEdgeKeys{
 constexpr std::array<std::string_view, 10> kNodeKeys{"height", "caheight", "age", "date",  "time",
                                                      "name",   "!name",    "id",  "index", "label"};
 
-bool is_among(std::span<const std::string_view> keys, std::string_view key) {
-  return std::ranges::find(keys, key) != keys.end();
-}
-
 /// Each comment, with its brackets.
 std::vector<std::string_view> each_comment(std::string_view text) {
   std::vector<std::string_view> comments;
@@ -87,9 +83,9 @@ bool describes_edge(const Annotation& annotation, bool is_in_edges_place) {
   const std::string key = lower_case(annotation.key);
   if (key == "label") return !label_parts(without_quotes(annotation.value)).supports.empty();
   const std::string_view stem = std::string_view(key).substr(0, key.find_first_of("_.(+-/"));
-  if (is_among(kNodeKeys, stem)) return false;
-  return is_in_edges_place || is_among(kSupportKeys, stem) || is_among(kEdgeKeys, stem) ||
-         key.ends_with(".rate");
+  if (std::ranges::contains(kNodeKeys, stem)) return false;
+  return is_in_edges_place || std::ranges::contains(kSupportKeys, stem) ||
+         std::ranges::contains(kEdgeKeys, stem) || key.ends_with(".rate");
 }
 
 /// Gathers the comments for one side of the colon, with one comment for each style of annotation.

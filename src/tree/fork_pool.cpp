@@ -5,6 +5,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <utility>
 
+#include "tree/clade_prints.hpp"
 #include "tree/hanging.hpp"
 #include "tree/quartet_search.hpp"
 

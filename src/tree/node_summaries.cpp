@@ -4,6 +4,7 @@
 #include <cmath>
 #include <ranges>
 
+#include "tree/clade_prints.hpp"
 #include "treeatlas/tree/tree.hpp"
 
 namespace treeatlas {
@@ -60,12 +61,7 @@ class Matcher {
   Index end_of(const Tree& tree) const { return tree.root() + (stream_->rooted() ? 1 : 0); }
 
   void find_prints(const Tree& tree, std::vector<Fingerprint>& prints) const {
-    const std::span<const Node> nodes = tree.nodes();
-    prints.assign(nodes.size(), {});
-    for (Index i = 0; i < nodes.size(); ++i) {
-      if (nodes[i].is_leaf()) prints[i] = stream_->print_of(nodes[i].taxon);
-      if (i != tree.root()) prints[nodes[i].parent] += prints[i];
-    }
+    find_clade_prints(tree, [&](TaxonId taxon) { return stream_->print_of(taxon); }, prints);
   }
 
   void match_heights(const Tree& tree, Workspace& work, std::span<Match> matches) const {

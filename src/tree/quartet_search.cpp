@@ -6,6 +6,7 @@
 #include <functional>
 #include <utility>
 
+#include "tree/clade_prints.hpp"
 #include "tree/hanging.hpp"
 
 namespace treeatlas {
@@ -277,16 +278,6 @@ class QuartetSearch::Round {
   std::vector<Regraft> moves_;
   std::vector<QuartetGroups> lacking_;
 };
-
-std::vector<Fingerprint> clade_prints(const Tree& tree) {
-  const std::span<const Node> nodes = tree.nodes();
-  std::vector<Fingerprint> prints(nodes.size());
-  for (Index i = 0; i < nodes.size(); ++i) {
-    if (nodes[i].is_leaf()) prints[i] = Fingerprint::of_leaf(nodes[i].taxon);
-    if (i != tree.root()) prints[nodes[i].parent] += prints[i];
-  }
-  return prints;
-}
 
 QuartetSearch::Peak QuartetSearch::climb(Tree tree, const Moves& moves) {
   // Every move gains, so the climb ends. This bound is for gains that are only rounding.

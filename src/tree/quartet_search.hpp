@@ -15,9 +15,6 @@
 
 namespace treeatlas {
 
-/// For each node, the fingerprint of the taxa below it.
-std::vector<Fingerprint> clade_prints(const Tree& tree);
-
 /// Remembers its counts, so that a tree like an earlier one costs little.
 class QuartetSearch {
  public:

@@ -1,10 +1,9 @@
 #include "tree/split_tracer.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
-#include "tree/survey.hpp"
+#include "tree/clade_prints.hpp"
 
 namespace treeatlas {
 
@@ -31,22 +30,6 @@ SplitTracer SplitTracer::of_sides(const Tree& example, std::span<const std::vect
   return {std::move(leaf_prints), splits, rooted};
 }
 
-template <typename Found>
-void SplitTracer::find(const Tree& tree, std::vector<Fingerprint>& prints,
-                       const Found& found) const {
-  const std::span<const Node> nodes = tree.nodes();
-  prints.assign(nodes.size(), {});
-  for (Index i = 0; i < tree.root(); ++i) {
-    if (nodes[i].is_leaf()) {
-      prints[nodes[i].parent] += leaf_prints_[nodes[i].taxon];
-      continue;
-    }
-    prints[nodes[i].parent] += prints[i];
-    if (const auto split = split_of_.find(prints[i]); split != split_of_.end())
-      found(i, split->second);
-  }
-}
-
 void SplitTracer::extend(BitTraces& traces, const TreeSet& trees, std::span<const Index> chosen,
                          const Context& context) const {
   constexpr std::size_t kBits = BitTraces::kWordBits;
@@ -61,31 +44,16 @@ void SplitTracer::extend(BitTraces& traces, const TreeSet& trees, std::span<cons
   const auto trace_block = [&](std::size_t begin, std::size_t end) {
     std::vector<Fingerprint> prints;
     for (std::size_t step = std::max(before, start + begin); step < start + end; ++step) {
-      find(trees[chosen[step - before]], prints, [&](Index, Index split) {
-        traces.events[split][step / kBits] |= std::uint64_t{1} << step % kBits;
-      });
+      const Tree& tree = trees[chosen[step - before]];
+      find_clade_prints(tree, [&](TaxonId taxon) { return leaf_prints_[taxon]; }, prints);
+      for (Index node = 0; node < tree.root(); ++node) {
+        if (tree.nodes()[node].is_leaf()) continue;
+        if (const auto split = split_of_.find(prints[node]); split != split_of_.end())
+          traces.events[split->second][step / kBits] |= std::uint64_t{1} << step % kBits;
+      }
     }
   };
   parallel_blocks(context, traces.steps - start, kStepsPerTask, trace_block);
-}
-
-std::vector<std::vector<double>> SplitTracer::heights(const TreeSet& trees,
-                                                      std::span<const Index> chosen,
-                                                      const Context& context) const {
-  constexpr std::size_t kTreesPerTask = 256;
-  std::vector<std::vector<double>> found(count_, std::vector<double>(chosen.size(), kNA));
-  parallel_blocks(context, chosen.size(), kTreesPerTask, [&](std::size_t begin, std::size_t end) {
-    std::vector<Fingerprint> prints;
-    std::vector<double> of_node;
-    for (std::size_t i = begin; i < end; ++i) {
-      find_heights(trees[chosen[i]], of_node);
-      find(trees[chosen[i]], prints,
-           [&](Index node, Index clade) { found[clade][i] = of_node[node]; });
-    }
-  });
-  for (std::vector<double>& own : found)
-    std::erase_if(own, [](double height) { return std::isnan(height); });
-  return found;
 }
 
 }  // namespace treeatlas

@@ -25,15 +25,7 @@ class SplitTracer {
   void extend(BitTraces& traces, const TreeSet& trees, std::span<const Index> chosen,
               const Context& context) const;
 
-  /// For each clade, its height in those of the `chosen` dated trees that have it.
-  std::vector<std::vector<double>> heights(const TreeSet& trees, std::span<const Index> chosen,
-                                           const Context& context) const;
-
  private:
-  /// Calls `found(node, split)` for each node of the tree below one of the splits.
-  template <typename Found>
-  void find(const Tree& tree, std::vector<Fingerprint>& prints, const Found& found) const;
-
   std::vector<Fingerprint> leaf_prints_;
   CladeMap<Index> split_of_;
   std::size_t count_;

@@ -6,23 +6,18 @@
 #include <cmath>
 
 #include "commands/compare/parts.hpp"
+#include "present/short_number.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
 namespace {
-
-/// So many digits, and no exponent for a number that has more before its point.
-std::string with_digits(double value, int digits) {
-  return std::abs(value) >= std::pow(10, digits) - 1 ? fmt::format("{:.0f}", value)
-                                                     : fmt::format("{:.{}g}", value, digits);
-}
 
 /// The fewest digits, from three, that tell two numbers apart.
 int digits_to_tell(double first, double second) {
   constexpr int kMostDigits = 9;
   int digits = 3;
   while (digits < kMostDigits && first != second &&
-         with_digits(first, digits) == with_digits(second, digits))
+         short_number(first, digits) == short_number(second, digits))
     ++digits;
   return digits;
 }
@@ -34,7 +29,7 @@ std::string on_measure(const Comparison& result, const LengthDifference& measure
   const std::vector<std::string>& names = result.clades.short_names;
   return fmt::format("{} is {} in {}, {} against {}{}", name_of_measure(result, measure),
                      result.lengths->dated ? "older" : "longer", names[measure.high],
-                     with_digits(high, digits), with_digits(low, digits),
+                     short_number(high, digits), short_number(low, digits),
                      names.size() > 2 ? " in " + names[measure.low] : "");
 }
 
@@ -57,8 +52,8 @@ std::string on_lone_extent(const Comparison& result, const LoneTree& lone) {
   const int digits = std::max(digits_to_tell(lone.extent, low), digits_to_tell(lone.extent, high));
   return fmt::format(" Its {} is {}, where {:g}% of theirs are from {} to {} (p = {}).",
                      result.lengths->dated ? "root's age" : "length",
-                     with_digits(lone.extent, digits), 100 * result.options.level,
-                     with_digits(low, digits), with_digits(high, digits),
+                     short_number(lone.extent, digits), 100 * result.options.level,
+                     short_number(low, digits), short_number(high, digits),
                      p_value_text(lone.extent_p_value));
 }
 
@@ -70,7 +65,7 @@ std::string on_lone_tree(const Comparison& result, const LoneTree& lone) {
       "The tree {} lies {} the trees of {}: on average {} from them, and they {} from each other "
       "(p = {}).",
       names[lone.group], lone.p_value <= kMainLevel ? "outside" : "among", names[lone.against],
-      with_digits(lone.distance, digits), with_digits(lone.usual_distance, digits),
+      short_number(lone.distance, digits), short_number(lone.usual_distance, digits),
       p_value_text(lone.p_value));
   if (1 / static_cast<double>(trees + 1) > kMainLevel)
     text += " They are too few for any tree to lie clearly outside.";
@@ -88,9 +83,9 @@ std::string on_lone_tree(const Comparison& result, const LoneTree& lone) {
 std::string p_value_text(double p_value) {
   int digits = 2;
   for (const double level : {kMainLevel, kFurtherLevel}) {
-    if (with_digits(p_value, 2) == with_digits(level, 2)) digits = digits_to_tell(p_value, level);
+    if (short_number(p_value, 2) == short_number(level, 2)) digits = digits_to_tell(p_value, level);
   }
-  return with_digits(p_value, digits);
+  return short_number(p_value, digits);
 }
 
 std::string name_of_measure(const Comparison& result, const LengthDifference& measure) {

@@ -13,6 +13,7 @@
 #include "present/figure_parts.hpp"
 #include "present/json_parts.hpp"
 #include "present/methods.hpp"
+#include "present/short_number.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {

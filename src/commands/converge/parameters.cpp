@@ -13,7 +13,7 @@
 #include "stats/run_chance.hpp"
 #include "stats/trace_ess.hpp"
 #include "tree/sample.hpp"
-#include "tree/split_tracer.hpp"
+#include "tree/split_values.hpp"
 #include "tree/spread.hpp"
 #include "tree/survey.hpp"
 
@@ -179,11 +179,13 @@ void measure_ages(Convergence& result, const Context& context) {
     if (std::ranges::min(split.frequencies) >= kWellSupported) clades.push_back(split.side);
   }
   for (const std::vector<TaxonId>& clade : clades) result.ages.push_back({.clade = clade});
-  const auto tracer = SplitTracer::of_sides(result.trees[0], clades, true);
   for (const RunDiagnosis& run : result.runs) {
-    std::vector<std::vector<double>> heights = tracer.heights(result.trees, run.trees, context);
-    for (auto [age, trace] : std::views::zip(result.ages, heights)) {
-      age.traces.push_back(std::move(trace));
+    const Matrix heights =
+        split_values(result.trees, run.trees, clades, true, SplitValue::kHeight, context);
+    for (std::size_t clade = 0; clade < clades.size(); ++clade) {
+      auto& age = result.ages[clade];
+      std::ranges::remove_copy_if(heights.row(clade), std::back_inserter(age.traces.emplace_back()),
+                                  [](double height) { return std::isnan(height); });
       age.dropped.push_back(run.burnin.size());
     }
   }

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <utility>
 
+#include "present/short_number.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
@@ -83,14 +84,6 @@ std::vector<std::string> group_labels(const Convergence& result) {
   labels.reserve(result.runs.size());
   for (const RunDiagnosis& run : result.runs) labels.push_back(run.label);
   return labels;
-}
-
-std::string short_number(double value, int digits) {
-  constexpr double kLargestPlain = 1e9;
-  if (std::isnan(value)) return "NA";
-  const bool is_whole =
-      std::abs(value) >= std::pow(10, digits - 1) && std::abs(value) < kLargestPlain;
-  return is_whole ? fmt::format("{:.0f}", value) : fmt::format("{:.{}g}", value, digits);
 }
 
 std::string number_beside(double value, double other, int digits) {

@@ -17,8 +17,6 @@ std::string name_in_words(const ParameterDiagnosis& parameter, const Convergence
 /// The short names of the runs, or of the halves of a single one.
 std::vector<std::string> group_labels(const Convergence& result);
 
-/// Three or more significant digits, without an exponent unless the number is very large or small.
-std::string short_number(double value, int digits = 3);
 /// The same, with the digits that it takes to show on which side of the `other` it lies.
 std::string number_beside(double value, double other, int digits = 3);
 /// Rounded down, so that it is under a whole limit exactly when the ESS is.

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <functional>
 
+#include "load/tree_kind.hpp"
 #include "structure/rogue_sequences.hpp"
 #include "structure/short_names.hpp"
-#include "tree/replicates.hpp"
 
 namespace treeatlas {
 namespace {
@@ -20,7 +20,7 @@ constexpr std::size_t kFewestTreesExplored = 10;
 
 /// What tells two clusters apart is no fault, so each is searched by itself.
 std::vector<std::vector<Index>> groups_to_search(const Exploration& result) {
-  if (are_replicates(result.trees)) return {};
+  if (kind_of_trees(result.trees).are_known_replicates()) return {};
   if (!result.structure.has_clusters()) return {all_indices(result.trees.size())};
   std::vector<std::vector<Index>> groups;
   groups.reserve(result.clusters.size());

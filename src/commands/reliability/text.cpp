@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "present/json_parts.hpp"
+#include "present/short_number.hpp"
 #include "stats/descriptive.hpp"
 #include "treeatlas/analysis/reliability.hpp"
 #include "treeatlas/io/write_trees.hpp"
@@ -14,11 +15,6 @@ namespace treeatlas {
 namespace {
 
 using Lines = std::vector<std::string>;
-
-/// Three figures, and no exponent for the sizes that people read.
-std::string rounded(double value) {
-  return value >= 100 && value < 1e9 ? fmt::format("{:.0f}", value) : fmt::format("{:.3g}", value);
-}
 
 std::string members(const TreeReliability& data, const CladeReliability& clade, std::size_t most) {
   const std::vector<std::string> names = pick(data.taxa.names(), clade.taxa);
@@ -47,7 +43,7 @@ Lines model_verdict(const ExpectedErrors& model) {
     lines.insert(
         lines.begin() + 1,
         fmt::format("Expect {} of the {} clades to be wrong; {} of trees are wholly right.",
-                    rounded(model.symmetric_difference / 2), model.leaves - 2,
+                    short_number(model.symmetric_difference / 2), model.leaves - 2,
                     percent(model.shares[0])));
     lines.push_back(
         fmt::format("The expected symmetric difference is {:.3f}, with a standard error of {:.2g} "
@@ -73,7 +69,7 @@ Lines rates_verdict(std::span<const ExpectedErrors> rates) {
     lines.push_back(fmt::format(
         "At mu = {:g}, expect {} of the {} to be wrong; three leaves get the wrong topology with "
         "probability {:.3g}.",
-        rate.mu, rounded(rate.symmetric_difference / 2), counted(rate.leaves - 2, "clade"),
+        rate.mu, short_number(rate.symmetric_difference / 2), counted(rate.leaves - 2, "clade"),
         rate.p_wrong));
   }
   return lines;
@@ -121,13 +117,14 @@ void add_clock(Lines& lines, const TreeReliability& data) {
 std::string mu_sentence(const TreeReliability& data) {
   const std::string estimate =
       data.fit.can_estimate()
-          ? fmt::format("estimated at {} (95% interval {} to {})", rounded(data.fit.mu()),
-                        rounded(data.fit.mu_interval().low), rounded(data.fit.mu_interval().high))
+          ? fmt::format("estimated at {} (95% interval {} to {})", short_number(data.fit.mu()),
+                        short_number(data.fit.mu_interval().low),
+                        short_number(data.fit.mu_interval().high))
           : "not estimable";
   return fmt::format(
       "mu, the mutations to a unit of distance, is {}{}: about {} between two typical leaves.",
       estimate, data.mu_is_given ? fmt::format(" and given as {:g}", data.mu) : "",
-      rounded(data.mu * data.fit.mean_distance));
+      short_number(data.mu * data.fit.mean_distance));
 }
 
 std::string dates_sentence(const TreeReliability& data) {
@@ -142,8 +139,8 @@ std::string dates_sentence(const TreeReliability& data) {
   return fmt::format(
       "The root's height is {} (95% interval {} to {}), and a typical date is uncertain by {}% "
       "either way.",
-      rounded(root.height), rounded(root.height_interval.low), rounded(root.height_interval.high),
-      rounded(100 * quantile(margins, 0.5)));
+      short_number(root.height), short_number(root.height_interval.low),
+      short_number(root.height_interval.high), short_number(100 * quantile(margins, 0.5)));
 }
 
 Lines data_verdict(const TreeReliability& data, const ExpectedErrors& model) {
@@ -165,7 +162,7 @@ Lines data_verdict(const TreeReliability& data, const ExpectedErrors& model) {
   lines.push_back(dates_sentence(data));
   lines.push_back(
       fmt::format("A typical genealogy of this size at mu = {} would have {:.1f} wrong clades.",
-                  rounded(model.mu), model.symmetric_difference / 2));
+                  short_number(model.mu), model.symmetric_difference / 2));
   for (const CladeReliability* clade :
        std::span(clades).first(std::min(kMostNamed, count_above(0.05)))) {
     lines.push_back(fmt::format("The chance that {{{}}} is wrong is {}.", members(data, *clade, 4),

@@ -4,8 +4,8 @@
 
 #include <utility>
 
+#include "load/tree_kind.hpp"
 #include "structure/rogue_scope.hpp"
-#include "tree/replicates.hpp"
 #include "tree/rooting.hpp"
 #include "tree/sample.hpp"
 #include "treeatlas/analysis/input.hpp"
@@ -38,7 +38,7 @@ RogueAnalysis analyse_rogues(const TreeSet& trees, const RogueOptions& options,
   }
   const TreeSet analysed = as_analysed(trees);
   const RogueOptions::Sought sought =
-      options.sought.value_or(are_replicates(trees) ? kTaxa : kBoth);
+      options.sought.value_or(kind_of_trees(trees).are_known_replicates() ? kTaxa : kBoth);
   RogueAnalysis result{
       .options = options,
       .trees = trees,

@@ -13,6 +13,7 @@
 #include "structure/find_structure.hpp"
 #include "tree/node_summaries.hpp"
 #include "tree/split_tracer.hpp"
+#include "tree/weighted_sample.hpp"
 #include "tree/weights.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/points/points.hpp"
@@ -151,20 +152,7 @@ TreeSet trees_to_search(const TreeStream& trees, const Survey& survey, std::uint
   constexpr std::size_t kMostNodesHeld = 4'000'000;
   const std::size_t size = std::max(kFirstLook, kMostNodesHeld / survey.first[0].nodes().size());
   if (survey.trees <= size) return trees.collect(TreeStream::Notes::kNeedless);
-  const double stretch = survey.weight / static_cast<double>(size);
-  TreeSet sample = survey.first.empty_copy();
-  const auto next = [&] {
-    return (static_cast<double>(sample.size()) + RandomStream(seed, sample.size()).uniform()) *
-           stretch;
-  };
-  double passed = 0;
-  trees.for_each([&](const TreeSet& batch) {
-    for (std::size_t i = 0; i < batch.size(); ++i) {
-      passed += batch.info(i).weight;
-      while (sample.size() < size && next() < passed) sample.add(batch[i]);
-    }
-  });
-  return sample;
+  return sample_by_weight(trees, survey.weight, size, {seed, 0});
 }
 
 /// The search of `explore`. Camps are quick to find, but clustering distances costs many times what

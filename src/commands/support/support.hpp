@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "commands/support/reference.hpp"
-#include "commands/support/tree_kind.hpp"
+#include "load/tree_kind.hpp"
 #include "tree/branch_tally.hpp"
 #include "treeatlas/analysis/input.hpp"
 #include "treeatlas/base/table.hpp"

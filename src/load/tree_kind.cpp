@@ -1,16 +1,26 @@
-#include "commands/support/tree_kind.hpp"
+#include "load/tree_kind.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "stats/descriptive.hpp"
-#include "tree/replicates.hpp"
 #include "tree/several_tips.hpp"
 #include "tree/tree_measures.hpp"
 #include "tree/weights.hpp"
+#include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
 namespace {
+
+/// A folder of genes has a file for each, which may well be named for its bootstrap supports.
+bool is_named_as_bootstraps(const Run& run) {
+  constexpr std::array<std::string_view, 5> kWords{"ufboot", "boottrees", "bootstraps", "bootstrap",
+                                                   "bs"};
+  const std::string name = lower_case(run.file_name);
+  return run.trees_read > 1 && std::ranges::any_of(split(name, "._-"), [&](std::string_view word) {
+           return std::ranges::contains(kWords, word);
+         });
+}
 
 /// Genes are often in a file such as "genes.bootstrap.tre", for the supports in their labels.
 bool has_inner_labels(const Tree& tree) {
@@ -41,7 +51,8 @@ KindOfTrees kind_of_trees(const TreeSet& trees, std::optional<TreeKind> stated) 
   using enum KindOfTrees::Evidence;
   if (has_several_tips(trees) || !trees.all_have_same_taxa()) return {TreeKind::kGenes, kSure};
   if (has_inner_labels(trees[0])) return {TreeKind::kGenes, kNothing};
-  if (are_replicates(trees)) return {TreeKind::kBootstraps, kFileName};
+  if (std::ranges::all_of(trees.runs(), is_named_as_bootstraps))
+    return {TreeKind::kBootstraps, kFileName};
   if (are_shaped_like_bootstraps(trees)) return {TreeKind::kBootstraps, kLengths};
   return {TreeKind::kGenes, kNothing};
 }

@@ -29,9 +29,11 @@ struct KindOfTrees {
   bool are_genes() const { return kind == TreeKind::kGenes; }
   /// A wrong guess must not withhold a measure.
   bool may_be_genes() const { return are_genes() || evidence != Evidence::kSure; }
+  /// A sampler, weights or the name that a program gives its bootstraps show it; lengths only hint.
+  bool are_known_replicates() const { return !are_genes() && evidence != Evidence::kLengths; }
 };
 
 /// Throws `InputError` if trees that are `stated` to be genes differ in weight.
-KindOfTrees kind_of_trees(const TreeSet& trees, std::optional<TreeKind> stated);
+KindOfTrees kind_of_trees(const TreeSet& trees, std::optional<TreeKind> stated = {});
 
 }  // namespace treeatlas
