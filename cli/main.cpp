@@ -3,13 +3,16 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <exception>
+#include <memory>
 #include <new>
+#include <set>
 #include <span>
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
 
 #include "commands/command.hpp"
+#include "help.hpp"
 #include "launch.hpp"
 #include "terminal.hpp"
 #include "treeatlas/base/text.hpp"
@@ -21,27 +24,20 @@ using commands::Command;
 using commands::Family;
 using commands::Setting;
 
-/// CLI11 indents each line of an option's help, but does not break it into lines.
-std::string wrapped(const std::string& text) {
-  constexpr std::size_t kWidth = 70;
-  std::string lines;
-  std::size_t line_start = 0;
-  for (const std::string_view word : split(text, " ")) {
-    const bool fits = lines.size() - line_start + word.size() < kWidth;
-    if (!lines.empty()) lines += fits ? ' ' : '\n';
-    if (!fits) line_start = lines.size();
-    lines += word;
+/// The examples come straight after the line of usage, and so before the options.
+class HelpWithExamples : public CLI::Formatter {
+ public:
+  std::string make_usage(const CLI::App* app, std::string name) const override {
+    const std::string examples = examples_text(name.substr(name.find(' ') + 1));
+    return Formatter::make_usage(app, std::move(name)) + examples;
   }
-  return lines;
-}
+};
 
 /// Parsing adds the option's values to the `settings`.
-void declare(const Option& option, CLI::App& app, std::vector<Setting>& settings) {
+CLI::Option* declare(const Option& option, CLI::App& app, std::vector<Setting>& settings) {
   const std::string help = wrapped(option.help(true));
-  if (option.is_flag()) {
-    app.add_flag_callback(option.names, [&] { settings.push_back({&option}); }, help);
-    return;
-  }
+  if (option.is_flag())
+    return app.add_flag_callback(option.names, [&] { settings.push_back({&option}); }, help);
   const auto add_all = [&](const std::vector<std::string>& values) {
     for (const std::string& value : values) settings.push_back({&option, value});
     return true;
@@ -53,6 +49,16 @@ void declare(const Option& option, CLI::App& app, std::vector<Setting>& settings
   } else {
     declared->type_name(option.value_name);
     if (option.repeats) declared->take_all();
+  }
+  return declared;
+}
+
+/// The help lists the command's own options first, and then those for its trees.
+void declare_options(const Command& command, CLI::App& app, std::vector<Setting>& settings) {
+  const std::set<std::string> for_trees = options_for_trees(command);
+  for (const Option& option : command.options) {
+    CLI::Option* const declared = declare(option, app, settings);
+    if (for_trees.contains(option.names)) declared->group("Options that choose and clean the trees");
   }
 }
 
@@ -102,16 +108,20 @@ void declare_all(std::span<const Command> all, std::span<const std::string> word
                  std::vector<Setting>& settings) {
   app.set_version_flag("--version", fmt::format("treeatlas {}", version()));
   app.require_subcommand(1);
-  app.footer("Start with: treeatlas explore FILES --prefix NAME");
+  app.formatter(std::make_shared<HelpWithExamples>());
   for (const Command& command : all) {
     CLI::App* const subcommand =
         parent_of(command.family, app)
             .add_subcommand(command.name.substr(command.name.find(' ') + 1), command.question);
     subcommand->footer(command.notes);
     // Declaring the options of every command would take longer than many runs do.
-    if (std::ranges::count(words, command.name.substr(0, command.name.find(' '))) == 0) continue;
-    for (const Option& option : command.options) declare(option, *subcommand, settings);
+    if (std::ranges::count(words, command.name.substr(0, command.name.find(' '))) > 0)
+      declare_options(command, *subcommand, settings);
   }
+  // This comes last, since a command takes its formatter from its parent when it is added.
+  app.formatter_fn([all](const CLI::App*, const std::string&, CLI::AppFormatMode) {
+    return overview(all);
+  });
 }
 
 void print_to_stdout(const std::string& text) {
@@ -148,7 +158,7 @@ int run(const std::vector<std::string>& words, Team* team) {
   }
   const Context context = is_helper ? Context() : terminal_context();
   const std::vector<Command> all = commands::all_commands();
-  CLI::App app("Statistics of sets of phylogenetic trees.", "treeatlas");
+  CLI::App app("", "treeatlas");
   std::vector<Setting> settings;
   declare_all(all, words, app, settings);
   try {

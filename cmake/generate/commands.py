@@ -33,9 +33,16 @@ class Option:
 
 
 @dataclass(frozen=True)
+class Example:
+    purpose: str
+    arguments: str
+
+
+@dataclass(frozen=True)
 class Command:
     name: str
     question: str
+    examples: list[Example]
     notes: str
     returns: str
     options: list[Option]
@@ -59,14 +66,17 @@ class Command:
 @dataclass(frozen=True)
 class Program:
     version: str
+    #: For each question that users come with, the first words of the commands that answer it.
+    topics: dict[str, list[str]]
     families: dict[str, str]
     commands: list[Command]
 
 
 def describe(program: str) -> Program:
     found = json.loads(subprocess.check_output([program, "--describe"]))
-    commands = [
-        Command(**{**command, "options": [Option(**option) for option in command["options"]]})
-        for command in found["commands"]
-    ]
-    return Program(found["version"], found["families"], commands)
+    for command in found["commands"]:
+        command["examples"] = [Example(**example) for example in command["examples"]]
+        command["options"] = [Option(**option) for option in command["options"]]
+    topics = {topic["question"]: topic["commands"] for topic in found["topics"]}
+    commands = [Command(**command) for command in found["commands"]]
+    return Program(found["version"], topics, found["families"], commands)

@@ -19,6 +19,7 @@ Finds the structure in posteriors, bootstraps and gene trees, and says how far t
 Start with
 .BR "treeatlas explore FILES \\-\\-prefix NAME" .
 Data goes to standard output, and messages to standard error.
+{topics}
 .SH COMMANDS
 {commands}
 .SH EXIT STATUS
@@ -66,6 +67,9 @@ def man_sections(commands: list[Command]) -> Iterator[str]:
     noted = {""}
     for command in commands:
         yield f".SS {command.name}\n{roff(command.question)}"
+        for example in command.examples:
+            line = roff(f"treeatlas {command.name} {example.arguments}").replace("'", "\\(aq")
+            yield f".PP\n{roff(example.purpose)}:\n.RS\n.EX\n{line}\n.EE\n.RE"
         yield from map(man_entry, command.options)
         if command.notes not in noted:
             noted.add(command.notes)
@@ -104,8 +108,11 @@ def main() -> None:
     folder.mkdir(parents=True, exist_ok=True)
     offers = OFFERS.format(cases="\n".join(cases(program)))
     sections = "\n".join(man_sections(program.commands))
+    topics = "\n".join(
+        f".TP\n{roff(question)}\n.B {', '.join(words)}" for question, words in program.topics.items()
+    )
     for name, text in (
-        ("treeatlas.1", MAN_PAGE.format(version=program.version, commands=sections)),
+        ("treeatlas.1", MAN_PAGE.format(version=program.version, topics=topics, commands=sections)),
         ("treeatlas", offers + BASH),
         ("_treeatlas", "#compdef treeatlas\n" + offers + ZSH),
     ):

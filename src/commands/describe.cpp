@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "commands/command.hpp"
+#include "commands/guide.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas::commands {
@@ -29,10 +30,19 @@ nlohmann::json json_of(const Option& option) {
           {"changes_answer", option.changes_answer}};
 }
 
+nlohmann::json examples_as_json(const Command& command) {
+  nlohmann::json examples = nlohmann::json::array();
+  for (const Example& example : examples_of(command.name))
+    examples.push_back({{"purpose", example.purpose}, {"arguments", example.arguments}});
+  return examples;
+}
+
 }  // namespace
 
 std::string describe_commands() {
   nlohmann::json all{{"version", version()}};
+  for (const Topic& topic : topics())
+    all["topics"].push_back({{"question", topic.question}, {"commands", split(topic.commands, " ")}});
   for (const Command& command : all_commands()) {
     if (const Family& family = command.family; !family.name.empty())
       all["families"][std::string(family.name)] = family.question;
@@ -41,6 +51,7 @@ std::string describe_commands() {
     all["commands"].push_back(
         {{"name", command.name},
          {"question", command.question},
+         {"examples", examples_as_json(command)},
          {"notes", command.notes},
          {"returns",
           command.bare ? kPartNames.at(static_cast<std::size_t>(*command.bare)) : "result"},
