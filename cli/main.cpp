@@ -58,7 +58,8 @@ void declare_options(const Command& command, CLI::App& app, std::vector<Setting>
   const std::set<std::string> for_trees = options_for_trees(command);
   for (const Option& option : command.options) {
     CLI::Option* const declared = declare(option, app, settings);
-    if (for_trees.contains(option.names)) declared->group("Options that choose and clean the trees");
+    if (for_trees.contains(option.names))
+      declared->group("Options that choose and clean the trees");
   }
 }
 
@@ -119,9 +120,8 @@ void declare_all(std::span<const Command> all, std::span<const std::string> word
       declare_options(command, *subcommand, settings);
   }
   // This comes last, since a command takes its formatter from its parent when it is added.
-  app.formatter_fn([all](const CLI::App*, const std::string&, CLI::AppFormatMode) {
-    return overview(all);
-  });
+  app.formatter_fn(
+      [all](const CLI::App*, const std::string&, CLI::AppFormatMode) { return overview(all); });
 }
 
 void print_to_stdout(const std::string& text) {

@@ -5,14 +5,13 @@
 
 #include <array>
 #include <atomic>
-#include <chrono>
 #include <csignal>
 #include <cstdio>
 
+#include "treeatlas/commands/call.hpp"
+
 namespace treeatlas::cli {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 constexpr std::string_view kClearLine = "\r\033[K";
 /// `converge --figures` writes the most files: ten for its prefix, and up to 26 figures.
@@ -55,25 +54,13 @@ struct SignalGuard {
   }
 };
 
-/// Appears once the program has run for a moment, and is redrawn a few times a second.
-class ProgressBar {
- public:
-  void operator()(std::string_view task, std::size_t done, std::size_t total) {
-    constexpr std::size_t kWidth = 30;
-    if (done >= total) {
-      clear_bar();
-    } else if (Clock::now() >= next_drawing_) {
-      next_drawing_ = Clock::now() + std::chrono::milliseconds(100);
-      bar_is_shown = true;
-      write_to_stderr(fmt::format("{}{:<18} [{:<{}}] {:>3}%", kClearLine, task,
-                                  std::string(kWidth * done / total, '#'), kWidth,
-                                  100 * done / total));
-    }
-  }
-
- private:
-  Clock::time_point next_drawing_ = Clock::now() + std::chrono::milliseconds(300);
-};
+void draw_bar(std::string_view task, std::size_t done, std::size_t total) {
+  constexpr std::size_t kWidth = 30;
+  if (done >= total) return clear_bar();
+  bar_is_shown = true;
+  write_to_stderr(fmt::format("{}{:<18} [{:<{}}] {:>3}%", kClearLine, task,
+                              std::string(kWidth * done / total, '#'), kWidth, 100 * done / total));
+}
 
 }  // namespace
 
@@ -88,7 +75,7 @@ Context terminal_context() {
   context.on_notice = [](const Notice& notice) {
     print_message((notice.kind == Notice::Kind::kWarning ? "warning: " : "") + notice.text);
   };
-  if (isatty(STDERR_FILENO) != 0) context.on_progress = ProgressBar();
+  if (isatty(STDERR_FILENO) != 0) context.on_progress = commands::at_intervals(draw_bar);
   return context;
 }
 

@@ -14,6 +14,8 @@
 #include <memory>
 #include <new>
 
+#include "base/quoting.hpp"
+
 namespace treeatlas {
 
 std::string_view trim(std::string_view text) {
@@ -94,11 +96,12 @@ std::string counted(std::size_t count, std::string_view noun, std::string_view p
 }
 
 std::string listed(std::span<const std::string> items, std::size_t most) {
-  if (items.size() > most) {
-    return fmt::format("{} and {} more", fmt::join(items.first(most), ", "), items.size() - most);
+  std::string text;
+  for (std::size_t i = 0; i < std::min(items.size(), most); ++i) {
+    if (i > 0) text += i + 1 == items.size() ? " and " : ", ";
+    text += apart_from_options(items[i]);
   }
-  if (items.size() < 2) return fmt::format("{}", fmt::join(items, ""));
-  return fmt::format("{} and {}", fmt::join(items.first(items.size() - 1), ", "), items.back());
+  return items.size() > most ? fmt::format("{} and {} more", text, items.size() - most) : text;
 }
 
 std::string percent(double share) {

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "commands/command.hpp"
+#include "commands/keywords.hpp"
 #include "io/write_table.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/io/read_trees.hpp"
@@ -39,6 +40,16 @@ void read_named_files(Held& held, const ReadOptions* options, const Context& con
   }
 }
 
+/// Does the `work`, and rewords any `InputError` of it.
+template <typename Work>
+auto with_keywords(const Keywords& keywords, const Work& work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    throw InputError(keywords.reworded(error.what()));
+  }
+}
+
 }  // namespace
 
 bool is_content(const std::string& text) {
@@ -49,8 +60,8 @@ bool is_content(const std::string& text) {
          !std::filesystem::exists(text, ignored);
 }
 
-Call::Call(const std::string& command)
-    : command_(std::make_unique<Command>(find_command(command))) {}
+Call::Call(const std::string& command, std::optional<Notation> notation)
+    : command_(std::make_unique<Command>(find_command(command))), notation_(std::move(notation)) {}
 Call::Call(Call&&) noexcept = default;
 Call& Call::operator=(Call&&) noexcept = default;
 Call::~Call() = default;
@@ -71,7 +82,9 @@ void Call::set(const std::string& key, const std::vector<std::string>& values) {
   } else if (values.size() == 1 || chosen.is_list) {
     given_.push_back({&chosen, fmt::format("{}", fmt::join(values, ","))});
   } else {
-    throw InputError(fmt::format("{} takes one value, not {}", chosen.long_name(), values.size()));
+    const std::string fault =
+        fmt::format("{} takes one value, not {}", chosen.long_name(), values.size());
+    throw InputError(notation_ ? Keywords(*notation_, {&chosen, 1}, {}).reworded(fault) : fault);
   }
 }
 
@@ -140,6 +153,28 @@ std::shared_ptr<std::map<std::string, std::any>> Call::name_held_inputs() {
 }
 
 Document Call::run(const Context& context) && {
+  if (!notation_) return run_as_shell_would(context);
+  std::vector<std::string> words = command_->invocation->files_read;
+  for (const Given& given : given_) words.push_back(given.word);
+  const auto keywords = std::make_shared<const Keywords>(*notation_, command_->options, words);
+  Context rewording = context;
+  if (context.on_notice) {
+    rewording.on_notice = [keywords, tell = context.on_notice](const Notice& notice) {
+      tell({notice.kind, keywords->reworded(notice.text)});
+    };
+  }
+  Document document = with_keywords(*keywords, [&] { return run_as_shell_would(rewording); });
+  if (!document.matrix) return document;
+  // The distances are worked out later, and that too may fail.
+  if (document.is_bare) with_keywords(*keywords, [&] { return document.matrix->size(); });
+  document.matrix->fill = [keywords,
+                           fill = std::move(document.matrix->fill)](std::span<double> out) {
+    with_keywords(*keywords, [&] { fill(out); });
+  };
+  return document;
+}
+
+Document Call::run_as_shell_would(const Context& context) {
   Invocation& invocation = *command_->invocation;
   invocation.context = context;
   const std::shared_ptr<Held> held = name_held_inputs();

@@ -42,7 +42,8 @@ nlohmann::json examples_as_json(const Command& command) {
 std::string describe_commands() {
   nlohmann::json all{{"version", version()}};
   for (const Topic& topic : topics())
-    all["topics"].push_back({{"question", topic.question}, {"commands", split(topic.commands, " ")}});
+    all["topics"].push_back(
+        {{"question", topic.question}, {"commands", split(topic.commands, " ")}});
   for (const Command& command : all_commands()) {
     if (const Family& family = command.family; !family.name.empty())
       all["families"][std::string(family.name)] = family.question;

@@ -102,6 +102,10 @@ TreeFile read_held(const std::string& name, const TreeSet& trees, Naming& naming
   const std::vector<TaxonId> renamed = intern_all(trees, *naming.taxa);
   const bool is_same = renamed == all_indices(renamed.size());
   const Run& first = trees.runs()[trees.info(0).run];
+  // Only the trees of another program have no format, and nobody has yet judged their names.
+  for (TaxonId taxon = 0; first.format.empty() && taxon < renamed.size(); ++taxon) {
+    if (renamed[taxon] != kNone) naming.tags.consider(renamed[taxon], trees.taxa().name(taxon));
+  }
   const bool is_one_file = std::ranges::all_of(all_indices(trees.size()), [&](Index tree) {
     return trees.runs()[trees.info(tree).run].file_number == first.file_number;
   });

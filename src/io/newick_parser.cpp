@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "io/inner_names.hpp"
+#include "io/label_tags.hpp"
 #include "io/lexer.hpp"
 #include "io/limits.hpp"
 #include "io/tags.hpp"
@@ -219,13 +220,11 @@ void NewickParser::read_marked_label(const char* start, Label::Place place) {
   }
 }
 
-/// Whether the mark at hand may start a tag. One that is joined to a leaf's name is more often
-/// part of it, and `JoinedTags` judges those that this tree gives no sign about.
+/// Whether the mark at hand may start a tag.
 bool NewickParser::starts_tag(const char* start, Label::Place place) {
   if (place != Label::Place::kLeaf) return true;
-  if (at_ == start) return false;
-  if (*at_ == '{' || at_[-1] == ' ' || std::string_view(at_, end_).starts_with("#0.")) return true;
-  if (is_digit(at_[-1])) return false;
+  const TagChance chance = chance_of_leaf_tag({start, at_}, {at_, end_});
+  if (chance != TagChance::kIfTreeHasFreeTag) return chance == TagChance::kYes;
   if (!has_free_tag_) has_free_tag_ = has_free_tag({begin_, end_});
   return *has_free_tag_;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "io/label_tags.hpp"
 #include "io/lexer.hpp"
 #include "treeatlas/tree/tree.hpp"
 
@@ -51,6 +52,31 @@ bool has_free_tag(std::string_view newick) {
       return true;
   }
   return false;
+}
+
+TagChance chance_of_leaf_tag(std::string_view name, std::string_view rest) {
+  if (name.empty()) return TagChance::kNo;
+  if (rest.starts_with('{') || name.back() == ' ' || rest.starts_with("#0."))
+    return TagChance::kYes;
+  return is_digit(name.back()) ? TagChance::kNo : TagChance::kIfTreeHasFreeTag;
+}
+
+TaggedLabel split_tags(std::string_view label, bool is_leaf) {
+  constexpr std::string_view kMarks = "{#$'";
+  const bool is_quoted = label.starts_with('\'') && (is_leaf || tag_length(label) == 0);
+  for (std::size_t at = is_quoted ? std::string_view::npos : label.find_first_of(kMarks);
+       at != std::string_view::npos; at = label.find_first_of(kMarks, at + 1)) {
+    const std::string_view name = label.substr(0, at);
+    std::string_view rest = label.substr(at);
+    const TagChance chance = is_leaf ? chance_of_leaf_tag(name, rest) : TagChance::kYes;
+    if (chance == TagChance::kNo) continue;
+    TaggedLabel tagged{std::string(trim(name)), "", chance == TagChance::kIfTreeHasFreeTag,
+                       has_free_tag((is_leaf ? "(" : ")") + std::string(label))};
+    for (std::size_t length = 0; (length = tag_length(rest)) > 0; rest = trim(rest.substr(length)))
+      tagged.comments += tag_comment(rest.substr(0, length));
+    if (rest.empty()) return tagged;
+  }
+  return {std::string(label)};
 }
 
 bool marks_hybrid(std::string_view label) {

@@ -6,12 +6,20 @@
 #include <cmath>
 #include <utility>
 
+#include "io/label_tags.hpp"
 #include "io/lexer.hpp"
 #include "io/limits.hpp"
 #include "io/tags.hpp"
 #include "io/tree_collector.hpp"
 
 namespace treeatlas {
+namespace {
+
+bool has_tag_mark(std::string_view label) {
+  return std::ranges::any_of(label, [](char c) { return c == '{' || c == '#' || c == '$'; });
+}
+
+}  // namespace
 
 Index TreeAssembler::label(std::string_view name) {
   const auto [entry, is_new] =
@@ -19,6 +27,7 @@ Index TreeAssembler::label(std::string_view name) {
   if (is_new) {
     labels_.emplace_back(entry->first);
     taxon_of_label_.push_back(kNone);
+    has_marked_label_ |= has_tag_mark(name);
   }
   return entry->second;
 }
@@ -49,6 +58,30 @@ void TreeAssembler::check_nodes(const Parts& parts) {
   }
   if (!(parts.weight >= 0) || std::isinf(parts.weight))
     fail(parts, "has a weight that is not a finite number from 0 up; correct it");
+}
+
+void TreeAssembler::move_tags_to_notes(Parts& parts) {
+  if (!has_marked_label_ && std::ranges::none_of(parts.notes, has_tag_mark, &NodeNote::label))
+    return;
+  std::vector<std::pair<std::size_t, TaggedLabel>> tagged;
+  bool has_free = false;
+  for (std::size_t i = 0; i < parts.nodes.size(); ++i) {
+    const Node& node = parts.nodes[i];
+    if (!node.is_leaf() && parts.notes.empty()) continue;
+    const std::string_view written = node.is_leaf() ? labels_[node.taxon] : parts.notes[i].label;
+    if (!has_tag_mark(written)) continue;
+    has_free |= tagged.emplace_back(i, split_tags(written, node.is_leaf())).second.has_free_tag;
+  }
+  for (auto& [i, split] : tagged) {
+    if (split.comments.empty() || (split.is_doubtful && !has_free)) continue;
+    parts.notes.resize(parts.nodes.size());
+    parts.notes[i].node_comments += split.comments;
+    if (parts.nodes[i].is_leaf()) {
+      parts.nodes[i].taxon = label(split.name);
+    } else {
+      parts.notes[i].label = std::move(split.name);
+    }
+  }
 }
 
 bool TreeAssembler::has_labelled_one_child_node(const Parts& parts) const {
@@ -94,6 +127,7 @@ void TreeAssembler::add(Parts parts) {
   for (const NodeNote& note : parts.notes) {
     if (marks_hybrid(note.label)) fail(parts, network_complaint(note.label));
   }
+  if (!parts.has_plain_names) move_tags_to_notes(parts);
   const auto leaves = std::ranges::count_if(parts.nodes, &Node::is_leaf);
   if (std::cmp_greater(leaves, kMostLeaves))
     fail(parts, fmt::format("has over {} leaves, which is the limit", kMostLeaves));
@@ -104,7 +138,8 @@ void TreeAssembler::add(Parts parts) {
   const Tree tree = tree_from_parents(parts.nodes, false, parts.notes);
   if (std::cmp_not_equal(tree.leaf_count(), leaves))
     fail(parts, "has edges that make a loop; rebuild it");
-  TreeInfo info{.name = std::move(parts.name), .weight = parts.weight};
+  TreeInfo info{
+      .name = std::move(parts.name), .weight = parts.weight, .comments = std::move(parts.comments)};
   if (has_labelled_one_child_node(parts)) {
     info.unmerged = std::make_shared<UnmergedTree>(
         UnmergedTree{std::move(parts.nodes), std::move(parts.notes)});

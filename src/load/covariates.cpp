@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "base/quoting.hpp"
 #include "io/sheet.hpp"
 #include "load/mcmc_log.hpp"
 #include "load/metadata.hpp"
@@ -65,7 +66,8 @@ class Columns {
     if ((2 * texts.size() < filled && !is_of_chromosomes) || resembles_number(cells[texts[0]])) {
       context.warn(
           fmt::format("{} is not taken as numbers, since tree {} has {}; correct that, or write NA",
-                      excerpt(name), trees_->info(texts[0]).name, excerpt(cells[texts[0]])));
+                      excerpt(name), apart_from_options(trees_->info(texts[0]).name),
+                      excerpt(cells[texts[0]])));
     }
     if (levels.size() > 1 && levels.size() <= kMostGroups && levels.size() < filled)
       table_.add(unused(name), std::move(cells));

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/quoting.hpp"
+
 namespace treeatlas {
 
 TreeSet::TreeSet(std::shared_ptr<const Taxa> taxa, std::vector<Run> runs)
@@ -92,7 +94,7 @@ Index most_leaves(const TreeSet& trees) {
 
 std::string describe_tree(std::size_t position, std::string_view name) {
   if (name.empty() || name == std::to_string(position)) return fmt::format("tree {}", position);
-  return fmt::format("tree {} ({})", position, name);
+  return fmt::format("tree {} ({})", position, apart_from_options(name));
 }
 
 }  // namespace treeatlas

@@ -25,6 +25,10 @@ class TreeAssembler {
     std::optional<bool> rooted;
     std::string name;
     double weight = 1;
+    /// Of the whole tree, such as [&lnP=-12.5].
+    std::string comments;
+    /// Its names were read here once, so nothing in them is a tag such as HyPhy's or PAML's.
+    bool has_plain_names = false;
   };
 
   /// Messages call the trees `source`.
@@ -38,6 +42,7 @@ class TreeAssembler {
 
  private:
   void check_nodes(const Parts& parts);
+  void move_tags_to_notes(Parts& parts);
   bool has_labelled_one_child_node(const Parts& parts) const;
   TaxonId intern(Index label, const Parts& parts);
   void intern_new_labels(const Parts& parts);
@@ -49,6 +54,8 @@ class TreeAssembler {
   std::vector<std::pair<Tree, TreeInfo>> trees_;
   std::unordered_map<std::string, Index> label_numbers_;
   std::vector<std::string_view> labels_;
+  /// Whether some leaf has had a mark that may start a tag.
+  bool has_marked_label_ = false;
   /// Taxa are numbered as Newick would have them appear, so that results are a file's.
   std::vector<TaxonId> taxon_of_label_;
   /// For each taxon, the last tree that had it.
