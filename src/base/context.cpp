@@ -7,10 +7,12 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <exception>
 #include <mutex>
 #include <utility>
 
+#include "base/system.hpp"
 #include "treeatlas/base/error.hpp"
 
 namespace treeatlas {
@@ -100,7 +102,10 @@ unsigned Context::concurrency() const {
   static const pid_t kOwnerOfThreads = getpid();
   if (getpid() != kOwnerOfThreads) return 1;
   const auto cores = static_cast<unsigned>(tbb::info::default_concurrency());
-  return threads == 0 ? cores : std::min(threads, cores);
+  if (threads > 0) return std::min(threads, cores);
+  // oneTBB sees the machine's cores, and not the share of their time that a container may use.
+  static const double kQuota = std::ceil(control_group_limits().cores);
+  return static_cast<unsigned>(std::clamp<double>(kQuota, 1, cores));
 }
 
 void parallel_for(const Context& context, std::size_t count,

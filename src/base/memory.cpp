@@ -1,18 +1,15 @@
-#include "treeatlas/base/matrix.hpp"
+#include "base/memory.hpp"
 
 #include <fmt/core.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <unistd.h>
+#include <sched.h>
 
 #include <algorithm>
-#include <fstream>
-#include <limits>
-#include <memory>
-#include <string>
+#include <atomic>
+#include <chrono>
 
-#include "treeatlas/base/context.hpp"
+#include "base/system.hpp"
 #include "treeatlas/base/error.hpp"
+#include "treeatlas/base/matrix.hpp"
 
 namespace treeatlas {
 namespace {
@@ -21,52 +18,42 @@ constexpr double kGigabyte = 1e9;
 /// Smaller requests are granted without asking the system.
 constexpr double kAlwaysGranted = 64e6;
 
-/// The least limit in the control group at `group`, below `root`, and in those that hold it.
-double least_limit(const char* root, std::string group, const char* file) {
-  double least = std::numeric_limits<double>::infinity();
-  while (true) {
-    double limit = 0;
-    if (std::ifstream(fmt::format("{}{}/{}", root, group, file)) >> limit)
-      least = std::min(least, limit);
-    if (group.size() <= 1 || !group.starts_with('/')) return least;
-    group.resize(group.rfind('/'));
-  }
-}
-
-/// A container's limit is at the root of the control groups, and a batch job's further down.
-double control_group_limit() {
-  std::string unified;
-  std::string of_memory;
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    if (line.starts_with("0::")) unified = line.substr(line.find('/'));
-    if (line.find(":memory:") != std::string::npos) of_memory = line.substr(line.find('/'));
-  }
-  return std::min(least_limit("/sys/fs/cgroup", unified, "memory.max"),
-                  least_limit("/sys/fs/cgroup/memory", of_memory, "memory.limit_in_bytes"));
-}
-
-double memory_limit() {
-  double limit =
-      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  limit = std::min(limit, control_group_limit());
-  rlimit process{};
-  if (getrlimit(RLIMIT_AS, &process) == 0) {
-    limit = std::min(limit, static_cast<double>(process.rlim_cur));
-  }
-  return limit;
+/// Gives each thread a task that waits for the others, so that all have started by the end.
+void start_threads(const Context& context) {
+  using Clock = std::chrono::steady_clock;
+  const unsigned threads = context.concurrency();
+  const Clock::time_point deadline = Clock::now() + std::chrono::seconds(1);
+  std::atomic<unsigned> started = 0;
+  parallel_for(context, threads, [&](std::size_t) {
+    // A thread's first allocation reserves its part of the heap.
+    const std::string first_allocation = fmt::format("{:100}", ++started);
+    while (started < threads && Clock::now() < deadline) sched_yield();
+  });
 }
 
 }  // namespace
 
 double Context::memory_budget() const { return memory > 0 ? memory : memory_limit() / 2; }
 
-void prefer_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t bytes) {
-#ifdef MADV_HUGEPAGE
-  constexpr std::size_t kHugePage = std::size_t{2} << 20U;
-  if (bytes >= 2 * kHugePage && std::align(kHugePage, kHugePage, block, bytes) != nullptr)
-    madvise(block, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
-#endif
+std::string bytes_text(double bytes) {
+  return bytes < 0x1p30 ? fmt::format("{:.{}f} MB", bytes / 0x1p20, bytes < 10 * 0x1p20 ? 1 : 0)
+                        : fmt::format("{:.1f} GB", bytes / 0x1p30);
+}
+
+void enforce_memory_budget(const Context& context) {
+  // Code comes into memory as it is first run, and room that was reserved earlier may yet be used.
+  constexpr double kUncounted = 10 * 0x1p20;
+  constexpr double kLeastGrowth = 16 * 0x1p20;
+  if (context.memory == 0) return;
+  if (context.memory < kLeastMemory) {
+    context.warn(fmt::format("the program itself needs up to {}, so it may go over --memory",
+                             bytes_text(kLeastMemory)));
+    return;
+  }
+  // The stacks of threads are large and hardly used, so they are kept out of the count.
+  start_threads(context);
+  limit_growth(std::max(
+      kLeastGrowth, (1 - kShareForMappedTrees) * context.memory - resident_bytes() - kUncounted));
 }
 
 void require_memory(double bytes, std::string_view what, std::string_view remedy) {

@@ -1,0 +1,117 @@
+#include "base/system.hpp"
+
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "treeatlas/base/matrix.hpp"
+#include "treeatlas/base/text.hpp"
+
+namespace treeatlas {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double kNoLimit = std::numeric_limits<double>::infinity();
+
+/// The folders of this process's control group and of all that hold it. A container's limit is at
+/// the top, and a batch job's further down. Version 2 has one group, for the empty `controller`.
+std::vector<fs::path> control_groups(const fs::path& root, std::string_view controller) {
+  std::vector<fs::path> folders{root / "sys/fs/cgroup" / controller};
+  std::ifstream groups(root / "proc/self/cgroup");
+  // A line is such as "4:cpu,cpuacct:/job/step", or "0::/job/step".
+  for (std::string line; std::getline(groups, line);) {
+    const std::size_t first = line.find(':') + 1;
+    const std::size_t second = line.find(':', first);
+    if (second == std::string::npos) continue;
+    const std::string_view listed = std::string_view(line).substr(first, second - first);
+    if (listed != controller && std::ranges::count(split(listed, ","), controller) == 0) continue;
+    for (const fs::path& part : fs::path(line.substr(second + 1)).relative_path())
+      folders.push_back(folders.back() / part);
+  }
+  return folders;
+}
+
+/// The number in a file. "max", -1 and no file all mean that there is no limit.
+double limit_in(const fs::path& file) {
+  double limit = 0;
+  return std::ifstream(file) >> limit && limit > 0 ? limit : kNoLimit;
+}
+
+/// The value of a line such as "VmRSS: 1234 kB" in the process's status.
+double status_bytes(std::string_view key) {
+  std::ifstream status("/proc/self/status");
+  double kilobytes = 0;
+  for (std::string word; status >> word;) {
+    if (word == key) status >> kilobytes;
+  }
+  return 1024 * kilobytes;
+}
+
+}  // namespace
+
+ControlGroupLimits control_group_limits(const fs::path& root) {
+  ControlGroupLimits limits;
+  const auto add_quota = [&](double quota, double period) {
+    if (period < kNoLimit) limits.cores = std::min(limits.cores, quota / period);
+  };
+  for (const fs::path& group : control_groups(root, "")) {
+    limits.bytes = std::min(limits.bytes, limit_in(group / "memory.max"));
+    double quota = 0;
+    double period = 0;
+    if (std::ifstream(group / "cpu.max") >> quota >> period) add_quota(quota, period);
+  }
+  for (const fs::path& group : control_groups(root, "memory"))
+    limits.bytes = std::min(limits.bytes, limit_in(group / "memory.limit_in_bytes"));
+  for (const fs::path& group : control_groups(root, "cpu"))
+    add_quota(limit_in(group / "cpu.cfs_quota_us"), limit_in(group / "cpu.cfs_period_us"));
+  return limits;
+}
+
+double memory_limit() {
+  static const double kOfGroups = control_group_limits().bytes;
+  double limit = std::min(kOfGroups, static_cast<double>(sysconf(_SC_PHYS_PAGES)) *
+                                         static_cast<double>(sysconf(_SC_PAGESIZE)));
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    rlimit process{};
+    if (getrlimit(resource, &process) == 0)
+      limit = std::min(limit, static_cast<double>(process.rlim_cur));
+  }
+  return limit;
+}
+
+double resident_bytes() { return status_bytes("VmRSS:"); }
+
+void limit_growth([[maybe_unused]] double bytes) {
+  // The address sanitizer pads every allocation, and holds on to those that are freed.
+#ifndef __SANITIZE_ADDRESS__
+  rlimit data{};
+  getrlimit(RLIMIT_DATA, &data);
+  const double wanted = status_bytes("VmData:") + bytes;
+  if (wanted >= static_cast<double>(data.rlim_cur)) return;
+  data.rlim_cur = static_cast<rlim_t>(wanted);
+  setrlimit(RLIMIT_DATA, &data);
+#endif
+}
+
+void release_mapped(const void* start, std::size_t bytes) {
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): nothing is written.
+  madvise(const_cast<void*>(start), bytes, MADV_DONTNEED);
+}
+
+void prefer_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t kHugePage = std::size_t{2} << 20U;
+  if (bytes >= 2 * kHugePage && std::align(kHugePage, kHugePage, block, bytes) != nullptr)
+    madvise(block, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+#endif
+}
+
+}  // namespace treeatlas
