@@ -7,11 +7,15 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <cmath>
 #include <exception>
 #include <mutex>
+#include <string>
+#include <thread>
 #include <utility>
 
+#include "base/start_threads.hpp"
 #include "base/system.hpp"
 #include "treeatlas/base/error.hpp"
 
@@ -138,6 +142,18 @@ void parallel_for(const Context& context, std::size_t count,
   }
   context.progress(task, count, count);
   queue.rethrow();
+}
+
+void start_threads(const Context& context) {
+  using Clock = std::chrono::steady_clock;
+  const unsigned threads = context.concurrency();
+  const Clock::time_point deadline = Clock::now() + std::chrono::seconds(1);
+  std::atomic<unsigned> started = 0;
+  parallel_for(context, threads, [&](std::size_t) {
+    // A thread's first allocation reserves its part of the heap.
+    const std::string first_allocation = std::to_string(++started) + std::string(100, ' ');
+    while (started < threads && Clock::now() < deadline) std::this_thread::yield();
+  });
 }
 
 void parallel_blocks(const Context& context, std::size_t count, std::size_t block,

@@ -1,12 +1,10 @@
 #include "base/memory.hpp"
 
 #include <fmt/core.h>
-#include <sched.h>
 
 #include <algorithm>
-#include <atomic>
-#include <chrono>
 
+#include "base/start_threads.hpp"
 #include "base/system.hpp"
 #include "treeatlas/base/error.hpp"
 #include "treeatlas/base/matrix.hpp"
@@ -17,19 +15,6 @@ namespace {
 constexpr double kGigabyte = 1e9;
 /// Smaller requests are granted without asking the system.
 constexpr double kAlwaysGranted = 64e6;
-
-/// Gives each thread a task that waits for the others, so that all have started by the end.
-void start_threads(const Context& context) {
-  using Clock = std::chrono::steady_clock;
-  const unsigned threads = context.concurrency();
-  const Clock::time_point deadline = Clock::now() + std::chrono::seconds(1);
-  std::atomic<unsigned> started = 0;
-  parallel_for(context, threads, [&](std::size_t) {
-    // A thread's first allocation reserves its part of the heap.
-    const std::string first_allocation = fmt::format("{:100}", ++started);
-    while (started < threads && Clock::now() < deadline) sched_yield();
-  });
-}
 
 }  // namespace
 
