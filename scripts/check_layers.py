@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-ONLY_USERS = {"hwy": "numeric", "Eigen": "numeric", "Spectra": "numeric", "oneapi": "base"}
+ONLY_USERS = {"hwy": "numeric", "Eigen": "numeric", "oneapi": "base"}
 # Users find every analysis in one folder of headers. All but these are commands.
 ANALYSES = {"input.hpp": "load", "inventory.hpp": "load", "tree_distances.hpp": "points"}
 MOST_INSTALLED = 50
@@ -48,6 +48,8 @@ def faults(name: str, text: str, allowed: dict[str, set[str]]) -> Iterator[str]:
     for library in re.findall(r'^#include [<"](\w+)/', text, re.MULTILINE):
         if library in ONLY_USERS and (module != ONLY_USERS[library] or not name.endswith(".cpp")):
             yield f"{library} belongs in src/{ONLY_USERS[library]}/*.cpp"
+    if "fmt::join(" in text and "<fmt/ranges.h>" not in text:
+        yield "fmt::join needs <fmt/ranges.h> in fmt's later versions"
     may_make_context = module == "base" or name in OWN_CONTEXTS
     if not may_make_context and re.search(r"\{\s*\.threads =|\bContext ?(\(\)|\{)", text):
         yield "a new Context cannot be cancelled; take quiet() or serial() of the caller's"

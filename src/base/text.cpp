@@ -3,6 +3,7 @@
 #include <fast_float/fast_float.h>
 #include <fmt/compile.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <utf8.h>
 #include <utf8proc.h>
 

@@ -1,6 +1,7 @@
 #include "treeatlas/commands/call.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>

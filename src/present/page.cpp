@@ -1,6 +1,7 @@
 #include "present/page.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 

@@ -1,6 +1,7 @@
 // A contrast of clades in words, tables and JSON.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <boost/math/special_functions/beta.hpp>

@@ -1,6 +1,7 @@
 // The sentences of `compare` on ages and lengths, and on single trees.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 // The tables and the JSON of `compare`.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

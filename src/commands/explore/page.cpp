@@ -1,6 +1,7 @@
 // The page of `explore`, with its paragraph for a paper's methods section.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

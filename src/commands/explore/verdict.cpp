@@ -1,6 +1,7 @@
 // The verdict of `explore`: taxa before statistics, and no word that needs the manual.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 // The verdict, tables and JSON of `reliability`.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
