@@ -1,34 +1,26 @@
-# The wheel and the program's tarball carry the shared libraries that a Linux system may lack.
+# The wheel and the program's tarball run on Linux systems far older than the compiler. They hold their
+# own C++ runtime, and carry the shared libraries that a system may lack.
 
-# Once installed, the target looks in this folder first, relative to its own.
-function(treeatlas_find_bundle target folder)
-  if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-    set_target_properties(${target} PROPERTIES INSTALL_RPATH $ORIGIN/${folder})
-    # The older kind of search path also serves the libraries that those need.
-    target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
+option(TREEATLAS_BUNDLE "Link GCC's C++ runtime statically, and put shared libraries in the wheel" ON)
+
+function(treeatlas_link_to_travel target)
+  # Until it is bundled, an installed file finds its libraries where the build did.
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  if(TREEATLAS_BUNDLE AND LINUX AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT TREEATLAS_SANITIZE)
+    # The shared libraries use the system's older runtime, so ours must stay out of their sight.
+    target_link_options(${target} PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL)
   endif()
 endfunction()
 
-# Installs the program's libraries there, each with its licence if Debian's records name one.
-function(treeatlas_install_bundle program folder)
-  if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
-    return()
+# Copies what the installed `files` need into `folder`. All are named from the prefix.
+function(treeatlas_install_bundle folder files)
+  if(LINUX)
+    find_package(Python3 REQUIRED COMPONENTS Interpreter)
+    string(CONFIGURE [[
+      execute_process(
+        COMMAND "@Python3_EXECUTABLE@" "@CMAKE_CURRENT_FUNCTION_LIST_DIR@/bundle.py" @folder@ @files@
+        WORKING_DIRECTORY "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}" COMMAND_ERROR_IS_FATAL ANY)
+    ]] code @ONLY)
+    install(CODE "${code}" ${ARGN})
   endif()
-  string(CONFIGURE [[
-    file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "$<TARGET_FILE:@program@>"
-      RESOLVED_DEPENDENCIES_VAR libraries
-      PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+|z)\\.so")
-    set(folder "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/@folder@")
-    file(MAKE_DIRECTORY "${folder}")
-    foreach(dependency ${libraries})
-      cmake_path(GET dependency FILENAME name)
-      file(COPY_FILE "${dependency}" "${folder}/${name}")
-      execute_process(COMMAND dpkg --search "*/${name}" OUTPUT_VARIABLE owner ERROR_QUIET)
-      string(REGEX MATCH "^[^:]+" owner "${owner} ")
-      if(EXISTS "/usr/share/doc/${owner}/copyright")
-        file(COPY_FILE "/usr/share/doc/${owner}/copyright" "${folder}/${name}.copyright")
-      endif()
-    endforeach()
-  ]] code @ONLY)
-  install(CODE "${code}" ${ARGN})
 endfunction()

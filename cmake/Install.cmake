@@ -24,7 +24,8 @@ foreach(target fmt::fmt TBB::tbb hwy::hwy_contrib hwy::hwy utf8proc::utf8proc Bo
   list(APPEND linked ${file})
 endforeach()
 get_target_property(boost_headers Boost::headers INTERFACE_INCLUDE_DIRECTORIES)
-target_include_directories(treeatlas_whole SYSTEM INTERFACE ${boost_headers})
+# CMake exports a folder below the sources, as build-tools/ is, only from within an expression.
+target_include_directories(treeatlas_whole SYSTEM INTERFACE $<1:${boost_headers}>)
 target_link_libraries(treeatlas_whole INTERFACE ${linked})
 
 set(shell_files ${PROJECT_BINARY_DIR}/shell)
@@ -36,7 +37,7 @@ add_custom_command(OUTPUT ${shell_files}/treeatlas.1 ${shell_files}/treeatlas ${
 add_custom_target(treeatlas_shell_files ALL DEPENDS ${shell_files}/treeatlas.1)
 
 set_target_properties(treeatlas PROPERTIES EXPORT_NAME program)
-treeatlas_find_bundle(treeatlas ../lib/treeatlas)
+treeatlas_link_to_travel(treeatlas)
 install(TARGETS treeatlas EXPORT treeatlas COMPONENT program)
 install(FILES ${shell_files}/treeatlas.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT program)
 install(FILES ${shell_files}/treeatlas
@@ -45,7 +46,7 @@ install(FILES ${shell_files}/_treeatlas
   DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions COMPONENT program)
 install(FILES LICENSE README.md CHANGELOG.md TYPE DOC COMPONENT program)
 install(DIRECTORY docs examples TYPE DOC COMPONENT program)
-treeatlas_install_bundle(treeatlas lib/treeatlas COMPONENT bundle EXCLUDE_FROM_ALL)
+treeatlas_install_bundle(lib/treeatlas ${CMAKE_INSTALL_BINDIR}/treeatlas COMPONENT bundle EXCLUDE_FROM_ALL)
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/treeatlas)
 install(TARGETS treeatlas_whole EXPORT treeatlas COMPONENT library
@@ -53,7 +54,7 @@ install(TARGETS treeatlas_whole EXPORT treeatlas COMPONENT library
 install(DIRECTORY include/treeatlas TYPE INCLUDE COMPONENT library)
 install(EXPORT treeatlas NAMESPACE treeatlas:: FILE treeatlas-config.cmake
   DESTINATION ${package} COMPONENT library)
-write_basic_package_version_file(treeatlas-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(treeatlas-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/treeatlas-config-version.cmake
   DESTINATION ${package} COMPONENT library)
 
