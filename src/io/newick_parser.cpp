@@ -4,16 +4,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <iterator>
 #include <utility>
 
+#include "base/plain_decimal.hpp"
 #include "io/inner_names.hpp"
 #include "io/label_tags.hpp"
 #include "io/lexer.hpp"
 #include "io/limits.hpp"
+#include "io/plain_newick.hpp"
 #include "io/tags.hpp"
-#include "treeatlas/base/random.hpp"
 
 namespace treeatlas {
 namespace {
@@ -22,19 +22,6 @@ namespace {
 constexpr ByteSet kEndsLabel("(),:;[]\t\r\n\v\f");
 /// The same, and the marks that may start a tag.
 constexpr ByteSet kEndsPlainLabel("(),:;[]\t\r\n\v\f{#$");
-
-/// The same, and all else that needs a second look in a name.
-constexpr ByteSet kEndsBareLabel("(),:;[]\t\r\n\v\f{#$ '\"");
-
-constexpr std::ptrdiff_t kLongestBareSupport = 32;
-
-/// Skips a support such as "95" or "0.95". It must start with a digit.
-const char* after_bare_support(const char* at, const char* end) {
-  while (at != end && is_digit(*at)) ++at;
-  if (end - at < 2 || *at != '.' || !is_digit(at[1])) return at;
-  for (++at; at != end && is_digit(*at);) ++at;
-  return at;
-}
 
 /// "0.375" or "3/8".
 std::optional<double> parse_weight(std::string_view text) {
@@ -65,7 +52,7 @@ ParsedTree NewickParser::parse(std::string_view text, std::string_view comments)
   std::string leading(comments);
   skip(&leading);
   read_flags(leading);
-  may_be_plain_ = may_be_plain_ && parse_plain();
+  may_be_plain_ = may_be_plain_ && parse_plain_newick({at_, end_}, labels_, nodes_);
   if (!may_be_plain_) parse_any();
   tree_.nodes = nodes_;
   // Empty notes would take six times the memory of the nodes.
@@ -73,54 +60,6 @@ ParsedTree NewickParser::parse(std::string_view text, std::string_view comments)
     tree_.notes.assign(std::make_move_iterator(notes_.begin()),
                        std::make_move_iterator(notes_.end()));
   return std::move(tree_);
-}
-
-/// Most large files have only bare names, lengths and supports, and this one loop reads those far
-/// sooner than `parse_any`. At anything else, faults included, it returns false and leaves the tree
-/// to that. Until a clade closes, each child's `parent` is its elder sibling.
-bool NewickParser::parse_plain() {
-  const char* at = at_;
-  const char* const end = end_;
-  // No limit can be passed in so short a text.
-  if (at == end || *at != '(' || std::cmp_greater(end - at, kMostLeaves)) return false;
-  nodes_.clear();
-  open_.clear();
-  Index youngest = kNone;
-  bool has_numbers = false;
-  const auto add = [&](Index label) {
-    nodes_.push_back({std::exchange(youngest, static_cast<Index>(nodes_.size())), label});
-    if (at == end || *at != ':') return true;
-    std::string_view rest(at + 1, end);
-    const std::optional<double> length = take_number(rest);
-    nodes_.back().length = length.value_or(0) + 0.0;  // -0.0 becomes 0
-    at = rest.data();
-    return has_numbers = length.has_value();
-  };
-  for (;; ++at) {
-    for (; at != end && *at == '('; ++at) open_.push_back(std::exchange(youngest, kNone));
-    const std::string_view name = kEndsBareLabel.before({at, end});
-    at += name.size();
-    if (name.empty() || name.size() > kMostLabelBytes || at == end) return false;
-    // Digits after a number and a comma may be its decimals.
-    if (*at != ':' && ((*at != ',' && *at != ')') || (has_numbers && is_digit(name[0]))))
-      return false;
-    if (!add(label_number({name}))) return false;
-    while (at != end && *at == ')') {
-      ++at;
-      if (at != end && is_digit(*at)) {
-        const char* const support = std::exchange(at, after_bare_support(at, end));
-        if (nodes_[youngest].parent == kNone || at - support > kLongestBareSupport) return false;
-        has_numbers = true;
-      }
-      while (youngest != kNone)
-        youngest = std::exchange(nodes_[youngest].parent, static_cast<Index>(nodes_.size()));
-      youngest = static_cast<Index>(open_.back());
-      open_.pop_back();
-      if (!add(kNone)) return false;
-      if (open_.empty()) return at == end;
-    }
-    if (at == end || *at != ',') return false;
-  }
 }
 
 void NewickParser::parse_any() {
@@ -253,28 +192,6 @@ void NewickParser::refuse_if_long(std::string_view label) const {
   if (name.size() > kMostLabelBytes) fail(*fault_in_name(name));
 }
 
-std::size_t NewickParser::LabelHash::operator()(std::string_view label) const {
-  std::uint64_t hash = label.size();
-  std::uint64_t word = 0;
-  if (label.size() < sizeof word) {
-    for (const unsigned char c : label) word = word << 8U | c;
-    return mix_bits(word << 8U | hash);
-  }
-  for (std::size_t at = 0; at + sizeof word < label.size(); at += sizeof word) {
-    std::memcpy(&word, label.data() + at, sizeof word);
-    hash = mix_bits(hash ^ word);
-  }
-  std::memcpy(&word, label.data() + label.size() - sizeof word, sizeof word);
-  return mix_bits(hash ^ word);
-}
-
-Index NewickParser::label_number(Label label) {
-  auto& numbers = label_numbers_[std::to_underlying(label.place)];
-  if (const auto found = numbers.find(label.text); found != numbers.end()) return found->second;
-  labels_.push_back(label);
-  return numbers[label.text] = static_cast<Index>(labels_.size() - 1);
-}
-
 void NewickParser::add_node(Index label) {
   if (nodes_.size() == kMostNodes) fail(fmt::format("has over {} nodes, the limit", kMostNodes));
   orphans_.push_back(static_cast<Index>(nodes_.size()));
@@ -292,7 +209,7 @@ void NewickParser::read_leaf() {
   if (is_digit(label.front()) && (next_is(',') || next_is(')'))) refuse_decimal_comma(label);
   if (nodes_.empty()) starts_with_number_ = is_whole_number(label);
   if (++leaves_ > kMostLeaves) fail(fmt::format("has over {} leaves, the limit", kMostLeaves));
-  add_node(label_number({label}));
+  add_node(labels_.number({label}, end_));
   read_edge();
 }
 
@@ -329,8 +246,9 @@ void NewickParser::add_stand_in(std::string_view label, bool has_one_child) {
       comments.find("tau-parent=") != std::string::npos)
     fail(network_complaint(label));
   const double length = stand_in_length(nodes_.back());
-  add_node(label_number(
-      {label, marks_ancestor(comments) ? Label::Place::kSampledAncestor : Label::Place::kInner}));
+  add_node(labels_.number(
+      {label, marks_ancestor(comments) ? Label::Place::kSampledAncestor : Label::Place::kInner},
+      end_));
   nodes_.back().length = length;
 }
 
@@ -368,10 +286,11 @@ void NewickParser::read_edge() {
 }
 
 void NewickParser::read_length(std::string* comments) {
-  std::string_view rest(at_, end_);
-  if (const auto length = take_number(rest)) {
-    nodes_.back().length = *length + 0.0;  // -0.0 becomes 0
-    at_ = rest.data();
+  const char* const start = at_;
+  double length = 0;
+  if (const char* const stop = read_decimal(start, end_, length)) {
+    nodes_.back().length = length + 0.0;  // -0.0 becomes 0
+    at_ = stop;
     return;
   }
   if (next_is('{')) {
@@ -380,10 +299,10 @@ void NewickParser::read_length(std::string* comments) {
   }
   const std::string_view word = read_label(Label::Place::kInner);
   if (!word.empty() && !is_missing_number(word)) {
-    throw SyntaxError(rest.data(),
+    throw SyntaxError(start,
                       fmt::format("has {} for a branch length; write a finite number, or put a "
                                   "name that holds ':' in quotes",
-                                  excerpt({rest.data(), at_})),
+                                  excerpt({start, at_})),
                       at_ == end_);
   }
   // Programs built for Windows write "-nan(ind)".

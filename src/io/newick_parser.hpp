@@ -1,14 +1,13 @@
 #pragma once
 
-#include <array>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "io/label_table.hpp"
 #include "io/limits.hpp"
 #include "treeatlas/tree/tree.hpp"
 
@@ -38,15 +37,6 @@ struct ParsedTree {
 /// PHYLIP writes a tree's weight as the comment on a bare root, as in "(a,b,c)[0.5];".
 std::optional<double> phylip_weight(std::string_view comments);
 
-/// A label that names a taxon, or may.
-struct Label {
-  enum class Place : std::uint8_t { kLeaf, kInner, kSampledAncestor };
-
-  /// As written, with its quotes and without its tags.
-  std::string_view text;
-  Place place = Place::kLeaf;
-};
-
 /// Parses Newick trees one after another, and collects their labels. An inner node whose label may
 /// be a taxon gets a stand-in leaf, as inner_names.hpp explains.
 class NewickParser {
@@ -59,16 +49,9 @@ class NewickParser {
   ParsedTree parse(std::string_view text, std::string_view comments);
 
   /// The distinct labels, in order of first appearance.
-  const std::vector<Label>& labels() const { return labels_; }
+  const std::vector<Label>& labels() const { return labels_.labels(); }
 
  private:
-  /// Names are short and looked up once for each leaf, so they are hashed by whole words.
-  struct LabelHash {
-    using is_avalanching = void;
-    std::size_t operator()(std::string_view label) const;
-  };
-
-  bool parse_plain();
   void parse_any();
   void read_flags(std::string_view comments);
   void read_leaf();
@@ -98,7 +81,6 @@ class NewickParser {
   }
   void skip_some(std::string* comments);
   bool next_is(char c) const { return at_ != end_ && *at_ == c; }
-  Index label_number(Label label);
   void add_node(Index label);
   [[noreturn]] void fail(const std::string& message) const;
   [[noreturn]] void fail_unexpected(std::string_view expected) const;
@@ -107,9 +89,7 @@ class NewickParser {
   bool inner_taxa_;
   /// Trees of one file are written alike, so after one that is not plain the rest are not tried.
   bool may_be_plain_ = !keep_notes_ && !inner_taxa_;
-  /// For each `Label::Place`.
-  std::array<boost::unordered_flat_map<std::string_view, Index, LabelHash>, 3> label_numbers_;
-  std::vector<Label> labels_;
+  LabelTable labels_;
 
   const char* begin_ = nullptr;
   const char* at_ = nullptr;

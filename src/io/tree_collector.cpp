@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <utility>
 
 #include "io/lexer.hpp"
@@ -14,7 +15,7 @@
 namespace treeatlas {
 namespace {
 
-constexpr std::size_t kBytesPerChunk = std::size_t{48} << 10U;
+constexpr std::size_t kBytesPerChunk = std::size_t{96} << 10U;
 
 bool is_endless(const Node& node) { return std::isinf(node.length); }
 
@@ -33,6 +34,56 @@ bool has_endless_path(const Tree& tree) {
   for (const Node& node : tree.nodes()) sum += std::isnan(node.length) ? 0 : std::abs(node.length);
   return std::isinf(sum);
 }
+
+/// Puts taxa in place of the numbers of labels, in one tree after another.
+class LeafResolver {
+ public:
+  struct Found {
+    /// The first taxon that the tree has twice.
+    TaxonId repeated = kNone;
+    bool has_stand_ins = false;
+  };
+
+  /// Labels that only a tree cut short has come last, and have no taxa.
+  LeafResolver(std::span<const Label> labels, std::span<const TaxonId> taxa)
+      : meanings_(1), last_tree_(labels.size() + 1) {
+    // Labels that spell one taxon share a slot, so the check for repeats is not sized by all taxa.
+    boost::unordered_flat_map<TaxonId, Index> slots(labels.size());
+    for (Index i = 0; i < taxa.size(); ++i) {
+      const bool is_stand_in = labels[i].place != Label::Place::kLeaf;
+      meanings_.emplace_back(
+          taxa[i], is_stand_in ? 0 : slots.try_emplace(taxa[i], i + 1).first->second, is_stand_in);
+    }
+  }
+
+  /// Leaves and inner nodes alternate at random, so nothing here branches on which a node is.
+  Found resolve(std::span<Node> nodes) {
+    const Index tree = ++trees_;
+    Found found;
+    for (Node& node : nodes) {
+      const Meaning meaning = meanings_[static_cast<Index>(node.taxon + 1)];
+      node.taxon = meaning.taxon;
+      found.has_stand_ins |= meaning.is_stand_in;
+      const bool is_repeated = std::exchange(last_tree_[meaning.slot], tree) == tree;
+      last_tree_[0] = 0;
+      if (is_repeated && found.repeated == kNone) found.repeated = meaning.taxon;
+    }
+    return found;
+  }
+
+ private:
+  struct Meaning {
+    TaxonId taxon = kNone;
+    /// In `last_tree_`. Slot 0 is for whatever may repeat.
+    Index slot = 0;
+    bool is_stand_in = false;
+  };
+
+  /// That of inner nodes, whose `kNone` is one below 0, and then that of each label.
+  std::vector<Meaning> meanings_;
+  std::vector<Index> last_tree_;
+  Index trees_ = 0;
+};
 
 }  // namespace
 
@@ -165,27 +216,13 @@ void TreeCollector::resolve_labels(Chunk& chunk) {
 }
 
 void TreeCollector::build(Chunk& chunk) const {
-  // Labels that spell one taxon share a slot, so the check for repeats is not sized by all taxa.
-  boost::unordered_flat_map<TaxonId, Index> slot_of_taxon;
-  std::vector<Index> slots;
-  for (const TaxonId taxon : chunk.taxon_of_label) {
-    slots.push_back(
-        slot_of_taxon.try_emplace(taxon, static_cast<Index>(slots.size())).first->second);
-  }
-  std::vector<Index> last_tree(slots.size(), kNone);
+  LeafResolver leaves(chunk.labels, chunk.taxon_of_label);
   for (Index i = 0; i < chunk.parsed.size(); ++i) {
     ParsedTree& parsed = chunk.parsed[i];
-    bool has_stand_ins = false;
-    for (Node& node : parsed.nodes) {
-      if (!node.is_leaf()) continue;
-      const bool is_stand_in = chunk.labels[node.taxon].place != Label::Place::kLeaf;
-      has_stand_ins = has_stand_ins || is_stand_in;
-      const bool repeated = !is_stand_in && std::exchange(last_tree[slots[node.taxon]], i) == i;
-      node.taxon = chunk.taxon_of_label[node.taxon];
-      if (repeated && !options_->several_tips) {
-        throw error(chunk.begin + i, records_[chunk.begin + i].line,
-                    repeated_label(naming_->taxa->name(node.taxon)));
-      }
+    const auto [repeated, has_stand_ins] = leaves.resolve(parsed.nodes);
+    if (repeated != kNone && !options_->several_tips) {
+      throw error(chunk.begin + i, records_[chunk.begin + i].line,
+                  repeated_label(naming_->taxa->name(repeated)));
     }
     const std::size_t written_nodes = parsed.nodes.size();
     const Tree tree(std::move(parsed.nodes), false, std::move(parsed.notes));

@@ -43,5 +43,26 @@ TEST(PlainNewick, ReadsAsAnyOtherEvenWhenItIsDamaged) {
   }
 }
 
+TEST(PlainNewick, TellsApartNamesThatDifferInOneByteOrInLength) {
+  for (std::size_t length = 1; length < 28; ++length) {
+    const std::string name(length, 'a');
+    std::string tree = fmt::format("({0},{0}a", name);
+    for (std::size_t at = 0; at < length; ++at) tree += ',' + std::string(name).replace(at, 1, "b");
+    tree += ");";
+    EXPECT_EQ(parse_trees(tree + tree).taxa().size(), length + 2);
+  }
+}
+
+TEST(PlainNewick, ReadsRunsOfParenthesesOfAnyLength) {
+  std::string left = "a";
+  std::string right = "a";
+  for (int leaf = 0; leaf < 150; ++leaf) {
+    left = fmt::format("({},t{})", left, leaf);
+    right = fmt::format("(t{},{})", leaf, right);
+    const std::string text = fmt::format("{};{};", left, right);
+    EXPECT_EQ(reading_of(text, false), reading_of(text, true));
+  }
+}
+
 }  // namespace
 }  // namespace treeatlas::test::plain_newick_test
