@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,7 +24,7 @@ bool is_word(std::string_view cell);
 struct MatrixLine {
   std::size_t line = 0;
   /// One for each cell up to the last that is filled; NA for text, and for a missing value.
-  std::vector<double> values;
+  std::span<const double> values;
   /// The cells as typed: the first few, or all if there is text after those.
   std::vector<std::string> cells;
   /// One past the last cell that is text.
@@ -36,6 +37,8 @@ struct MatrixLine {
 struct MatrixLines {
   /// None is empty or a comment.
   std::vector<MatrixLine> lines;
+  /// Those of all the lines in turn, which are views of these.
+  std::vector<double> values;
   /// A space stands for any run of blanks.
   char separator = ' ';
 };

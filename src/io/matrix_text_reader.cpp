@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 #include <set>
 #include <unordered_map>
 #include <utility>
@@ -64,7 +65,8 @@ bool is_ragged_upper(Lines rows, std::size_t from) {
 
 class MatrixLayouts {
  public:
-  MatrixLayouts(std::string file, char separator) : file_(std::move(file)), separator_(separator) {}
+  MatrixLayouts(std::string file, MatrixLines& text)
+      : file_(std::move(file)), separator_(text.separator), values_(&text.values) {}
 
   NamedMatrix read(Lines lines) && {
     for (std::size_t top = 0; top < std::min(lines.size(), kMostHeaderLines); ++top) {
@@ -135,12 +137,30 @@ class MatrixLayouts {
     return matrix_.distances = blank_matrix(size);
   }
 
+  /// If there is a line for each row and none is shorter than a row, the matrix takes the place of
+  /// their values, since no row can then reach those of a later line.
+  void start_rows(std::size_t size, Lines lines) {
+    const auto is_short = [&](const MatrixLine& line) { return line.size() < size; };
+    const bool is_in_place = lines.size() == size && std::ranges::none_of(lines, is_short);
+    cells_ = is_in_place ? std::span(*values_).first(size * size) : allocate(size, lines).values();
+  }
+
   /// Moves the line's values from cell `from` on into the row, from column `col` on.
-  void fill(std::size_t row, std::size_t col, MatrixLine& line, std::size_t from) {
+  void fill(std::size_t size, std::size_t row, std::size_t col, const MatrixLine& line,
+            std::size_t from) {
     require_numbers(line, from);
-    const std::vector<double> values = std::move(line.values);
-    std::ranges::copy(std::span(values).subspan(from),
-                      matrix_.distances.row(row).subspan(col).begin());
+    const std::span<const double> values = line.values.subspan(from);
+    const std::span<double> cells = cells_.subspan(row * size, size);
+    std::memmove(cells.data() + col, values.data(), values.size_bytes());
+    if (cells_.data() != values_->data()) return;
+    std::ranges::fill(cells.first(col), kNA);
+    std::ranges::fill(cells.subspan(col + values.size()), kNA);
+  }
+
+  void finish_rows(std::size_t size) {
+    if (cells_.data() != values_->data()) return;
+    values_->resize(size * size);
+    matrix_.distances = Matrix(size, size, std::move(*values_));
   }
 
   /// Square, or either triangle; rows may wrap, and names hold spaces.
@@ -153,7 +173,7 @@ class MatrixLayouts {
                typed, counted(lines.size(), "line")));
     }
     const auto size = static_cast<std::size_t>(count.values.back());
-    allocate(size, lines);
+    start_rows(size, lines);
     const auto words_of = [&](const MatrixLine& line) {
       return separator_ == ' ' ? std::max<std::size_t>(1, line.text_end) : 1;
     };
@@ -193,7 +213,7 @@ class MatrixLayouts {
                                   excerpt(matrix_.names.back()),
                                   counted(reached - start, "distance"), end - start));
         }
-        fill(row, std::exchange(col, reached), *line, from);
+        fill(size, row, std::exchange(col, reached), *line, from);
         if (col == end) break;
       }
     }
@@ -203,6 +223,7 @@ class MatrixLayouts {
                "this comes after the {} that the count on line {} announces; give one matrix",
                counted(size, "row"), count.line));
     }
+    finish_rows(size);
   }
 
   static bool is_long_header(const MatrixLine& line) {
@@ -325,7 +346,7 @@ class MatrixLayouts {
                       counted(row.size() - from, "distance"), counted(rows.size(), "row")));
       }
     }
-    allocate(rows.size(), rows);
+    start_rows(rows.size(), rows);
     const MatrixLine* const header =
         first > 0 && lines[first - 1].size() + 1 >= rows.size() ? &lines[first - 1] : nullptr;
     const bool is_named_above = header != nullptr && header->size() == rows.size();
@@ -335,7 +356,8 @@ class MatrixLayouts {
               rows[i]);
     if (header != nullptr && has_names && rows_named(*header, rows) > 0) check_header(*header);
     for (std::size_t i = 0; i < rows.size(); ++i)
-      fill(i, is_upper ? rows.size() + from - rows[i].size() : 0, rows[i], from);
+      fill(rows.size(), i, is_upper ? rows.size() + from - rows[i].size() : 0, rows[i], from);
+    finish_rows(rows.size());
   }
 
   void check_header(const MatrixLine& header) const {
@@ -354,6 +376,9 @@ class MatrixLayouts {
 
   std::string file_;
   char separator_;
+  std::vector<double>* values_;
+  /// Those of the matrix, while it is filled row by row.
+  std::span<double> cells_;
   NamedMatrix matrix_;
 };
 
@@ -362,7 +387,7 @@ class MatrixLayouts {
 NamedMatrix read_matrix_text(TextSource& source, const Context& context) {
   MatrixLines text = read_matrix_lines(source, context);
   const Lines lines = without_notes(text.lines);
-  NamedMatrix matrix = MatrixLayouts(source.name(), text.separator).read(lines);
+  NamedMatrix matrix = MatrixLayouts(source.name(), text).read(lines);
   // A title's numbers say nothing of the distances.
   const Lines rows(std::ranges::find(lines, matrix.lines.front(), &MatrixLine::line), lines.end());
   NumberMarks marks(text.separator);

@@ -49,6 +49,7 @@ void read_values(TextSource& source, std::size_t count, std::vector<double>& val
     const char* bytes = take_bytes(source, batch * sizeof(T)).data();
     // Only now, since a header may promise what is not there.
     values.reserve(count);
+    if (values.empty()) prefer_huge_pages(values.data(), count * sizeof(double));
     values.resize(values.size() + batch);
     for (double& value : std::span(values).last(batch)) {
       T stored;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 
 #include "io/limits.hpp"
@@ -41,6 +42,20 @@ void mirror_lone_triangle(Matrix& distances) {
   for_each_lower_cell(distances.rows(), [&](std::size_t i, std::size_t j) {
     distances(i, j) = distances(j, i) = std::fmax(distances(i, j), distances(j, i));
   });
+}
+
+/// Whether there is nothing to refuse or to mend, which one pass can tell.
+bool is_flawless(const Matrix& distances) {
+  constexpr double kLargest = std::numeric_limits<double>::max();
+  for (std::size_t i = 0; i < distances.rows(); ++i) {
+    if (distances(i, i) != 0 || std::signbit(distances(i, i))) return false;
+  }
+  bool is_sound = true;
+  for_each_lower_cell(distances.rows(), [&](std::size_t i, std::size_t j) {
+    const double lower = distances(i, j);
+    if (!(lower == distances(j, i) && lower >= 0 && lower <= kLargest)) is_sound = false;
+  });
+  return is_sound;
 }
 
 NamedMatrix copy_of(const MatrixView& view, const std::string& name) {
@@ -97,6 +112,7 @@ void check_distances(NamedMatrix& matrix) {
   }
   while (matrix.names.size() < distances.rows())
     matrix.names.push_back(std::to_string(matrix.names.size() + 1));
+  if (is_flawless(distances)) return;
   mirror_lone_triangle(distances);
   const auto cell = [&](std::size_t i, std::size_t j) {
     return fmt::format("the distance from {} to {} is {}", excerpt(matrix.names[i]),

@@ -1,5 +1,8 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+
+#include <cmath>
 
 #include "support/trees.hpp"
 #include "treeatlas/io/read_matrix.hpp"
@@ -42,6 +45,38 @@ TEST(ReadMatrix, EveryLayoutGivesTheSameDistances) {
     const auto values = matrix.distances.values();
     EXPECT_THAT(std::vector(values.begin(), values.end()),
                 ElementsAre(0, 1, 2, 3, 1, 0, 4, 5, 2, 4, 0, 6, 3, 5, 6, 0));
+  }
+}
+
+TEST(ReadMatrix, LongRowsAreReadWholeWhereverTheyAreKept) {
+  // A square is put together in the place of its lines, and a triangle elsewhere.
+  constexpr std::size_t kSize = 70;
+  Matrix expected(kSize, kSize);
+  for (std::size_t i = 0; i < kSize; ++i) {
+    for (std::size_t j = 0; j < i; ++j)
+      expected(i, j) = expected(j, i) = static_cast<double>(i * kSize + j) / (j % 3 == 0 ? 7 : 1e8);
+  }
+  // A last cell that is missing shortens its line.
+  expected(3, kSize - 1) = expected(kSize - 1, 3) = kNA;
+  const auto text_of = [&](std::string text, std::string_view gap, bool is_square) {
+    for (std::size_t i = 0; i < kSize; ++i) {
+      text += fmt::format("t{}", i);
+      for (const double value : expected.row(i).first(is_square ? kSize : i + 1))
+        text += fmt::format(
+            "{}{}", gap, std::isnan(value) ? (gap == "," ? "" : "NA") : fmt::format("{}", value));
+      text += '\n';
+    }
+    return text;
+  };
+  for (const bool is_square : {true, false}) {
+    for (const std::string& text :
+         {text_of("70\n", "  ", is_square), text_of("70\n", "\t", is_square),
+          text_of("", ",", is_square)}) {
+      const Matrix found = matrix_in(text).distances;
+      ASSERT_EQ(found.values().size(), kSize * kSize);
+      for (std::size_t i = 0; i < kSize * kSize; ++i)
+        ASSERT_THAT(found.values()[i], ::testing::NanSensitiveDoubleEq(expected.values()[i])) << i;
+    }
   }
 }
 
