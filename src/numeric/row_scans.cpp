@@ -74,12 +74,55 @@ void add_capped(std::span<const CappedRow> rows, std::size_t first, std::size_t 
 double least_difference(std::span<const double> row, const double* others) {
   double least = std::numeric_limits<double>::infinity();
   scan_all<double>(row.size(), [&](auto d, std::size_t begin, std::size_t end) HWY_ATTR {
+    const auto at = [&](std::size_t i) HWY_ATTR {
+      return hn::Sub(hn::LoadU(d, row.data() + i), hn::LoadU(d, others + i));
+    };
+    const std::size_t step = hn::Lanes(d);
     auto lowest = hn::Set(d, least);
-    for (std::size_t i = begin; i < end; i += hn::Lanes(d))
-      lowest = hn::Min(lowest, hn::Sub(hn::LoadU(d, row.data() + i), hn::LoadU(d, others + i)));
+    std::size_t i = begin;
+    for (; i + 4 * step <= end; i += 4 * step) {
+      lowest = hn::Min(lowest, hn::Min(hn::Min(at(i), at(i + step)),
+                                       hn::Min(at(i + 2 * step), at(i + 3 * step))));
+    }
+    for (; i < end; i += step) lowest = hn::Min(lowest, at(i));
     least = hn::GetLane(hn::MinOfLanes(d, lowest));
   });
   return least;
+}
+
+void find_differences_at_most(std::span<const double> row, const double* others, double limit,
+                              std::vector<std::uint32_t>& places) {
+  // So few are found that a block of values is first asked whether it has any.
+  constexpr std::size_t kBlock = 32;
+  const hn::CappedTag<double, kPanel> d;
+  const auto search = [&](std::size_t begin, std::size_t end) HWY_ATTR {
+    for (std::size_t i = begin; i < end; ++i) {
+      if (row[i] - others[i] <= limit) places.push_back(static_cast<std::uint32_t>(i));
+    }
+  };
+  places.clear();
+  std::size_t begin = 0;
+  for (; begin + kBlock <= row.size(); begin += kBlock) {
+    auto lowest = hn::Set(d, std::numeric_limits<double>::infinity());
+    for (std::size_t i = 0; i < kBlock; i += hn::Lanes(d)) {
+      lowest = hn::Min(
+          lowest, hn::Sub(hn::LoadU(d, row.data() + begin + i), hn::LoadU(d, others + begin + i)));
+    }
+    if (!hn::AllFalse(d, hn::Le(lowest, hn::Set(d, limit)))) search(begin, begin + kBlock);
+  }
+  search(begin, row.size());
+}
+
+void merge_rows(MergedPair pair, const double* to_a, std::span<double> to_b, const double* sizes) {
+  scan_all<double>(to_b.size(), [=](auto d, std::size_t begin, std::size_t end) HWY_ATTR {
+    for (std::size_t i = begin; i < end; i += hn::Lanes(d)) {
+      const auto c = hn::LoadU(d, sizes + i);
+      const auto both = hn::Add(hn::Mul(hn::Add(hn::Set(d, pair.a), c), hn::LoadU(d, to_a + i)),
+                                hn::Mul(hn::Add(hn::Set(d, pair.b), c), hn::LoadU(d, &to_b[i])));
+      const auto sum = hn::Sub(both, hn::Mul(c, hn::Set(d, pair.between)));
+      hn::StoreU(hn::Div(sum, hn::Add(hn::Set(d, pair.a + pair.b), c)), d, &to_b[i]);
+    }
+  });
 }
 
 std::size_t lower_gaps(std::span<const double> row, double from, double* gaps, double* via) {
@@ -175,44 +218,6 @@ void add_mirrored_products(const FourRows& rows, std::size_t first, double shift
   });
 }
 
-GroupSums sum_within_groups(const FourRows& rows, const FourRows& own,
-                            std::span<const double> labels) {
-  const hn::CappedTag<double, kPanel> d;
-  GroupSums sums;
-  for (std::size_t first = 0; first < kPanel; first += hn::Lanes(d)) {
-    auto s0 = hn::Zero(d);
-    auto s1 = s0;
-    auto s2 = s0;
-    auto s3 = s0;
-    auto q0 = s0;
-    auto q1 = s0;
-    auto q2 = s0;
-    auto q3 = s0;
-    for (std::size_t i = 0; i < labels.size() / kPanel; ++i) {
-      const auto label = hn::LoadU(d, &labels[i * kPanel + first]);
-      const auto add = [&](std::size_t row, auto& sum, auto& squares) HWY_ATTR {
-        const auto is_within = hn::Eq(hn::LoadU(d, own[row] + first), label);
-        const auto value = hn::IfThenElseZero(is_within, hn::Set(d, rows[row][i]));
-        sum = hn::Add(sum, value);
-        squares = hn::MulAdd(value, value, squares);
-      };
-      add(0, s0, q0);
-      add(1, s1, q1);
-      add(2, s2, q2);
-      add(3, s3, q3);
-    }
-    const auto store = [&](std::size_t row, auto sum, auto squares) HWY_ATTR {
-      hn::StoreU(sum, d, &sums.values[row][first]);
-      hn::StoreU(squares, d, &sums.squares[row][first]);
-    };
-    store(0, s0, q0);
-    store(1, s1, q1);
-    store(2, s2, q2);
-    store(3, s3, q3);
-  }
-  return sums;
-}
-
 MappedSums add_axis(std::span<const double> axis, double origin, const double* original,
                     double* squares, float* rounded) {
   MappedSums sums;
@@ -249,10 +254,20 @@ HWY_EXPORT(weighted_sums_of_squares);
 HWY_EXPORT(add_capped);
 HWY_EXPORT(count_at_most);
 HWY_EXPORT(add_axis);
-HWY_EXPORT(sum_within_groups);
 HWY_EXPORT(least_difference);
+HWY_EXPORT(find_differences_at_most);
+HWY_EXPORT(merge_rows);
 HWY_EXPORT(lower_gaps);
 HWY_EXPORT(add_mirrored_products);
+
+void find_differences_at_most(std::span<const double> row, const double* others, double limit,
+                              std::vector<std::uint32_t>& places) {
+  HWY_DYNAMIC_DISPATCH(find_differences_at_most)(row, others, limit, places);
+}
+
+void merge_rows(MergedPair pair, const double* to_a, std::span<double> to_b, const double* sizes) {
+  HWY_DYNAMIC_DISPATCH(merge_rows)(pair, to_a, to_b, sizes);
+}
 
 std::size_t lower_gaps(std::span<const double> row, double from, double* gaps, double* via) {
   return HWY_DYNAMIC_DISPATCH(lower_gaps)(row, from, gaps, via);
@@ -269,11 +284,6 @@ double least_difference(std::span<const double> row, const double* others) {
 
 PanelSums weighted_sums_of_squares(const FourRows& rows, std::span<const double> weights) {
   return HWY_DYNAMIC_DISPATCH(weighted_sums_of_squares)(rows, weights);
-}
-
-GroupSums sum_within_groups(const FourRows& rows, const FourRows& own,
-                            std::span<const double> labels) {
-  return HWY_DYNAMIC_DISPATCH(sum_within_groups)(rows, own, labels);
 }
 
 double weighted_sum_of_squares(std::span<const double> row, const double* weights) {

@@ -4,7 +4,9 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <span>
+#include <vector>
 
 namespace treeatlas {
 
@@ -26,6 +28,20 @@ void add_capped(std::span<const CappedRow> rows, std::size_t first, std::size_t 
 /// The least `row[i] - others[i]`.
 double least_difference(std::span<const double> row, const double* others);
 
+/// Sets `places` to each i, in order, for which `row[i] - others[i]` is at most the `limit`.
+void find_differences_at_most(std::span<const double> row, const double* others, double limit,
+                              std::vector<std::uint32_t>& places);
+
+/// Two clusters of sizes `a` and `b` that are merged.
+struct MergedPair {
+  double a;
+  double b;
+  double between;
+};
+/// Turns the distances `to_b` into those to the union, by the update of Lance and Williams (1967)
+/// for Ward's method. Where the others' `sizes` are given as 0, it is that for average linkage.
+void merge_rows(MergedPair pair, const double* to_a, std::span<double> to_b, const double* sizes);
+
 /// A step of Prim's method: lowers each gap to the `row`, and where it does sets `via` to `from`.
 /// A gap of NaN stays so. Returns the place of the first least gap; some gap must be finite.
 std::size_t lower_gaps(std::span<const double> row, double from, double* gaps, double* via);
@@ -46,15 +62,6 @@ PanelSums weighted_sums_of_squares(const FourRows& rows, std::span<const double>
 /// and by their mirror image, and adds both to `out`. The matrix's entries are `(value + shift)^2`.
 void add_mirrored_products(const FourRows& rows, std::size_t first, double shift, const double* in,
                            double* out);
-
-struct GroupSums {
-  PanelSums values;
-  PanelSums squares;
-};
-/// For each of the panel's labellings, the sums over the columns that have the label of the row,
-/// whose own `kPanel` labels are at `own`.
-GroupSums sum_within_groups(const FourRows& rows, const FourRows& own,
-                            std::span<const double> labels);
 
 /// Sums over mapped distances e and original distances d.
 struct MappedSums {

@@ -2,17 +2,19 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include "numeric/row_scans.hpp"
 #include "stats/hierarchical.hpp"
 
 namespace treeatlas {
 
 /// The distances among clusters, each of which is named by a point. Writing a merged cluster's
-/// column would miss the cache at every step, so a row catches up on the merges only when it is
-/// read.
+/// column would miss the cache at every step, so a row fetches its distances to newer clusters from
+/// their rows, and only when it is read.
 class ClusterRows {
  public:
   /// With `in_place`, which holds the same distances, no row is copied.
@@ -21,7 +23,8 @@ class ClusterRows {
         in_place_(in_place),
         linkage_(linkage),
         rows_(distances.rows()),
-        sizes_(distances.rows(), 1) {}
+        sizes_(distances.rows(), 1),
+        weights_(distances.rows(), linkage == Linkage::kWard ? 1 : 0) {}
 
   /// Ward's method works on squares.
   double from_distance(double distance) const {
@@ -31,87 +34,77 @@ class ClusterRows {
     return linkage_ == Linkage::kWard ? std::sqrt(value) : value;
   }
 
-  /// It is true of the other live clusters.
-  double* row(Index cluster) {
+  /// It is true of the other live clusters, and finite elsewhere.
+  std::span<double> row(Index cluster) {
     Row& row = rows_[cluster];
-    if (row.values == nullptr) start(row, cluster);
-    with_update([&](const auto& update) {
-      for (const Union& each : std::span(unions_).subspan(row.unions))
-        row.values[each.kept] =
-            update(each, row.values[each.gone], row.values[each.kept], sizes_[cluster]);
-    });
-    row.unions = unions_.size();
+    if (row.values.empty()) row.values = first_values(cluster);
+    for (const Union& newer : std::views::reverse(unions_)) {
+      if (newer.merges <= row.merges) break;
+      row.values[newer.cluster] = newer.values[cluster];
+    }
+    row.merges = merges_;
     return row.values;
   }
 
-  /// Calls `visit(other, to_gone, to_kept, to_union)` for each of the `others`.
-  template <typename Visit>
-  void merge(Index gone, Index kept, std::span<const Index> others, const Visit& visit) {
-    const double* const from = row(gone);
-    double* const to = row(kept);
-    const Union both{gone, kept, sizes_[gone], sizes_[kept], from[kept]};
-    with_update([&](const auto& update) {
-      for (const Index other : others) {
-        const double before = to[other];
-        to[other] = update(both, from[other], before, sizes_[other]);
-        visit(other, from[other], before, to[other]);
-      }
-    });
-    unions_.push_back(both);
-    rows_[kept].unions = unions_.size();
+  void merge(Index gone, Index kept) {
+    const std::span<const double> from = row(gone);
+    const std::span<double> to = row(kept);
+    if (linkage_ == Linkage::kComplete) {
+      for (std::size_t i = 0; i < to.size(); ++i) to[i] = std::max(from[i], to[i]);
+    } else if (linkage_ == Linkage::kSingle) {
+      for (std::size_t i = 0; i < to.size(); ++i) to[i] = std::min(from[i], to[i]);
+    } else {
+      merge_rows({sizes_[gone], sizes_[kept], from[kept]}, from.data(), to, weights_.data());
+    }
+    std::erase_if(unions_,
+                  [&](const Union& each) { return each.cluster == gone || each.cluster == kept; });
+    rows_[kept].merges = ++merges_;
+    unions_.push_back({to.data(), kept, merges_});
     sizes_[kept] += sizes_[gone];
-    if (in_place_ == nullptr) spare_.push_back(std::move(rows_[gone].copy));
+    weights_[kept] += std::exchange(weights_[gone], 0);
+    if (in_place_ == nullptr) spare_.push_back(rows_[gone].values);
   }
 
  private:
   struct Row {
-    double* values = nullptr;
-    std::vector<double> copy;
+    std::span<double> values;
     /// How many it has caught up on.
-    std::size_t unions = 0;
+    Index merges = 0;
   };
   struct Union {
-    Index gone;
-    Index kept;
-    /// Their sizes.
-    double a;
-    double b;
-    double between;
+    const double* values;
+    Index cluster;
+    /// How many there had been once it was made.
+    Index merges;
   };
 
-  void start(Row& row, Index cluster) {
-    const std::span<const double> source = source_->row(cluster);
+  /// Copies share a few large blocks, in whose huge pages it is quicker to read across rows.
+  std::span<double> room_for_row() {
+    constexpr std::size_t kMostBlocks = 4;
+    const std::size_t size = rows_.size();
     if (!spare_.empty()) {
-      row.copy = std::move(spare_.back());
+      const std::span<double> room = spare_.back();
       spare_.pop_back();
+      return room;
     }
-    if (in_place_ == nullptr) row.copy.assign(source.begin(), source.end());
-    const std::span<double> values = in_place_ == nullptr ? row.copy : in_place_->row(cluster);
-    if (linkage_ == Linkage::kWard) {
-      for (double& value : values) value *= value;
+    if (blocks_.empty() || blocks_.back().size() + size > blocks_.back().capacity()) {
+      blocks_.emplace_back().reserve((size / kMostBlocks + 1) * size);
+      prefer_huge_pages(blocks_.back().data(), blocks_.back().capacity() * sizeof(double));
     }
-    row.values = values.data();
+    blocks_.back().resize(blocks_.back().size() + size);
+    return std::span(blocks_.back()).last(size);
   }
 
-  /// Calls `body` with the update of Lance and Williams (1967), for a cluster of size `c`.
-  template <typename Body>
-  void with_update(const Body& body) const {
-    switch (linkage_) {
-      case Linkage::kAverage:
-        return body([](const Union& u, double to_a, double to_b, double) {
-          return (u.a * to_a + u.b * to_b) / (u.a + u.b);
-        });
-      case Linkage::kComplete:
-        return body(
-            [](const Union&, double to_a, double to_b, double) { return std::max(to_a, to_b); });
-      case Linkage::kSingle:
-        return body(
-            [](const Union&, double to_a, double to_b, double) { return std::min(to_a, to_b); });
-      case Linkage::kWard:
-        return body([](const Union& u, double to_a, double to_b, double c) {
-          return ((u.a + c) * to_a + (u.b + c) * to_b - c * u.between) / (u.a + u.b + c);
-        });
+  std::span<double> first_values(Index cluster) {
+    const std::span<const double> source = source_->row(cluster);
+    const std::span<double> values =
+        in_place_ == nullptr ? room_for_row() : in_place_->row(cluster);
+    if (linkage_ == Linkage::kWard) {
+      std::ranges::transform(source, values.begin(), [](double value) { return value * value; });
+    } else if (in_place_ == nullptr) {
+      std::ranges::copy(source, values.begin());
     }
+    return values;
   }
 
   const Matrix* source_;
@@ -119,8 +112,13 @@ class ClusterRows {
   Linkage linkage_;
   std::vector<Row> rows_;
   std::vector<double> sizes_;
+  /// The same under Ward's method, where other clusters' sizes count, and otherwise 0.
+  std::vector<double> weights_;
+  /// The live clusters of several points, oldest first.
   std::vector<Union> unions_;
-  std::vector<std::vector<double>> spare_;
+  Index merges_ = 0;
+  std::vector<std::vector<double>> blocks_;
+  std::vector<std::span<double>> spare_;
 };
 
 }  // namespace treeatlas

@@ -7,57 +7,10 @@
 #include "stats/descriptive.hpp"
 #include "stats/panels.hpp"
 #include "stats/rank_correlation.hpp"
+#include "stats/within_sums.hpp"
 
 namespace treeatlas {
 namespace {
-
-/// For each of a batch of labellings and each point, its distances summed within its group.
-struct WithinSums {
-  WithinSums(const Matrix& distances, std::span<const Labels> labellings)
-      : sums(kPerPass, distances.rows()), squares(kPerPass, distances.rows()) {
-    const std::vector<Matrix> panels = panels_of(labellings);
-    in_fours(all_indices(distances.rows()), [&](std::span<const Index> points) {
-      for (std::size_t panel = 0; panel < panels.size(); ++panel) {
-        const GroupSums found = sum_within_groups(
-            four_rows(distances, points), four_rows(panels[panel], points), panels[panel].values());
-        for (std::size_t i = 0; i < kPanel; ++i) {
-          for (std::size_t row = 0; row < points.size(); ++row) {
-            sums(panel * kPanel + i, points[row]) = found.values[row][i];
-            squares(panel * kPanel + i, points[row]) = found.squares[row][i];
-          }
-        }
-      }
-    });
-  }
-
-  /// For one labelling of points that share `rows`. It takes time in the rows, and not the points.
-  WithinSums(const Matrix& distances, const Labels& rows, const Labels& labels, std::size_t groups)
-      : sums(1, rows.size()), squares(1, rows.size()) {
-    Matrix counts(groups, distances.rows());
-    Matrix row_sums = counts;
-    Matrix row_squares = counts;
-    for (std::size_t point = 0; point < rows.size(); ++point) ++counts(labels[point], rows[point]);
-    for (std::size_t group = 0; group < groups; ++group) {
-      const std::span<double> sum = row_sums.row(group);
-      const std::span<double> square = row_squares.row(group);
-      for (std::size_t row = 0; row < distances.rows(); ++row) {
-        const double count = counts.row(group)[row];
-        const std::span<const double> to = distances.row(row);
-        for (std::size_t i = 0; count > 0 && i < to.size(); ++i) {
-          sum[i] += count * to[i];
-          square[i] += count * to[i] * to[i];
-        }
-      }
-    }
-    for (std::size_t point = 0; point < rows.size(); ++point) {
-      sums(0, point) = row_sums(labels[point], rows[point]);
-      squares(0, point) = row_squares(labels[point], rows[point]);
-    }
-  }
-
-  Matrix sums;
-  Matrix squares;
-};
 
 /// How much the points differ within their groups.
 struct Within {
@@ -72,23 +25,26 @@ Within within_groups(const WithinSums& within, std::size_t labelling, const Labe
   const std::vector<std::size_t> counts = cluster_sizes(labels);
   const std::vector<double> sizes(counts.begin(), counts.end());
   Within found;
-  std::vector<double> variances(sizes.size());
+  std::vector<double> group_squares(sizes.size());
+  std::vector<double> dispersions(sizes.size());
   for (std::size_t point = 0; point < labels.size(); ++point) {
-    const double size = sizes[labels[point]];
-    found.dispersion += within.sums(labelling, point) / (2 * size);
-    found.squares += within.squares(labelling, point) / (2 * size);
-    variances[labels[point]] += within.squares(labelling, point) / (2 * size * size);
+    dispersions[labels[point]] += within.sums(labelling, point);
+    group_squares[labels[point]] += within.squares(labelling, point);
+  }
+  for (std::size_t group = 0; group < sizes.size(); ++group) {
+    found.dispersion += dispersions[group] / (2 * sizes[group]);
+    group_squares[group] /= 2 * sizes[group];
+    found.squares += group_squares[group];
   }
   std::vector<double> totals(sizes.size());
   double sum = 0;
   double squares = 0;
   for (std::size_t point = 0; point < labels.size(); ++point) {
-    // A small group lies nearer its own centroid than its population's; the last factor undoes
-    // that.
-    const double size = sizes[labels[point]];
+    // A small group lies nearer its own centroid than its population's; dividing by one less than
+    // its size undoes that.
     const double square =
-        std::max(0.0, within.squares(labelling, point) / size - variances[labels[point]]) * size /
-        (size - 1);
+        std::max(0.0, within.squares(labelling, point) - group_squares[labels[point]]) /
+        (sizes[labels[point]] - 1);
     totals[labels[point]] += std::sqrt(square);
     sum += std::sqrt(square);
     squares += square;
@@ -174,8 +130,9 @@ GroupTests test_groups(const Matrix& distances, const Grouping& grouping, std::s
     for (std::size_t i = begin; i < end; ++i)
       labellings.push_back(i == 0 ? grouping.groups() : grouping.permuted({seed, i}));
     const WithinSums sums =
-        shares_rows ? WithinSums(distances, rows, labellings.front(), grouping.group_count())
-                    : WithinSums(has_own_rows ? distances : expanded, labellings);
+        shares_rows
+            ? WithinSums(distances, rows, labellings.front(), grouping.group_count())
+            : WithinSums(has_own_rows ? distances : expanded, labellings, grouping.group_count());
     for (std::size_t i = begin; i < end; ++i) {
       const Within within = within_groups(sums, i - begin, labellings[i - begin]);
       shares(0, i) = 1 - within.squares / all.squares;
@@ -183,7 +140,9 @@ GroupTests test_groups(const Matrix& distances, const Grouping& grouping, std::s
       shares(2, i) = 1 - within.dispersion / all.dispersion;
     }
   };
-  parallel_blocks(context, shares.cols(), shares_rows ? 1 : kPerPass, run_batch, "permutations");
+  const std::size_t batch =
+      shares_rows ? 1 : WithinSums::best_batch(shares.cols(), grouping.group_count(), context);
+  parallel_blocks(context, shares.cols(), batch, run_batch, "permutations");
 
   const auto groups = static_cast<double>(grouping.group_count());
   // What drift adds to a distance is half the share that it adds to its square.

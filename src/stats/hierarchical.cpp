@@ -21,34 +21,32 @@ class Agglomeration {
  public:
   Agglomeration(const Matrix& distances, Matrix* in_place, Linkage linkage)
       : rows_(distances, in_place, linkage),
-        live_(all_indices(distances.rows())),
-        zeros_(live_.size()),
-        bounds_(live_.size()),
-        ties_(live_.size(), kUncounted) {
-    for (const Index point : live_) {
-      bounds_[point] = rows_.from_distance(
-          least_difference(distances.row(point).subspan(point + 1), zeros_.data()));
+        absent_(distances.rows()),
+        bounds_(distances.rows()),
+        tied_(distances.rows()),
+        ties_(distances.rows(), kUncounted) {
+    for (Index point = 0; point < distances.rows(); ++point) {
+      set_bound(point, rows_.from_distance(least_difference(distances.row(point).subspan(point + 1),
+                                                            absent_.data())));
     }
   }
 
   Merge merge_closest(RandomStream* random) {
-    const auto [low, high] = closest_pair(random);
-    const Index gone = live_[low];
-    const Index kept = live_[high];
+    const auto [gone, kept] = closest_pair(random);
     const double height = rows_.row(gone)[kept];
-    live_.erase(live_.begin() + static_cast<std::ptrdiff_t>(low));
-    rows_.merge(gone, kept, live_, [&](Index other, double to_gone, double to_kept, double joint) {
-      const double tied = bounds_[other] * kTie;
-      if (other >= kept || std::min({to_gone, to_kept, joint}) > tied) return;
-      if (other < gone && to_gone <= tied) --ties_[other];
-      if (to_kept <= tied) --ties_[other];
-      if (joint <= tied) ++ties_[other];
-      if (joint * kTie >= bounds_[other]) return;
-      bounds_[other] = joint;
+    absent_[gone] = tied_[gone] = -std::numeric_limits<double>::infinity();
+    for (const Index cluster : {gone, kept}) {
+      for (const Index other : earlier_and_tied_with(cluster)) --ties_[other];
+    }
+    rows_.merge(gone, kept);
+    const std::span<const double> joint = rows_.row(kept);
+    for (const Index other : earlier_and_tied_with(kept)) {
+      ++ties_[other];
+      if (joint[other] * kTie >= bounds_[other]) continue;
+      set_bound(other, joint[other]);
       ties_[other] = 1;
-    });
-    bounds_[gone] = std::numeric_limits<double>::infinity();
-    refresh(high - 1);
+    }
+    refresh(kept);
     return {gone, kept, rows_.to_distance(height)};
   }
 
@@ -56,62 +54,70 @@ class Agglomeration {
   /// No number of merges brings it above 0.
   static constexpr std::ptrdiff_t kUncounted = std::numeric_limits<std::ptrdiff_t>::min() / 2;
 
-  void refresh(std::size_t at) {
-    const double* const row = rows_.row(live_[at]);
-    const std::span<const Index> later = std::span(live_).subspan(at + 1);
-    double least = std::numeric_limits<double>::infinity();
-    double tied = least;
-    std::ptrdiff_t count = 0;
-    for (const Index other : later) {
-      if (row[other] > tied) continue;
-      if (row[other] * kTie < least) {
-        least = row[other];
-        tied = least * kTie;
-        count = 0;
-      }
-      ++count;
-    }
-    bounds_[live_[at]] = least;
-    ties_[live_[at]] = count;
+  void set_bound(Index cluster, double bound) {
+    bounds_[cluster] = bound;
+    tied_[cluster] = bound * kTie;
   }
 
-  /// Places in `live_`.
-  std::pair<std::size_t, std::size_t> closest_pair(RandomStream* random) {
+  /// The earlier clusters from which this one is as far as their bounds.
+  std::span<const Index> earlier_and_tied_with(Index cluster) {
+    find_differences_at_most(rows_.row(cluster).first(cluster), tied_.data(), 0, found_);
+    return found_;
+  }
+
+  /// The later clusters at this one's bound, counted from the point after it.
+  std::span<const Index> later_at_bound(Index cluster) {
+    find_differences_at_most(rows_.row(cluster).subspan(cluster + 1), absent_.data() + cluster + 1,
+                             tied_[cluster], found_);
+    return found_;
+  }
+
+  void refresh(Index cluster) {
+    set_bound(cluster, least_difference(rows_.row(cluster).subspan(cluster + 1),
+                                        absent_.data() + cluster + 1));
+    ties_[cluster] = std::ssize(later_at_bound(cluster));
+  }
+
+  /// Sets `lowest_` to the clusters whose bounds are lowest and true, and counts their tied pairs.
+  std::ptrdiff_t find_lowest() {
+    const double tied = least_difference(bounds_, absent_.data()) * kTie;
+    find_differences_at_most(bounds_, absent_.data(), tied, lowest_);
+    for (const Index cluster : lowest_) {
+      if (ties_[cluster] <= 0) refresh(cluster);
+    }
+    std::erase_if(lowest_, [&](Index cluster) { return bounds_[cluster] > tied; });
     std::ptrdiff_t pairs = 0;
-    while (pairs == 0) {
-      const double tied = least_difference(bounds_, zeros_.data()) * kTie;
-      lowest_.clear();
-      for (std::size_t at = 0; at < live_.size(); ++at) {
-        if (bounds_[live_[at]] > tied) continue;
-        if (ties_[live_[at]] <= 0) refresh(at);
-        if (bounds_[live_[at]] > tied) continue;
-        lowest_.push_back(at);
-        pairs += ties_[live_[at]];
-      }
+    for (const Index cluster : lowest_) pairs += ties_[cluster];
+    return pairs;
+  }
+
+  std::pair<Index, Index> closest_pair(RandomStream* random) {
+    while (true) {
+      const std::ptrdiff_t pairs = find_lowest();
+      if (pairs == 0) continue;
+      std::ptrdiff_t skip = 0;
+      if (random != nullptr)
+        skip = static_cast<std::ptrdiff_t>(random->below(static_cast<std::size_t>(pairs)));
+      auto low = lowest_.begin();
+      while (skip >= ties_[*low]) skip -= ties_[*low++];
+      const std::span<const Index> partners = later_at_bound(*low);
+      if (skip < std::ssize(partners)) return {*low, *low + 1 + partners.begin()[skip]};
+      // The count can only be wrong if the matrix is not quite symmetric.
+      refresh(*low);
     }
-    std::ptrdiff_t skip = 0;
-    if (random != nullptr)
-      skip = static_cast<std::ptrdiff_t>(random->below(static_cast<std::size_t>(pairs)));
-    auto low = lowest_.begin();
-    while (skip >= ties_[live_[*low]]) skip -= ties_[live_[*low++]];
-    const double* const row = rows_.row(live_[*low]);
-    const double tied = bounds_[live_[*low]] * kTie;
-    std::size_t high = *low + 1;
-    for (std::size_t at = high; at < live_.size() && skip >= 0; ++at) {
-      if (row[live_[at]] > tied) continue;
-      high = at;
-      --skip;
-    }
-    return {*low, high};
   }
 
   ClusterRows rows_;
-  std::vector<Index> live_;
-  std::vector<double> zeros_;
+  /// For each point, 0 while it names a cluster, and then minus infinity: subtracted from a row, it
+  /// takes the others out of any search.
+  std::vector<double> absent_;
   std::vector<double> bounds_;
+  /// The most that ties with each bound, or minus infinity where there is no cluster.
+  std::vector<double> tied_;
   /// How many later clusters are at the bound; none if it is out of date.
   std::vector<std::ptrdiff_t> ties_;
-  std::vector<std::size_t> lowest_;
+  std::vector<Index> lowest_;
+  std::vector<Index> found_;
 };
 
 /// Single linkage joins the edges of the spanning tree, shortest first (Gower & Ross 1969).
