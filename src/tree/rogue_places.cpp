@@ -1,8 +1,10 @@
 #include "tree/rogue_places.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cassert>
 #include <cstdint>
+#include <ranges>
 #include <tuple>
 #include <utility>
 
@@ -22,7 +24,8 @@ class ConsensusOverlay {
       : nodes_(consensus.nodes()),
         print_of_(taxa + 1),
         node_of_taxon_(taxa + 1),
-        top_edge_(consensus.root()) {
+        top_edge_(consensus.root()),
+        may_be_node_(std::bit_ceil(16 * nodes_.size())) {
     std::vector<Fingerprint> prints(nodes_.size());
     for (Index node = 0; node < nodes_.size(); ++node) {
       const Node& at = nodes_[node];
@@ -34,6 +37,8 @@ class ConsensusOverlay {
       }
       if (at.is_leaf()) prints[node] = print_of_[at.taxon] = Fingerprint::of_leaf(at.taxon);
       node_of_.emplace(prints[node], node);
+      may_be_node_[slot_of(prints[node])] = 1;
+      if (!at.is_leaf() && at.parent != kNone) inner_.push_back(node);
       if (at.parent != kNone) prints[at.parent] += prints[node];
     }
     assert(consensus.is_rooted() || anchor_ != kNone);
@@ -109,18 +114,24 @@ class ConsensusOverlay {
     std::size_t count = 0;
     for (const LaidNode& node : laid_) {
       forks_[count] = node.print;
-      count += node.filled_children > 1 ? 1 : 0;
+      count += (node.filled_children > 1 ? 1U : 0U) & may_be_node_[slot_of(node.print)];
     }
     for (const Fingerprint print : std::span(forks_).first(count)) {
       if (const auto found = node_of_.find(print); found != node_of_.end())
         is_shared_[found->second] = 1;
     }
     next_in_region_.assign(nodes_.size(), kNone);
-    for (auto node = static_cast<Index>(nodes_.size() - 1); node-- > 0;) {
-      if (nodes_[node].is_leaf() || is_shared_[node] != 0) continue;
-      next_in_region_[node] = std::exchange(next_in_region_[nodes_[node].parent], node);
+    lacking_.resize(inner_.size());
+    count = 0;
+    for (const Index node : std::views::reverse(inner_)) {
+      lacking_[count] = node;
+      count += 1 - is_shared_[node];
     }
+    for (const Index node : std::span(lacking_).first(count))
+      next_in_region_[node] = std::exchange(next_in_region_[nodes_[node].parent], node);
   }
+
+  std::size_t slot_of(Fingerprint print) const { return print.high & (may_be_node_.size() - 1); }
 
   std::span<const Node> nodes_;
   /// For each taxon. The rogues and the anchor have no print.
@@ -130,6 +141,11 @@ class ConsensusOverlay {
   /// The node whose edge leads to the anchor.
   Index top_edge_;
   CladeMap<Index> node_of_;
+  /// Spares most look-ups that would fail, which the processor cannot foresee.
+  std::vector<std::uint8_t> may_be_node_;
+  /// The inner nodes below the root, and those of them that a tree lacks.
+  std::vector<Index> inner_;
+  std::vector<Index> lacking_;
   /// Empty until the tree last laid needs it.
   std::vector<Index> next_in_region_;
   std::vector<LaidNode> laid_;

@@ -1,6 +1,7 @@
 #include "tree/rogue_splits.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cassert>
 #include <cstdint>
 #include <functional>
@@ -214,8 +215,14 @@ double ShrinkingSplits::share_of_either(Index first, Index second) const {
   // Marking the trees takes no branch, where merging the two lists would mispredict many.
   std::vector<std::uint8_t> lacks(shares_.size(), 1);
   for (const Index tree : many) lacks[tree] = 0;
-  for (const Index tree : few) share += shares_[tree] * lacks[tree];
-  return share;
+  // Four sums need not wait for one another.
+  std::array<double, 4> parts{};
+  std::span<const Index> rest = few;
+  for (; rest.size() >= parts.size(); rest = rest.subspan(parts.size())) {
+    for (std::size_t i = 0; i < parts.size(); ++i) parts[i] += shares_[rest[i]] * lacks[rest[i]];
+  }
+  for (const Index tree : rest) share += shares_[tree] * lacks[tree];
+  return share + ((parts[0] + parts[1]) + (parts[2] + parts[3]));
 }
 
 std::vector<Index> ShrinkingSplits::leaves_of(const Split& split, bool with_anchor) const {
