@@ -16,7 +16,6 @@ start <- matrix(readBin(args[4], "double", 2 * attr(distances, "Size")), ncol = 
 mapped <- stats::dist(start)
 
 peers <- list(
-  cmdscale = function() stats::cmdscale(distances, 2),
   "cmdscale-add" = function() stats::cmdscale(distances, 2, add = TRUE)$points,
   protoclust = function() rev(protoclust::protoclust(distances)$height)[5],
   sammon = function() MASS::sammon(distances, start, trace = FALSE)$points,

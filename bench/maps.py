@@ -1,15 +1,15 @@
-"""Time clustering, maps and their quality beside the peers, on the distances of a set of trees.
+"""Time clustering, maps, their quality and PERMANOVA beside the peers, on a set of trees.
 
 Each side goes from a matrix in memory to its result. Both results are then scored here, in one way.
 It needs SciPy and threadpoolctl, and times whichever of the other peers are installed. The score of
 a clustering is its cost, and that of a hierarchy is the height at which it has five clusters.
+That of `permanova-G`, on G groups with 999 permutations, is its F.
 """
 
 import argparse
 import os
 import subprocess
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,7 @@ from run import BENCH, BUILD, output_of
 from scipy.optimize import isotonic_regression
 from scipy.spatial.distance import cdist, pdist, squareform
 from threadpoolctl import threadpool_limits
+from timing import time_call, time_library
 
 Array = Any
 Scored = tuple[float, float]
@@ -29,7 +30,8 @@ CONTESTS = {
     "spectral": ["scikit-learn"],
     "minimax": ["protoclust"],
     **{linkage: ["SciPy", "fastcluster"] for linkage in ("average", "complete", "single", "ward")},
-    "pcoa": ["cmdscale"],
+    "pcoa": ["SciPy", "scikit-bio"],
+    **{f"permanova-{groups}": ["scikit-bio"] for groups in (2, 5, 20)},
     "cailliez": ["cmdscale-add"],
     "laplacian": ["scikit-learn"],
     "diffusion": ["SciPy"],
@@ -74,14 +76,7 @@ SCORES: dict[str, Callable[[Array, Array], float]] = {
 
 
 def run_python_peer(task: str, peer: str, matrix: Array, threads: int, output: Path) -> Scored:
-    job = peer_job(task, peer, matrix, threads)
-    # As on our side, the least of up to three repeats.
-    times: list[float] = []
-    while len(times) < 3 and sum(times) < 3:
-        start = time.perf_counter()
-        result = job()
-        times.append(time.perf_counter() - start)
-    seconds = min(times)
+    seconds, result = time_call(peer_job(task, peer, matrix, threads))
     if task not in SCORES:
         return seconds, result
     np.asarray(result).T.tofile(output)
@@ -96,9 +91,8 @@ def contest(task: str, path: Path, args: argparse.Namespace) -> None:
             return seconds, value
         return seconds, SCORES[task](matrix, np.fromfile(output).reshape(2, -1).T)
 
-    def our(job: str) -> list[float]:
-        words = output_of(BUILD / "time-stats", path, job, args.threads, output).split()
-        return [float(word) for word in words]
+    def our(job: str) -> Scored:
+        return time_library(path, job, output, args.threads)
 
     seconds, score = scored(*our(task))
     for peer in CONTESTS[task]:

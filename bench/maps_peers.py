@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 from scipy.cluster import hierarchy
-from scipy.sparse.linalg import eigsh
+from scipy.linalg.blas import dsymv
+from scipy.sparse.linalg import LinearOperator, eigsh
 from scipy.spatial.distance import squareform
 
 Array = Any
-PYTHON_PEERS = ("kmedoids", "openTSNE", "scikit-learn", "SciPy", "fastcluster")
+PYTHON_PEERS = ("kmedoids", "openTSNE", "scikit-learn", "scikit-bio", "SciPy", "fastcluster")
 K = 5
 STARTS = 3
 
@@ -19,6 +20,34 @@ def diffusion_map(matrix: Array) -> Array:
     roots = np.sqrt(kernel.sum(axis=1))
     values, vectors = eigsh(kernel / roots / roots[:, None], 3, which="LA")
     return (vectors * values / roots[:, None])[:, 1::-1]
+
+
+def principal_coordinates(matrix: Array) -> Array:
+    """The centring is applied to each vector, which is quicker than centring the matrix."""
+    squares = np.square(matrix)
+
+    def product(vector: Array) -> Array:
+        found = dsymv(-0.5, squares.T, vector - vector.mean())
+        return found - found.mean()
+
+    values, vectors = eigsh(
+        LinearOperator(matrix.shape, product, dtype=float), 2, which="LA", tol=1e-10
+    )
+    return (vectors * np.sqrt(values))[:, ::-1]
+
+
+def scikit_bio_job(task: str, matrix: Array) -> Callable[[], Array]:
+    from skbio.binaries import available
+    from skbio.stats.distance import DistanceMatrix, permanova
+    from skbio.stats.ordination import pcoa
+
+    if not available():
+        raise ImportError("scikit-bio is only at its fastest with scikit-bio-binaries")
+    distances = DistanceMatrix(matrix, validate=False)
+    if task == "pcoa":
+        return lambda: pcoa(distances, "fsvd", 2).samples
+    groups = np.arange(len(matrix)) % int(task.removeprefix("permanova-"))
+    return lambda: permanova(distances, groups)["test statistic"]
 
 
 def scikit_learn_job(task: str, matrix: Array) -> Callable[[], Array]:
@@ -48,6 +77,8 @@ def peer_job(task: str, peer: str, matrix: Array, threads: int) -> Callable[[], 
     """What is to be timed. It gives a map's places or a clustering's cost."""
     if peer == "scikit-learn":
         return scikit_learn_job(task, matrix)
+    if peer == "scikit-bio":
+        return scikit_bio_job(task, matrix)
     if peer == "kmedoids":
         from kmedoids import fasterpam
 
@@ -59,6 +90,8 @@ def peer_job(task: str, peer: str, matrix: Array, threads: int) -> Callable[[], 
 
         tsne = TSNE(metric="precomputed", initialization="spectral", n_jobs=threads)
         return lambda: tsne.fit(matrix)
+    if task == "pcoa":
+        return lambda: principal_coordinates(matrix)
     if task == "diffusion":
         return lambda: diffusion_map(matrix)
     linkage, pairs = hierarchy.linkage, squareform(matrix)

@@ -9,13 +9,12 @@ import gzip
 import json
 import random
 import re
-import resource
-import subprocess
 import tempfile
 from pathlib import Path
 
 from coalescent import coalesce
 from run import BUILD
+from timing import cpu_run
 
 # A node of the species tree: its age in coalescent units, and its children or its name.
 Species = tuple[float, "list[Species] | str"]
@@ -46,20 +45,13 @@ def simulated(taxa: int, genes: int, mean_branch: float, missing: float) -> str:
     return "".join(lineages(species, float("inf"), missing, draw)[0] + ";\n" for _ in range(genes))
 
 
-def timed(command: list[str]) -> tuple[float, subprocess.CompletedProcess[str]]:
-    """CPU seconds, of all the program's threads."""
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    done = subprocess.run(command, check=True, capture_output=True, text=True)
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before, done
-
-
 def row(file: Path, peers: dict[str, list[str]]) -> str:
     words = ["summarize", str(file), "--method", "quartet", "--json", "-T", "1"]
-    ours, done = timed([str(BUILD / "treeatlas"), *words])
+    ours, done = cpu_run(BUILD / "treeatlas", *words)
     score = json.loads(done.stdout)["quartet_score"]
     cells = [file.name, f"{score:,.0f}", f"{ours:.2f}"]
     for command in peers.values():
-        seconds, done = timed([*command, "-i", str(file), "-o", f"{file}.out"])
+        seconds, done = cpu_run(*command, "-i", file, "-o", f"{file}.out")
         theirs = re.findall(r"^(?:Final quartet score is|Score): (\d+)", done.stderr, re.MULTILINE)
         cells.append(f"{seconds:.1f} ({seconds / ours:.0f}x), {int(theirs[-1]) - score:+,.0f}")
     return "| " + " | ".join(cells) + " |"

@@ -7,22 +7,15 @@ import argparse
 import json
 import os
 import re
-import resource
 import subprocess
 import tempfile
 from pathlib import Path
 from random import Random
 
 from sequences import Node, Setting, lineages, species_tree
+from timing import cpu_run, is_installed
 
 PROGRAM = Path(os.environ.get("TREEATLAS", Path(__file__).resolve().parents[1] / "build/treeatlas"))
-
-
-def cpu_seconds(command: list[str]) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, check=True, capture_output=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def unrooted(tree: Node) -> str:
@@ -44,13 +37,13 @@ def simulated(taxa: int, trees: int, folder: Path) -> Path:
 
 
 def compare(path: Path, repeats: int, folder: Path) -> None:
-    ours = [str(PROGRAM), "rogues", str(path), "--score", "rbic", "--threads", "1"]
+    ours = [str(PROGRAM), "rogues", str(path), "--find", "taxa", "--score", "rbic", "-T", "1"]
     mine, theirs = [], []
     for repeat in range(repeats):
         name = f"{path.name}{repeat}"
         peer = ["roguenarok-single", "-i", str(path.resolve()), "-n", name, "-w", str(folder)]
-        theirs.append(cpu_seconds(peer))
-        mine.append(cpu_seconds(ours))
+        theirs.append(cpu_run(*peer)[0])
+        mine.append(cpu_run(*ours)[0])
     dropped = (folder / f"RogueNaRok_droppedRogues.{path.name}0").read_text()
     their_score = float(re.split(r"\s+", dropped.strip())[-1])
     found = json.loads(subprocess.run([*ours, "--json"], check=True, capture_output=True).stdout)
@@ -69,6 +62,8 @@ def main() -> None:
     )
     parser.add_argument("--repeats", type=int, default=5)
     args = parser.parse_args()
+    if not is_installed("roguenarok-single"):
+        return
     print("| Trees | RogueNaRok | Its score | treeatlas | Its score | Ratio |")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)

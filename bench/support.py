@@ -10,29 +10,15 @@ import csv
 import gzip
 import json
 import re
-import resource
-import subprocess
 import tempfile
 from pathlib import Path
 from typing import Any
 
 from run import BUILD, output_of
+from timing import is_installed, least_cpu_seconds, print_ratio
 
 PROGRAM = BUILD / "treeatlas"
 Split = frozenset[str]
-
-
-def seconds(repeats: int, *command: object) -> float:
-    def spent() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    times = []
-    for _ in range(repeats):
-        start = spent()
-        subprocess.run([str(word) for word in command], check=True, capture_output=True)
-        times.append(spent() - start)
-    return min(times)
 
 
 def labels_of(newick: str) -> tuple[dict[Split, str], Split]:
@@ -111,6 +97,8 @@ def main() -> None:
     parser.add_argument("--copies", type=int, default=1, help="of the trees")
     parser.add_argument("--repeats", type=int, default=5)
     args = parser.parse_args()
+    if not is_installed("iqtree2" if args.measure == "concordance" else "booster"):
+        return
     data = args.trees.read_bytes()
     text = unrooted((gzip.decompress(data) if args.trees.suffix == ".gz" else data).decode())
     with tempfile.TemporaryDirectory() as scratch:
@@ -121,9 +109,8 @@ def main() -> None:
         check = concordance if args.measure == "concordance" else transfer
         peer, agreement = check(trees, reference, folder)
         ours = (PROGRAM, "support", trees, "--tree", reference, "-o", folder / "our.nwk", "-T", 1)
-        mine, theirs = seconds(args.repeats, *ours), seconds(args.repeats, *peer)
-    print(f"{args.measure}: {agreement}")
-    print(f"treeatlas {mine:.3f} s, {peer[0]} {theirs:.3f} s: {theirs / mine:.1f}x")
+        mine, theirs = (least_cpu_seconds(args.repeats, *side) for side in (ours, peer))
+    print_ratio(args.measure, mine, str(peer[0]), theirs, agreement)
 
 
 if __name__ == "__main__":
