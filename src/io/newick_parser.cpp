@@ -52,7 +52,7 @@ ParsedTree NewickParser::parse(std::string_view text, std::string_view comments)
   std::string leading(comments);
   skip(&leading);
   read_flags(leading);
-  may_be_plain_ = may_be_plain_ && parse_plain_newick({at_, end_}, labels_, nodes_);
+  may_be_plain_ = may_be_plain_ && parse_plain_newick({at_, end_}, keep_notes_, labels_, nodes_);
   if (!may_be_plain_) parse_any();
   tree_.nodes = nodes_;
   // Empty notes would take six times the memory of the nodes.

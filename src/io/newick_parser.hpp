@@ -88,7 +88,7 @@ class NewickParser {
   bool keep_notes_;
   bool inner_taxa_;
   /// Trees of one file are written alike, so after one that is not plain the rest are not tried.
-  bool may_be_plain_ = !keep_notes_ && !inner_taxa_;
+  bool may_be_plain_ = !inner_taxa_;
   LabelTable labels_;
 
   const char* begin_ = nullptr;

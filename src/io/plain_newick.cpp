@@ -16,8 +16,13 @@ namespace {
 /// text was plain.
 class PlainTreeReader {
  public:
-  PlainTreeReader(std::string_view text, LabelTable& labels, std::vector<Node>& nodes)
-      : at_(text.data()), end_(text.data() + text.size()), labels_(&labels), nodes_(&nodes) {}
+  PlainTreeReader(std::string_view text, bool wants_supports, LabelTable& labels,
+                  std::vector<Node>& nodes)
+      : at_(text.data()),
+        end_(text.data() + text.size()),
+        labels_(&labels),
+        nodes_(&nodes),
+        wants_supports_(wants_supports) {}
 
   bool read() {
     for (;; ++at_) {
@@ -96,7 +101,7 @@ class PlainTreeReader {
 
   bool close_clade() {
     ++at_;
-    if (at_ != end_ && is_digit(*at_) && !skip_support()) return false;
+    if (at_ != end_ && is_digit(*at_) && (wants_supports_ || !skip_support())) return false;
     const auto parent = static_cast<Index>(nodes_->size());
     while (youngest_ != kNone) youngest_ = std::exchange((*nodes_)[youngest_].parent, parent);
     OpenClades& last = open_[depth_ - 1];
@@ -123,6 +128,7 @@ class PlainTreeReader {
   const char* end_;
   LabelTable* labels_;
   std::vector<Node>* nodes_;
+  bool wants_supports_;
   /// A stack of `depth_` runs.
   std::vector<OpenClades> open_;
   std::size_t depth_ = 0;
@@ -133,12 +139,12 @@ class PlainTreeReader {
 
 }  // namespace
 
-[[gnu::flatten]] bool parse_plain_newick(std::string_view text, LabelTable& labels,
-                                         std::vector<Node>& nodes) {
+[[gnu::flatten]] bool parse_plain_newick(std::string_view text, bool wants_supports,
+                                         LabelTable& labels, std::vector<Node>& nodes) {
   // No limit can be passed in so short a text.
   if (!text.starts_with('(') || text.size() > kMostLeaves) return false;
   nodes.clear();
-  return PlainTreeReader(text, labels, nodes).read();
+  return PlainTreeReader(text, wants_supports, labels, nodes).read();
 }
 
 }  // namespace treeatlas

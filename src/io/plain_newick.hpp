@@ -13,7 +13,9 @@ namespace treeatlas {
 /// the tree to that.
 ///
 /// `text` is one tree without its semicolon. The `labels` must hold no leaf that this function did
-/// not add, since only a new name is checked for marks.
-bool parse_plain_newick(std::string_view text, LabelTable& labels, std::vector<Node>& nodes);
+/// not add, since only a new name is checked for marks. Supports are left out, so a tree that has
+/// any is not plain if they are wanted.
+bool parse_plain_newick(std::string_view text, bool wants_supports, LabelTable& labels,
+                        std::vector<Node>& nodes);
 
 }  // namespace treeatlas

@@ -1,4 +1,4 @@
-// Plain trees take a faster way through the parser, which a reading that keeps notes never does.
+// Plain trees take a faster way through the parser, but not after a tree that is not plain.
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
@@ -12,10 +12,11 @@ namespace treeatlas::test::plain_newick_test {
 namespace {
 
 /// All that is read from the text, or the error.
-std::string reading_of(const std::string& text, bool keep_notes) {
+std::string reading_of(const std::string& text, bool in_general_way) {
   std::string found;
+  const std::string first = in_general_way ? "(y,'z');" : "(y,z);";
   const std::string error = error_of([&] {
-    const TreeSet trees = parse_trees(text, {.keep_notes = keep_notes});
+    const TreeSet trees = parse_trees(first + text);
     for (const std::string& name : trees.taxa().names()) found += name + '|';
     for (const Tree& tree : trees.trees()) {
       found += tree.is_rooted() ? "rooted" : "unrooted";
@@ -41,6 +42,13 @@ TEST(PlainNewick, ReadsAsAnyOtherEvenWhenItIsDamaged) {
       }
     }
   }
+}
+
+TEST(PlainNewick, LosesNoSupportWhenNotesAreKept) {
+  const TreeSet trees = parse_trees("((a,b),c,d);((a,b)95,c,d);", {.keep_notes = true});
+  EXPECT_TRUE(trees[0].notes().empty());
+  ASSERT_EQ(trees[1].notes().size(), 6U);
+  EXPECT_EQ(trees[1].notes()[2].label, "95");
 }
 
 TEST(PlainNewick, TellsApartNamesThatDifferInOneByteOrInLength) {
