@@ -1,9 +1,11 @@
 """Time the Python package against the C++ library and its peers: bindings.py FILE...
 
-Run it in an environment that has the package, DendroPy and rapidtrees. Every side has one thread.
+Run it in an environment that has the package, DendroPy, Biopython, msprime and rapidtrees.
+Every side has one thread.
 """
 
 import os
+import pickle
 import subprocess
 import sys
 import time
@@ -14,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import dendropy
+import msprime
 import rapidtrees
 import treeatlas
 
@@ -61,6 +64,43 @@ def compare(path: str) -> None:
         print(f"  {metric}:", "; ".join(f"{name} {1e3 * s:.4g}" for name, s in times.items()))
 
 
+def show(title: str, works: dict[str, Callable[[], object]]) -> None:
+    times = (f"{name} {1e3 * least_seconds(work):.4g}" for name, work in works.items())
+    print(f"  {title}:", "; ".join(times))
+
+
+def conversions(path: str) -> None:
+    trees = treeatlas.read_trees(path)
+    read = partial(treeatlas.read_trees, threads=1)
+    forms = {"file": path, "DendroPy": trees.to_dendropy(), "Biopython": trees.to_biopython()}
+    show("from", {name: partial(read, form) for name, form in forms.items()})
+    show("to", {"Biopython": trees.to_biopython, "a pickle": partial(pickle.dumps, trees)})
+
+
+def tree_sequence(samples: int, megabases: int) -> None:
+    """Against tskit's own writer of Newick, which is in C, followed by our reader."""
+    # One long simulation would take far more time than many short ones.
+    first, *others = msprime.sim_ancestry(
+        samples,
+        ploidy=1,
+        population_size=1e4,
+        sequence_length=1e6,
+        recombination_rate=1e-8,
+        random_seed=1,
+        num_replicates=megabases,
+    )
+    sequence = first.concatenate(*others)
+    read = partial(treeatlas.read_trees, threads=1)
+    print(f"a tree sequence: {sequence.num_trees} trees of {samples} samples; milliseconds")
+    show(
+        "from",
+        {
+            "its tables": partial(read, sequence),
+            "its Newick": lambda: read([tree.as_newick() for tree in sequence.trees()]),
+        },
+    )
+
+
 def peer(names: list[str], newick: list[str]) -> object:
     return rapidtrees.pairwise_rf_from_newick_iter(names, iter(newick), [{}], [0] * len(names))
 
@@ -69,3 +109,5 @@ if __name__ == "__main__":
     os.environ["RAYON_NUM_THREADS"] = "1"
     for argument in sys.argv[1:]:
         compare(argument)
+        conversions(argument)
+    tree_sequence(50, 130)

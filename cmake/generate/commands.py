@@ -1,9 +1,24 @@
 """The commands and their options, as `treeatlas --describe` gives them."""
 
 import json
+import re
 import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
+
+#: What a command returns when it is given one of the options that change its answer. Of two
+#: such options, the one that is declared later decides.
+ANSWERS = {
+    "bounds": "table",
+    "distances": "matrix",
+    "epsilon_net": "table",
+    "geodesic": "trees",
+    "matching": "table",
+    "output": "nothing",
+    "relabel": "table",
+    "table": "table",
+    "write_net": "result",
+}
 
 
 @dataclass(frozen=True)
@@ -30,6 +45,18 @@ class Option:
     @property
     def is_flag(self) -> bool:
         return self.type == "flag"
+
+    @property
+    def default_value(self) -> int | float | str | None:
+        """None if there is no default, or if the input decides it and so the help uses words."""
+        if re.fullmatch(r"-?\d+", self.default) and self.type != "number":
+            return int(self.default)
+        if re.fullmatch(r"-?[\d.]+(e-?\d+)?", self.default):
+            return float(self.default)
+        is_word = self.default in self.choices or (
+            re.fullmatch(r"[\w,-]+", self.default) and self.default != "none"
+        )
+        return self.default if is_word and self.type in ("text", "number_or_text") else None
 
 
 @dataclass(frozen=True)

@@ -1,26 +1,28 @@
 """Write a typed Python function for each command: python_api.py PROGRAM FOLDER"""
 
+import json
 import keyword
+import shlex
 import sys
 import textwrap
+from collections.abc import Iterator
 from pathlib import Path
 
-from commands import Command, Option, describe
+from commands import ANSWERS, Command, Example, Option, describe
 
 HEADER = '''"""{title}"""
 
 # Generated from the commands' definitions.
 # ruff: noqa: F401
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import Any, overload
+from typing import Any, Literal, overload
 
 from ._distances import Distances
 from ._inputs import DataLike, MatrixLike, PathLike, TableLike, TreesLike
+from ._progress import Progress
 from ._results import Result
-from ._run import run
+from ._run import marking_defaults, run
 from ._table import Table
 from ._trees import Trees
 
@@ -28,7 +30,13 @@ __all__ = [
 {names}]
 '''
 
-RETURNS = {"result": "Result", "trees": "Trees", "table": "Table", "matrix": "Distances"}
+RETURNS = {
+    "result": "Result",
+    "trees": "Trees",
+    "table": "Table",
+    "matrix": "Distances",
+    "nothing": "None",
+}
 TYPES = {
     "flag": "bool",
     "whole_number": "int",
@@ -40,6 +48,10 @@ TYPES = {
     "positions": "int | str | Iterable[int | str]",
     "code": "str | Iterable[int]",
 }
+PROGRESS_HELP = (
+    "Whether to show a bar, or a function to call with a task's name, how much of it is done and "
+    "how much there is (default: a bar in a terminal or a notebook)"
+)
 
 
 def name_of(key: str) -> str:
@@ -55,30 +67,94 @@ def type_of(option: Option) -> str:
         return "str | Iterable[str]"
     if option.is_list and option.type == "number":
         return "float | Iterable[float]"
+    if option.choices:
+        return f"Literal{json.dumps(option.choices)}"
     return TYPES[option.type]
 
 
 def parameter(option: Option) -> str:
-    start = f"{name_of(option.key)}: {type_of(option)}"
-    if option.required:
-        return start
-    return start + (" = False" if option.is_flag else " | None = None")
+    default = False if option.is_flag else option.default_value
+    annotation = type_of(option) + (" | None" if default is None and not option.required else "")
+    # In quotes, `help` shows the name of a long union, and not all its members.
+    start = f"{name_of(option.key)}: {repr(annotation) if 'Like' in annotation else annotation}"
+    return start if option.required else f"{start} = {default!r}"
 
 
-def signature(command: Command, options: list[Option], returns: str) -> str:
+def given(option: Option) -> str:
+    return f"{name_of(option.key)}: {'Literal[True]' if option.is_flag else type_of(option)}"
+
+
+def left_out(option: Option) -> str:
+    return name_of(option.key) + (": Literal[False] = False" if option.is_flag else ": None = None")
+
+
+def signature(command: Command, returns: str, special: dict[str, str]) -> str:
+    """`special` has the parameters, by key, that are not to be written as usual."""
+    options = command.arguments()
     positional = [parameter(option) for option in options if option.is_positional]
-    named = [parameter(option) for option in options if not option.is_positional]
-    lines = "".join(f"    {line},\n" for line in [*positional, "*", *named])
+    named = [special.get(each.key, parameter(each)) for each in options if not each.is_positional]
+    parameters = [*positional, "*", *named, 'progress: "Progress" = None']
+    lines = "".join(f"    {line},\n" for line in parameters)
     return f"def {command.name.split()[-1]}(\n{lines}) -> {returns}:"
 
 
+def changers(command: Command) -> list[Option]:
+    return [option for option in command.arguments() if option.changes_answer]
+
+
+def any_answer(command: Command) -> str:
+    answers = [command.returns, *(ANSWERS[option.key] for option in changers(command))]
+    answers += ["nothing"] if "matrix" in answers else []
+    return " | ".join(RETURNS[answer] for answer in dict.fromkeys(answers))
+
+
+def overloads(command: Command) -> Iterator[str]:
+    """The usual call, one for each option that changes the answer, and one for any call."""
+    yield signature(
+        command, RETURNS[command.returns], {o.key: left_out(o) for o in changers(command)}
+    )
+    for place, option in enumerate(changers(command)):
+        answer = ANSWERS[option.key]
+        rivals = [o for o in changers(command)[place:] if ANSWERS[o.key] not in (answer, "nothing")]
+        # A matrix alone is not returned once it has gone to a file.
+        if answer == "matrix":
+            rivals += [o for o in command.options if o.key == "output"]
+        elif answer == "nothing":
+            rivals = changers(command)
+        special = {rival.key: left_out(rival) for rival in rivals} | {option.key: given(option)}
+        yield signature(command, RETURNS[answer], special)
+    yield signature(command, any_answer(command), {})
+
+
+def example_call(command: Command, example: Example) -> str:
+    by_name = {name: option for option in command.options for name in option.names}
+    words = iter(shlex.split(example.arguments))
+    inputs, keywords = [], []
+    for word in words:
+        if (option := by_name.get(word)) is None:
+            inputs.append(word)
+            continue
+        value = "True" if option.is_flag else next(words)
+        is_bare = option.is_flag or option.type in ("number", "whole_number")
+        keywords.append(f"{name_of(option.key)}={value if is_bare else json.dumps(value)}")
+    first = [json.dumps(inputs)] if len(inputs) > 1 else list(map(json.dumps, inputs))
+    return f"treeatlas.{command.name.replace(' ', '.')}({', '.join([*first, *keywords])})"
+
+
 def docstring(command: Command) -> str:
-    lines = [command.question, "", "Parameters", "----------"]
-    for option in command.arguments():
-        text = command.help_in_program(option, lambda key: f"`{name_of(key)}`")
-        if option.reads:
-            text += ". A path, its text, or the same in memory."
-        lines += [name_of(option.key), *("    " + line for line in textwrap.wrap(text, 88))]
+    lines = [command.question, "", "Examples", "--------"]
+    for example in command.examples:
+        lines += [f"{example.purpose}:", "", f"    {example_call(command, example)}", ""]
+    lines += ["Parameters", "----------"]
+    helps = {
+        name_of(option.key): command.help_in_program(option, lambda key: f"`{name_of(key)}`")
+        + (". A path, its text, or the same in memory." if option.reads else "")
+        for option in command.arguments()
+    }
+    for name, text in {**helps, "progress": PROGRESS_HELP}.items():
+        lines += [name, *("    " + line for line in textwrap.wrap(text, 88))]
+    lines += ["", "Returns", "-------", RETURNS[command.returns]]
+    lines += [f"    With `{o.key}`: {RETURNS[ANSWERS[o.key]]}." for o in changers(command)]
     if command.notes:
         lines += ["", "Notes", "-----", *command.notes.split("\n")]
     text = "\n".join(lines).replace("\\", "\\\\")
@@ -86,21 +162,19 @@ def docstring(command: Command) -> str:
 
 
 def function(command: Command) -> str:
-    options = command.arguments()
-    returns = RETURNS[command.returns]
-    usual = [option for option in options if not option.changes_answer]
-    text = ""
-    if usual != options:
-        text += f"@overload\n{signature(command, usual, returns)} ...\n"
-        text += f"@overload\n{signature(command, options, 'Any')} ...\n"
-        returns = "Any"
+    text = (
+        "".join(f"@overload\n{each} ...\n" for each in overloads(command))
+        if changers(command)
+        else ""
+    )
+    returns = any_answer(command)
     kinds = "".join(
         f'        "{name_of(option.key)}": "{option.reads or "flag"}",\n'
-        for option in options
+        for option in command.arguments()
         if option.reads or option.is_flag
     )
     return (
-        f"{text}{signature(command, options, returns)}\n{docstring(command)}\n"
+        f"{text}@marking_defaults\n{signature(command, returns, {})}\n{docstring(command)}\n"
         f'    answer: {returns} = run("{command.name}", locals(), {{\n{kinds}    }})\n'
         "    return answer\n"
     )

@@ -9,7 +9,7 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
-from commands import Command, Option, describe
+from commands import ANSWERS, Command, Option, describe
 
 HEADING = "Written by cmake/generate/r_api.py from the definitions of the commands."
 WIDTH = 88
@@ -29,6 +29,13 @@ VALUES = {
     r"the distances went to \code{output}.",
 }
 PAGE = r"Keep the interactive report in the result, for \code{\link{atlas_page}}."
+PROGRESS = r"Whether to show a bar, or a function to call. See \link{treeatlas}."
+INSTEAD = {
+    "result": r"an \code{\link{atlas_result}}",
+    "table": "a data frame",
+    "trees": "trees",
+    "matrix": r"a \code{dist}",
+}
 
 
 def function_name(command: Command) -> str:
@@ -76,7 +83,11 @@ def call(name: str, items: list[str]) -> str:
 
 
 def formals(command: Command) -> list[str]:
-    return [*map(formal, arguments(command)), *(["page = FALSE"] if has_page(command) else [])]
+    return [
+        *map(formal, arguments(command)),
+        *(["page = FALSE"] if has_page(command) else []),
+        'progress = getOption("treeatlas.progress", interactive())',
+    ]
 
 
 def function(command: Command) -> str:
@@ -85,6 +96,7 @@ def function(command: Command) -> str:
         f'"{command.name}"',
         call("list", [f"{option.key} = {option.key}" for option in options]),
         call("list", [f"{option.key} = {converter(option)}" for option in options]),
+        "progress",
         *(["page"] if has_page(command) else []),
     ]
     body = textwrap.indent(",\n".join(given), "    ")
@@ -106,14 +118,11 @@ def argument_help(command: Command, option: Option) -> str:
 
 def value(command: Command) -> str:
     others = [
-        rf"\code{{{option.key}}}"
+        rf" With \code{{{option.key}}}: {INSTEAD[ANSWERS[option.key]]}."
         for option in command.options
         if option.changes_answer and option.key != "output"
     ]
-    if not others:
-        return VALUES[command.returns]
-    instead = "a data frame or trees" if command.returns == "matrix" else r"a \code{dist}"
-    return f"{VALUES[command.returns]} With {', '.join(others)}: {instead}."
+    return VALUES[command.returns] + "".join(others)
 
 
 def help_lines(command: Command, example: str) -> Iterator[str]:
@@ -129,6 +138,7 @@ def help_lines(command: Command, example: str) -> Iterator[str]:
         yield rf"\item{{{option.key}}}{{{argument_help(command, option)}}}"
     if has_page(command):
         yield rf"\item{{page}}{{{PAGE}}}"
+    yield rf"\item{{progress}}{{{PROGRESS}}}"
     yield "}"
     if command.notes:
         yield rf"\details{{\preformatted{{{escaped(command.notes)}}}}}"

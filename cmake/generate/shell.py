@@ -109,7 +109,8 @@ def main() -> None:
     offers = OFFERS.format(cases="\n".join(cases(program)))
     sections = "\n".join(man_sections(program.commands))
     topics = "\n".join(
-        f".TP\n{roff(question)}\n.B {', '.join(words)}" for question, words in program.topics.items()
+        f".TP\n{roff(question)}\n.B {', '.join(words)}"
+        for question, words in program.topics.items()
     )
     for name, text in (
         ("treeatlas.1", MAN_PAGE.format(version=program.version, topics=topics, commands=sections)),

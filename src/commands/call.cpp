@@ -85,7 +85,7 @@ void Call::set(const std::string& key, const std::vector<std::string>& values) {
   } else {
     const std::string fault =
         fmt::format("{} takes one value, not {}", chosen.long_name(), values.size());
-    throw InputError(notation_ ? Keywords(*notation_, {&chosen, 1}, {}).reworded(fault) : fault);
+    throw InputError(notation_ ? Keywords(*notation_, command_->name, {}).reworded(fault) : fault);
   }
 }
 
@@ -157,7 +157,7 @@ Document Call::run(const Context& context) && {
   if (!notation_) return run_as_shell_would(context);
   std::vector<std::string> words = command_->invocation->files_read;
   for (const Given& given : given_) words.push_back(given.word);
-  const auto keywords = std::make_shared<const Keywords>(*notation_, command_->options, words);
+  const auto keywords = std::make_shared<const Keywords>(*notation_, command_->name, words);
   Context rewording = context;
   if (context.on_notice) {
     rewording.on_notice = [keywords, tell = context.on_notice](const Notice& notice) {

@@ -46,18 +46,24 @@ std::string_view word_after_space(std::string_view text) {
   return word.substr(0, word.find_last_not_of(",;:.)") + 1);
 }
 
+/// The command's own option of this name. Failing that it is another's, as a remedy may be.
+const Option* option_named(std::string_view name, const std::string& own_command) {
+  // These are only read, and are made when a message first names an option.
+  static const std::vector<Command> kCommands = all_commands();
+  const Option* found = nullptr;
+  for (const Command& command : kCommands) {
+    if (found != nullptr && command.name != own_command) continue;
+    for (const Option& option : command.options) {
+      if (std::ranges::contains(split(option.names, ","), name)) found = &option;
+    }
+  }
+  return found;
+}
+
 }  // namespace
 
-Keywords::Keyword::Keyword(const Option& option)
-    : names(option.names),
-      key(option.key()),
-      value_name(option.value_name),
-      choices(option.choices),
-      is_flag(option.is_flag()) {}
-
-Keywords::Keywords(Notation notation, std::span<const Option> options,
-                   std::span<const std::string> given)
-    : notation_(std::move(notation)), own_(options.begin(), options.end()) {
+Keywords::Keywords(Notation notation, std::string command, std::span<const std::string> given)
+    : notation_(std::move(notation)), command_(std::move(command)) {
   for (const std::string& text : given) {
     // A run goes by the name of its file, and a group by the start of that.
     const std::string file = std::filesystem::path(text).filename().string();
@@ -65,25 +71,6 @@ Keywords::Keywords(Notation notation, std::span<const Option> options,
       if (holds_option_like_word(form)) given_.push_back(form);
     }
   }
-}
-
-const Keywords::Keyword* Keywords::named(std::string_view name, std::span<const Keyword> keywords) {
-  const auto found = std::ranges::find_if(keywords, [name](const Keyword& keyword) {
-    return std::ranges::contains(split(keyword.names, ","), name);
-  });
-  return found == keywords.end() ? nullptr : &*found;
-}
-
-/// A remedy may be an option of another command.
-std::span<const Keywords::Keyword> Keywords::of_every_command() {
-  static const std::vector<Keyword> kAll = [] {
-    std::vector<Keyword> all;
-    for (const Command& command : all_commands()) {
-      for (const Option& option : command.options) all.emplace_back(option);
-    }
-    return all;
-  }();
-  return kAll;
 }
 
 bool Keywords::is_given(std::string_view message, std::size_t position) const {
@@ -95,24 +82,24 @@ bool Keywords::is_given(std::string_view message, std::size_t position) const {
 
 bool Keywords::take_option(std::string_view& rest, std::string& out) const {
   const std::string_view name(rest.begin(), std::ranges::find_if_not(rest, is_word_character));
-  const Keyword* keyword = named(name, own_);
-  if (keyword == nullptr && holds_option_like_word(name)) keyword = named(name, of_every_command());
-  if (keyword == nullptr) return false;
+  const Option* const option =
+      holds_option_like_word(name) ? option_named(name, command_) : nullptr;
+  if (option == nullptr) return false;
   rest.remove_prefix(name.size());
   const std::string_view next = word_after_space(rest);
   std::string value;
-  if (keyword->is_flag) {
+  if (option->is_flag()) {
     value = notation_.truth;
-  } else if (!next.empty() && next == keyword->value_name) {
+  } else if (!next.empty() && next == option->value_name) {
     rest.remove_prefix(1 + next.size());
   } else if (!next.empty() && next.front() != '\'' &&
              (is_digit(next.front()) || out.ends_with("as in ") ||
-              std::ranges::contains(keyword->choices, next))) {
+              std::ranges::contains(option->choices, next))) {
     value = parse_number(next) ? std::string(next) : fmt::format("\"{}\"", next);
     rest.remove_prefix(1 + next.size());
   }
-  out += fmt::format("`{}{}{}{}`", keyword->key,
-                     std::ranges::contains(notation_.reserved, keyword->key) ? "_" : "",
+  out += fmt::format("`{}{}{}{}`", option->key(),
+                     std::ranges::contains(notation_.reserved, option->key()) ? "_" : "",
                      value.empty() ? "" : notation_.equals, value);
   return true;
 }

@@ -12,40 +12,26 @@
 #include <string_view>
 #include <vector>
 
-#include "present/option.hpp"
 #include "treeatlas/commands/call.hpp"
 
 namespace treeatlas::commands {
 
 class Keywords {
  public:
-  /// `given` are the values and paths of the call.
-  Keywords(Notation notation, std::span<const Option> options, std::span<const std::string> given);
+  /// `given` are the values and paths in this call of the `command`.
+  Keywords(Notation notation, std::string command, std::span<const std::string> given);
 
   /// "add --redo, or use -m rf" becomes "add `redo=True`, or use `metric="rf"`".
   std::string reworded(std::string_view message) const;
 
  private:
-  /// What is needed of an option. It has no part in setting one, and so may outlive its command.
-  struct Keyword {
-    std::string names;
-    std::string key;
-    std::string value_name;
-    std::vector<std::string> choices;
-    bool is_flag = false;
-
-    explicit Keyword(const Option& option);
-  };
-
   bool is_given(std::string_view message, std::size_t position) const;
   /// Removes the option that starts `rest`, with its value if one follows, and appends it to
   /// `out`. Says whether there was one.
   bool take_option(std::string_view& rest, std::string& out) const;
-  static const Keyword* named(std::string_view name, std::span<const Keyword> keywords);
-  static std::span<const Keyword> of_every_command();
 
   Notation notation_;
-  std::vector<Keyword> own_;
+  std::string command_;
   /// Only those that could be taken for options.
   std::vector<std::string> given_;
 };

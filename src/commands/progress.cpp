@@ -19,8 +19,10 @@ ProgressReport at_intervals(ProgressReport report) {
              std::string_view task, std::size_t done, std::size_t total) {
     if (done >= total ? !state->is_unfinished : Clock::now() < state->next) return;
     state->next = Clock::now() + kPause;
-    state->is_unfinished = done < total;
+    // A report that throws ends the work, and is not called again for the end of its task.
+    state->is_unfinished = false;
     report(task, done, total);
+    state->is_unfinished = done < total;
   };
 }
 

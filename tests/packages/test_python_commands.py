@@ -1,8 +1,10 @@
 """Every command gives from Python what it gives from the shell."""
 
 import contextlib
+import inspect
 import json
 import logging
+import pickle
 import warnings
 
 import numpy as np
@@ -150,22 +152,44 @@ class Commands(ProgramTest):
         options = {"epsilon_net": 20, "write_net": True}
         self.assert_same(ta.dist("one.nwk", **options), self.json_of("dist", ["one.nwk"], options))
 
-    def test_errors_have_the_programs_words(self):
-        for command, path, options in [
-            ("dist", DATA / "duplicate_label.nwk", {}),
-            ("dist", DATA / "different_tips.nwk", {}),
-            ("dist", DATA / "missing_lengths.nwk", {"metric": "bhv"}),
-            ("check", "absent.nwk", {}),
-            ("explore", "one.nwk", {"burnin": 0.1}),
-            ("cluster", DATED[0], {"method": "best"}),
-            ("map", DATED[0], {"dimensions": 0}),
-            ("extract", DATED[0], {"output": DATED[0]}),
+    def test_errors_have_the_programs_words_but_for_the_option(self):
+        for command, path, options, option, keyword in [
+            ("dist", DATA / "duplicate_label.nwk", {}, "", ""),
+            ("dist", DATA / "different_tips.nwk", {}, "--shared-taxa", "`shared_taxa=True`"),
+            ("dist", DATA / "missing_lengths.nwk", {"metric": "bhv"}, "", ""),
+            ("check", "absent.nwk", {}, "", ""),
+            ("explore", "one.nwk", {"burnin": 0.1}, "--burnin", "`burnin`"),
+            ("cluster", DATED[0], {"method": "best"}, "--method", "`method`"),
+            ("map", DATED[0], {"dimensions": 0}, "--dimensions", "`dimensions`"),
+            ("extract", DATED[0], {"output": DATED[0]}, "", ""),
         ]:
             with self.subTest(command=command, options=options):
                 with self.assertRaises(ta.InputError) as caught:
                     function_of(command)(path, **options)
-                expected = self.refusal(command, path, *words_of(options))
+                expected = self.refusal(command, path, *words_of(options)).replace(option, keyword)
                 self.assertEqual(f"treeatlas: error: {caught.exception}\n", expected)
+
+    def test_each_answer_is_the_same_once_it_has_been_pickled(self):
+        for command, (inputs, options) in CASES.items():
+            with self.subTest(command):
+                ours = function_of(command)(*(inputs if len(inputs) < 2 else [inputs]), **options)
+                copy = pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(ours))))
+                self.assert_same(copy, self.json_of(command, inputs, options))
+                self.assertEqual((type(copy), repr(copy)), (type(ours), repr(ours)))
+                if isinstance(ours, ta.Result):
+                    self.assertEqual(copy.figures, ours.figures)
+                    np.testing.assert_equal(copy.tables, ours.tables)
+                    self.assertEqual(*(list(getattr(x, "trees", ())) for x in (copy, ours)))
+
+    def test_the_defaults_in_a_signature_change_nothing(self):
+        for command, (inputs, options) in CASES.items():
+            with self.subTest(command):
+                function = function_of(command)
+                first = inputs if len(inputs) < 2 else [inputs]
+                call = inspect.signature(function).bind(*first, **options)
+                call.apply_defaults()
+                ours = function(*call.args, **call.kwargs)
+                self.assert_same(ours, self.json_of(command, inputs, options))
 
     def test_files_are_the_programs(self):
         result = ta.explore(RUNS, prefix="ours", figures="drawn", **FEW)

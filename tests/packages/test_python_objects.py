@@ -150,6 +150,7 @@ class Inputs(ProgramTest):
         for error, call in (
             (TypeError, lambda: ta.dist(3)),
             (TypeError, lambda: ta.dist(TREES, rooted="no")),
+            (TypeError, lambda: ta.dist(TREES, progress="no")),
             (ta.InputError, lambda: ta.dist([])),
             (ta.InputError, lambda: ta.dist(TREES[:0])),
             (ta.InputError, lambda: ta.dist(TREES, metric=["rf", "cid"])),
@@ -204,13 +205,42 @@ class Outputs(ProgramTest):
         for form in (list(trees), trees.to_dendropy(), trees.to_biopython()):
             equal(ta.read_trees(form).weights, trees.weights)
 
-    def test_the_manuals_examples_run(self):
+    def test_the_examples_of_the_manual_and_of_its_last_release_run(self):
         (self.folder / "examples").symlink_to(ROOT / "examples")
-        with contextlib.chdir(self.folder):
-            failed, tried = doctest.testfile(
-                str(ROOT / "docs" / "python.md"), False, optionflags=doctest.ELLIPSIS
-            )
-        self.assertEqual((failed, tried > 10), (0, True))
+        for page in ("docs/python.md", "tests/packages/released/python.txt"):
+            with contextlib.chdir(self.folder):
+                failed, tried = doctest.testfile(
+                    str(ROOT / page), False, optionflags=doctest.ELLIPSIS
+                )
+            self.assertEqual((failed, tried > 10), (0, True))
+            for report in self.folder.glob("wasps.*"):
+                report.unlink()
+
+    def test_a_results_keys_are_attributes(self):
+        result = ta.explore(TREES)
+        self.assertEqual(result.clusters.k, result["clusters"]["k"])
+        self.assertIn("clusters", dir(result))
+        self.assertEqual((result["trees"], type(result.trees)), (12, ta.Trees))
+        self.assertIs(result.tables.trees, result.tables["trees"])
+        self.assertEqual(result.to_pandas("trees")["tree"].tolist(), TREES.names)
+        self.assertEqual(pickle.loads(pickle.dumps(result)).html(), result.html())
+        with self.assertRaisesRegex(AttributeError, "no cluster; it has .*clusters"):
+            _ = result.cluster
+        with self.assertRaisesRegex(AttributeError, "has no trees"):
+            _ = ta.check(TREES).trees
+
+    def test_pickled_trees_keep_their_runs_notes_and_columns(self):
+        runs = ta.read_trees(WASPS, burnin="10%", thin=20)
+        self.assertEqual(ta.converge(pickle.loads(pickle.dumps(runs))), ta.converge(runs))
+        windows = ta.read_trees(ROOT / "examples" / "windows.tsv.gz")
+        table = pickle.loads(pickle.dumps(windows)).table
+        self.assertEqual((table["tree"], table["chromosome"][-1]), (windows.names, "5"))
+        for source in ("(a_b,'c_d','c d')[&x=1];", DATA / "tree_weights.trprobs"):
+            trees = ta.read_trees(source)
+            copy = pickle.loads(pickle.dumps(trees))
+            self.assertEqual((list(copy), copy.taxa), (list(trees), trees.taxa))
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            self.assertEqual(pool.apply(ta.summarize, [TREES]), ta.summarize(TREES))
 
 
 class Threads(ProgramTest):
@@ -230,6 +260,32 @@ class Threads(ProgramTest):
                 threading.Thread(target=interrupt).start()
                 ta.dist(trees, **options)
         self.assertNotIn("d.tsv", self.files())
+
+    def test_progress_goes_to_a_function_or_a_bar(self):
+        trees = ta.read_trees(random_trees(3000, 300))
+
+        def give_up(*report):
+            raise LookupError(*report)
+
+        with self.assertRaises(LookupError) as caught:
+            ta.dist(trees, progress=give_up)
+        task, done, total = caught.exception.args
+        self.assertTrue(task and done < total)
+
+        class Screen(io.StringIO):
+            def isatty(self):
+                return True
+
+            def write(self, text):
+                super().write(text)
+                if self.getvalue().count("%") == 2 and "%" in text:
+                    give_up()
+
+        with contextlib.redirect_stderr(Screen()) as screen:
+            ta.dist(TREES)
+            self.assertEqual(screen.getvalue(), "")
+            self.assertRaises(LookupError, ta.dist, trees)
+        self.assertRegex(screen.getvalue(), r"^\r.+ \[#* *\] +\d+%(.|\r)*\r +\r$")
 
     def test_forked_processes_work_after_threads(self):
         text = random_trees(200, 20)

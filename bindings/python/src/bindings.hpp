@@ -2,7 +2,10 @@
 
 #include <nanobind/nanobind.h>
 
+#include <string>
 #include <string_view>
+
+#include "treeatlas/tree/tree_set.hpp"
 
 namespace treeatlas::python {
 
@@ -20,6 +23,14 @@ nb::typed<nb::list, nb::str> to_strs(const Texts& texts) {
   for (const auto& text : texts) list.append(to_str(text));
   return list;
 }
+
+nb::bytes pickled(const TreeSet& trees);
+TreeSet unpickled(const nb::bytes& bytes);
+
+/// The trees of a `tskit.TreeSequence`, with their intervals on the `chromosome` as columns.
+/// Intervals with no edges are left out. Messages call the trees `source`.
+TreeSet trees_along_genome(nb::handle sequence, const std::string& source,
+                           const std::string& chromosome);
 
 void bind_trees(nb::module_& module);
 void bind_calls(nb::module_& module);

@@ -24,8 +24,8 @@ using Array = nb::ndarray<Value, nb::c_contig, nb::device::cpu>;
 
 std::string to_string(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 
-/// For work done without the GIL. What a signal handler or `notify` raises ends that work.
-Context python_context(const nb::handle notify) {
+/// For work done without the GIL. What a signal handler or a callback raises ends that work.
+Context python_context(const nb::handle notify, const nb::handle progress) {
   using Clock = std::chrono::steady_clock;
   constexpr std::chrono::milliseconds kPause(50);
   Context context;
@@ -33,6 +33,13 @@ Context python_context(const nb::handle notify) {
     const nb::gil_scoped_acquire gil;
     notify(to_str(notice.text), notice.kind == Notice::Kind::kWarning);
   };
+  if (!progress.is_none()) {
+    context.on_progress = commands::at_intervals(
+        [progress](std::string_view task, std::size_t done, std::size_t total) {
+          const nb::gil_scoped_acquire gil;
+          progress(to_str(task), done, total);
+        });
+  }
   context.should_stop = [kPause,
                          next = std::make_shared<Clock::time_point>(Clock::now() + kPause)] {
     if (Clock::now() < *next) return false;
@@ -120,7 +127,10 @@ void bind_calls(nb::module_& module) {
   bind_document(module);
   module.def("is_content", commands::is_content);
   nb::class_<Call>(module, "Call")
-      .def(nb::init<std::string>())
+      .def("__init__",
+           [](Call* call, const std::string& command) {
+             new (call) Call(command, commands::Notation{"=", "True", {"from", "lambda"}});
+           })
       .def("set",
            [](Call& call, const std::string& key, const std::vector<nb::bytes>& values) {
              std::vector<std::string> words;
@@ -140,12 +150,13 @@ void bind_calls(nb::module_& module) {
            nb::arg("names"), nb::keep_alive<1, 3>())
       .def(
           "run",
-          [](Call& call, const nb::handle notify) {
-            const Context context = python_context(notify);
+          [](Call& call, const nb::handle notify, const nb::handle progress) {
+            const Context context = python_context(notify, progress);
             const nb::gil_scoped_release released;
             return std::move(call).run(context);
           },
-          nb::keep_alive<0, 2>());
+          nb::arg("notify"), nb::arg("progress").none(), nb::keep_alive<0, 2>(),
+          nb::keep_alive<0, 3>());
 }
 
 }  // namespace treeatlas::python

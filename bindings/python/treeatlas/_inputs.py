@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._distances import Distances
+from ._other_trees import along_genome, assemble, is_foreign_tree, is_tree_sequence, is_tskit_tree
 from ._results import Result
 from ._table import columns_of, names_its_rows
-from ._trees import Trees, assemble, is_foreign_tree
+from ._trees import Trees
 
 
 class DendroPyTree(Protocol):
@@ -24,6 +25,16 @@ class BiopythonTree(Protocol):
     def root(self) -> Any: ...
 
 
+class TreeSequence(Protocol):
+    @property
+    def num_trees(self) -> int: ...
+
+
+class TskitTree(Protocol):
+    @property
+    def tree_sequence(self) -> Any: ...
+
+
 class Columns(Protocol):
     """A data frame or a mapping."""
 
@@ -33,7 +44,8 @@ class Columns(Protocol):
 PathLike: TypeAlias = str | os.PathLike[str]
 #: A path, what a file would hold, or an open file.
 TextLike: TypeAlias = PathLike | IO[str] | IO[bytes]
-TreesLike: TypeAlias = TextLike | Trees | DendroPyTree | BiopythonTree | Columns | Iterable[Any]
+OtherTrees: TypeAlias = DendroPyTree | BiopythonTree | TreeSequence | TskitTree
+TreesLike: TypeAlias = TextLike | Trees | OtherTrees | Columns | Iterable[Any]
 TableLike: TypeAlias = TextLike | Columns
 MatrixLike: TypeAlias = TextLike | Columns | NDArray[Any]
 DataLike: TypeAlias = MatrixLike | Iterable[Any]
@@ -64,19 +76,24 @@ def _give_several(call: _core.Call, key: str, items: list[Any], name: str) -> No
     elif name and len(items) > 1:
         raise TypeError(f"{key}[{name!r}] must be one file or one set of trees")
     else:
-        for item in items:
-            give_trees(call, key, item, name)
+        for number, item in enumerate(items, 1):
+            give_trees(call, key, item, name, number)
 
 
-def give_trees(call: _core.Call, key: str, value: Any, name: str = "") -> None:
-    if _give_text(call, key, value, name):
-        return
+def give_trees(call: _core.Call, key: str, value: Any, name: str = "", number: int = 1) -> None:
+    """A tree sequence is the chromosome of this `name`, or else of this `number`."""
     if isinstance(value, Result):
         value = value.trees
+    elif is_tskit_tree(value):
+        value = value.as_newick()
+    if _give_text(call, key, value, name):
+        return
     if isinstance(value, Trees):
         call.give_trees(key, value._held, name)
     elif is_foreign_tree(value):
         _give_several(call, key, [value], name)
+    elif is_tree_sequence(value):
+        call.give_trees(key, along_genome(value, name or key, name or str(number)), name)
     elif _is_matrix(value):
         give_matrix(call, key, value)
     elif hasattr(value, "columns") or (hasattr(value, "to_frame") and names_its_rows(value)):
@@ -85,10 +102,12 @@ def give_trees(call: _core.Call, key: str, value: Any, name: str = "") -> None:
         for group, trees in value.items():
             give_trees(call, key, trees, str(group))
     elif isinstance(value, Iterable):
-        _give_several(call, key, list(value), name)
+        # tskit yields one tree again and again, and changes it in between.
+        items = [item.as_newick() if is_tskit_tree(item) else item for item in value]
+        _give_several(call, key, items, name)
     else:
         raise TypeError(
-            f"{key} takes paths, Newick, Trees, or DendroPy's or Biopython's trees, "
+            f"{key} takes paths, Newick, Trees, or the trees of DendroPy, Biopython or tskit, "
             f"not {type(value).__name__}"
         )
 

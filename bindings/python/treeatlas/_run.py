@@ -3,15 +3,16 @@
 import logging
 import os
 import warnings
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
 
 import numpy as np
 
 from . import _core
 from ._distances import distances_from
 from ._inputs import give_data, give_matrix, give_table, give_trees
-from ._results import Result
+from ._progress import Bar, report_for
+from ._results import LiveParts, Result
 from ._table import table_from
 from ._trees import Trees
 
@@ -25,6 +26,32 @@ _GIVE: dict[str, Any] = {
 
 class InputWarning(UserWarning):
     """Something doubtful in the input, which did not stop the work."""
+
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+class _Default:
+    """A value that only stands in a signature, and that the caller did not give."""
+
+
+class _DefaultInt(_Default, int): ...
+
+
+class _DefaultFloat(_Default, float): ...
+
+
+class _DefaultStr(_Default, str): ...
+
+
+def marking_defaults(function: _Function) -> _Function:
+    """The library refuses an option that would do nothing, so it must not be sent the defaults."""
+    marked = {int: _DefaultInt, float: _DefaultFloat, str: _DefaultStr}
+    function.__kwdefaults__ = {
+        name: marked[type(value)](value) if type(value) in marked else value
+        for name, value in (function.__kwdefaults__ or {}).items()
+    }
+    return function
 
 
 def _word(value: object) -> bytes:
@@ -44,7 +71,11 @@ def _words(key: str, value: object) -> list[bytes]:
 def _call(command: str, kinds: dict[str, str], arguments: dict[str, Any]) -> _core.Call:
     call = _core.Call(command)
     for name, value in arguments.items():
-        if value is None or (value is False and kinds.get(name) == "flag"):
+        if (
+            value is None
+            or (value is False and kinds.get(name) == "flag")
+            or isinstance(value, _Default)
+        ):
             continue
         key, kind = name.rstrip("_"), kinds.get(name)
         if kind is None:
@@ -60,7 +91,7 @@ def _call(command: str, kinds: dict[str, str], arguments: dict[str, Any]) -> _co
 
 def _convert(command: str, document: _core.Document) -> Any:
     if not document.is_bare:
-        return Result(command, document)
+        return Result(command, LiveParts(document))
     if document.matrix is not None:
         return distances_from(document.matrix)
     if document.trees is not None:
@@ -71,13 +102,16 @@ def _convert(command: str, document: _core.Document) -> Any:
 def run(command: str, arguments: dict[str, Any], kinds: dict[str, str]) -> Any:
     """`kinds` says which of the arguments are flags, and what the inputs among them hold."""
     notices: list[tuple[str, bool]] = []
+    progress = report_for(arguments.pop("progress"))
 
     def notify(text: str, is_warning: bool) -> None:
         notices.append((text, is_warning))
 
     try:
-        return _convert(command, _call(command, kinds, arguments).run(notify))
+        return _convert(command, _call(command, kinds, arguments).run(notify, progress))
     finally:
+        if isinstance(progress, Bar):
+            progress.clear()
         for notice, is_warning in notices:
             if is_warning:
                 warnings.warn(notice, InputWarning, stacklevel=3)

@@ -1,5 +1,6 @@
 """Tables, to and from the library."""
 
+import re
 from collections.abc import Iterable
 from html import escape
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 
 _ROWS_SHOWN = 10
 _LARGEST_EXACT = 2.0**53
+_NUMBER_OR_NOTHING = re.compile(r"(-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?)?")
 
 
 class Table(dict[str, Any]):
@@ -48,6 +50,13 @@ def _column_from(cells: bytearray | list[str]) -> Any:
     numbers = np.frombuffer(cells)
     is_whole = (numbers == np.floor(numbers)) & (np.abs(numbers) < _LARGEST_EXACT)
     return numbers.astype(np.int64) if is_whole.all() else numbers
+
+
+def numbers_or_texts(cells: list[str]) -> Any:
+    """A column with anything but numbers stays text, as does one with a label such as 007."""
+    if not all(map(_NUMBER_OR_NOTHING.fullmatch, cells)):
+        return cells
+    return _column_from(bytearray(np.array([float(cell or "nan") for cell in cells]).data))
 
 
 def table_from(columns: dict[str, Any]) -> Table:

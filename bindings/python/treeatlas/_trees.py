@@ -1,15 +1,15 @@
-"""Sets of trees, to and from DendroPy and Biopython."""
+"""Sets of parsed trees."""
 
-import io
 import operator
-from collections.abc import Iterable, Sequence
-from importlib import import_module
+from collections.abc import Sequence
 from typing import Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
+from ._other_trees import to_biopython, to_dendropy
+from ._table import Table, numbers_or_texts
 
 
 class Trees(Sequence[str]):
@@ -21,6 +21,9 @@ class Trees(Sequence[str]):
     def __init__(self, held: _core.TreeSet) -> None:
         """Use `read_trees` to make one."""
         self._held = held
+
+    def __reduce__(self) -> Any:
+        return _unpickled, (self._held.pickled(),)
 
     def __len__(self) -> int:
         return len(self._held)
@@ -49,64 +52,24 @@ class Trees(Sequence[str]):
     def weights(self) -> NDArray[np.float64]:
         return np.array([self._held.weight(i) for i in range(len(self))])
 
-    def _describe(self, trees: Iterable[Any], name_field: str, rooted_field: str) -> None:
-        for i, (tree, name) in enumerate(zip(trees, self.names, strict=True)):
-            setattr(tree, name_field, name)
-            setattr(tree, rooted_field, self._held.is_rooted(i))
-            tree.weight = self._held.weight(i)
+    @property
+    def table(self) -> Table:
+        """Their names, and any columns that came with them, such as their places on a genome."""
+        table = Table(tree=self.names)
+        for heading, cells in self._held.columns():
+            # The column that held the trees themselves has been emptied.
+            if any(cells):
+                table.setdefault(heading, numbers_or_texts(cells))
+        return table
 
     def to_dendropy(self) -> Any:
-        """As a `dendropy.TreeList`."""
-        import dendropy
-
-        trees = dendropy.TreeList.get(
-            data="\n".join(self),
-            schema="newick",
-            preserve_underscores=True,
-            taxon_namespace=dendropy.TaxonNamespace(is_case_sensitive=True),
-            case_sensitive_taxon_labels=True,
-        )
-        self._describe(trees, "label", "is_rooted")
-        return trees
+        """As a `dendropy.TreeList`, with their annotations."""
+        return to_dendropy(self._held)
 
     def to_biopython(self) -> list[Any]:
-        """As a list of `Bio.Phylo` trees, without the nodes' annotations."""
-        text = "\n".join(map(self._held.plain_newick, range(len(self))))
-        trees = list(import_module("Bio.Phylo").parse(io.StringIO(text), "newick"))
-        self._describe(trees, "name", "rooted")
-        return trees
+        """As a list of `Bio.Phylo` trees, with each node's annotations in its `comment`."""
+        return to_biopython(self._held)
 
 
-def is_foreign_tree(value: object) -> bool:
-    return hasattr(value, "seed_node") or hasattr(value, "find_clades")
-
-
-def _dendropy_parts(node: Any) -> tuple[Any, Any, Any]:
-    taxon = node.taxon
-    return node.child_nodes(), node.label if taxon is None else taxon.label, node.edge.length
-
-
-def _biopython_parts(clade: Any) -> tuple[Any, Any, Any]:
-    return clade.clades, clade.name or clade.confidence, clade.branch_length
-
-
-def _biopython_shape(clade: Any) -> tuple[Any, Any, None]:
-    return *_biopython_parts(clade)[:2], None
-
-
-def assemble(trees: Iterable[Any], source: str) -> _core.TreeSet:
-    """Of DendroPy's or Biopython's trees."""
-    assembler = _core.TreeAssembler(source)
-    for tree in trees:
-        weight = getattr(tree, "weight", None)
-        weight = 1.0 if weight is None else weight
-        if hasattr(tree, "seed_node"):
-            assembler.add(tree.seed_node, _dendropy_parts, tree.is_rooted, tree.label or "", weight)
-        else:
-            # Biopython calls every tree unrooted unless it is told otherwise.
-            rooted = getattr(tree, "rooted", None) or None
-            # And its NEXUS reader gives lengths of 0 to a tree that has none.
-            has_lengths = any(clade.branch_length for clade in tree.find_clades())
-            parts = _biopython_parts if has_lengths else _biopython_shape
-            assembler.add(tree.root, parts, rooted, tree.name or "", weight)
-    return assembler.finish()
+def _unpickled(state: bytes) -> Trees:
+    return Trees(_core.TreeSet.unpickled(state))

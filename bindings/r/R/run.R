@@ -42,13 +42,28 @@ as_codes <- function(value, key) {
   as_values(vapply(value, paste, "", collapse = ","), key)
 }
 
+call_library <- function(command, options, page, progress) {
+  if (is.function(progress) || is.null(as_flag(progress, "progress"))) {
+    report <- if (is.function(progress)) progress
+    return(.Call("cpp_run", command, options, page, notify, report, PACKAGE = "treeatlas"))
+  }
+  bar <- progress_bar()
+  clear <- function() bar("", 1, 1)
+  on.exit(clear())
+  notify_below_bar <- function(...) {
+    clear()
+    notify(...)
+  }
+  .Call("cpp_run", command, options, page, notify_below_bar, bar, PACKAGE = "treeatlas")
+}
+
 # `arguments` and `converters` both go by the options' keys.
-run_command <- function(command, arguments, converters, page = FALSE) {
+run_command <- function(command, arguments, converters, progress, page = FALSE) {
   options <- list()
   for (key in names(arguments)) {
     if (!is.null(arguments[[key]])) options[[key]] <- converters[[key]](arguments[[key]], key)
   }
-  answer <- .Call("cpp_run", command, options, as_flag(page, "page"), notify, PACKAGE = "treeatlas")
+  answer <- call_library(command, options, as_flag(page, "page"), progress)
   if (is.null(answer)) return(invisible())
   if (inherits(answer, "refusal")) refuse(answer$message)
   if (inherits(answer, "atlas_result")) return(with_json_keys(answer))

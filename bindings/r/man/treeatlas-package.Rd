@@ -4,8 +4,7 @@
 \alias{atlas_example}
 \title{Statistics of Sets of Phylogenetic Trees}
 \description{
-Each command of the \command{treeatlas} program is a function here, with the same numbers and the
-same messages. Start with \code{\link{atlas_explore}}, \code{\link{atlas_converge}},
+Each command of the \command{treeatlas} program is a function here, with the same numbers. Start with \code{\link{atlas_explore}}, \code{\link{atlas_converge}},
 \code{\link{atlas_compare}}, \code{\link{atlas_summarize}} or \code{\link{atlas_dist}}.
 The manual is in the folder \code{system.file("manual", package = "treeatlas")}.
 
@@ -35,8 +34,12 @@ burn-in with a message. If you have dropped it already, give \code{burnin = 0}; 
 }
 \section{Conditions}{
 Bad input is an error of class \code{atlas_input_error}. Warnings have class \code{atlas_warning},
-and messages \code{atlas_message}. Where they name an option \samp{--shared-taxa}, the argument is
-\code{shared_taxa}.
+and messages \code{atlas_message}.
+}
+\section{Progress}{
+A long call shows a bar in an interactive session. \code{progress} or
+\code{options(treeatlas.progress)} turns it on or off, or is a function to call with a task's name,
+how much of it is done and how much there is.
 }
 \section{Threads and chance}{
 Every core is used, unless \code{threads} or \code{options(treeatlas.threads)} says otherwise; in a

@@ -36,7 +36,7 @@ class PhyloReader {
 
   void add(SEXP phylo, SEXP shared_labels, std::string name) {
     ++position_;
-    parts_ = {.name = std::move(name)};
+    parts_ = {.name = std::move(name), .has_plain_names = !Rf_isNull(attribute(phylo, "origin"))};
     SEXP edges = field(phylo, "edge");
     if (!Rf_isMatrix(edges) || !Rf_isNumeric(edges) || Rf_ncols(edges) != 2)
       fail("is not a phylo, which has a matrix of edges; convert it with ape::as.phylo");

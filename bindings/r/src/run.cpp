@@ -22,10 +22,18 @@ const pid_t kLoadingProcess = getpid();
 
 /// An interrupt, or a handler that leaves, crosses the library as an exception, and R's jump is
 /// resumed once that has freed its memory and removed its unfinished files.
-Context context_of(SEXP notify) {
+Context context_of(SEXP notify, SEXP progress) {
   Context context;
-  // The workers of mclapply share the cores already.
-  context.threads = getpid() == kLoadingProcess ? 0 : 1;
+  // The workers of mclapply share the cores already, and also the console.
+  const bool is_worker = getpid() != kLoadingProcess;
+  context.threads = is_worker ? 1 : 0;
+  if (!Rf_isNull(progress) && !is_worker) {
+    context.on_progress = commands::at_intervals(
+        [progress](std::string_view task, std::size_t done, std::size_t total) {
+          Rcpp::Function{progress}(Rcpp::RObject(to_r(std::string(task))),
+                                   static_cast<double>(done), static_cast<double>(total));
+        });
+  }
   context.on_notice = [notify](const Notice& notice) {
     Rcpp::Function{notify}(Rcpp::RObject(to_r(notice.text)), notice.kind == Notice::Kind::kWarning);
   };
@@ -93,10 +101,10 @@ SEXP every_part(const Document& document, bool wants_page) {
 
 /// Each of the `options` is a list of inputs, or a vector of values. Bad input gives its message,
 /// for R to raise.
-SEXP run(SEXP command, SEXP options, SEXP wants_page, SEXP notify) {
+SEXP run(SEXP command, SEXP options, SEXP wants_page, SEXP notify, SEXP progress) {
   BEGIN_RCPP
   try {
-    Call call(texts_of(command).at(0));
+    Call call(texts_of(command).at(0), commands::Notation{" = ", "TRUE", {}});
     R_xlen_t next = 0;
     for (const std::string& key : texts_of(Rf_getAttrib(options, R_NamesSymbol))) {
       SEXP values = VECTOR_ELT(options, next++);
@@ -106,7 +114,7 @@ SEXP run(SEXP command, SEXP options, SEXP wants_page, SEXP notify) {
       }
       for (R_xlen_t i = 0; i < XLENGTH(values); ++i) give(call, key, VECTOR_ELT(values, i));
     }
-    const Document document = std::move(call).run(context_of(notify));
+    const Document document = std::move(call).run(context_of(notify, progress));
     return document.is_bare ? main_part(document)
                             : every_part(document, Rf_asLogical(wants_page) == 1);
   } catch (const InputError& error) {

@@ -1,4 +1,4 @@
-# Forks and interrupts.
+# Forks, interrupts and progress.
 
 trees <- atlas_simulate("uniform", leaves = 20, count = 200)
 
@@ -29,3 +29,18 @@ expect_identical(list.files(folder), character())
 expect_inherits(tryCatch(endless(), message = identity), "atlas_message")
 expect_identical(list.files(folder), character())
 expect_identical(atlas_check(trees)$trees, 200L)
+
+# These pairs take minutes, so progress is reported on any machine.
+many <- atlas_simulate("uniform", leaves = 300, count = 2000)
+give_up <- function(task, done, total) stop(errorCondition(task, share = done / total))
+reported <- tryCatch(atlas_dist(many, progress = give_up), error = identity)
+expect_true(nzchar(conditionMessage(reported)) && reported$share < 1)
+
+# A bar is drawn, and is wiped however the call ends.
+screen <- tempfile()
+utils::capture.output(type = "message", file = screen, {
+  system(paste("(sleep 2; kill -INT", Sys.getpid(), ")"), wait = FALSE)
+  stopped <- tryCatch(atlas_dist(many, progress = TRUE), interrupt = class)
+})
+expect_true(grepl("\\] +[0-9]+%\r +\r$", readChar(screen, 1e6)))
+expect_error(atlas_dist(trees, progress = "yes"), "progress must be TRUE or FALSE")

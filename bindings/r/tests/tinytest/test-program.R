@@ -171,17 +171,20 @@ expect_same(atlas_subtrees_classify(both, k = 4, n = 5), "subtrees classify a b 
 commands <- jsonlite::parse_json(shell("--describe"), simplifyVector = TRUE)$commands$name
 expect_equal(length(unique(tested)), length(commands))
 
-expect_same_error <- function(call, line) {
+# But for the one `option` that it names, which is an `argument` in R.
+expect_same_error <- function(call, line, option = NULL, argument = NULL) {
   ours <- tryCatch(call, atlas_input_error = conditionMessage)
-  expect_identical(paste("treeatlas: error:", ours), shell(line))
+  theirs <- shell(line)
+  if (!is.null(option)) theirs <- sub(option, argument, theirs, fixed = TRUE)
+  expect_identical(paste("treeatlas: error:", ours), theirs)
 }
 writeLines("((a,b),(c,d);", "broken")
 expect_same_error(atlas_dist("broken"), "dist broken")
 expect_same_error(atlas_dist("absent"), "dist absent")
 expect_same_error(atlas_dist(a, "cod"), "dist a -m cod")
-expect_same_error(atlas_dist(a, burnin = 0.1), "dist a --burnin 0.1")
-expect_same_error(atlas_dist(a, threads = 1.5), "dist a --threads 1.5")
-expect_same_error(atlas_cluster(a, k = 99), "cluster a -k 99")
+expect_same_error(atlas_dist(a, burnin = 0.1), "dist a --burnin 0.1", "--burnin", "`burnin`")
+expect_same_error(atlas_dist(a, threads = 1.5), "dist a --threads 1.5", "--threads", "`threads`")
+expect_same_error(atlas_cluster(a, k = 99), "cluster a -k 99", "-k", "`k`")
 expect_same_error(atlas_dist("a", output = "a"), "dist a -o a")
 expect_same_error(atlas_ranked_decode(c(1, 5)), "ranked decode 1,5")
 
