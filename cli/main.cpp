@@ -7,10 +7,8 @@
 #include <new>
 #include <set>
 #include <span>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
+#include "base/system.hpp"
 #include "commands/command.hpp"
 #include "help.hpp"
 #include "launch.hpp"
@@ -92,17 +90,6 @@ std::string chosen_name(const CLI::App& app) {
   for (auto chosen = app.get_subcommands(); !chosen.empty(); chosen = chosen[0]->get_subcommands())
     name += (name.empty() ? "" : " ") + chosen[0]->get_name();
   return name;
-}
-
-/// Memory that is freed is kept for reuse, since faulting in fresh pages is a large part of a
-/// short run.
-void keep_freed_memory() {
-#ifdef __GLIBC__
-  constexpr int kLargestReused = 32 << 20;
-  mallopt(M_MMAP_THRESHOLD, kLargestReused);
-  mallopt(M_TRIM_THRESHOLD, 2 * kLargestReused);
-  mallopt(M_TOP_PAD, kLargestReused / 8);
-#endif
 }
 
 void declare_all(std::span<const Command> all, std::span<const std::string> words, CLI::App& app,

@@ -3,7 +3,6 @@
 
 #include <fmt/core.h>
 #include <mpi.h>
-#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -14,6 +13,7 @@
 #include <vector>
 
 #include "base/digest.hpp"
+#include "base/system.hpp"
 #include "launch.hpp"
 #include "treeatlas/base/context.hpp"
 #include "treeatlas/base/error.hpp"
@@ -121,13 +121,8 @@ class MpiRanks final : public Ranks {
 std::uint64_t digest_of_cores() {
   std::array<char, 256> host{};
   gethostname(host.data(), host.size());
-  std::uint64_t result = digest(std::as_bytes(std::span(host)), 0);
-#ifdef __linux__
-  cpu_set_t cores{};
-  sched_getaffinity(0, sizeof(cores), &cores);
-  result = digest(std::as_bytes(std::span(&cores, 1)), result);
-#endif
-  return result;
+  const std::vector<int> cores = bound_cores();
+  return digest(std::as_bytes(std::span(cores)), digest(std::as_bytes(std::span(host)), 0));
 }
 
 std::uint64_t digest_of_words(char** argv) {

@@ -1,15 +1,15 @@
 // The program without MPI. Under a launcher it becomes treeatlas-mpi, if that is beside it.
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <filesystem>
-#include <fstream>
+#include <string>
 #include <string_view>
 
+#include "base/system.hpp"
 #include "launch.hpp"
 
 namespace treeatlas::cli {
@@ -20,8 +20,8 @@ namespace {
 bool parent_is_launcher() {
   constexpr std::array<std::string_view, 7> kLaunchers{"hydra", "mpiexec",   "mpirun",    "orte",
                                                        "prte",  "pmi_proxy", "slurmstepd"};
-  std::string name;
-  if (!std::getline(std::ifstream(fmt::format("/proc/{}/comm", getppid())), name)) return true;
+  const std::string name = parent_program_name();
+  if (name.empty()) return true;
   return std::ranges::any_of(kLaunchers, [&](auto start) { return name.starts_with(start); });
 }
 
@@ -35,9 +35,8 @@ bool is_told_to_run_alone() {
 std::unique_ptr<Ranks> join_ranks(char** argv) {
   const std::optional<Launch> launch = launch_of_several();
   if (!launch || is_told_to_run_alone() || !parent_is_launcher()) return nullptr;
-  std::error_code unknown;
-  std::filesystem::path own = std::filesystem::read_symlink("/proc/self/exe", unknown);
-  if (unknown) own = argv[0];
+  std::filesystem::path own = own_program();
+  if (own.empty()) own = argv[0];
   execvp(own.replace_filename("treeatlas-mpi").c_str(), argv);
   refuse_launch(*launch,
                 "but there is no treeatlas-mpi beside this program, so each would do all the work; "

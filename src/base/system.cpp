@@ -3,12 +3,20 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <libproc.h>
+#else
+#include <malloc.h>
+#include <sched.h>
+#endif
 
 #include <algorithm>
+#include <array>
 #include <fstream>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <vector>
 
 #include "treeatlas/base/matrix.hpp"
@@ -45,16 +53,6 @@ double limit_in(const fs::path& file) {
   return std::ifstream(file) >> limit && limit > 0 ? limit : kNoLimit;
 }
 
-/// The value of a line such as "VmRSS: 1234 kB" in the process's status.
-double status_bytes(std::string_view key) {
-  std::ifstream status("/proc/self/status");
-  double kilobytes = 0;
-  for (std::string word; status >> word;) {
-    if (word == key) status >> kilobytes;
-  }
-  return 1024 * kilobytes;
-}
-
 }  // namespace
 
 ControlGroupLimits control_group_limits(const fs::path& root) {
@@ -87,6 +85,55 @@ double memory_limit() {
   return limit;
 }
 
+void release_mapped(const void* start, std::size_t bytes) {
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): nothing is written.
+  madvise(const_cast<void*>(start), bytes, MADV_DONTNEED);
+}
+
+#ifdef __APPLE__
+
+double resident_bytes() {
+  proc_taskinfo task{};
+  proc_pidinfo(getpid(), PROC_PIDTASKINFO, 0, &task, sizeof(task));
+  return static_cast<double>(task.pti_resident_size);
+}
+
+void limit_growth(double /*bytes*/) {}
+
+void prefer_huge_pages(void* /*block*/, std::size_t /*bytes*/) {}
+
+void keep_freed_memory() {}
+
+std::vector<int> bound_cores() { return {}; }
+
+fs::path own_program() {
+  std::array<char, PROC_PIDPATHINFO_MAXSIZE> path{};
+  proc_pidpath(getpid(), path.data(), path.size());
+  return path.data();
+}
+
+std::string parent_program_name() {
+  std::array<char, PROC_PIDPATHINFO_MAXSIZE> name{};
+  proc_name(getppid(), name.data(), name.size());
+  return name.data();
+}
+
+#else
+
+namespace {
+
+/// The value of a line such as "VmRSS: 1234 kB" in the process's status.
+double status_bytes(std::string_view key) {
+  std::ifstream status("/proc/self/status");
+  double kilobytes = 0;
+  for (std::string word; status >> word;) {
+    if (word == key) status >> kilobytes;
+  }
+  return 1024 * kilobytes;
+}
+
+}  // namespace
+
 double resident_bytes() { return status_bytes("VmRSS:"); }
 
 void limit_growth([[maybe_unused]] double bytes) {
@@ -101,17 +148,42 @@ void limit_growth([[maybe_unused]] double bytes) {
 #endif
 }
 
-void release_mapped(const void* start, std::size_t bytes) {
-  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): nothing is written.
-  madvise(const_cast<void*>(start), bytes, MADV_DONTNEED);
-}
-
-void prefer_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t bytes) {
-#ifdef MADV_HUGEPAGE
+void prefer_huge_pages(void* block, std::size_t bytes) {
   constexpr std::size_t kHugePage = std::size_t{2} << 20U;
   if (bytes >= 2 * kHugePage && std::align(kHugePage, kHugePage, block, bytes) != nullptr)
     madvise(block, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+}
+
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  constexpr int kLargestReused = 32 << 20;
+  mallopt(M_MMAP_THRESHOLD, kLargestReused);
+  mallopt(M_TRIM_THRESHOLD, 2 * kLargestReused);
+  mallopt(M_TOP_PAD, kLargestReused / 8);
 #endif
 }
+
+std::vector<int> bound_cores() {
+  cpu_set_t allowed{};
+  sched_getaffinity(0, sizeof(allowed), &allowed);
+  std::vector<int> cores;
+  for (int core = 0; core < CPU_SETSIZE; ++core) {
+    if (CPU_ISSET(core, &allowed)) cores.push_back(core);
+  }
+  return cores;
+}
+
+fs::path own_program() {
+  std::error_code unknown;
+  return fs::read_symlink("/proc/self/exe", unknown);
+}
+
+std::string parent_program_name() {
+  std::string name;
+  std::getline(std::ifstream(fs::path("/proc") / std::to_string(getppid()) / "comm"), name);
+  return name;
+}
+
+#endif
 
 }  // namespace treeatlas

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import unittest
 
 from program import PROGRAM, ROOT, WASPS, ProgramTest
@@ -24,6 +25,7 @@ rogues a b | rogues gaps --figure rogues.svg | extract c --arrangement 1:1 --dro
 """
 
 
+@unittest.skipUnless(sys.platform == "linux", "strace is Linux's")
 class Threads(ProgramTest):
     def setUp(self):
         super().setUp()
@@ -61,8 +63,9 @@ class Threads(ProgramTest):
             with self.subTest(case):
                 self.assertEqual(self.threads_started(case, 1), 0)
 
-    @unittest.skipIf(len(os.sched_getaffinity(0)) < 2, "needs two cores")
     def test_the_count_sees_a_thread(self):
+        if len(os.sched_getaffinity(0)) < 2:
+            self.skipTest("needs two cores")
         self.assertGreater(self.threads_started("explore a b", 2), 0)
 
 
