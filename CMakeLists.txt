@@ -20,6 +20,8 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 # We use no C++ modules, and looking for them would preprocess every file twice.
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+# Where Clang offers them, macOS's <math.h> reads <float.h> in a way that leaves most of it undefined.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-fno-cxx-modules>)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

@@ -16,7 +16,7 @@ set_target_properties(treeatlas_whole PROPERTIES
 target_compile_features(treeatlas_whole INTERFACE cxx_std_20)
 target_include_directories(treeatlas_whole INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 
-set(linked)
+set(linked ${CMAKE_THREAD_LIBS_INIT})
 foreach(target fmt::fmt TBB::tbb hwy::hwy_contrib hwy::hwy utf8proc::utf8proc Boost::iostreams)
   get_target_property(file ${target} LOCATION)
   # Without its version, the name outlasts an upgrade of the library.

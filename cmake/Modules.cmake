@@ -3,10 +3,6 @@ set(TREEATLAS_COMMON_HEADERS
   <algorithm> <array> <bit> <cmath> <deque> <filesystem> <functional> <map> <memory> <numeric>
   <optional> <ranges> <set> <span> <sstream> <string> <unordered_map> <unordered_set> <variant>
   <vector> <fmt/format.h>)
-if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
-  # macOS's <math.h> asks for a part of <float.h>, after which libc++ never gives Boost the rest.
-  list(PREPEND TREEATLAS_COMMON_HEADERS <cfloat>)
-endif()
 
 # With TREEATLAS_BATCHES, these compile a target's sources several at a time, as CMake's unity build.
 # That halves a whole build, and slows an incremental one. It is why two files of one folder must not

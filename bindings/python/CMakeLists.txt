@@ -3,6 +3,7 @@ project(treeatlas_python LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-fno-cxx-modules>)  # As the library does, for macOS.
 include(../../cmake/Bundle.cmake)
 set(TREEATLAS_PREFIX "$ENV{TREEATLAS_PREFIX}" CACHE PATH "An installed treeatlas, to use as it is")
 if(TREEATLAS_PREFIX)
