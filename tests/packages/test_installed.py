@@ -7,10 +7,10 @@ import sys
 from pathlib import Path
 
 import treeatlas
-from program import ROOT, WASPS, ProgramTest
+from program import PROGRAM, ROOT, WASPS, ProgramTest
 
 VERDICT = "1502 trees of 32 taxa"
-SYSTEM_LIBRARY = re.compile(r"/(ld-|lib(c|m|dl|z|gcc_s|stdc\+\+)\.so)")
+SYSTEM_LIBRARY = re.compile(r"/(ld-|lib(c|m|dl|rt|pthread|z|gcc_s|stdc\+\+)\.so)")
 
 
 class Installed(ProgramTest):
@@ -20,10 +20,14 @@ class Installed(ProgramTest):
         return done.stdout if status == 0 else done.stderr
 
     def assert_self_contained(self, file, folder):
-        libraries = re.findall(r"=> (\S+)", self.shell("ldd", file))
+        listing = self.shell("ldd", "-r", file)
+        self.assertNotRegex(listing, r"undefined symbol: (?!_?Py)")
+        libraries = re.findall(r"=> (\S+)", listing)
         self.assertGreater(len(libraries), 5)
         for path in libraries:
             self.assertTrue(SYSTEM_LIBRARY.search(path) or path.startswith(str(folder)), path)
+        # Whichever C++ runtime the system has, only the bundled libraries use it.
+        self.assertNotIn("libstdc++", self.shell("readelf", "--dynamic", file))
 
     def unpacked(self):
         (tarball,) = (ROOT / "build" / "packages").glob("treeatlas-*-linux-*.tar.gz")
@@ -37,6 +41,20 @@ class Installed(ProgramTest):
         package = Path(treeatlas.__file__).parent
         for file in (package / "bin" / "treeatlas", *package.glob("_core*.so")):
             self.assert_self_contained(file, package)
+
+    def test_each_wheel_needs_no_more_than_its_tag_says(self):
+        wheels = list((ROOT / "build" / "packages").glob("*.whl"))
+        self.assertTrue(wheels)
+        for wheel in wheels:
+            shown = " ".join(self.shell(sys.executable, "-m", "auditwheel", "show", wheel).split())
+            tag = re.search(r'following platform tag: "(manylinux_2_(\d+)_\w+)"', shown)
+            self.assertIn(tag[1], wheel.name)
+            if os.environ["TREEATLAS_TOOLS"] == "conda":
+                self.assertLessEqual(int(tag[2]), 28)
+
+    def test_the_conda_recipe_has_this_version(self):
+        recipe = (ROOT / "packaging" / "recipe.yaml").read_text()
+        self.assertIn(f"  version: {treeatlas.__version__}\n", recipe)
 
     def test_the_tarball_runs_where_it_is_unpacked(self):
         folder = self.unpacked()
@@ -65,7 +83,7 @@ class Installed(ProgramTest):
         blocks = dict(re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL))
         self.write("CMakeLists.txt", blocks["cmake"])
         self.write("example.cpp", blocks["cpp"])
-        self.shell("cmake", "--install", ROOT / "build", "--prefix", "first")
+        self.shell("cmake", "--install", PROGRAM.parent, "--prefix", "first")
         os.rename(self.folder / "first", self.folder / "moved")
         self.shell("cmake", "-B", "out", f"-DCMAKE_PREFIX_PATH={self.folder / 'moved'}")
         self.shell("cmake", "--build", "out")
@@ -75,3 +93,4 @@ class Installed(ProgramTest):
         hidden = "-DCMAKE_DISABLE_FIND_PACKAGE_TBB=ON"
         message = self.shell("cmake", "-S", ROOT, "-B", "out", hidden, status=1)
         self.assertRegex(message, r"needs TBB\.(.|\n)*\n +sudo apt-get install .*libtbb-dev")
+        self.assertRegex(message, r"without root: conda env create --file packaging/\S+\.yml")
