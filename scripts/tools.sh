@@ -107,15 +107,17 @@ conda_packages() {
   make_environment "$PWD/build-tools/$1" "build-tools/$1.yml"
 }
 
-# configure_with_zig TARGET [CMAKE OPTION...] begins a build for another system in build-TARGET. Zig's
-# toolchain is Clang with libc++ and the headers of many systems. The libraries are conda-forge's.
+# configure_with_zig SOURCE TARGET FLAGS [CMAKE OPTION...] begins a build for Arm in build-TARGET. Zig's
+# toolchain is Clang with libc++ and the headers of many systems.
 configure_with_zig() {
   python_tools build-tools/zig ziglang==0.17.0
   local zig=("$PWD"/build-tools/zig/lib/python3*/site-packages/ziglang/zig)
-  build=build-$1
+  build=build-$2
   export ZIG_GLOBAL_CACHE_DIR=$PWD/$build/cache ZIG_LOCAL_CACHE_DIR=$PWD/$build/cache
-  CXX="${zig[0]} c++ -target $1" CXXFLAGS="-g0 -fno-sanitize=undefined -Wno-nullability-completeness" \
-    configure -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_BUILD_TYPE=None \
-    -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY -DCMAKE_LINK_DEPENDS_USE_LINKER=OFF -DCMAKE_SKIP_INSTALL_RPATH=ON -DCMAKE_SKIP_BUILD_RPATH=ON \
-    -DCMAKE_PREFIX_PATH="$conda_tools" -DTREEATLAS_BATCHES=ON -DTREEATLAS_LIGHT_OPTIMISATION=-O0 "${@:2}"
+  [[ ! -f $build/build.ninja ]] || return 0
+  CXX="${zig[0]} c++ -target $2" CXXFLAGS="-g0 -fno-sanitize=undefined $3" \
+    cmake -S "$1" -B "$build" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=None \
+    -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_SKIP_RPATH=ON \
+    -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY -DCMAKE_LINK_DEPENDS_USE_LINKER=OFF \
+    -DTREEATLAS_BATCHES=ON -DTREEATLAS_LIGHT_OPTIMISATION=-O0 "${@:4}" >&2
 }
