@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import dendropy
-import msprime
+import msprime  # type: ignore[import-not-found, import-untyped, unused-ignore]
 import rapidtrees
 import treeatlas
 

@@ -262,13 +262,14 @@ class Threads(ProgramTest):
         self.assertNotIn("d.tsv", self.files())
 
     def test_progress_goes_to_a_function_or_a_bar(self):
-        trees = ta.read_trees(random_trees(3000, 300))
+        # The pairs would take one thread a minute.
+        trees = ta.simulate("uniform", leaves=60, count=4000)
 
         def give_up(*report):
             raise LookupError(*report)
 
         with self.assertRaises(LookupError) as caught:
-            ta.dist(trees, progress=give_up)
+            ta.dist(trees, threads=1, progress=give_up)
         task, done, total = caught.exception.args
         self.assertTrue(task and done < total)
 
@@ -284,7 +285,7 @@ class Threads(ProgramTest):
         with contextlib.redirect_stderr(Screen()) as screen:
             ta.dist(TREES)
             self.assertEqual(screen.getvalue(), "")
-            self.assertRaises(LookupError, ta.dist, trees)
+            self.assertRaises(LookupError, ta.dist, trees, threads=1)
         self.assertRegex(screen.getvalue(), r"^\r.+ \[#* *\] +\d+%(.|\r)*\r +\r$")
 
     def test_forked_processes_work_after_threads(self):

@@ -30,17 +30,18 @@ expect_inherits(tryCatch(endless(), message = identity), "atlas_message")
 expect_identical(list.files(folder), character())
 expect_identical(atlas_check(trees)$trees, 200L)
 
-# These pairs take minutes, so progress is reported on any machine.
-many <- atlas_simulate("uniform", leaves = 300, count = 2000)
+# These pairs take one thread a minute, so progress is reported on any machine.
+many <- atlas_simulate("uniform", leaves = 60, count = 4000)
 give_up <- function(task, done, total) stop(errorCondition(task, share = done / total))
-reported <- tryCatch(atlas_dist(many, progress = give_up), error = identity)
+reported <- tryCatch(atlas_dist(many, threads = 1, progress = give_up), error = identity)
 expect_true(nzchar(conditionMessage(reported)) && reported$share < 1)
 
 # A bar is drawn, and is wiped however the call ends.
 screen <- tempfile()
 utils::capture.output(type = "message", file = screen, {
-  system(paste("(sleep 2; kill -INT", Sys.getpid(), ")"), wait = FALSE)
-  stopped <- tryCatch(atlas_dist(many, progress = TRUE), interrupt = class)
+  once_drawn <- "(for i in $(seq 600); do sleep 0.1; [ -s '%s' ] && kill -INT %d && break; done)"
+  system(sprintf(once_drawn, screen, Sys.getpid()), wait = FALSE)
+  stopped <- tryCatch(atlas_dist(many, threads = 1, progress = TRUE), interrupt = class)
 })
 expect_true(grepl("\\] +[0-9]+%\r +\r$", readChar(screen, 1e6)))
 expect_error(atlas_dist(trees, progress = "yes"), "progress must be TRUE or FALSE")
