@@ -35,7 +35,7 @@ struct PickledTree {
 
 /// Lists each type's fields once, for both directions. `Stream` moves the bytes.
 template <typename Stream>
-class Fields {
+class Fields : public Stream {
  public:
   template <typename... Values>
   void operator()(Values&... values) {
@@ -43,27 +43,25 @@ class Fields {
   }
 
  private:
-  Stream& stream() { return static_cast<Stream&>(*this); }
-
   template <typename Number>
     requires std::is_arithmetic_v<Number>
   void pass(Number& number) {
-    stream().bytes(&number, sizeof number);
+    Stream::bytes(&number, sizeof number);
   }
   template <typename Items>
     requires requires(Items items) { items.resize(0); }
   void pass(Items& items) {
     using Item = Items::value_type;
-    items.resize(stream().count(items.size()));
+    items.resize(Stream::count(items.size()));
     if constexpr (std::is_trivially_copyable_v<Item>) {
-      if (!items.empty()) stream().bytes(items.data(), items.size() * sizeof(Item));
+      if (!items.empty()) Stream::bytes(items.data(), items.size() * sizeof(Item));
     } else {
       for (Item& item : items) pass(item);
     }
   }
   template <typename Value>
   void pass(std::optional<Value>& value) {
-    if (stream().count(value ? 1 : 0) > 0) pass(value ? *value : value.emplace());
+    if (Stream::count(value ? 1 : 0) > 0) pass(value ? *value : value.emplace());
   }
   void pass(Sample& x) { (*this)(x.dated, x.rooted, x.shares_root); }
   void pass(PickledTaxon& x) { (*this)(x.name, x.is_quoted); }
@@ -78,7 +76,7 @@ class Fields {
   }
 };
 
-struct PickleWriter : Fields<PickleWriter> {
+struct PickleWriter {
   std::string written;
 
   void bytes(const void* data, std::size_t size) {
@@ -90,7 +88,7 @@ struct PickleWriter : Fields<PickleWriter> {
   }
 };
 
-struct PickleReader : Fields<PickleReader> {
+struct PickleReader {
   std::string_view rest;
 
   void require(std::size_t size) const {
@@ -122,7 +120,7 @@ nb::bytes pickled(const TreeSet& trees) {
   std::vector<Run> runs(trees.runs().begin(), trees.runs().end());
   std::optional<Sample> sample = trees.sample();
   std::uint32_t layout = kLayout;
-  PickleWriter write;
+  Fields<PickleWriter> write;
   write(layout, taxa, runs, sample);
   for (std::size_t i = 0; i < trees.size(); ++i) {
     const Tree& tree = trees[i];
@@ -136,7 +134,8 @@ nb::bytes pickled(const TreeSet& trees) {
 }
 
 TreeSet unpickled(const nb::bytes& bytes) {
-  PickleReader read{.rest = {bytes.c_str(), bytes.size()}};
+  Fields<PickleReader> read;
+  read.rest = {bytes.c_str(), bytes.size()};
   std::uint32_t layout = 0;
   read(layout);
   if (layout != kLayout)
