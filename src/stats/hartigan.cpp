@@ -66,8 +66,10 @@ class Means {
 
   double square_to(std::size_t point, Index cluster) const {
     double square = 0;
-    for (std::size_t k = 0; k < axes_->rows(); ++k)
-      square += std::pow((*axes_)(k, point) - sums_(cluster, k) / sizes_[cluster], 2);
+    for (std::size_t k = 0; k < axes_->rows(); ++k) {
+      const double step = (*axes_)(k, point) - sums_(cluster, k) / sizes_[cluster];
+      square += step * step;
+    }
     return square;
   }
 

@@ -34,7 +34,7 @@ void multiply_by_squares(const std::function<const double*(std::size_t)>& row, d
       for (std::size_t i = first; i < end; ++i) {
         const double* const values = row(i);
         for (std::size_t j = is_whole ? first : 0; j <= i; ++j) {
-          const double square = std::pow(values[j] + shift, 2);
+          const double square = (values[j] + shift) * (values[j] + shift);
           sum[i] += square * in[j];
           if (j < i) sum[j] += square * in[i];
         }
