@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <fstream>
 #include <memory>
 #include <string>
@@ -160,6 +161,11 @@ void keep_freed_memory() {
   mallopt(M_MMAP_THRESHOLD, kLargestReused);
   mallopt(M_TRIM_THRESHOLD, 2 * kLargestReused);
   mallopt(M_TOP_PAD, kLargestReused / 8);
+  // The advice outlasts the block, so the start of the heap is faulted in a few large steps.
+  constexpr std::size_t kStartOfHeap = kLargestReused - kLargestReused / 32;
+  void* const block = std::malloc(kStartOfHeap);
+  if (block != nullptr) prefer_huge_pages(block, kStartOfHeap);
+  std::free(block);
 #endif
 }
 

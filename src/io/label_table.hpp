@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/config.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <cstddef>
 #include <cstdint>
@@ -65,12 +66,14 @@ class LabelTable {
   struct KeyHash {
     using is_avalanching = void;
     std::size_t operator()(const Key& key) const {
-      std::uint64_t hash = mix_bits(key.first);
+      std::uint64_t hash = key.first;
       const char* const end = key.text.data() + key.text.size();
       for (std::size_t at = kTextWordBytes; at + kTextWordBytes < key.text.size();
            at += kTextWordBytes)
-        hash = mix_bits(hash ^ text_word_at(key.text.data() + at, end));
-      return mix_bits(hash ^ key.last);
+        hash = mix_bits(hash) ^ text_word_at(key.text.data() + at, end);
+      // The parser waits for this, and one wide product mixes well enough.
+      const auto product = boost::uint128_type{hash ^ mix_bits(0)} * (key.last ^ mix_bits(1));
+      return static_cast<std::size_t>(product ^ (product >> 64U));
     }
   };
   using Numbers = boost::unordered_flat_map<Key, Index, KeyHash>;
