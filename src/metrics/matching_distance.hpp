@@ -1,11 +1,11 @@
 #pragma once
 
 #include <algorithm>
-#include <optional>
 #include <vector>
 
 #include "metrics/match_sweep.hpp"
 #include "metrics/metrics.hpp"
+#include "metrics/pair_matcher.hpp"
 
 namespace treeatlas {
 
@@ -23,68 +23,68 @@ class MatchingDistance final : public Distances {
       most_splits_ = std::max(most_splits_, tree.split_count());
       totals_.push_back(pair_.total(tree));
     }
-    if (most_splits_ > 0 && leaves_ <= kMostLeavesSwept && size() >= kFewestTreesSwept) {
-      compatible_.emplace(pair_.score(), cost_scale(), leaves_);
-    }
+    is_swept_ = is_worth_sweeping();
   }
 
   std::size_t size() const override { return trees_.size(); }
 
   std::size_t tile_side() const override {
-    constexpr std::size_t kLeavesPerSide = 1U << 15U;
-    return compatible_ ? std::min<std::size_t>(kLeavesPerSide / leaves_, 256) : 1;
+    constexpr std::size_t kLeavesPerSide = 40'000;
+    return is_swept_ ? std::min<std::size_t>(kLeavesPerSide / leaves_, 256)
+                     : std::clamp<std::size_t>(8192 / leaves_, 1, 16);
   }
 
   void fill(const Tile& tile) const override {
-    if (compatible_ && std::max(tile.rows.size(), tile.cols.size()) >= kFewestTreesSwept) {
+    if (is_swept_ && std::max(tile.rows.size(), tile.cols.size()) >= kFewestTreesSwept) {
       sweep(tile);
       return;
     }
     PairMatcher<Score> pair = pair_;
-    tile.fill_with([&](Index a, Index b) { return pair(trees_[a], trees_[b]); });
+    tile.fill_with(
+        [&](Index a, Index b) { return pair(trees_[std::min(a, b)], trees_[std::max(a, b)]); });
   }
 
  private:
-  /// A sweep's memory grows as the square of the leaves, and its set-up needs trees to repay it.
-  static constexpr Index kMostLeavesSwept = 2048;
+  /// A sweep's set-up needs trees to repay it.
   static constexpr std::size_t kFewestTreesSwept = 4;
 
-  CostScale cost_scale() const { return CostScale(pair_.score().total(leaves_ / 2)); }
+  /// A sweep's memory grows as the square of the leaves. Its rows are as wide as a tree however few
+  /// splits are left to match, and its solver does worse than a single pair's on very many.
+  bool is_worth_sweeping() const {
+    constexpr Index kMostLeaves = 2048;
+    if (most_splits_ == 0 || leaves_ > kMostLeaves || size() < kFewestTreesSwept) return false;
+    const auto trees = static_cast<double>(size());
+    double differing = 0;  // the mean number of splits that one tree has and another lacks
+    for (SplitId split = 0; split < splits_.size(); ++split) {
+      const double count = splits_.tree_count(split);
+      differing += count * (trees - count) / (trees * (trees - 1));
+    }
+    return Score::kPairsEqualSplits ? differing <= 128 && differing * leaves_ <= 25'000
+                                    : differing <= 512;
+  }
 
   void sweep(const Tile& tile) const {
-    constexpr std::size_t kBlockBytes = 2U << 20U;
     // The fixed trees come from the shorter side. In an upper triangle they are its columns, so
     // that each meets a leading part of the others.
     const bool cols_fixed = tile.upper_only || tile.cols.size() < tile.rows.size();
     const std::span<const Index> fixed = cols_fixed ? tile.cols : tile.rows;
     const std::span<const Index> swept = cols_fixed ? tile.rows : tile.cols;
-    const std::size_t enough_clades = std::max<std::size_t>(
-        kBlockBytes / SweepProblem::bytes_per_clade(most_splits_), 4 * std::size_t{leaves_});
-    const std::vector<TreeBlock> blocks = merge_trees(trees_, splits_, swept, enough_clades);
-    const Score& score = pair_.score();
-    const CostScale scale = cost_scale();
-    const auto cost = [&](Index x, Index y, Index p) { return scale(score.score(x, y, p)); };
-    const auto distance = [&](Index x, Index y, Index p) {
-      return pairing_distance(score, x, y, p);
-    };
-
-    SweepProblem problem(*compatible_, most_splits_, Score::kPairsEqualSplits);
-    for (std::size_t i = 0; i < fixed.size(); ++i) {
-      const std::span<float> prices = problem.set_tree(trees_[fixed[i]], splits_.of(fixed[i]));
-      for (std::size_t j = 0; j < prices.size(); ++j) {
-        prices[j] = static_cast<float>(starting_price(score, scale, problem.column_sizes()[j]));
-      }
-      const std::size_t end = tile.upper_only ? i : swept.size();
-      for (const TreeBlock& block : blocks) {
-        if (block.first >= end) break;
-        problem.set_block(block);
-        for (std::size_t t = 0; t < std::min(block.hierarchy.tree_count(), end - block.first);
-             ++t) {
-          const std::size_t j = block.first + t;
-          problem.find_rows(t, cost);
+    // The rows of a block should stay in the processor's cache.
+    constexpr std::size_t kCellsInBlock = 200'000;
+    const std::size_t enough_clades =
+        std::max<std::size_t>(kCellsInBlock / leaves_, leaves_ + leaves_ / 2);
+    MatchSweep sweep(trees_, splits_, most_splits_, Score::kPairsEqualSplits);
+    for (const TreeBlock& block : merge_trees(trees_, splits_, swept, enough_clades)) {
+      const std::size_t first = tile.upper_only ? block.first + 1 : 0;
+      sweep.start(block, fixed.subspan(first));
+      for (std::size_t i = first; i < fixed.size(); ++i) {
+        const auto store = [&](std::size_t tree, UnitSum sum) {
+          const std::size_t j = block.first + tree;
           (cols_fixed ? tile.at(j, i) : tile.at(i, j)) =
-              pair_.finish(problem.match(t, distance), totals_[fixed[i]] + totals_[swept[j]]);
-        }
+              pair_.finish(sum, totals_[fixed[i]] + totals_[swept[j]]);
+        };
+        const std::size_t end = tile.upper_only ? i : swept.size();
+        sweep.match_next(std::min(block.hierarchy.tree_count(), end - block.first), pair_, store);
       }
     }
   }
@@ -95,8 +95,7 @@ class MatchingDistance final : public Distances {
   PairMatcher<Score> pair_;
   Index most_splits_ = 0;
   std::vector<UnitSum> totals_;
-  /// Present if the trees are swept.
-  std::optional<CompatibleCostTable> compatible_;
+  bool is_swept_ = false;
 };
 
 template <typename Score>

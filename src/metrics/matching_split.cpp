@@ -8,7 +8,7 @@
 namespace treeatlas {
 namespace {
 
-/// As a score, in half leaves: half of what pairing saves over leaving both unpaired.
+/// The score is half of what pairing saves over leaving both unpaired.
 class LeavesSaved {
  public:
   /// The cost is a metric: parting equal splits never gains.
@@ -17,7 +17,7 @@ class LeavesSaved {
   explicit LeavesSaved(Index /*most_leaves*/) {}
 
   void set_leaves(Index n) { n_ = n; }
-  static double unit() { return 0.5; }
+  static double unit() { return 0.5 / kHalfLeaf; }
   Units total(Index x) const { return 2 * smaller_side(x); }
   Units score(Index x, Index y, Index p) const {
     return smaller_side(x) + smaller_side(y) - smaller_side(x + y - 2 * p);
@@ -25,7 +25,10 @@ class LeavesSaved {
   double scale() const { return n_ * (n_ - 3.0) / 2; }
 
  private:
-  Units smaller_side(Index x) const { return std::min(x, n_ - x); }
+  /// In units, which are so fine that the solver's bids can differ by much less than a leaf.
+  static constexpr Units kHalfLeaf = Units{1} << 28U;
+
+  Units smaller_side(Index x) const { return kHalfLeaf * std::min(x, n_ - x); }
 
   Index n_ = 0;
 };

@@ -10,23 +10,11 @@
 namespace treeatlas {
 namespace {
 
-/// The costs of this many take 400 MB, and solving takes minutes if the trees are unrelated.
+/// The costs of this many take 400 MB, and solving takes several seconds if the trees are
+/// unrelated.
 constexpr std::size_t kMostMatched = 10'000;
 
 }  // namespace
-
-void SplitColumns::assign(const Clades& tree, std::span<const Index> chosen) {
-  for (auto* const values : {&begins_, &ends_, &sizes_}) {
-    values->assign(padded<Cost>(chosen.size()), 0);
-  }
-  for (std::size_t j = 0; j < chosen.size(); ++j) {
-    if (chosen[j] == kNone) continue;
-    const Clade& clade = tree.clades[chosen[j]];
-    begins_[j] = clade.begin;
-    ends_[j] = clade.end;
-    sizes_[j] = clade.size();
-  }
-}
 
 void PairProblem::start(const Clades& a, const Clades& b, bool pair_equal) {
   a_ = &a;
@@ -58,35 +46,38 @@ void PairProblem::start(const Clades& a, const Clades& b, bool pair_equal) {
                  "matching the splits of two trees", "use 'quartet' or 'rf'");
   rows_.resize(size, kNone);
   cols_.resize(size, kNone);
-  room_for(costs_, size * padded<Cost>(size));
-  room_for(prices_, size);
+  const std::size_t cells = size * padded<Cost>(size);
+  if (cells > costs_.size()) {
+    // The old costs go first, so that they are neither copied nor held beside the new ones.
+    costs_ = AlignedVector<Cost>();
+    costs_.reserve(cells);
+    prefer_huge_pages(costs_.data(), cells * sizeof(Cost));
+    costs_.resize(cells);
+  }
 }
 
-std::size_t PairProblem::find_overlaps(std::size_t first_col) {
-  const std::size_t count = std::min(kBlock, cols_.size() - first_col);
-  block_.assign(*a_, std::span(cols_).subspan(first_col, count));
-  const std::size_t width = block_.width();
-  const std::size_t leaves = b_->leaf_count();
-  Overlap* const table = room_for(overlaps_, (leaves + b_->split_count()) * width);
-  block_.mark_leaves(positions_, table);
-  for (Index i = 0; i < b_->split_count(); ++i) {
-    sum_rows(table, b_->children_of(b_->clades[i]), width, table + (leaves + i) * width);
+void PairProblem::find_overlaps(std::size_t first_col) {
+  block_leaves_.assign(std::min(kBlock, cols_.size() - first_col), {});
+  for (std::size_t j = 0; j < block_leaves_.size(); ++j) {
+    const Index split = cols_[first_col + j];
+    if (split != kNone) block_leaves_[j] = a_->leaves_of(a_->clades[split]);
   }
-  return count;
+  block_.set_columns(block_leaves_, b_->leaf_count(), b_->split_count() + 1);
+  for (Index i = 0; i < b_->split_count(); ++i)
+    block_.find_overlaps(i, b_->children_of(b_->clades[i]));
+  block_.make_empty(b_->split_count());
 }
 
 std::span<const SplitPair> PairProblem::finish() {
-  cost_rows_.resize(rows_.size());
-  for (std::size_t row = 0; row < rows_.size(); ++row) {
-    cost_rows_[row] = costs_.data() + row * padded<Cost>(cols_.size());
-  }
-  const std::span<const Index> row_of = solver_.solve(cost_rows_, prices_.data());
+  const std::span<const Index> taken =
+      solver_.solve_whole(costs_.data(), static_cast<Index>(rows_.size()));
   // Only the last block's overlaps are still at hand.
   const std::size_t last_block = (cols_.size() - 1) / kBlock * kBlock;
-  for (std::size_t col = 0; col < cols_.size(); ++col) {
-    SplitPair pair{cols_[col], rows_[row_of[col]], 0};
+  for (std::size_t row = 0; row < rows_.size(); ++row) {
+    const Index col = taken[row];
+    SplitPair pair{cols_[col], rows_[row], 0};
     if (col >= last_block) {
-      pair.overlap = overlaps_of(pair.second)[col - last_block];
+      pair.overlap = block_.overlaps_of(clade_of(row))[col - last_block];
     } else if (pair.first != kNone && pair.second != kNone) {
       const Clade& clade = a_->clades[pair.first];
       for (const Index leaf : b_->leaves_of(b_->clades[pair.second])) {

@@ -1,51 +1,31 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
+#include "metrics/cost_rows.hpp"
 #include "metrics/matched_splits.hpp"
 #include "metrics/split_score.hpp"
-#include "numeric/overlaps.hpp"
+#include "numeric/assignment.hpp"
 #include "tree/clades.hpp"
 
 namespace treeatlas {
-
-/// One tree's splits as the columns of the overlap kernels. Spare columns are empty clades.
-class SplitColumns {
- public:
-  /// The columns are the splits `chosen` of `tree`, where `kNone` is an empty clade.
-  void assign(const Clades& tree, std::span<const Index> chosen);
-  /// Writes the overlaps of the columns with each leaf, whose `positions` in the tree are given.
-  void mark_leaves(std::span<const Index> positions, Overlap* table) const {
-    mark_intervals(positions, begins_.data(), ends_.data(), width(), table);
-  }
-
-  std::size_t width() const { return sizes_.size(); }
-  const Index* sizes() const { return sizes_.data(); }
-
- private:
-  AlignedVector<Index> begins_;
-  AlignedVector<Index> ends_;
-  AlignedVector<Index> sizes_;
-};
 
 /// The part of matching two trees that is the same for every score.
 class PairProblem {
  public:
   /// Lists the splits to be matched, and pairs the equal ones at once if `pair_equal`.
   void start(const Clades& a, const Clades& b, bool pair_equal);
-  /// Fills the costs with `cost(x, y, overlap)`, and starts each column's price at `price(y)`.
-  template <typename CostOf, typename PriceOf>
-  std::span<const SplitPair> solve(const CostOf& cost, const PriceOf& price) {
+  /// Fills the costs with `cost(x, y, overlap)`.
+  template <typename CostOf>
+  std::span<const SplitPair> solve(const CostOf& cost) {
     for (std::size_t first = 0; first < cols_.size(); first += kBlock) {
-      const std::size_t count = find_overlaps(first);
-      const Index* const sizes = block_.sizes();
-      for (std::size_t j = 0; j < count; ++j) prices_[first + j] = price(sizes[j]);
+      find_overlaps(first);
       for (std::size_t row = 0; row < rows_.size(); ++row) {
         const Index size = rows_[row] == kNone ? 0 : b_->clades[rows_[row]].size();
-        const Overlap* const overlaps = overlaps_of(rows_[row]);
-        Cost* const costs = costs_.data() + row * padded<Cost>(cols_.size()) + first;
-        for (std::size_t j = 0; j < count; ++j) costs[j] = cost(size, sizes[j], overlaps[j]);
+        block_.find_costs(clade_of(row), size, cost,
+                          &costs_[row * padded<Cost>(cols_.size()) + first]);
       }
     }
     return finish();
@@ -55,12 +35,9 @@ class PairProblem {
   /// Overlaps are found for this many columns at a time, so their memory is linear.
   static constexpr std::size_t kBlock = 256;
 
-  std::size_t find_overlaps(std::size_t first_col);
-  /// The anchor is in no clade, so its row serves for an empty one.
-  const Overlap* overlaps_of(Index split) const {
-    const std::size_t node = b_->leaf_count() + (split == kNone ? -std::size_t{1} : split);
-    return overlaps_.data() + node * block_.width();
-  }
+  void find_overlaps(std::size_t first_col);
+  /// The top clade is no split, so its number serves for an empty one.
+  Index clade_of(std::size_t row) const { return std::min(rows_[row], b_->split_count()); }
   std::span<const SplitPair> finish();
 
   const Clades* a_ = nullptr;
@@ -70,11 +47,9 @@ class PairProblem {
   /// The splits of `b_` and of `a_` that are left to match, padded to one number.
   std::vector<Index> rows_;
   std::vector<Index> cols_;
-  SplitColumns block_;
-  AlignedVector<Overlap> overlaps_;
+  std::vector<std::span<const Index>> block_leaves_;
+  CostRows block_;
   AlignedVector<Cost> costs_;
-  AlignedVector<Cost> prices_;
-  std::vector<const Cost*> cost_rows_;
   AssignmentSolver solver_;
   std::vector<SplitPair> pairs_;
 };
@@ -86,15 +61,24 @@ class PairMatcher {
   PairMatcher(Index most_leaves, bool normalize) : score_(most_leaves), normalize_(normalize) {}
 
   const Score& score() const { return score_; }
-  void set_leaves(Index leaves) { score_.set_leaves(leaves); }
+  void set_leaves(Index leaves) {
+    if (std::exchange(leaves_, leaves) == leaves) return;
+    score_.set_leaves(leaves);
+    scale_.assign(score_, leaves);
+  }
+  /// For the solver, of a row of x leaves and a column of y that share `overlap`.
+  Cost cost(Index x, Index y, Index overlap) const {
+    return scale_(score_.score(x, y, overlap), y);
+  }
+  Units distance(Index x, Index y, Index overlap) const {
+    return pairing_distance(score_, x, y, overlap);
+  }
 
   /// A best matching, valid until the next call.
   std::span<const SplitPair> match(const Clades& a, const Clades& b) {
-    score_.set_leaves(a.leaf_count());
-    const CostScale scale(score_.total(a.leaf_count() / 2));
+    set_leaves(a.leaf_count());
     problem_.start(a, b, Score::kPairsEqualSplits);
-    return problem_.solve([&](Index x, Index y, Index p) { return scale(score_.score(x, y, p)); },
-                          [&](Index y) { return starting_price(score_, scale, y); });
+    return problem_.solve([&](Index x, Index y, Index p) { return cost(x, y, p); });
   }
 
   UnitSum total(const Clades& tree) const {
@@ -128,6 +112,8 @@ class PairMatcher {
   }
 
   Score score_;
+  Index leaves_ = kNone;
+  CostScale scale_;
   bool normalize_;
   PairProblem problem_;
 };

@@ -42,33 +42,44 @@ class FixedLogs {
   double unit_;
 };
 
-/// Turns scores up to a `ceiling` into the solver's costs, which keep their top 27 or 28 bits.
+/// Turns scores into the solver's costs, which keep their top 27 or 28 bits.
+///
+/// Some splits of each tree resemble none of the other's, and end up paired with small clades that
+/// they do not meet. So each column is charged what it would score with such a clade, which changes
+/// no best matching but leaves those columns about equally cheap. The solver then need not search
+/// through all of them for every row.
 class CostScale {
  public:
-  explicit CostScale(Units ceiling)
-      : ceiling_(ceiling),
-        shift_(
-            std::max<int>(0, static_cast<int>(std::bit_width(static_cast<std::uint64_t>(ceiling))) -
-                                 std::countr_zero(kLargestCost / 2))) {}
+  template <typename Score>
+  void assign(const Score& score, Index leaves) {
+    charges_.resize(leaves);
+    constexpr Index kSmallClade = 3;
+    const Units ceiling = score.total(leaves / 2);
+    Units largest = ceiling;
+    for (Index y = 0; y < leaves; ++y) {
+      const Index side = std::min(y, leaves - y);
+      charges_[y] = ceiling + score.score(std::min(kSmallClade, side), side, 0);
+      largest = std::max(largest, charges_[y]);
+    }
+    shift_ =
+        std::max<int>(0, static_cast<int>(std::bit_width(static_cast<std::uint64_t>(largest))) -
+                             std::countr_zero(kLargestCost / 2));
+  }
 
-  Cost operator()(Units score) const { return 2 * static_cast<Cost>((ceiling_ - score) >> shift_); }
+  /// The cost of this `score` in a column of y leaves.
+  Cost operator()(Units score, Index y) const {
+    return 2 * static_cast<Cost>((charges_[y] - score) >> shift_);
+  }
 
  private:
-  Units ceiling_;
-  int shift_;
+  std::vector<Units> charges_;
+  std::int64_t shift_ = 0;
 };
 
 /// What pairing two clades adds to the distance.
 template <typename Score>
 Units pairing_distance(const Score& score, Index x, Index y, Index overlap) {
   return score.total(x) + score.total(y) - 2 * score.score(x, y, overlap);
-}
-
-/// The price of a column before anything is known. With it, each row prefers the split that adds
-/// least to the distance, and not the one that scores most.
-template <typename Score>
-Cost starting_price(const Score& score, const CostScale& scale, Index y) {
-  return scale(0) - scale(score.total(y) / 2);
 }
 
 }  // namespace treeatlas

@@ -15,10 +15,6 @@ namespace treeatlas {
 /// The number of leaves that two sets have in common.
 using Overlap = std::uint16_t;
 
-/// Row i of `out` gets 1 where `begins[j] <= positions[i] < ends[j]`, and 0 elsewhere.
-void mark_intervals(std::span<const Index> positions, const Index* begins, const Index* ends,
-                    std::size_t width, Overlap* out);
-
 /// Row `out` becomes the sum of the rows `parts` of `table`.
 void sum_rows(const Overlap* table, std::span<const Index> parts, std::size_t width, Overlap* out);
 
@@ -32,5 +28,10 @@ struct CompatibleCosts {
 /// that applies to `out`. Lists the sets that it conflicts with, and returns their number.
 std::size_t choose_costs(const Overlap* overlaps, Index size, const Index* sizes,
                          CompatibleCosts costs, std::size_t width, Cost* out, Index* conflicts);
+
+/// Turns the first `columns` of the `rows` into the rows of `out`, which are `stride` apart. The
+/// list of rows is read to its padded end, and `out` has room for a padded number of rows.
+void transpose(std::span<const Cost* const> rows, std::size_t columns, Cost* out,
+               std::size_t stride);
 
 }  // namespace treeatlas
