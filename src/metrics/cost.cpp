@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "numeric/quartets.hpp"
 #include "space/drivers.hpp"
 #include "treeatlas/base/random.hpp"
 
@@ -23,15 +24,20 @@ double seconds_per_pair(const TreeSet& trees, std::string_view metric, const Met
     cost.leaf += 50;
     cost.leaf_squared = cost.leaf_squared_if_taxa_differ;
   }
+  const bool has_other_method = cost.split_if_large > 0 && leaves > QuartetCounter::kMostLeaves;
+  if (has_other_method) cost = {.leaf = cost.leaf + 15, .split_if_large = cost.split_if_large};
   double nanoseconds = (cost.leaf + cost.leaf_squared * leaves) * leaves;
-  if (cost.split_squared > 0) {
+  if (cost.split_squared > 0 || has_other_method) {
     const Context quiet = context.quiet();
     const DistanceMatrix rf = all_pairs(
         *measure(tried, "rf", {.rooted = options.rooted, .shared_taxa = true}, quiet), quiet);
     for (const double distance : rf.condensed()) {
       const double splits = std::isnan(distance) ? 0 : distance / 2;
-      nanoseconds += (cost.split_squared + cost.split_cubed * splits) * splits * splits /
-                     static_cast<double>(rf.condensed().size());
+      // The method for large trees goes as n log n, and its figure is for a thousand splits.
+      const double each = has_other_method
+                              ? cost.split_if_large * std::log10(1 + splits) / 3
+                              : (cost.split_squared + cost.split_cubed * splits) * splits;
+      nanoseconds += each * splits / static_cast<double>(rf.condensed().size());
     }
   }
   return nanoseconds * 1e-9;

@@ -1,12 +1,19 @@
 // Estabrook, McMorris & Meacham (1985): of all quartets of leaves, 1 for each that the trees
 // resolve differently and 1/2 for each that only one resolves. Normalised by the number of
 // quartets.
+//
+// Small trees are swept many at a time by `QuartetCounter`, which is quadratic but in SIMD. Large
+// ones go a pair at a time to `QuartetCrossings`.
 
+#include <algorithm>
 #include <cstdint>
+#include <memory>
+#include <utility>
 #include <vector>
 
 #include "metrics/hierarchies.hpp"
 #include "metrics/metrics.hpp"
+#include "metrics/quartet_crossings.hpp"
 #include "metrics/shared_taxa.hpp"
 #include "numeric/quartets.hpp"
 
@@ -40,18 +47,23 @@ class QuartetPair {
  public:
   explicit QuartetPair(bool normalize) : normalize_(normalize) {}
 
-  double finish(std::uint64_t resolved_in_each, std::uint64_t shared, Index leaves) const {
-    const double distance = static_cast<double>(resolved_in_each - 2 * shared) / 2;
+  double finish(double distance, Index leaves) const {
     if (!normalize_ || distance == 0) return distance;
     const std::uint64_t quartets = pairs(leaves) * pairs(leaves - 2) / 6;
     return distance / static_cast<double>(quartets);
   }
 
+  double from_shared(std::uint64_t resolved_in_each, std::uint64_t shared, Index leaves) const {
+    return finish(static_cast<double>(resolved_in_each - 2 * shared) / 2, leaves);
+  }
+
   double operator()(const Clades& a, const Clades& b) {
+    if (a.leaf_count() > QuartetCounter::kMostLeaves)
+      return finish(crossings_.distance(a, b), a.leaf_count());
     make_hierarchy(a, first_);
     make_hierarchy(b, second_);
-    return finish(resolved_quartets(a) + resolved_quartets(b),
-                  counter_.count_shared(first_, second_).front(), a.leaf_count());
+    return from_shared(resolved_quartets(a) + resolved_quartets(b),
+                       counter_.count_shared(first_, second_).front(), a.leaf_count());
   }
 
  private:
@@ -59,11 +71,34 @@ class QuartetPair {
   Hierarchy first_;
   Hierarchy second_;
   QuartetCounter counter_;
+  QuartetCrossings crossings_;
 };
 
-class Quartet final : public Distances {
+class LargeQuartets final : public Distances {
  public:
-  Quartet(std::vector<Clades> trees, QuartetPair pair, const Context& context)
+  LargeQuartets(std::vector<Clades> trees, QuartetPair pair, const Context& /*context*/)
+      : pair_(std::move(pair)), trees_(std::move(trees)) {}
+
+  std::size_t size() const override { return trees_.size(); }
+
+  std::size_t tile_side() const override {
+    constexpr std::size_t kLeavesPerSide = 1U << 13U;
+    return std::max<std::size_t>(kLeavesPerSide / trees_.front().leaf_count(), 1);
+  }
+
+  void fill(const Tile& tile) const override {
+    QuartetPair pair = pair_;
+    tile.fill_with([&](Index a, Index b) { return pair(trees_[a], trees_[b]); });
+  }
+
+ private:
+  QuartetPair pair_;
+  std::vector<Clades> trees_;
+};
+
+class SweptQuartets final : public Distances {
+ public:
+  SweptQuartets(std::vector<Clades> trees, QuartetPair pair, const Context& context)
       : pair_(std::move(pair)),
         trees_(std::move(trees)),
         nodes_(trees_, context, SplitTable::Identity::kNode) {
@@ -90,8 +125,9 @@ class Quartet final : public Distances {
         for (std::size_t i = 0; i < shared.size(); ++i) {
           const std::size_t row = rows.first + i / width;
           const std::size_t col = cols.first + i % width;
-          tile.at(row, col) = pair_.finish(resolved_[tile.rows[row]] + resolved_[tile.cols[col]],
-                                           shared[i], cols.hierarchy.leaf_count);
+          tile.at(row, col) =
+              pair_.from_shared(resolved_[tile.rows[row]] + resolved_[tile.cols[col]], shared[i],
+                                cols.hierarchy.leaf_count);
         }
       }
     }
@@ -108,8 +144,10 @@ class Quartet final : public Distances {
 
 std::unique_ptr<Distances> prepare_quartet(const TreeSet& trees, const MetricOptions& options,
                                            const Context& context) {
-  return prepare_either<Quartet>(trees, {.rooted = options.rooted}, QuartetPair(options.normalize),
-                                 context);
+  const bool is_large = most_leaves(trees) + (options.rooted ? 1 : 0) > QuartetCounter::kMostLeaves;
+  const auto prepare = is_large ? prepare_either<LargeQuartets, QuartetPair>
+                                : prepare_either<SweptQuartets, QuartetPair>;
+  return prepare(trees, {.rooted = options.rooted}, QuartetPair(options.normalize), context);
 }
 
 }  // namespace treeatlas

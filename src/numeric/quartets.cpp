@@ -20,25 +20,13 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// For lanes below 2^32.
-template <typename D>
-HWY_INLINE hn::Vec<D> square(D d, hn::Vec<D> v) {
-  if constexpr (sizeof(hn::TFromD<D>) == sizeof(std::uint32_t)) {
-    return hn::Mul(v, v);
-  } else {
-#if HWY_TARGET == HWY_SCALAR
-    return hn::Set(d, hn::GetLane(v) * hn::GetLane(v));
-#else
-    const auto halves = hn::BitCast(hn::Repartition<std::uint32_t, decltype(d)>(), v);
-    return hn::MulEven(halves, halves);
-#endif
-  }
-}
+using Count = QuartetCounter::Count;
+using Tag = hn::CappedTag<Count, kLanes<Count>>;
+using Vector = hn::Vec<Tag>;
 
-template <typename Count>
+HWY_INLINE Vector square(Vector v) { return hn::Mul(v, v); }
+
 class Sweep {
-  using Tag = hn::CappedTag<Count, kLanes<Count>>;
-  using Vector = hn::Vec<Tag>;
   static constexpr std::size_t kWidth = kLanes<Count>;
 
   /// What each row node holds: its overlaps with the two children of v in hand, and its W with
@@ -52,7 +40,7 @@ class Sweep {
   };
 
  public:
-  Sweep(const Hierarchy& rows, const Hierarchy& cols, QuartetCounter::Buffers<Count>& buffers)
+  Sweep(const Hierarchy& rows, const Hierarchy& cols, QuartetCounter::Buffers& buffers)
       : rows_(&rows),
         cols_(&cols),
         buffers_(&buffers),
@@ -167,8 +155,8 @@ class Sweep {
         };
         const Vector outside = hn::Sub(size, overlap);
         add(kOverlap, overlap);
-        add(kInside, kOnePart ? square(d, overlap) : overlap);
-        add(kOutside, kOnePart ? square(d, outside) : outside);
+        add(kInside, kOnePart ? square(overlap) : overlap);
+        add(kOutside, kOnePart ? square(outside) : outside);
       }
     }
   }
@@ -186,8 +174,8 @@ class Sweep {
     const Vector has_edge = hn::Load(d, sizes.has_edge.data() + j);
     // P^2 at v's edge less P^2 at v, for one row partition.
     const auto term = [&](Vector at_edge, Vector at_node) HWY_ATTR {
-      return hn::Sub(hn::And(has_edge, square(d, hn::ShiftRight<1>(at_edge))),
-                     square(d, hn::ShiftRight<1>(at_node)));
+      return hn::Sub(hn::And(has_edge, square(hn::ShiftRight<1>(at_edge))),
+                     square(hn::ShiftRight<1>(at_node)));
     };
     const Index leaves = leaves_;
     const Index* child = rows_->children.data();
@@ -217,16 +205,16 @@ class Sweep {
       const auto size = static_cast<Count>(clades[clade].size());
       const Vector down = with_carried(kOverlap, hn::Add(left, right));
       const Vector up = hn::Sub(hn::Set(d, size), down);
-      const Vector up_inside = square(d, up);
-      const Vector up_outside = hn::Sub(square(d, hn::Sub(up_size, up)), n);
-      const Vector inside_at_edge = hn::Add(square(d, down), up_inside);
+      const Vector up_inside = square(up);
+      const Vector up_outside = hn::Sub(square(hn::Sub(up_size, up)), n);
+      const Vector inside_at_edge = hn::Add(square(down), up_inside);
       const Vector inside_at_node =
-          with_carried(kInside, hn::Add(hn::Add(square(d, left), square(d, right)), up_inside));
-      const Vector outside_at_edge = hn::Add(square(d, hn::Sub(down_size, down)), up_outside);
-      const Vector outside_at_node =
-          with_carried(kOutside, hn::Add(hn::Add(square(d, hn::Sub(left_size, left)),
-                                                 square(d, hn::Sub(right_size, right))),
-                                         up_outside));
+          with_carried(kInside, hn::Add(hn::Add(square(left), square(right)), up_inside));
+      const Vector outside_at_edge = hn::Add(square(hn::Sub(down_size, down)), up_outside);
+      const Vector outside_at_node = with_carried(
+          kOutside,
+          hn::Add(hn::Add(square(hn::Sub(left_size, left)), square(hn::Sub(right_size, right))),
+                  up_outside));
       hn::Store(left, d, field(nodes, node, kLeft));
       hn::Store(right, d, field(nodes, node, kRight));
       hn::Store(inside_at_node, d, field(nodes, node, kAtNode));
@@ -273,7 +261,7 @@ class Sweep {
 
   const Hierarchy* rows_;
   const Hierarchy* cols_;
-  QuartetCounter::Buffers<Count>* buffers_;
+  QuartetCounter::Buffers* buffers_;
   Index leaves_;
   std::size_t node_count_;
   Count* nodes_;
@@ -283,14 +271,9 @@ class Sweep {
 
 }  // namespace
 
-void count_narrow(const Hierarchy& rows, const Hierarchy& cols,
-                  QuartetCounter::Buffers<std::uint32_t>& buffers, std::span<std::uint64_t> out) {
-  Sweep<std::uint32_t>(rows, cols, buffers).run(out);
-}
-
-void count_wide(const Hierarchy& rows, const Hierarchy& cols,
-                QuartetCounter::Buffers<std::uint64_t>& buffers, std::span<std::uint64_t> out) {
-  Sweep<std::uint64_t>(rows, cols, buffers).run(out);
+void sweep_quartets(const Hierarchy& rows, const Hierarchy& cols, QuartetCounter::Buffers& buffers,
+                    std::span<std::uint64_t> out) {
+  Sweep(rows, cols, buffers).run(out);
 }
 
 }  // namespace treeatlas::HWY_NAMESPACE
@@ -299,20 +282,13 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace treeatlas {
 
-HWY_EXPORT(count_narrow);
-HWY_EXPORT(count_wide);
+HWY_EXPORT(sweep_quartets);
 
 std::span<const std::uint64_t> QuartetCounter::count_shared(const Hierarchy& rows,
                                                             const Hierarchy& cols) {
-  // The most leaves for which twice the number of quartets is below 2^32.
-  constexpr Index kMostForNarrow = 477;
   assert(rows.leaf_count == cols.leaf_count && rows.leaf_count <= kMostLeaves);
   shared_.resize(rows.tree_count() * cols.tree_count());
-  if (rows.leaf_count <= kMostForNarrow) {
-    HWY_DYNAMIC_DISPATCH(count_narrow)(rows, cols, narrow_, shared_);
-  } else {
-    HWY_DYNAMIC_DISPATCH(count_wide)(rows, cols, wide_, shared_);
-  }
+  HWY_DYNAMIC_DISPATCH(sweep_quartets)(rows, cols, buffers_, shared_);
   return shared_;
 }
 

@@ -24,15 +24,15 @@ namespace treeatlas {
 /// Time is the product of the two clade counts, and memory is linear in them.
 class QuartetCounter {
  public:
-  /// More leaves would overflow 64-bit counts.
-  static constexpr Index kMostLeaves = 65'535;
+  /// Counts wrap around harmlessly so long as the final one fits.
+  using Count = std::uint32_t;
+  /// The most leaves for which twice the number of quartets is below 2^32.
+  static constexpr Index kMostLeaves = 477;
 
   /// The hierarchies store a clade once only if its children are the same too. Returns the count
   /// for each tree of `rows` with each of `cols`, row by row, valid until the next call.
   std::span<const std::uint64_t> count_shared(const Hierarchy& rows, const Hierarchy& cols);
 
-  /// Counts wrap around harmlessly so long as the final one fits.
-  template <typename Count>
   struct Buffers {
     AlignedVector<Count> nodes;
     AlignedVector<Count> carried;
@@ -44,8 +44,7 @@ class QuartetCounter {
   };
 
  private:
-  Buffers<std::uint32_t> narrow_;
-  Buffers<std::uint64_t> wide_;
+  Buffers buffers_;
   std::vector<std::uint64_t> shared_;
 };
 
