@@ -2,38 +2,8 @@
 
 #include <algorithm>
 #include <numeric>
-#include <utility>
 
 namespace treeatlas::bhv {
-
-Conflicts active_conflicts(const Conflicts& all, std::span<const double> lengths) {
-  const std::size_t words = words_for(all.first.size());
-  Conflicts active;
-  std::vector<Index> place(all.first.size(), kNone);
-  std::vector<std::pair<Index, Index>> pairs;
-  for (std::size_t i = 0; i < all.second.size(); ++i) {
-    const std::size_t before = pairs.size();
-    for (std::size_t w = 0; w < words && lengths[all.second[i]] > 0; ++w) {
-      for_each_bit(all.of_second[i * words + w], w, [&](Index j) {
-        if (place[j] == kNone) {
-          place[j] = static_cast<Index>(active.first.size());
-          active.first.push_back(all.first[j]);
-        }
-        pairs.emplace_back(place[j], active.second.size());
-      });
-    }
-    if (pairs.size() > before) active.second.push_back(all.second[i]);
-  }
-  const std::size_t first_words = words_for(active.first.size());
-  const std::size_t second_words = words_for(active.second.size());
-  active.of_first.resize(active.first.size() * second_words);
-  active.of_second.resize(active.second.size() * first_words);
-  for (const auto& [j, i] : pairs) {
-    active.of_first[j * second_words + i / kWordBits] |= bit_of(i);
-    active.of_second[i * first_words + j / kWordBits] |= bit_of(j);
-  }
-  return active;
-}
 
 /// Leaves `all_` with the `splits` that hold each leaf.
 void ConflictFinder::mark_leaves(const Clades& a, std::span<const Index> splits,

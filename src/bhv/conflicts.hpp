@@ -34,10 +34,6 @@ struct Conflicts {
   std::vector<Word> of_second;
 };
 
-/// The conflicts with the splits of the second tree that have a length, and no split that has none
-/// of those. `lengths` has an entry for each split of that tree.
-Conflicts active_conflicts(const Conflicts& all, std::span<const double> lengths);
-
 class ConflictFinder {
  public:
   /// Takes time in proportion to the leaves times the unshared splits over 64, plus the conflicts.

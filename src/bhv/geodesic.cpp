@@ -20,10 +20,10 @@ void Geodesic::solve(const Clades& a, const Clades& b) {
 double Geodesic::length() const {
   double sum = 0;
   for (Index leaf = 0; leaf < a_->leaf_count(); ++leaf) {
-    sum += std::pow(a_->lengths[leaf] - b_->lengths[leaf], 2);
+    sum += squared(a_->lengths[leaf] - b_->lengths[leaf]);
   }
-  for_each_shared([&](double x, double y, Index) { sum += (x - y) * (x - y); });
-  for (const Leg& leg : legs_) sum += std::pow(leg.shrinking + leg.growing, 2);
+  for_each_shared([&](double x, double y, Index) { sum += squared(x - y); });
+  for (const Leg& leg : legs_) sum += squared(leg.shrinking + leg.growing);
   return std::sqrt(sum);
 }
 

@@ -109,9 +109,9 @@ void LegSolver::gather_part(std::size_t side, Index edge) {
 bool LegSolver::cut(Leg leg) {
   auto& [first, second] = sides_;
   for (const Index edge : first.part)
-    first.left[edge] = std::pow(first.lengths[edge] / leg.shrinking, 2);
+    first.left[edge] = squared(first.lengths[edge] / leg.shrinking);
   for (const Index edge : second.part)
-    second.left[edge] = std::pow(second.lengths[edge] / leg.growing, 2);
+    second.left[edge] = squared(second.lengths[edge] / leg.growing);
   flows_.clear();
   via_flow_.resize(first.lengths.size());
   via_second_.resize(first.lengths.size());

@@ -10,6 +10,8 @@
 
 namespace treeatlas::bhv {
 
+constexpr double squared(double x) { return x * x; }
+
 /// One stage of a geodesic: some edges of the first tree shrink to nothing together, and then some
 /// of the second grow. An edge that conflicts with none is a leg alone.
 struct Leg {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
-#include <optional>
+#include <utility>
 
 #include "bhv/candidates.hpp"
 #include "bhv/orthant_mean.hpp"
@@ -10,55 +10,35 @@
 namespace treeatlas::bhv {
 namespace {
 
-std::vector<SplitId> ids_of(const Point& point) {
-  std::vector<SplitId> ids;
-  for (const Point::Edge& edge : point.edges) ids.push_back(edge.id);
-  return ids;
-}
-
-void search_topologies(OrthantMean& orthant, const Sample& sample, Candidates candidates,
-                       const MeanSearch& search, const Context& context) {
-  // While topologies are compared, rough lengths will do, and what is nearly gone counts as gone.
-  constexpr double kRough = 1e-7;
-  constexpr double kNearlyGone = 1e-5;
-  constexpr std::size_t kMostPasses = 200;
+/// `start` and the result have their lengths times the total weight.
+Point search_topologies(OrthantMean orthant, Candidates candidates, const Point& start,
+                        std::size_t patience, const Context& context) {
   constexpr std::size_t kMostRounds = 2000;
-  // A large sample gets fewer passes to show that a resolution gains.
-  const std::size_t probe_passes =
-      std::clamp<std::size_t>(4000 / sample.trees().size(), 10, kMostPasses);
-  const auto solve = [&](OrthantMean& problem, std::span<const SplitId> splits,
-                         std::size_t passes) {
-    problem.set_splits(splits);
-    problem.converge(kRough, passes, context);
-    return problem.remainder(kNearlyGone);
-  };
-  candidates.set_fixed(search.start != nullptr ? *search.start : Point());
-  Point best = solve(orthant, candidates.heaviest_topology(), kMostPasses);
-  std::optional<OrthantMean> probe;
-  for (std::size_t round = 0, idle = 0; round < kMostRounds && idle < search.patience;
-       ++round, ++idle) {
-    if (candidates.set_fixed(best)) {
-      probe.reset();
-      idle = 0;
-    }
-    const std::vector<SplitId> resolutions = candidates.next_resolutions();
-    if (resolutions.empty()) return;
-    best.pendants.resize(sample.leaf_count());
-    if (!probe) probe = orthant.at_polytomies_of(best);
-    std::vector<SplitId> splits = ids_of(solve(*probe, resolutions, probe_passes));
-    if (splits.empty() || !probe->remainder_gains()) continue;
+  candidates.set_fixed(start);
+  std::vector<SplitId> solved = candidates.heaviest_topology();
+  orthant.set_splits(solved, start);
+  orthant.settle(context);
+  orthant.grow(context);
+  Point best = orthant.point();
+  for (std::size_t round = 0, idle = 0; round < kMostRounds && idle < patience; ++round, ++idle) {
+    if (candidates.set_fixed(best)) idle = 0;
+    std::vector<SplitId> splits = candidates.next_resolutions();
+    if (splits.empty()) break;
+    const auto is_solved = [&](SplitId split) { return std::ranges::contains(solved, split); };
+    if (std::ranges::all_of(splits, is_solved)) continue;
     for (const Point::Edge& edge : best.edges) splits.push_back(edge.id);
-    best = solve(orthant, splits, kMostPasses);
+    orthant.set_splits(splits, best);
+    orthant.grow(context);
+    best = orthant.point();
+    solved = std::move(splits);
   }
+  return best;
 }
 
 }  // namespace
 
 Point mean(const Sample& sample, std::span<const double> weights, const MeanSearch& search,
            const Context& context) {
-  constexpr double kConverged = 1e-13;
-  constexpr double kGone = 1e-10;
-  constexpr std::size_t kMostPasses = 2000;
   const Index leaves = sample.leaf_count();
   std::vector<double> pendants(leaves);
   std::vector<double> sums(sample.splits().size());
@@ -71,15 +51,13 @@ Point mean(const Sample& sample, std::span<const double> weights, const MeanSear
     }
   }
 
-  OrthantMean orthant(sample, weights, sums);
-  if (search.patience > 0) {
-    search_topologies(orthant, sample, Candidates(sample, sums), search, context);
-    orthant.set_splits(ids_of(orthant.remainder(0)));
-    orthant.converge(kConverged, kMostPasses, context);
-  }
-  Point point = orthant.remainder(kGone);
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  Point start = search.start != nullptr ? *search.start : Point();
+  start.scale(total);
+  Point point =
+      search_topologies({sample, weights, sums}, {sample, sums}, start, search.patience, context);
   point.pendants = std::move(pendants);
-  point.scale(1 / std::accumulate(weights.begin(), weights.end(), 0.0));
+  point.scale(1 / total);
   return point;
 }
 

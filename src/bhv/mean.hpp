@@ -52,7 +52,7 @@ class Sample {
 struct MeanSearch {
   /// A point to start from, such as the mean under similar weights.
   const Point* start = nullptr;
-  /// The search ends after so many tries in a row that gain nothing. With 0 the tree is a star.
+  /// The search ends after so many tries in a row that gain nothing.
   std::size_t patience = 60;
 };
 

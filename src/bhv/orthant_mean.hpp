@@ -1,19 +1,20 @@
 #pragma once
 
-// With S the summed lengths of each split over the sample, and W the total weight, the sum of
-// squared distances from a tree x of one topology is
+// The best lengths within one topology. With S the summed lengths of each split over the sample,
+// and x the tree's lengths times the total weight, half the sum of squared distances goes as
 //
-//     W |x|^2 - 2 S.x + 2 (sum over the sample's trees, and their legs from x, of |A| |B|) +
-//     constant.
+//     |x|^2 / 2 - S.x + (sum over the sample's trees, and their legs from x, of |A| |B|).
 //
-// Each tree's last term is the largest of x.z over a convex set of z: the ways in which its edges
-// can pull on those of x that they conflict with. So the best x is what is left of S, over W, when
-// the trees pull it as near to 0 as they can. They take turns (Dykstra 1983), and one tree's best
-// pull is read off one geodesic. Unlike steps on x itself, this reaches 0 exactly.
+// It is smooth in the edges that have a length, so `LegModel` settles those. An absent edge is held
+// back only by those edges of the sample that conflict with no edge that is present. Each tree can
+// pull on the absent edges in a convex set of ways, and they stay absent if the trees together can
+// pull all of S away. The trees take turns (Dykstra 1983), and one tree's best pull is read off one
+// geodesic. What is left of S is the direction in which to grow.
 
 #include <span>
 #include <vector>
 
+#include "bhv/leg_model.hpp"
 #include "bhv/legs.hpp"
 #include "bhv/mean.hpp"
 
@@ -24,41 +25,50 @@ class OrthantMean {
   /// `sums` is S, for every split of the sample.
   OrthantMean(const Sample& sample, std::span<const double> weights, std::span<const double> sums);
 
-  /// The problem of whether any new edge would grow from a polytomy of `point`. While it is short,
-  /// it is pulled only by the edges that conflict with none of `point`'s.
-  OrthantMean at_polytomies_of(const Point& point) const;
-  /// Moves to the topology of these compatible splits, keeping the pulls on those that stay.
-  void set_splits(std::span<const SplitId> splits);
-  /// Until no pull changes by more than `tolerance` of its split's sum, or for `most_passes`.
-  void converge(double tolerance, std::size_t most_passes, const Context& context);
-  /// Whether a step from 0 towards what is left lowers the sum of squares, converged or not.
-  bool remainder_gains();
-  /// The splits with more than `share` of their sums left, and what is left.
-  Point remainder(double share) const;
+  /// Moves to the topology of these compatible splits, with the lengths that they have in `from`.
+  void set_splits(std::span<const SplitId> splits, const Point& from);
+  /// Converges the lengths of the edges that are present, of which some may vanish.
+  void settle(const Context& context);
+  /// From settled lengths, adds the absent edges that should be there, and settles again.
+  void grow(const Context& context);
+  /// The edges that are present.
+  Point point() const;
 
  private:
   struct Puller {
     Index tree;
-    /// Of each of its splits, times its weight.
-    std::vector<double> all_lengths;
+    double weight;
     Conflicts conflicts;
-    /// Of `conflicts.second`.
+    /// Of `conflicts.second`, times the weight; 0 for those that `choose_edges` left out.
     std::vector<double> lengths;
     /// On each of `conflicts.first`.
     std::vector<double> pulls;
   };
+  enum class Against : bool { kAbsent, kPresent };
 
-  /// Returns the largest change, as a share of its split's sum.
-  double take_turn(Puller& puller);
+  void choose_edges(Against against);
+  std::span<const Leg> legs_from(std::span<const double> x, const Puller& puller);
+  void take_turn(Puller& puller);
+  double gain_from_left();
+  bool start_absent_edges(const Context& context);
 
   const Sample* sample_;
-  std::span<const double> sums_;
+  std::span<const double> all_sums_;
   std::vector<Puller> pullers_;
+  /// Those that `choose_edges` left with any.
+  std::vector<Puller*> active_;
   /// In the order of the topology's `Clades`.
   std::vector<SplitId> splits_;
+  std::vector<double> sums_;
+  std::vector<double> x_;
+  /// At the settled lengths, and the least fall in it that is not rounding.
+  double objective_ = 0;
+  double noise_ = 0;
+  /// What the pulls leave of each absent edge's sum.
   std::vector<double> left_;
   ConflictFinder finder_;
   LegSolver solver_;
+  LegModel model_;
   std::vector<double> scratch_;
 };
 

@@ -29,13 +29,6 @@ struct CentredSquares {
   }
 };
 
-CentredSquares pendant_spread(const Clades& a, const Clades& b, bool rooted) {
-  CentredSquares spread;
-  for (Index leaf = 0; leaf + (rooted ? 1 : 0) < a.leaf_count(); ++leaf)
-    spread.add(a.lengths[leaf] - b.lengths[leaf]);
-  return spread;
-}
-
 }  // namespace
 
 bool scale_to_unit_total(Clades& tree) {
@@ -44,20 +37,24 @@ bool scale_to_unit_total(Clades& tree) {
   return total > 0;
 }
 
+void bring_to_unit_total(Point& mean, bool rooted) {
+  const double total = mean.total();
+  if (mean.pendants.size() > kMostExactLeaves && total > 0) return mean.scale(1 / total);
+  const std::size_t pendants = mean.pendants.size() - (rooted ? 1 : 0);
+  for (double& length : std::span(mean.pendants).first(pendants))
+    length = std::max(0.0, length + (1 - total) / static_cast<double>(pendants));
+}
+
 double ProjectivePath::distance(const Clades& a, const Clades& b) {
-  if (a.leaf_count() != kMostExactLeaves) return bracket(a, b).upper;
-  const SmallCone cone(kMostExactLeaves - (rooted_ ? 1 : 0));
-  const Ray x = cone.ray_of(a);
-  const Ray y = cone.ray_of(b);
-  // The law of cosines, in a form that does not cancel.
-  const double chord = 2 * std::sin(cone.angle(x, y) / 2);
-  return std::sqrt(pendant_spread(a, b, rooted_).squares + std::pow(x.radius - y.radius, 2) +
-                   x.radius * y.radius * chord * chord);
+  return a.leaf_count() == kMostExactLeaves ? small_projective_distance(a, b, rooted_)
+                                            : bracket(a, b).upper;
 }
 
 /// Sorts the edges into steady ones and turns. Returns the squared length of the straight part.
 double ProjectivePath::split_edges(const Clades& a, const Clades& b) {
-  CentredSquares spread = pendant_spread(a, b, rooted_);
+  CentredSquares spread;
+  for (Index leaf = 0; leaf + (rooted_ ? 1 : 0) < a.leaf_count(); ++leaf)
+    spread.add(a.lengths[leaf] - b.lengths[leaf]);
   geodesic_.for_each_shared([&](double x, double y, Index) {
     if (x + y > 0) spread.add(x - y);
   });

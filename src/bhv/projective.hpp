@@ -75,9 +75,9 @@ class ProjectivePath {
   std::vector<Bundle> rates_;
 };
 
-/// The tree of total length 1 with the least weighted sum of squared distances to a sample of such
-/// trees. Above `kMostExactLeaves` it is an approximation: their BHV mean, scaled to total 1.
-Point projective_mean(const Sample& sample, std::span<const double> weights, bool rooted,
-                      const MeanSearch& search = {}, const Context& context = default_context());
+/// Makes a mean of trees of total length 1 into such a tree. Up to `kMostExactLeaves` the pendant
+/// edges share alike what is needed, which gives the exact mean if `SmallMeans` found the rest.
+/// Above that the whole tree is scaled, which is an approximation.
+void bring_to_unit_total(Point& mean, bool rooted);
 
 }  // namespace treeatlas::bhv

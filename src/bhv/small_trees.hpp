@@ -5,7 +5,6 @@
 // from the P pendant edges alike: so a change v has squared length |v|^2 + (sum of v)^2 / P, and
 // the axes of two compatible splits meet at the angle acos(1 / (P + 1)).
 
-#include <array>
 #include <span>
 #include <vector>
 
@@ -22,34 +21,10 @@ constexpr bool are_compatible(SmallSplit a, SmallSplit b) {
   return (a & b) == 0 || (a & b) == a || (a & b) == b;
 }
 
-/// The internal edges of a tree, in polar form.
-struct Ray {
-  double radius = 0;
-  /// Its splits, which may be the same one twice, and its angle from each one's axis.
-  std::array<SmallSplit, 2> splits{};
-  std::array<double, 2> angles{};
-};
-
-/// The cone in terms of angles, which the search for a mean needs, and which serve a single pair of
-/// trees with no preparation. For many pairs `SmallTrees` is far quicker, as it needs no sines.
-class SmallCone {
- public:
-  explicit SmallCone(Index pendants);
-
-  /// The angle between the axes of compatible splits.
-  double theta() const { return theta_; }
-  /// The length in this space of a unit along an axis.
-  double stretch() const { return stretch_; }
-  Ray ray_of(const Clades& tree) const;
-  /// Around the cone; at most pi.
-  double angle(const Ray& a, const Ray& b) const;
-  /// The length of the edge opposite to an angle, in a ray of this radius.
-  double edge_length(double radius, double angle_to_other) const;
-
- private:
-  double theta_;
-  double stretch_;
-};
+/// The cosine of the angle between the axes of compatible splits in projective space.
+double projective_cosine(Index leaves, bool rooted);
+/// Between two trees of total length 1. For many pairs `SmallTrees` is quicker.
+double small_projective_distance(const Clades& a, const Clades& b, bool rooted);
 
 /// Trees of up to `kMostExactLeaves`, whose space is their pendant lengths times a cone with a ray
 /// for each split. Distances then need no search.
@@ -64,8 +39,7 @@ class SmallTrees {
                  std::span<double> out) const;
 
  private:
-  /// A unit of a split's length is `stretch` long, and compatible splits meet at this `cosine`.
-  SmallTrees(std::span<const Clades> trees, double stretch, double cosine);
+  explicit SmallTrees(double cosine) : cosine_(cosine) {}
 
   std::vector<ConePoint> points_;
   double cosine_;

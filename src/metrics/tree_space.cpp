@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "bhv/projective.hpp"
+#include "bhv/small_means.hpp"
 #include "bhv/small_trees.hpp"
 #include "metrics/metrics.hpp"
 #include "metrics/shared_taxa.hpp"
@@ -117,6 +118,8 @@ struct MeanSetting {
   MetricOptions options;
   std::vector<TaxonId> taxa;
   bhv::Sample sample;
+  /// Only for trees so small that their means need no search.
+  std::optional<bhv::SmallMeans> small;
   /// Lets a long search for a mean be cancelled.
   Context context;
 };
@@ -133,10 +136,10 @@ class TreeSpaceMean final : public TreeCentre {
     if (near != nullptr && sample.leaf_count() > kMostLeavesSearchedFully) {
       search = {.start = &dynamic_cast<const TreeSpaceMean&>(*near).point_, .patience = 1};
     }
-    point_ = setting_->space == Space::kProjective
-                 ? bhv::projective_mean(sample, weights, setting_->options.rooted, search,
-                                        setting_->context)
-                 : bhv::mean(sample, weights, search, setting_->context);
+    point_ = setting_->small ? (*setting_->small)(weights)
+                             : bhv::mean(sample, weights, search, setting_->context);
+    if (setting_->space == Space::kProjective)
+      bhv::bring_to_unit_total(point_, setting_->options.rooted);
     if (setting_->space == Space::kAngle) put_on_sphere(weights);
     clades_ = point_.to_clades();
   }
@@ -180,8 +183,14 @@ CentreFinder means(Space space, const TreeSet& trees, const MetricOptions& optio
                    const Context& context) {
   std::vector<Clades> scaled =
       TreeSpacePair(space, options).scaled(clades_of(trees, {options.rooted, true}, context));
-  auto setting = std::make_shared<const MeanSetting>(MeanSetting{
-      space, options, trees[0].taxa(), bhv::Sample(std::move(scaled), context), context.quiet()});
+  std::optional<bhv::SmallMeans> small;
+  if (const Index leaves = scaled.front().leaf_count(); leaves <= bhv::kMostExactLeaves) {
+    small.emplace(scaled,
+                  space == Space::kProjective ? bhv::projective_cosine(leaves, options.rooted) : 0);
+  }
+  auto setting = std::make_shared<const MeanSetting>(
+      MeanSetting{space, options, trees[0].taxa(), bhv::Sample(std::move(scaled), context),
+                  std::move(small), context.quiet()});
   return [setting](std::span<const double> weights, const Centre* near) {
     return std::make_unique<TreeSpaceMean>(setting, weights, near);
   };

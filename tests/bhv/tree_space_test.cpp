@@ -7,6 +7,8 @@
 #include <map>
 
 #include "bhv/projective.hpp"
+#include "bhv/small_means.hpp"
+#include "naive/metrics.hpp"
 #include "naive/tree_space.hpp"
 #include "numeric/simd.hpp"
 #include "support/trees.hpp"
@@ -116,8 +118,6 @@ TEST(TreeSpace, SmallTreesNeedNoSearchEvenWithEdgesOfNoLength) {
     const TreeSet trees =
         transformed(random_trees(90, leaves, 1, {.polytomy = 0.1}), with_whole_lengths);
     const std::vector<Clades> plain = clades_of(trees, {rooted, true}, {});
-    std::vector<Clades> scaled = plain;
-    for (Clades& tree : scaled) bhv::scale_to_unit_total(tree);
     std::vector<double> in_bhv;
     std::vector<double> in_projective;
     bhv::Geodesic geodesic;
@@ -125,7 +125,8 @@ TEST(TreeSpace, SmallTreesNeedNoSearchEvenWithEdgesOfNoLength) {
       for (std::size_t b = a + 1; b < trees.size(); ++b) {
         geodesic.solve(plain[a], plain[b]);
         in_bhv.push_back(geodesic.length());
-        in_projective.push_back(bhv::ProjectivePath(rooted).distance(scaled[a], scaled[b]));
+        in_projective.push_back(
+            naive::distance("projective", trees[a], trees[b], {.rooted = rooted}).first);
       }
     }
     for_each_simd_target([&, options = MetricOptions{.rooted = rooted}](std::string_view) {
@@ -227,6 +228,41 @@ TEST(Mean, IsNoWorseThanTheBestOfEveryTopology) {
     EXPECT_LE(summarize(trees, {SummaryMethod::kMean}).variance,
               naive::least_variance(trees.trees()) + 1e-10)
         << seed;
+  }
+}
+
+TEST(Mean, OfSmallTreesIsWhatTheSearchFinds) {
+  RandomStream random(1, 0);
+  for (std::uint64_t seed = 0; seed < 600; ++seed) {
+    const std::size_t leaves = seed % 5 == 0 ? 4 : 5;
+    const std::size_t count = 1 + seed % 13;
+    const TreeSet trees = seed % 2 == 0 ? random_trees(count, leaves, seed, {.polytomy = 0.15})
+                                        : similar_trees(count, leaves, 2, seed);
+    const bhv::Sample sample(clades_of(trees, {.with_lengths = true}, {}), {});
+    std::vector<double> weights{1};
+    while (weights.size() < count) weights.push_back(static_cast<double>(random.below(3)));
+    const Clades exact = bhv::SmallMeans(sample.trees(), 0)(weights).to_clades();
+    const Clades searched = bhv::mean(sample, weights).to_clades();
+    bhv::Geodesic geodesic;
+    geodesic.solve(exact, searched);
+    EXPECT_LT(geodesic.length(), 1e-9) << seed;
+    EXPECT_EQ(exact.split_count(), searched.split_count()) << seed;
+  }
+}
+
+TEST(Mean, IsTheSameFromAnyStartWhereManyEdgesNearlyVanish) {
+  for (std::uint64_t seed = 0; seed < 30; ++seed) {
+    const TreeSet trees = similar_trees(20, 16, 2 + seed % 3, seed);
+    const bhv::Sample sample(clades_of(trees, {.with_lengths = true}, {}), {});
+    std::vector<double> weights(20);
+    std::fill_n(weights.begin(), 3, 1);
+    const bhv::Point start = bhv::mean(sample, weights);
+    std::ranges::fill(weights, 1);
+    const Clades cold = bhv::mean(sample, weights).to_clades();
+    const Clades warm = bhv::mean(sample, weights, {.start = &start}).to_clades();
+    bhv::Geodesic geodesic;
+    geodesic.solve(cold, warm);
+    EXPECT_LT(geodesic.length(), 1e-6) << seed;
   }
 }
 
