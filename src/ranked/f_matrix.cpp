@@ -52,30 +52,6 @@ std::vector<double> f_matrix(const Genealogy& tree) {
   return matrix_of(Events(tree, own), false);
 }
 
-std::vector<double> mean_f_matrix(std::size_t leaves, std::size_t count,
-                                  const std::function<Code(std::size_t)>& code) {
-  // Entry (k, j) first counts the shapes in which branching k ends a branch that began at j.
-  std::vector<double> matrix(entry(leaves - 1, 0));
-  for (std::size_t shape = 0; shape < count; ++shape) {
-    const Code parents = code(shape);
-    for (std::size_t k = 1; k < parents.size(); ++k) ++matrix[entry(k, parents[k] - 2)];
-  }
-  // For each interval, the branches that have spanned all from it to the row at hand.
-  std::vector<double> spanning;
-  const auto shapes = static_cast<double>(count);
-  for (std::size_t i = 0; i + 1 < leaves; ++i) {
-    double ended = 0;
-    for (std::size_t j = 0; j < i; ++j) {
-      ended += matrix[entry(i, j)];
-      spanning[j] -= ended;
-      matrix[entry(i, j)] = spanning[j] / shapes;
-    }
-    matrix[entry(i, i)] = static_cast<double>(i + 2);
-    spanning.push_back(shapes * static_cast<double>(i + 2));
-  }
-  return matrix;
-}
-
 std::optional<Code> code_of(std::span<const double> matrix) {
   Code code{1};
   for (std::size_t i = 1; entry(i, i) < matrix.size(); ++i) {

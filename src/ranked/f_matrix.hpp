@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -82,9 +81,6 @@ constexpr std::size_t entry(std::size_t i, std::size_t j) { return i * (i + 1) /
 std::vector<double> matrix_of(const Events& events, bool with_times);
 /// Under the tree's own alignment.
 std::vector<double> f_matrix(const Genealogy& tree);
-/// The mean F-matrix of the shapes `code(0)` to `code(count - 1)`, in O(leaves) for each.
-std::vector<double> mean_f_matrix(std::size_t leaves, std::size_t count,
-                                  const std::function<Code(std::size_t)>& code);
 /// The code of an isochronous F-matrix; none if it is not one.
 std::optional<Code> code_of(std::span<const double> matrix);
 

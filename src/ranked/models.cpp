@@ -52,6 +52,17 @@ std::vector<double> free_part(std::span<const double> matrix) {
   return part;
 }
 
+/// Calls `visit(k, alive)` for each branching after the root. `alive[j]` counts the branches, of
+/// all the shapes, that began at branching j and are still there just before branching k.
+template <typename Visit>
+void for_each_branching(std::span<const Code> shapes, const Visit& visit) {
+  std::vector<double> alive(shapes.front().size(), 2 * static_cast<double>(shapes.size()));
+  for (std::size_t k = 1; k < alive.size(); ++k) {
+    visit(k, std::span<const double>(alive).first(k));
+    for (const Code& code : shapes) --alive[code[k] - 2];
+  }
+}
+
 }  // namespace
 
 double blum_francois_probability(const Code& code, double beta) {
@@ -88,7 +99,9 @@ Code sample_kingman(std::size_t leaves, RandomStream& random) {
   // For each live branch, the label of the branching that it hangs from.
   std::vector<Index> branches(leaves, 2);
   for (Index k = 1; k < code.size(); ++k) {
-    code[k] = std::exchange(branches[random.below(k + 1)], k + 2);
+    // A test draws hundreds of millions, and `below` divides to avoid a bias of under 1e-10.
+    const auto chosen = static_cast<Index>(static_cast<double>(random() >> 11U) * 0x1p-53 * (k + 1));
+    code[k] = std::exchange(branches[chosen], k + 2);
     branches[k + 1] = k + 2;
   }
   return code;
@@ -130,24 +143,51 @@ double kingman_covariance(double i1, double j1, double i2, double j2) {
   return i < a + 2 ? 0 : b * (b + 1) * (i - a) * (i - a - 1) / (last * i * (i - 1));
 }
 
-double kingman_statistic(std::span<const double> mean, std::size_t leaves, double trees) {
-  // The double differences of these ratios are uncorrelated, so no matrix need be inverted.
-  std::vector<double> inverses(leaves + 1);
-  for (std::size_t j = 1; j <= leaves; ++j) inverses[j] = 1 / static_cast<double>(j);
+double kingman_statistic(std::span<const Code> shapes) {
+  // The running sums of these gaps give a row of the mean F-matrix, less what the row before
+  // predicts. The contrasts below are uncorrelated, so no matrix need be inverted.
+  std::vector<double> gaps;
   double sum = 0;
-  for (std::size_t i = 3; i < leaves; ++i) {
-    const auto row = static_cast<double>(i);
-    const auto step = [&](std::size_t j) {
-      return (row * mean[entry(i - 1, j - 1)] - (row - 1) * mean[entry(i - 2, j - 1)]) *
-             inverses[j] * inverses[j + 1];
-    };
-    const double shared = inverses[i - 1] * inverses[i - 2];
-    for (std::size_t j = 1; j + 2 <= i; ++j) {
-      const double z = step(j) - step(j + 1);
-      sum += z * z / (2 * (inverses[j] + shared) * inverses[j + 1] * inverses[j + 2]);
+  for_each_branching(shapes, [&](std::size_t k, std::span<const double> alive) {
+    if (k == 1) return;
+    const auto branches = static_cast<double>(k + 1);
+    gaps.assign(alive.begin(), alive.end());
+    for (const Code& code : shapes) gaps[code[k] - 2] -= branches;
+    const double shared = 1 / ((branches - 1) * (branches - 2));
+    double so_far = 0;
+    for (std::size_t origin = 1; origin < k; ++origin) {
+      const auto j = static_cast<double>(origin);
+      so_far += gaps[origin - 1];
+      const double contrast = 2 * so_far - j * gaps[origin];
+      sum += contrast * contrast / (2 * j * (j + 1) * (j + 2) * (1 + j * shared));
     }
-  }
-  return trees * sum;
+  });
+  return sum / static_cast<double>(shapes.size());
+}
+
+double kingman_leading_term(std::span<const Code> shapes) {
+  const auto count = static_cast<double>(shapes.size());
+  std::vector<double> weights(shapes.front().size());
+  for (std::size_t j = 0; j < weights.size(); ++j) weights[j] = 0.5 / static_cast<double>(j + 1);
+  // A branching adds the weighted sum of (alive - branches ended)^2 over the origins. Few of them
+  // lose a branch, so the weighted sum of alive^2 is carried from one branching to the next.
+  double alive_squared = 4 * count * count * weights[0];
+  std::vector<double> ended(weights.size());
+  double sum = 0;
+  for_each_branching(shapes, [&](std::size_t k, std::span<const double> alive) {
+    double product = 0;
+    double ended_squared = 0;
+    for (const Code& code : shapes) {
+      const Index origin = code[k] - 2;
+      product += weights[origin] * alive[origin];
+      ended_squared += weights[origin] * (2 * ended[origin]++ + 1);
+    }
+    for (const Code& code : shapes) ended[code[k] - 2] = 0;
+    const auto branches = static_cast<double>(k + 1);
+    sum += alive_squared + branches * (branches * ended_squared - 2 * product);
+    alive_squared += ended_squared - 2 * product + 4 * count * count * weights[k];
+  });
+  return sum / count;
 }
 
 std::optional<double> hotelling_statistic(std::span<const Genealogy> trees) {

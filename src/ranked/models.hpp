@@ -29,8 +29,13 @@ double kingman_covariance(double i1, double j1, double i2, double j2);
 /// The entries of an F-matrix that differ between shapes.
 constexpr std::size_t free_entries(std::size_t leaves) { return (leaves - 2) * (leaves - 3) / 2; }
 
-/// The squared Mahalanobis distance from Kingman's mean of the `mean` of so many F-matrices.
-double kingman_statistic(std::span<const double> mean, std::size_t leaves, double trees);
+/// The squared Mahalanobis distance of the shapes' mean F-matrix from Kingman's. It takes time in
+/// proportion to the matrix's entries, but never holds them.
+double kingman_statistic(std::span<const Code> shapes);
+/// Its leading term, in time linear in the leaves. Each branching ends a branch, and this is
+/// Pearson's chi-square for the branchings at which those branches began. The part for a branching
+/// among i branches is within about one part in i of that in `kingman_statistic`.
+double kingman_leading_term(std::span<const Code> shapes);
 /// Hotelling's T^2, with the trees' own covariance; none if that is singular.
 std::optional<double> hotelling_statistic(std::span<const Genealogy> trees);
 

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 
 #include "support/trees.hpp"
 
+#include "numeric/linear.hpp"
 #include "numeric/simd.hpp"
 #include "ranked/f_matrix.hpp"
 #include "ranked/models.hpp"
@@ -184,8 +186,13 @@ TEST(RankedModels, HaveThePublishedValuesOnFiveLeaves) {
     const Code code = parse_code(text);
     const std::vector<double> f = ranked::f_matrix(ranked::isochronous(code));
     const auto chance = [&](double beta) { return ranked::blum_francois_probability(code, beta); };
-    const std::vector found{
-        f[3], f[6], f[7], chance(0), chance(-0.5), chance(1), ranked::kingman_statistic(f, 5, 1)};
+    const std::vector found{f[3],
+                            f[6],
+                            f[7],
+                            chance(0),
+                            chance(-0.5),
+                            chance(1),
+                            ranked::kingman_statistic({&code, 1})};
     EXPECT_THAT(found, Pointwise(DoubleNear(1e-12), values)) << text;
   }
 }
@@ -224,17 +231,50 @@ TEST(RankedModels, KingmansSamplerHasTheModelsProbabilities) {
     EXPECT_NEAR(share, ranked::blum_francois_probability(code, 0), 0.01);
 }
 
-TEST(RankedModels, MeanMatrixIsTheMeanOfTheMatrices) {
+std::vector<Code> kingman_shapes(std::size_t count, std::size_t leaves, RandomStream& random) {
+  std::vector<Code> codes(count);
+  for (Code& code : codes) code = ranked::sample_kingman(leaves, random);
+  return codes;
+}
+
+TEST(RankedModels, TheStatisticIsTheMahalanobisDistanceOfTheMeanMatrix) {
   RandomStream random(2, 0);
-  for (const std::size_t leaves : {2, 3, 4, 17}) {
-    std::vector<ranked::Code> codes;
-    std::vector<double> expected(ranked::entry(leaves - 1, 0));
-    while (codes.size() < 8) {
-      codes.push_back(ranked::sample_kingman(leaves, random));
-      const std::vector<double> matrix = ranked::f_matrix(ranked::isochronous(codes.back()));
-      for (std::size_t i = 0; i < matrix.size(); ++i) expected[i] += matrix[i] / 8;
+  for (const std::size_t leaves : {4, 5, 12}) {
+    const std::vector<Code> codes = kingman_shapes(8, leaves, random);
+    std::vector<std::pair<std::size_t, std::size_t>> free;
+    for (std::size_t i = 3; i < leaves; ++i) {
+      for (std::size_t j = 1; j + 2 <= i; ++j) free.emplace_back(i, j);
     }
-    EXPECT_EQ(ranked::mean_f_matrix(leaves, 8, [&](std::size_t i) { return codes[i]; }), expected);
+    std::vector<double> gap;
+    Matrix covariance(free.size(), free.size());
+    for (const auto& [i, j] : free) {
+      for (std::size_t other = 0; other < free.size(); ++other) {
+        covariance(gap.size(), other) = ranked::kingman_covariance(
+            static_cast<double>(i), static_cast<double>(j), static_cast<double>(free[other].first),
+            static_cast<double>(free[other].second));
+      }
+      const std::size_t at = ranked::entry(i - 1, j - 1);
+      gap.push_back(-ranked::kingman_mean(leaves)[at]);
+      for (const Code& code : codes)
+        gap.back() += ranked::f_matrix(ranked::isochronous(code))[at] / 8;
+    }
+    const std::vector<double> solved = solve_positive_definite(covariance, gap).value();
+    EXPECT_NEAR(ranked::kingman_statistic(codes),
+                8 * std::inner_product(gap.begin(), gap.end(), solved.begin(), 0.0), 1e-8);
+  }
+}
+
+TEST(RankedModels, TheLeadingTermVariesWithTheStatistic) {
+  // The statistic's standard deviation is over 200 here, and the two differ by nearly a constant.
+  RandomStream random(3, 0);
+  for (const std::size_t count : {1, 30}) {
+    std::vector<double> excess;
+    for (int round = 0; round < 20; ++round) {
+      const std::vector<Code> codes = kingman_shapes(count, 200, random);
+      excess.push_back(ranked::kingman_leading_term(codes) - ranked::kingman_statistic(codes));
+    }
+    EXPECT_GT(std::ranges::min(excess), 0);
+    EXPECT_LT(std::ranges::max(excess) - std::ranges::min(excess), 15);
   }
 }
 

@@ -5,10 +5,9 @@
 #include <algorithm>
 #include <boost/math/special_functions/beta.hpp>
 #include <boost/math/special_functions/gamma.hpp>
-#include <functional>
+#include <cstdint>
 
 #include "commands/ranked/shapes.hpp"
-#include "ranked/f_matrix.hpp"
 #include "ranked/models.hpp"
 #include "space/drivers.hpp"
 #include "stats/autocorrelation.hpp"
@@ -40,10 +39,28 @@ std::vector<ranked::Genealogy> independent_shapes(const TreeSet& source,
   return kept;
 }
 
-double known_statistic(std::size_t trees, std::size_t leaves,
-                       const std::function<ranked::Code(std::size_t)>& code) {
-  return ranked::kingman_statistic(ranked::mean_f_matrix(leaves, trees, code), leaves,
-                                   static_cast<double>(trees));
+/// The share of samples from the model, the observed one among them, that are as far from its mean.
+double simulated_p_value(std::span<const ranked::Code> observed, std::size_t simulations,
+                         std::uint64_t seed, const Context& context) {
+  // The whole statistic is quadratic in the leaves. Where that would take much longer than drawing
+  // the shapes, samples are put in order by its leading term, which is then nearly all of it. A
+  // test by simulation has its stated level whichever it uses.
+  constexpr std::size_t kFewLeaves = 200;
+  const std::size_t leaves = observed.front().size() + 1;
+  const auto statistic = leaves > kFewLeaves + 2 * observed.size() ? ranked::kingman_leading_term
+                                                                   : ranked::kingman_statistic;
+  std::vector<double> simulated(simulations);
+  parallel_for(context, simulations, [&](std::size_t replicate) {
+    // Its streams are apart from those that `simulate` draws from with the same seed.
+    RandomStream random(mix_bits(seed), replicate);
+    std::vector<ranked::Code> shapes(observed.size());
+    for (ranked::Code& code : shapes) code = ranked::sample_kingman(leaves, random);
+    simulated[replicate] = statistic(shapes);
+  });
+  const double least = statistic(observed) * (1 - 1e-12);
+  const auto as_large =
+      std::ranges::count_if(simulated, [&](double value) { return value >= least; });
+  return static_cast<double>(1 + as_large) / static_cast<double>(1 + simulations);
 }
 
 void use_hotelling(RankedTest& result, std::span<const ranked::Genealogy> shapes) {
@@ -84,8 +101,9 @@ RankedTest ranked_test(const RankedSample& sample, const RankedTestOptions& opti
     use_hotelling(result, shapes);
     return result;
   }
-  result.statistic =
-      known_statistic(shapes.size(), leaves, [&](std::size_t i) { return shapes[i].code; });
+  std::vector<ranked::Code> codes;
+  for (const ranked::Genealogy& shape : shapes) codes.push_back(shape.code);
+  result.statistic = ranked::kingman_statistic(codes);
   result.simulations = options.simulations;
   if (result.simulations == 0 && shapes.size() < kTreesPerLeaf * leaves)
     result.simulations = kSimulations;
@@ -94,17 +112,8 @@ RankedTest ranked_test(const RankedSample& sample, const RankedTestOptions& opti
                                           result.statistic / 2);
     return result;
   }
-  std::vector<double> simulated(result.simulations);
-  parallel_for(context, simulated.size(), [&](std::size_t replicate) {
-    // Its streams are apart from those that `simulate` draws from with the same seed.
-    RandomStream random(mix_bits(options.seed), replicate);
-    simulated[replicate] = known_statistic(
-        shapes.size(), leaves, [&](std::size_t) { return ranked::sample_kingman(leaves, random); });
-  });
-  const auto as_large = std::ranges::count_if(
-      simulated, [&](double value) { return value >= result.statistic * (1 - 1e-12); });
   result.method = "simulated";
-  result.p_value = static_cast<double>(1 + as_large) / static_cast<double>(1 + simulated.size());
+  result.p_value = simulated_p_value(codes, result.simulations, options.seed, context);
   return result;
 }
 
