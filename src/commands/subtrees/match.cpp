@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "commands/subtrees/parts.hpp"
 #include "space/drivers.hpp"
@@ -111,38 +112,33 @@ std::vector<std::size_t> most_merged(const TreeSet& trees, const LeafSets& sets,
   return most;
 }
 
-struct MatchRow {
-  Pair pair;
-  std::size_t k;
-  std::size_t sets;
-  double mean;
-  double labelled;
-  double unlabelled;
-  std::size_t merged;
+/// The table's numbers, with a row for each pair under each k. There may be tens of millions.
+struct MatchColumns {
+  Table::Numbers k, subtrees, mean, labelled, unlabelled, merged;
 };
 
-Table match_table(const std::vector<MatchRow>& rows, const TreeSet& whole,
-                  const MetricChoice& metric, bool unlabelled, const Context& context) {
-  const std::unique_ptr<Distances> distances = distances_among(whole, metric, context);
-  const auto distance = [&](const MatchRow& row) {
-    return (*distances)(row.pair.first, row.pair.second);
-  };
+Table match_table(MatchColumns columns, std::span<const Pair> pairs, const TreeSet& whole,
+                  const MetricChoice& metric, const Context& context) {
+  const DistanceMatrix distances = all_pairs(*distances_among(whole, metric, context), context, {});
+  const std::size_t rows = columns.k.size();
+  const auto pair = [&](std::size_t row) { return pairs[row % pairs.size()]; };
+  const auto distance = [&](std::size_t row) { return distances.condensed()[row % pairs.size()]; };
   Table table;
-  table.add_each("tree1", rows,
-                 [&](const MatchRow& row) { return whole.info(row.pair.first).name; });
-  table.add_each("tree2", rows,
-                 [&](const MatchRow& row) { return whole.info(row.pair.second).name; });
-  table.add_each("k", rows, &MatchRow::k);
-  table.add_each("subtrees", rows, &MatchRow::sets);
-  table.add_each("whole", rows, distance);
-  table.add_each("mean", rows, &MatchRow::mean);
-  table.add_each("labelled", rows, &MatchRow::labelled);
-  if (unlabelled) table.add_each("unlabelled", rows, &MatchRow::unlabelled);
+  table.add("tree1", rows, [&](std::size_t row) { return whole.info(pair(row).first).name; });
+  table.add("tree2", rows, [&](std::size_t row) { return whole.info(pair(row).second).name; });
+  table.add("k", std::move(columns.k));
+  table.add("subtrees", std::move(columns.subtrees));
+  table.add("whole", rows, distance);
+  table.add("mean", std::move(columns.mean));
+  table.add("labelled", std::move(columns.labelled));
+  if (!columns.unlabelled.empty()) table.add("unlabelled", std::move(columns.unlabelled));
   const bool is_bhv = find_metric(metric.name).space == Metric::Space::kBhv;
   if (!is_bhv || metric.options.normalize || !metric.options.pendants) return table;
-  table.add_each("merged", rows, &MatchRow::merged);
-  table.add_each("bound", rows,
-                 [&](const MatchRow& row) { return std::sqrt(row.merged) * distance(row); });
+  Table::Numbers bounds(rows);
+  for (std::size_t row = 0; row < rows; ++row)
+    bounds[row] = std::sqrt(columns.merged[row]) * distance(row);
+  table.add("merged", std::move(columns.merged));
+  table.add("bound", std::move(bounds));
   return table;
 }
 
@@ -220,7 +216,7 @@ CloudReport match_clouds(const TreeSet& trees, CloudOptions options, std::size_t
   } while (++options.k <= last_k);
   const TreeSet whole = pruned_to(trees, leaves);
   CloudReport report;
-  std::vector<MatchRow> rows;
+  MatchColumns columns;
   std::vector<Distribution> distributions;
   bool keeps_all = true;
   for (const LeafSets& sets : sets_of_k) {
@@ -228,14 +224,13 @@ CloudReport match_clouds(const TreeSet& trees, CloudOptions options, std::size_t
     const Matrix free = unlabelled ? match_unlabelled(clouds, context) : Matrix();
     LabelledMatching found = match_labelled(clouds, context);
     const auto merged = most_merged(whole, sets, clouds.metric.options.rooted, context);
+    columns.k.insert(columns.k.end(), pairs.size(), static_cast<double>(sets.sets.k()));
+    columns.subtrees.resize(columns.k.size(), static_cast<double>(sets.sets.size()));
     for (const auto& [a, b] : pairs) {
-      rows.push_back({{a, b},
-                      sets.sets.k(),
-                      sets.sets.size(),
-                      found.mean(a, b),
-                      found.largest(a, b),
-                      unlabelled ? free(a, b) : kNA,
-                      std::max(merged[a], merged[b])});
+      columns.mean.push_back(found.mean(a, b));
+      columns.labelled.push_back(found.largest(a, b));
+      if (unlabelled) columns.unlabelled.push_back(free(a, b));
+      columns.merged.push_back(static_cast<double>(std::max(merged[a], merged[b])));
     }
     std::ranges::sort(found.each);
     const Distribution& own = distributions.emplace_back(sets.sets.k(), std::move(found.each));
@@ -251,7 +246,7 @@ CloudReport match_clouds(const TreeSet& trees, CloudOptions options, std::size_t
     report.caveats.emplace_back("each distribution is of a sample of about a million distances");
   if (std::string caveat = approximation_of(report.metric, whole); !caveat.empty())
     report.caveats.push_back(std::move(caveat));
-  report.tables = {{"pairs", match_table(rows, whole, report.metric, unlabelled, context)},
+  report.tables = {{"pairs", match_table(std::move(columns), pairs, whole, report.metric, context)},
                    {"distributions", distribution_table(distributions)}};
   return report;
 }
