@@ -14,6 +14,8 @@ namespace treeatlas {
 
 /// `merges` are those of UPGMA. Quadratic time.
 ClockFit fit_clock(const Matrix& distances, std::span<const Merge> merges);
+/// The same for the `path_lengths` of a tree, in linear time. Here the heights of the merges count.
+ClockFit fit_clock(const History& tree, std::span<const Merge> merges);
 
 /// The least mu that could have given these distances: 1 over the smallest above 0, or over the
 /// common divisor of whole numbers. Some distance is above 0.

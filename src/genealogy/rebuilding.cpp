@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "genealogy/populations.hpp"
+#include "genealogy/upgma_of_paths.hpp"
 
 namespace treeatlas {
 namespace {
@@ -26,11 +27,6 @@ void for_each_replicate(std::size_t leaves, const Replicates& replicates, const 
                   "rebuilding");
 }
 
-Matrix genetic_distances(History& history, double mu, RandomStream& random) {
-  mutate(history.lengths, {mu}, random);
-  return path_lengths(history);
-}
-
 }  // namespace
 
 std::vector<std::size_t> count_wrong_clades(std::size_t leaves, double mu,
@@ -38,8 +34,8 @@ std::vector<std::size_t> count_wrong_clades(std::size_t leaves, double mu,
   std::vector<std::atomic<std::size_t>> counts(leaves - 1);
   for_each_replicate(leaves, replicates, context, [&](RandomStream& random, const Context& serial) {
     History truth = sample_coalescent(leaves, random);
-    const std::vector<Merge> rebuilt =
-        agglomerate(genetic_distances(truth, mu, random), Linkage::kAverage, &random, serial);
+    mutate(truth.lengths, {mu}, random);
+    const std::vector<Merge> rebuilt = upgma_of_paths(truth, random, serial);
     ++counts[leaves - 2 - Nesting(truth.merges).shared_with(rebuilt).size()];
   });
   return {counts.begin(), counts.end()};
@@ -47,6 +43,8 @@ std::vector<std::size_t> count_wrong_clades(std::size_t leaves, double mu,
 
 ClockBootstrap bootstrap_clock(const History& tree, const ClockFit& observed, double mu,
                                const Replicates& replicates, const Context& context) {
+  // A replicate that repeats the data must count, though its sums are rounded in another way.
+  constexpr double kTied = 1 - 1e-9;
   const Nesting nesting(tree.merges);
   std::vector<std::atomic<std::size_t>> found(tree.merges.size() - 1);
   std::atomic<std::size_t> as_uneven = 0;
@@ -60,13 +58,12 @@ ClockBootstrap bootstrap_clock(const History& tree, const ClockFit& observed, do
                            : mu;
         History replicate = tree;
         // Its lengths are distances, and a distance is twice a time.
-        const Matrix distances = genetic_distances(replicate, 2 * own_mu, random);
-        const std::vector<Merge> rebuilt =
-            agglomerate(distances, Linkage::kAverage, &random, serial);
+        mutate(replicate.lengths, {2 * own_mu}, random);
+        const std::vector<Merge> rebuilt = upgma_of_paths(replicate, random, serial);
         for (const Index merge : nesting.shared_with(rebuilt)) ++found[merge];
-        const ClockFit fit = fit_clock(distances, rebuilt);
-        if (fit.unevenness >= observed.unevenness) ++as_uneven;
-        if (fit.misfit >= observed.misfit) ++as_misfit;
+        const ClockFit fit = fit_clock(replicate, rebuilt);
+        if (fit.unevenness >= kTied * observed.unevenness) ++as_uneven;
+        if (fit.misfit >= kTied * observed.misfit) ++as_misfit;
       });
   const auto count = static_cast<double>(replicates.count);
   ClockBootstrap result{{},

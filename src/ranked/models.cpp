@@ -100,7 +100,8 @@ Code sample_kingman(std::size_t leaves, RandomStream& random) {
   std::vector<Index> branches(leaves, 2);
   for (Index k = 1; k < code.size(); ++k) {
     // A test draws hundreds of millions, and `below` divides to avoid a bias of under 1e-10.
-    const auto chosen = static_cast<Index>(static_cast<double>(random() >> 11U) * 0x1p-53 * (k + 1));
+    const auto chosen =
+        static_cast<Index>(static_cast<double>(random() >> 11U) * 0x1p-53 * (k + 1));
     code[k] = std::exchange(branches[chosen], k + 2);
     branches[k + 1] = k + 2;
   }

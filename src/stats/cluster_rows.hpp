@@ -26,6 +26,9 @@ class ClusterRows {
         sizes_(distances.rows(), 1),
         weights_(distances.rows(), linkage == Linkage::kWard ? 1 : 0) {}
 
+  /// For average linkage, before any merge, if the points stand for clusters.
+  void set_sizes(std::vector<double> sizes) { sizes_ = std::move(sizes); }
+
   /// Ward's method works on squares.
   double from_distance(double distance) const {
     return linkage_ == Linkage::kWard ? distance * distance : distance;

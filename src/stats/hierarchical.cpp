@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "numeric/row_scans.hpp"
+#include "stats/average_linkage.hpp"
 #include "stats/cluster_rows.hpp"
 #include "stats/graph.hpp"
 
@@ -33,6 +34,31 @@ class Agglomeration {
 
   Merge merge_closest(RandomStream* random) {
     const auto [gone, kept] = closest_pair(random);
+    return merge(gone, kept);
+  }
+
+  std::vector<Merge> merge_below(std::vector<double> sizes, double limit, RandomStream& random,
+                                 const Context& context) {
+    rows_.set_sizes(std::move(sizes));
+    std::vector<Merge> merges;
+    while (merges.size() + 1 < absent_.size()) {
+      const auto [gone, kept] = closest_pair(&random);
+      if (tied_[gone] * kTie >= limit) break;
+      merges.push_back(merge(gone, kept));
+      context.stop_if_asked();
+    }
+    // Reading a row brings it up to date.
+    for (Index cluster = 0; cluster < absent_.size(); ++cluster) {
+      if (absent_[cluster] == 0) rows_.row(cluster);
+    }
+    return merges;
+  }
+
+ private:
+  /// No number of merges brings it above 0.
+  static constexpr std::ptrdiff_t kUncounted = std::numeric_limits<std::ptrdiff_t>::min() / 2;
+
+  Merge merge(Index gone, Index kept) {
     const double height = rows_.row(gone)[kept];
     absent_[gone] = tied_[gone] = -std::numeric_limits<double>::infinity();
     for (const Index cluster : {gone, kept}) {
@@ -49,10 +75,6 @@ class Agglomeration {
     refresh(kept);
     return {gone, kept, rows_.to_distance(height)};
   }
-
- private:
-  /// No number of merges brings it above 0.
-  static constexpr std::ptrdiff_t kUncounted = std::numeric_limits<std::ptrdiff_t>::min() / 2;
 
   void set_bound(Index cluster, double bound) {
     bounds_[cluster] = bound;
@@ -161,6 +183,12 @@ std::vector<Merge> agglomerate(Matrix&& distances, Linkage linkage, RandomStream
                                const Context& context) {
   Matrix own = std::move(distances);
   return merge_all(own, &own, linkage, random, context);
+}
+
+std::vector<Merge> average_linkage_below(Matrix& distances, std::vector<double> sizes, double limit,
+                                         RandomStream& random, const Context& context) {
+  return Agglomeration(distances, &distances, Linkage::kAverage)
+      .merge_below(std::move(sizes), limit, random, context);
 }
 
 Labels cut_hierarchy(std::span<const Merge> merges, std::size_t k) {

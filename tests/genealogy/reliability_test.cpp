@@ -11,6 +11,7 @@
 #include "genealogy/exact_errors.hpp"
 #include "genealogy/populations.hpp"
 #include "genealogy/rebuilding.hpp"
+#include "genealogy/upgma_of_paths.hpp"
 #include "support/trees.hpp"
 
 namespace treeatlas::reliability_test {
@@ -228,6 +229,64 @@ TEST(Clock, MatchesTheWorkedExample) {
   EXPECT_NEAR(fit.mu(), 30.0 / 77, 1e-12);
   EXPECT_NEAR(fit.mu_interval().low * fit.sum, 0.2157953, 1e-6);  // R's qchisq
   EXPECT_NEAR(fit.mu_interval().high * fit.sum, 9.3484036, 1e-6);
+}
+
+/// Whether some order of the merges is one that UPGMA could take, whichever way it breaks ties.
+bool could_be_upgma(Matrix distances, std::vector<Merge> merges) {
+  std::vector<Index> live = all_indices(distances.rows());
+  std::vector<double> sizes(live.size(), 1);
+  std::ranges::stable_sort(merges, {}, [](const Merge& m) { return std::round(m.height * 1e6); });
+  for (const auto& [gone, kept, height] : merges) {
+    for (const Index a : live) {
+      if (std::ranges::any_of(live,
+                              [&](Index b) { return a < b && distances(a, b) < height - 1e-5; }))
+        return false;
+    }
+    if (std::abs(distances(gone, kept) - height) > 1e-9 || std::erase(live, gone) != 1)
+      return false;
+    for (const Index other : live) {
+      distances(other, kept) = distances(kept, other) =
+          std::lerp(distances(kept, other), distances(gone, other),
+                    sizes[gone] / (sizes[gone] + sizes[kept]));
+    }
+    sizes[kept] += sizes[gone];
+  }
+  return live.size() == 1;
+}
+
+TEST(Rebuilding, FromTheTreeGivesAnUpgmaOfItsMatrixAndTheSameFit) {
+  RandomStream random(1, 0);
+  for (const double mu : {0.01, 3.0, 30.0, 300.0, 1e5}) {
+    for (History tree : {sample_coalescent(150, random),
+                         history_of(test::random_tree(130, random, {.polytomy = 0.3}))}) {
+      mutate(tree.lengths, {mu}, random);
+      const std::vector<Merge> merges = upgma_of_paths(tree, random, default_context());
+      EXPECT_TRUE(could_be_upgma(path_lengths(tree), merges)) << mu;
+      const ClockFit found = fit_clock(tree, merges);
+      const ClockFit expected = fit_clock(path_lengths(tree), merges);
+      EXPECT_EQ(found.terms, expected.terms);
+      EXPECT_NEAR(found.sum, expected.sum, 1e-8 * expected.sum);
+      EXPECT_THAT(found.misfit, testing::NanSensitiveDoubleNear(expected.misfit, 1e-6));
+    }
+  }
+}
+
+TEST(Rebuilding, FromTheTreeBreaksTiesAsTheMatrixDoes) {
+  RandomStream random(1, 0);
+  for (const double mu : {2.0, 60.0}) {
+    Mean more_shared;
+    for (int round = 0; round < 400; ++round) {
+      History tree = sample_coalescent(120, random);
+      mutate(tree.lengths, {mu}, random);
+      const auto shared = [&](const std::vector<Merge>& merges) {
+        return static_cast<double>(Nesting(tree.merges).shared_with(merges).size());
+      };
+      const double by_tree = shared(upgma_of_paths(tree, random, default_context()));
+      more_shared.add(by_tree -
+                      shared(agglomerate(path_lengths(tree), Linkage::kAverage, &random)));
+    }
+    expect_mean(more_shared, 0);
+  }
 }
 
 TEST(Clock, EstimatesOfMuHaveTheReferenceMeansAndCoverage) {
