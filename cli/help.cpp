@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <utility>
 
 #include "commands/guide.hpp"
 #include "commands/shared_options.hpp"
@@ -60,17 +61,18 @@ std::set<std::string> options_for_trees(const commands::Command& command) {
   return names;
 }
 
-std::string wrapped(const std::string& text) {
-  constexpr std::size_t kWidth = 70;
+std::string help_entry(std::string_view name, std::string_view text) {
+  constexpr std::size_t kIndent = 30;
+  constexpr std::size_t kWidth = 100;
   std::string lines;
-  std::size_t line_start = 0;
+  std::string line = fmt::format("  {}", name);
+  bool fits = line.size() < kIndent;
   for (const std::string_view word : split(text, " ")) {
-    const bool fits = lines.size() - line_start + word.size() < kWidth;
-    if (!lines.empty()) lines += fits ? ' ' : '\n';
-    if (!fits) line_start = lines.size();
-    lines += word;
+    if (!fits || line.size() + word.size() >= kWidth) lines += std::exchange(line, "") + '\n';
+    line = fmt::format("{:<{}} {}", line, kIndent - 1, word);
+    fits = true;
   }
-  return lines;
+  return lines + line + '\n';
 }
 
 }  // namespace treeatlas::cli

@@ -20,7 +20,7 @@ std::string examples_text(std::string_view command);
 /// The names of the command's options that all readers of trees share, such as --burnin.
 std::set<std::string> options_for_trees(const commands::Command& command);
 
-/// CLI11 indents each line of an option's help, but does not break it into lines.
-std::string wrapped(const std::string& text);
+/// An option or a command, with its text wrapped in a column beside it.
+std::string help_entry(std::string_view name, std::string_view text);
 
 }  // namespace treeatlas::cli

@@ -22,18 +22,36 @@ using commands::Command;
 using commands::Family;
 using commands::Setting;
 
-/// The examples come straight after the line of usage, and so before the options.
+/// The examples come straight after the line of usage, and so before the options. CLI11's own
+/// layout changes between its versions, and the later ones wrap our lines again.
 class HelpWithExamples : public CLI::Formatter {
  public:
-  std::string make_usage(const CLI::App* app, std::string name) const override {
-    const std::string examples = examples_text(name.substr(name.find(' ') + 1));
-    return Formatter::make_usage(app, std::move(name)) + examples;
+  std::string make_help(const CLI::App* app, std::string name,
+                        CLI::AppFormatMode mode) const override {
+    std::string usage = fmt::format("Usage: {} [OPTIONS]", name);
+    for (const CLI::Option* option : app->get_options()) {
+      if (option->get_positional()) usage += " " + make_option_usage(option);
+    }
+    std::string members;
+    for (const CLI::App* member : app->get_subcommands({}))
+      members += help_entry(member->get_name(), member->get_description());
+    const std::string notes = app->get_footer();
+    return fmt::format("{}\n{}{}\n{}{}{}{}{}", app->get_description(), usage,
+                       members.empty() ? "" : " SUBCOMMAND",
+                       examples_text(name.substr(name.find(' ') + 1)), make_positionals(app),
+                       make_groups(app, mode), members.empty() ? "" : "\nSubcommands:\n" + members,
+                       notes.empty() ? "" : "\n" + notes + "\n");
+  }
+
+  std::string make_option(const CLI::Option* option, bool is_positional) const override {
+    return help_entry(make_option_name(option, is_positional) + make_option_opts(option),
+                      option->get_description());
   }
 };
 
 /// Parsing adds the option's values to the `settings`.
 CLI::Option* declare(const Option& option, CLI::App& app, std::vector<Setting>& settings) {
-  const std::string help = wrapped(option.help(true));
+  const std::string help = option.help(true);
   if (option.is_flag())
     return app.add_flag_callback(option.names, [&] { settings.push_back({&option}); }, help);
   const auto add_all = [&](const std::vector<std::string>& values) {
