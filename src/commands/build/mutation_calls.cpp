@@ -5,6 +5,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "base/quoting.hpp"
 #include "load/sheet_columns.hpp"
 
 namespace treeatlas {
@@ -278,7 +279,7 @@ char PresenceRule::call(const Sheet::Row& row) const {
 
 std::string PresenceRule::description() const {
   const auto heading = [&](std::optional<std::size_t> column) {
-    return column ? sheet_->columns[*column] : "";
+    return column ? apart_from_options(sheet_->columns[*column]) : "";
   };
   std::vector<std::string> tests;
   if (has_reads()) {
@@ -288,7 +289,8 @@ std::string PresenceRule::description() const {
   }
   if (value_) tests.push_back(fmt::format("{} is above {}", heading(value_), least_value_));
   std::string text = tests.empty() ? "with no --value or --reads, every row counts as present"
-                                   : "it is present if " + listed(tests, 2);
+                                   : "it is present if " + tests.front();
+  if (tests.size() == 2) text += " and " + tests.back();
   const auto is_bare = [&](const Sheet::Row& row) { return call_by_evidence(row) == kUnknownCall; };
   if (lists_only_calls_ && std::ranges::any_of(sheet_->rows, is_bare))
     text += ", or if it is listed with no numbers";
