@@ -18,7 +18,8 @@ class RankedMeasures {
  public:
   explicit RankedMeasures(const Matrix& values)
       : measures_(values.rows()),
-        cells_(values.cols(), 2 * measures_),
+        has_gaps_(std::ranges::any_of(values.values(), [](double x) { return std::isnan(x); })),
+        cells_(values.cols(), measures_ + (has_gaps_ ? measures_ : 1)),
         known_(measures_),
         squares_(measures_) {
     for (std::size_t measure = 0; measure < measures_; ++measure) {
@@ -30,7 +31,7 @@ class RankedMeasures {
       known_[measure] = static_cast<double>(points.size());
       for (std::size_t i = 0; i < points.size(); ++i) {
         cells_(points[i], measure) = ranks[i];
-        cells_(points[i], measures_ + measure) = 1;
+        cells_(points[i], count_column(measure)) = 1;
         squares_[measure] += ranks[i] * ranks[i];
       }
     }
@@ -40,15 +41,18 @@ class RankedMeasures {
 
   /// For each measure, the largest squared z of a group.
   std::vector<double> squared_scores(const Labels& labels, std::size_t groups) const {
+    // Each of two groups has the other's score.
+    if (groups == 2) groups = 1;
     Matrix sums(groups, cells_.cols());
     for (std::size_t point = 0; point < labels.size(); ++point) {
+      if (labels[point] >= groups) continue;
       const std::span<double> sum = sums.row(labels[point]);
       std::ranges::transform(sum, cells_.row(point), sum.begin(), std::plus());
     }
     std::vector<double> scores(measures_);
     for (std::size_t group = 0; group < groups; ++group) {
       for (std::size_t i = 0; i < measures_; ++i) {
-        const double own = sums(group, measures_ + i);
+        const double own = sums(group, count_column(i));
         const double variance = squares_[i] * own * (known_[i] - own) / known_[i] / (known_[i] - 1);
         if (variance > 0)
           scores[i] = std::max(scores[i], sums(group, i) * sums(group, i) / variance);
@@ -58,8 +62,14 @@ class RankedMeasures {
   }
 
  private:
+  std::size_t count_column(std::size_t measure) const {
+    return measures_ + (has_gaps_ ? measure : 0);
+  }
+
   std::size_t measures_;
-  /// For each point: each measure's rank or 0, and then 1 for each measure that is known.
+  bool has_gaps_;
+  /// For each point: each measure's rank or 0, and then 1 for each measure that is known. If there
+  /// are no gaps, they share one 1.
   Matrix cells_;
   std::vector<double> known_;
   std::vector<double> squares_;
