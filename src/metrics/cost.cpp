@@ -33,10 +33,12 @@ double seconds_per_pair(const TreeSet& trees, std::string_view metric, const Met
         *measure(tried, "rf", {.rooted = options.rooted, .shared_taxa = true}, quiet), quiet);
     for (const double distance : rf.condensed()) {
       const double splits = std::isnan(distance) ? 0 : distance / 2;
+      // A matching's searches are long only so far as the trees are unrelated.
+      const double searched = splits * splits / leaves;
       // The method for large trees goes as n log n, and its figure is for a thousand splits.
       const double each = has_other_method
                               ? cost.split_if_large * std::log10(1 + splits) / 3
-                              : (cost.split_squared + cost.split_cubed * splits) * splits;
+                              : (cost.split_squared + cost.split_cubed * searched) * splits;
       nanoseconds += each * splits / static_cast<double>(rf.condensed().size());
     }
   }

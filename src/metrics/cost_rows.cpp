@@ -7,6 +7,7 @@ namespace treeatlas {
 void CostRows::set_columns(std::span<const std::span<const Index>> columns, Index leaves,
                            std::size_t clades) {
   leaves_ = leaves;
+  column_count_ = columns.size();
   sizes_.assign(padded<Cost>(columns.size()), 0);
   const std::size_t stride = width();
   Overlap* const overlaps = room_for(overlaps_, (leaves + clades) * stride);
@@ -15,6 +16,7 @@ void CostRows::set_columns(std::span<const std::span<const Index>> columns, Inde
     sizes_[j] = static_cast<Index>(columns[j].size());
     for (const Index leaf : columns[j]) overlaps[leaf * stride + j] = 1;
   }
+  if (column_count_ <= kMostScoredOneByOne) return;
 
   // For a moment, `compatible_start_` says which sizes of column have been met.
   compatible_start_.assign(leaves, kUnknown);

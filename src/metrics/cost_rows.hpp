@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -38,6 +39,12 @@ class CostRows {
   /// is that of a column of y leaves, and must be the same since `set_columns`.
   template <typename CostOf>
   void find_costs(std::size_t clade, Index x, const CostOf& cost, Cost* out) {
+    const Overlap* const overlaps = overlaps_of(clade);
+    const Index* const ys = sizes();
+    if (const std::size_t columns = column_count_; columns <= kMostScoredOneByOne) {
+      for (std::size_t j = 0; j < columns; ++j) out[j] = cost(x, ys[j], overlaps[j]);
+      return;
+    }
     if (compatible_start_[x] == kUnknown) {
       for (const Index y : distinct_sizes_) {
         by_size_[y] = {x + y < leaves_ ? cost(x, y, 0) : 0, cost(x, y, std::min(x, y))};
@@ -45,8 +52,6 @@ class CostRows {
       keep_compatible(x);
     }
     const Cost* const compatible = &compatible_[compatible_start_[x]];
-    const Overlap* const overlaps = overlaps_of(clade);
-    const Index* const ys = sizes();
     const std::size_t count = choose_costs(overlaps, x, ys, {compatible, compatible + width()},
                                            width(), out, conflicts_.data());
     for (const Index j : std::span(conflicts_).first(count)) out[j] = cost(x, ys[j], overlaps[j]);
@@ -54,6 +59,8 @@ class CostRows {
 
  private:
   static constexpr std::size_t kUnknown = SIZE_MAX;
+  /// With so few columns, the rows kept for each size do not repay their making.
+  static constexpr std::size_t kMostScoredOneByOne = 40;
 
   struct Compatible {
     Cost if_disjoint;
@@ -64,6 +71,7 @@ class CostRows {
   void keep_compatible(Index x);
 
   Index leaves_ = 0;
+  std::size_t column_count_ = 0;
   AlignedVector<Index> sizes_;
   std::vector<Index> distinct_sizes_;
   /// A row for each leaf, and then for each clade.

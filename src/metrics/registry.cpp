@@ -25,10 +25,11 @@ constexpr std::size_t kMostForGeodesics = 30'000;
 /// The cost of comparing one value for each pair of leaves.
 constexpr PairCost kLeafPairCost{
     .leaf = 1, .leaf_squared = 0.05, .leaf_squared_if_taxa_differ = 0.5};
+constexpr PairCost kMatchingCost{.leaf = 10, .split_squared = 2, .split_cubed = 0.005};
 constexpr PairCost kSplitInformationCost{.leaf = 10,
                                          .leaf_squared = 0.4,
                                          .leaf_squared_if_taxa_differ = 1,
-                                         .split_squared = 5,
+                                         .split_squared = 3,
                                          .split_cubed = 0.01};
 constexpr PairCost kGeodesicCost{.leaf = 30, .split_squared = 5};
 
@@ -36,7 +37,7 @@ constexpr PairCost kGeodesicCost{.leaf = 30, .split_squared = 5};
 constexpr std::array<Metric, 18> kMetrics{{
     {.name = "cid", .title = "clustering information distance", .citation = "Smith (2020)",
      .prepare = prepare_cid, .match = match_cid,
-     .cost = {.leaf = 10, .split_squared = 2, .split_cubed = 0.015},
+     .cost = kMatchingCost,
      .most_leaves = kMost, .matches_information = true},
     {.name = "quartet", .title = "quartet distance",
      .citation = "Estabrook, McMorris & Meacham (1985)", .prepare = prepare_quartet,
@@ -55,10 +56,10 @@ constexpr std::array<Metric, 18> kMetrics{{
      .citation = "Smith (2020)", .prepare = prepare_irf, .match = match_irf, .cost = {.leaf = 1}},
     {.name = "nye", .title = "split similarity distance", .citation = "Nye, Lio & Gilks (2006)",
      .prepare = prepare_nye, .match = match_nye,
-     .cost = {.leaf = 10, .split_squared = 2.5, .split_cubed = 0.005}, .most_leaves = kMost},
+     .cost = kMatchingCost, .most_leaves = kMost},
     {.name = "ms", .title = "matching split distance", .citation = "Bogdanowicz & Giaro (2012)",
      .prepare = prepare_ms, .match = match_ms,
-     .cost = {.leaf = 10, .split_squared = 2, .split_cubed = 0.003}, .most_leaves = kMost},
+     .cost = kMatchingCost, .most_leaves = kMost},
     {.name = "path", .title = "path difference", .citation = "Steel & Penny (1993)",
      .prepare = prepare_path, .cost = kLeafPairCost, .most_leaves = kMost,
      .lengths = kWithLengthsOption},
