@@ -250,8 +250,13 @@ def main() -> None:
     parser.add_argument("--classpath", help="for ccd0: the jars of the CCD package and BEAST 2")
     parser.add_argument("--rscript", default="Rscript")
     args = parser.parse_args()
+    if args.task == "ccd0" and not args.classpath:
+        parser.error("the CCD package is not installed, or --classpath does not name it")
     with tempfile.TemporaryDirectory() as folder:
-        tasks[args.task](args, Path(folder))
+        try:
+            tasks[args.task](args, Path(folder))
+        except FileNotFoundError as missing:
+            raise SystemExit(f"{missing.filename} is not installed, or not there.") from None
 
 
 if __name__ == "__main__":
