@@ -194,6 +194,7 @@ Index MatchSweep::list_unpaired(Index tree, Index* clades) const {
 
 std::size_t MatchSweep::solve_batch(std::span<const Index> trees) {
   constexpr std::size_t kFewestProblems = 8;
+  constexpr std::size_t kWidestCached = 64;
   const std::size_t spans = spans_[trees.front()];
   std::size_t count = std::min(trees.size(), AssignmentBatch::kMostProblems);
   while (count > kFewestProblems && spans_[trees[count - 1]] < spans) --count;
@@ -204,6 +205,12 @@ std::size_t MatchSweep::solve_batch(std::span<const Index> trees) {
                  .flags = &column_flags_[trees[k] / kWord * width_]});
   }
   solver_.solve();
+  // The overlaps of wide trees have left the cache, and come back sooner if asked for together.
+  for (std::size_t k = 0; width_ > kWidestCached && k < count; ++k) {
+    const Index* clade = solver_.rows_of(k);
+    for (const Index column : solver_.columns_of(k))
+      __builtin_prefetch(columns_[column].overlaps + *clade++);
+  }
   return count;
 }
 

@@ -62,7 +62,6 @@ class Cheapest {
   HWY_INLINE void reduce([[maybe_unused]] std::size_t count) {
 #if HWY_TARGET != HWY_SCALAR
     const Tag d;
-    const hn::Full128<Cost> block;
     const std::size_t lanes = hn::Lanes(d);
     for (std::size_t i = 0; i < count; i += 4) {
       Vector a, a_second, a_where, b, b_second, b_where, c, c_second, c_where;
@@ -73,15 +72,7 @@ class Cheapest {
       load(d, c, c_second, c_where, (i + 3) * lanes);
       interleave(b, b_second, b_where, c, c_second, c_where);
       interleave(a, a_second, a_where, b, b_second, b_where);
-      // Each block of four lanes now has one lane for each row.
-      store(d, a, a_second, a_where, i * lanes);
-      hn::Vec<hn::Full128<Cost>> least, second, where, key, next, column;
-      load(block, least, second, where, i * lanes);
-      for (std::size_t j = 4; j < lanes; j += 4) {
-        load(block, key, next, column, i * lanes + j);
-        merge(least, second, where, key, next, column);
-      }
-      store(block, least, second, where, i);
+      fold(d, a, a_second, a_where, i);
     }
 #endif
   }
@@ -117,6 +108,22 @@ class Cheapest {
     second = hn::InterleaveLower(d, second, next);
     where = hn::InterleaveLower(d, where, column);
     merge(least, second, where, upper, upper_second, upper_where);
+  }
+
+  /// Merges blocks of four lanes, each of which has a lane for each of the four rows from i.
+  template <typename D, typename V>
+  HWY_INLINE void fold(D d, V least, V second, V where, std::size_t i) {
+    if constexpr (hn::MaxLanes(D()) == 4) {
+      store(d, least, second, where, i);
+    } else {
+      const hn::Half<D> half;
+      auto lower = hn::LowerHalf(half, least);
+      auto lower_second = hn::LowerHalf(half, second);
+      auto lower_where = hn::LowerHalf(half, where);
+      merge(lower, lower_second, lower_where, hn::UpperHalf(half, least),
+            hn::UpperHalf(half, second), hn::UpperHalf(half, where));
+      fold(half, lower, lower_second, lower_where, i);
+    }
   }
 #endif
 
