@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 # Every system that the manylinux standard covers has these.
@@ -32,6 +33,29 @@ def licences(library: Path) -> list[Path]:
     return list(Path("/usr/share/doc", owner.partition(":")[0]).glob("copyright"))
 
 
+def do_without_half_floats(library: Path) -> None:
+    """Free conda-forge's Highway from the libgcc_s of GCC 12, which older systems lack.
+
+    It takes one function from there, to print 16-bit floats, which treeatlas never has. That call
+    becomes one to abort, and the library asks for the first version of libgcc_s instead.
+    """
+    function = "__extendhfdf2"
+    if re.findall(r"(\w+)@GCC_12", output("nm", "--dynamic", library)) != [function]:
+        return
+    data = library.read_bytes()
+    # A version is recorded by its name and by ELF's hash of that name.
+    hashes = (0x0241A680).to_bytes(4, "little"), (0x0B792650).to_bytes(4, "little")
+    for new, old in ((b"GCC_12.0.0", b"GCC_3.0\0\0\0"), hashes):
+        if data.count(new) != 1:
+            raise SystemExit(f"{library} does not record GCC_12.0.0 just once")
+        data = data.replace(new, old)
+    library.write_bytes(data)
+    output("patchelf", "--clear-symbol-version", function, library)
+    with tempfile.NamedTemporaryFile("w", buffering=1) as renaming:
+        print(function, "abort", file=renaming)
+        output("patchelf", "--rename-dynamic-symbols", renaming.name, library)
+
+
 def bundle(file: Path, folder: Path, places: dict[str, str]) -> None:
     for name in output("patchelf", "--print-needed", file).split():
         if UNUSED.match(name):
@@ -42,6 +66,9 @@ def bundle(file: Path, folder: Path, places: dict[str, str]) -> None:
             output("patchelf", "--replace-needed", name, copy.name, file)
             if not copy.exists():
                 shutil.copyfile(places[name], copy)
+                output("strip", "--strip-unneeded", copy)
+                if name.startswith("libhwy."):
+                    do_without_half_floats(copy)
                 output("patchelf", "--set-soname", copy.name, copy)
                 texts = b"\n".join(text.read_bytes() for text in licences(Path(places[name])))
                 if texts:
