@@ -176,7 +176,8 @@ OutgroupCensus check_outgroup(const TreeStream& trees, std::span<const std::stri
   }
   if (census.unrooted > 0) {
     context.notice(fmt::format(
-        "in {} of {} there is no outgroup taxon, or no other, so there is no root; the first is {}",
+        "{} of {} cannot be rooted, for lack of an outgroup taxon or of any taxon outside the "
+        "outgroup; the first is {}",
         census.unrooted, counted(total, "tree"), first_unrooted));
   }
   return census;

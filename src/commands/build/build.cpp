@@ -140,8 +140,11 @@ std::vector<std::string> verdict(const Built& result) {
     const auto holding = std::ranges::count_if(result.conditions, [](const AttesonCondition& each) {
       return each.shortest_edge > 0 && each.holds();
     });
-    lines.push_back(fmt::format("Atteson's condition holds for {} of the {} with an internal edge.",
-                                holding, counted(static_cast<std::size_t>(judged), "tree")));
+    lines.push_back(fmt::format(
+        "In {} of the {} with an internal edge, the distances fit so closely that they allow no "
+        "other topology (Atteson's condition).{}",
+        holding, counted(static_cast<std::size_t>(judged), "tree"),
+        holding < judged ? " Real data seldom do; in the others, short edges may be wrong." : ""));
   } else if (first.shortest_edge == 0) {
     lines.emplace_back(
         "The tree has a polytomy, where the data give no reason for one order of branching, so "

@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "commands/rogues/rogues.hpp"
 #include "load/remarks.hpp"
@@ -71,11 +72,12 @@ std::string rogue_scope_in_words(const RogueAnalysis& result) {
   if (result.trees.all_have_same_taxa()) return {};
   const std::vector<std::size_t> counts = result.trees.taxon_counts();
   const auto taxa = std::ranges::count_if(counts, [](std::size_t count) { return count > 0; });
+  const std::size_t searched = result.searched[0].leaf_count();
   return fmt::format(
-      "The trees' taxa differ, so the search for rogues rests on {} of the {} taxa, in the {} of "
-      "the {} trees that "
-      "have them all.",
-      result.searched[0].leaf_count(), taxa, result.searched.size(), result.trees.size());
+      "The trees' taxa differ, so the search for rogues rests on {} {} taxa, in the {} of the {} "
+      "trees that have them all.",
+      std::cmp_equal(searched, taxa) ? "all" : fmt::format("{} of the", searched), taxa,
+      result.searched.size(), result.trees.size());
 }
 
 std::vector<std::string> rogues_found_in_words(const RogueAnalysis& result) {
