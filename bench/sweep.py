@@ -1,7 +1,7 @@
 """Time every command and metric on trees of many shapes and sizes, to find what is slow.
 
-Each cell is processor seconds on one thread, start-up included. "-" is a refusal, as of polytomies
-by a ranked metric, and ">" a run that was stopped.
+Each cell is processor seconds on one thread, start-up included, and peak megabytes.
+"-" is a refusal, as of polytomies by a ranked metric, and ">" a run that was stopped.
 """
 
 import argparse
@@ -21,10 +21,12 @@ SHAPES = ("tight", "diffuse", "ladder", "polytomy")
 METRICS = (
     "cid quartet rf pid msid irf nye ms path kc sv wrf kf bhv bhv-angle projective ranked genealogy"
 )
+SUMMARIES = "consensus mcc hipstr mrhipstr ccd0 quartet medoid mean"
 JOBS = [
     *(f"dist --metric {metric} --output d.npy" for metric in METRICS.split()),
     *(f"{command} --prefix p --redo" for command in ("explore", "converge", "compare")),
-    *(f"summarize --method {m}" for m in ("consensus", "mcc", "hipstr", "medoid", "mean")),
+    *(f"summarize --method {method}" for method in SUMMARIES.split()),
+    *("support", "rogues", "rogues --score rbic", "weights --tip-map tips.tsv"),
     *("check", "extract", "clades", "classify", "cluster --method all", "map --method sammon"),
     *(f"ranked {command}" for command in ("mean", "order", "ball", "test", "plot", "encode")),
     *(f"subtrees {c} -k 4 -n 20" for c in ("cut", "mean", "match", "cluster", "classify")),
@@ -57,12 +59,14 @@ def write_runs(folder: Path, shape: str, leaves: int, trees: int) -> None:
     for name in ("a.nwk", "b.nwk"):
         text = "".join(dated_tree(leaves, shape, 1, own) for _ in range(trees // 2))
         (folder / name).write_text(text)
+    species = "".join(f"t{i}\ts{i % 4}\n" for i in range(leaves))
+    (folder / "tips.tsv").write_text("tip\tspecies\n" + species)
 
 
 def options_of(words: list[str]) -> Iterator[tuple[str, str]]:
     for word, following in zip(words, [*words[1:], "-"], strict=True):
         if word.startswith("-"):
-            yield word.lstrip("-"), "" if following.startswith("-") else following
+            yield word.lstrip("-").replace("-", "_"), "" if following.startswith("-") else following
 
 
 def command_for(job: str, args: argparse.Namespace) -> list[str]:
@@ -88,7 +92,7 @@ def cell(job: str, folder: Path, args: argparse.Namespace) -> str:
     seconds = usage.ru_utime + usage.ru_stime
     if os.WIFSIGNALED(status):
         return f">{args.limit}" if os.WTERMSIG(status) == signal.SIGKILL else "crash"
-    return f"{seconds:.2f}" if status == 0 else "-"
+    return f"{seconds:.2f}, {usage.ru_maxrss // 1024}" if status == 0 else "-"
 
 
 def main() -> None:
