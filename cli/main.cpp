@@ -8,6 +8,7 @@
 #include <set>
 #include <span>
 
+#include "base/memory.hpp"
 #include "base/system.hpp"
 #include "commands/command.hpp"
 #include "help.hpp"
@@ -153,9 +154,31 @@ int execute_in_shell(const Command& command) {
   return document.exit_status;
 }
 
+int execute_within_budget(const Command& chosen, bool is_helper) {
+  const Context& settled = chosen.invocation->context;
+  // What is kept for reuse would be a large part of a small budget.
+  constexpr double kRoomyBudget = 0x1p30;
+  if (settled.memory == 0 || settled.memory >= kRoomyBudget) keep_freed_memory();
+  enforce_memory_budget(settled);
+  try {
+    commands::Outputs none;
+    const int status = is_helper ? execute(chosen, none).exit_status : execute_in_shell(chosen);
+    if (settled.memory > 0 && settled.memory < kLeastMemory) {
+      settled.warn(fmt::format("the program itself needs up to {}, so it may go over --memory",
+                               bytes_text(kLeastMemory)));
+    }
+    return status;
+  } catch (const std::bad_alloc&) {
+    if (settled.memory < kLeastMemory) throw;
+    throw InputError(
+        fmt::format("this needs more memory than the {} that --memory allows; raise that, keep "
+                    "fewer trees with --thin, or use fewer --threads",
+                    bytes_text(settled.memory)));
+  }
+}
+
 /// A team's helpers print nothing, and write nothing.
 int run(const std::vector<std::string>& words, Team* team) {
-  keep_freed_memory();
   const bool is_helper = team != nullptr && !team->leads();
   if (!is_helper && words == std::vector<std::string>{"--describe"}) {
     print_to_stdout(commands::describe_commands());
@@ -183,9 +206,7 @@ int run(const std::vector<std::string>& words, Team* team) {
   set_options(chosen, settings);
   chosen.invocation->provenance.command = commands::command_line(words);
   chosen.invocation->team = team;
-  if (!is_helper) return execute_in_shell(chosen);
-  commands::Outputs none;
-  return execute(chosen, none).exit_status;
+  return execute_within_budget(chosen, is_helper);
 }
 
 Outcome outcome_of(const std::function<int()>& work) {

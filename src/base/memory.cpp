@@ -29,12 +29,7 @@ void enforce_memory_budget(const Context& context) {
   // Code comes into memory as it is first run, and room that was reserved earlier may yet be used.
   constexpr double kUncounted = 10 * 0x1p20;
   constexpr double kLeastGrowth = 16 * 0x1p20;
-  if (context.memory == 0) return;
-  if (context.memory < kLeastMemory) {
-    context.warn(fmt::format("the program itself needs up to {}, so it may go over --memory",
-                             bytes_text(kLeastMemory)));
-    return;
-  }
+  if (context.memory < kLeastMemory) return;
   // The stacks of threads are large and hardly used, so they are kept out of the count.
   start_threads(context);
   limit_growth(std::max(

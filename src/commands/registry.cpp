@@ -7,6 +7,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "base/time_left.hpp"
 #include "io/text_source.hpp"
 #include "treeatlas/base/text.hpp"
 
@@ -112,6 +113,7 @@ void set_options(const Command& command, std::span<const Setting> settings) {
         throw InputError(fmt::format("{} is for {}", option->long_name(), scope.words));
     }
   }
+  invocation.context = announcing_long_waits(invocation.context);
   if (command.reconcile) command.reconcile();
   for (const Setting& setting : settings) {
     if (setting.option->reads == Option::Reads::kNothing) continue;

@@ -198,6 +198,9 @@ void add_points(Command& command, PointInput& points, const std::vector<Option>&
                        [&points] { return points.matrix.empty(); }};
   add_trees(command, points.input, {of_trees});
   command.add(own);
+  command.add(only_for({"trees; all the pairs of a --matrix are used", of_trees.holds},
+                       sample_options(points.sample)));
+  command.seeds.push_back(&points.seed);
   command.add({input_file("--matrix", Reads::kMatrix, points.matrix,
                           "Distances in place of trees: a table, PHYLIP or npy")
                    .with(&Option::shell_note, kTakesStandardInput)});
@@ -207,9 +210,9 @@ void add_points(Command& command, PointInput& points, const std::vector<Option>&
 Points load_points(const PointInput& points, const Context& context) {
   if (points.input.paths.empty() == points.matrix.empty())
     throw InputError("give either files of trees or --matrix FILE");
-  if (points.matrix.empty())
-    return points_of(load_trees(points.input, context), points.metric, context);
-  return points_of(read_matrix(points.matrix, context), context);
+  if (!points.matrix.empty()) return points_of(read_matrix(points.matrix, context), context);
+  return points_of(load_trees(points.input, context), points.metric, points.sample, points.seed,
+                   context);
 }
 
 Command::Writes report_files(std::function<std::vector<std::string>()> endings) {

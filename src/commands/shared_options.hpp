@@ -77,6 +77,8 @@ struct PointInput {
   TreeInput input = input_after_burnin();
   MetricChoice metric;
   std::string matrix;
+  SampleOptions sample;
+  std::uint64_t seed = kDefaultSeed;
 };
 
 /// Adds the options for trees, then the command's `own`, then --matrix and the metric.

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -63,6 +64,13 @@ void BinaryFile::write(std::size_t offset, std::span<const std::byte> bytes) con
     if (count < 0 && errno != EINTR) fail("writing");
     if (count > 0) done += static_cast<std::size_t>(count);
   }
+}
+
+const std::byte* BinaryFile::map(std::size_t offset, std::size_t bytes) const {
+  const void* const start =
+      mmap(nullptr, bytes, PROT_READ, MAP_SHARED, descriptor_, static_cast<off_t>(offset));
+  if (start == MAP_FAILED) fail("mapping");
+  return static_cast<const std::byte*>(start);
 }
 
 void BinaryFile::report_damage() const {

@@ -31,6 +31,9 @@ class BinaryFile {
   /// False if the file ends first.
   [[nodiscard]] bool read(std::size_t offset, std::span<std::byte> bytes) const;
   void write(std::size_t offset, std::span<const std::byte> bytes) const;
+  /// Maps bytes that are written for reading, from an `offset` at the start of a page. The caller
+  /// ends that with `munmap`, and may do so after the file is closed.
+  const std::byte* map(std::size_t offset, std::size_t bytes) const;
   /// For what was written and cannot be read back.
   [[noreturn]] void report_damage() const;
 

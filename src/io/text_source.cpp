@@ -60,7 +60,12 @@ void TextSource::extend(std::size_t line) {
   }
   buffer_.erase(0, std::exchange(consumed_, 0));
   // Blocks stay small while the file may be, since fresh memory costs more than reading does.
-  const std::size_t block = std::clamp(bytes_read_ / 8, 8 * kFirstBlock, kLargestBlock);
+  // The trees in a block take about ten times its bytes, which must be a small part of a budget.
+  const std::size_t wanted =
+      context_->memory > 0
+          ? std::min(bytes_read_ / 8, static_cast<std::size_t>(context_->memory / 128))
+          : bytes_read_ / 8;
+  const std::size_t block = std::clamp(wanted, 8 * kFirstBlock, kLargestBlock);
   // A long record doubles the window, up to the limit. Doubling the memory there would waste half.
   std::size_t bytes = std::max(block, buffer_.size());
   if (buffer_.size() > kMostRecordBytes / 8) {

@@ -9,6 +9,7 @@
 #include "load/taxon_choice.hpp"
 #include "load/tip_map.hpp"
 #include "load/tree_choice.hpp"
+#include "load/trees_on_disk.hpp"
 #include "tree/collapse.hpp"
 #include "tree/rooting.hpp"
 #include "tree/sample.hpp"
@@ -122,7 +123,8 @@ TreeStream load_stream(const TreeInput& input, std::size_t memory, const Context
 }
 
 TreeSet load_trees(const TreeInput& input, const Context& context) {
-  return load_stream(input, SIZE_MAX, context).collect();
+  const std::size_t memory = memory_for_trees(context);
+  return collect_within(load_stream(input, memory, context), memory);
 }
 
 std::vector<Index> parse_positions(std::string_view positions, std::size_t count) {

@@ -101,7 +101,9 @@ class LeafPairDistance final : public Distances {
       : trees_(std::move(trees)), pair_(std::move(pair)), leaves_(trees_.front().leaf_count()) {
     cut_into_pieces(leaves_, kLanes<T>, pieces_);
     const std::size_t length = pieces_.back().offset + pieces_.back().length;
-    if (size() * length * sizeof(T) > kMostStoredBytes) return;
+    const std::size_t bytes = size() * length * sizeof(T);
+    is_large_ = bytes > kMostStoredBytes;
+    if (is_large_ || static_cast<double>(4 * bytes) > context.memory_budget()) return;
     stored_.resize(size() * length);
     parallel_for(context, size(), [&](std::size_t tree) {
       Values values = pair_.blank_values();
@@ -113,7 +115,7 @@ class LeafPairDistance final : public Distances {
 
   std::size_t size() const override { return trees_.size(); }
   std::size_t tile_side() const override {
-    return stored_.empty() ? std::clamp<std::size_t>((1U << 19U) / leaves_, 16, 512) : 128;
+    return is_large_ ? std::clamp<std::size_t>((1U << 19U) / leaves_, 16, 512) : 128;
   }
 
   void fill(const Tile& tile) const override {
@@ -151,6 +153,8 @@ class LeafPairDistance final : public Distances {
   Pair pair_;
   Index leaves_;
   std::vector<LeafPiece> pieces_;
+  /// Tiles follow this and not the budget, so that a run can be resumed under another.
+  bool is_large_ = false;
   AlignedVector<T> stored_;
 };
 

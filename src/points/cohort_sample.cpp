@@ -68,6 +68,7 @@ std::vector<Index> draw_trees(const Cohort& cohort, std::size_t size, std::uint6
 MeasuredTrees measure_cohort(Points& points, const Cohort& cohort, const SamplePlan& plan,
                              std::uint64_t seed, const Context& context) {
   points.sampling = plan.sampling;
+  announce_work(plan, context);
   MeasuredTrees measured{draw_trees(cohort, plan.sampling ? plan.size : SIZE_MAX, seed)};
   std::vector<Index> sample = measured.rows = pick(points.distinct.of_tree, measured.trees);
   std::ranges::sort(sample);
@@ -96,19 +97,13 @@ std::optional<Sampling> sampling_of_trees(const Points& points, const MeasuredTr
   return sampling;
 }
 
-View draw_cohort(Points& points, const SamplePlan& plan, std::span<const Tree> extras,
-                 const Context& context) {
+View draw_cohort(Points& points, std::span<const Tree> extras, const Context& context) {
   if (std::optional<View> view = draw_tiny(*points.trees, *points.metric, extras, context))
     return *std::move(view);
   ScoredMap map = principal_map(points.distances, context);
   if (points.sampling) {
-    KnownSample known{points.sample, points.distances, map.in(2).axes,
-                      Labels(points.sample.size())};
-    const std::vector<Place> places = place_all(points, plan, std::move(known), {}, map, context);
-    for (std::size_t point = 0; point < places.size(); ++point) {
-      if (places[point].principal.empty())
-        throw incomparable(*points.trees, points.distinct.first_tree[point], context);
-    }
+    const std::vector<Place> places =
+        place_every_point(points, Labels(points.sample.size()), map.in(2).axes, map, context);
     extend_map(map, places, points.sample);
   }
   View view = view_of(std::move(map), extras.size());

@@ -33,7 +33,6 @@ MeasuredTrees measure_cohort(Points& points, const Cohort& cohort, const SampleP
 std::optional<Sampling> sampling_of_trees(const Points& points, const MeasuredTrees& measured);
 
 /// A picture of all the trees. As in `explore`, its map has a point for each distinct tree.
-View draw_cohort(Points& points, const SamplePlan& plan, std::span<const Tree> extras,
-                 const Context& context);
+View draw_cohort(Points& points, std::span<const Tree> extras, const Context& context);
 
 }  // namespace treeatlas

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "load/remarks.hpp"
+#include "points/estimated_distances.hpp"
 #include "points/sample_plan.hpp"
 #include "space/drivers.hpp"
 #include "stats/centres.hpp"
@@ -134,11 +135,11 @@ void draw_sample(Points& points, std::size_t size, RandomStream random) {
 
 void measure_sample(Points& points, Incomparable incomparable_points, const Context& context) {
   const MetricChoice& metric = *points.metric;
-  const TreeSet trees = points.trees_of_points();
   if (!points.sampling && points.sample.size() == points.size()) {
-    points.distances = square_distances(trees, metric, context.without_notices());
+    points.distances =
+        square_distances(points.trees_of_points(), metric, context.without_notices());
   } else {
-    points.prepare = prepare_on_demand(trees, metric, context);
+    if (!points.prepare) points.prepare = prepare_on_demand(points, metric, context);
     points.distances =
         square_matrix(*points.prepare(points.sample), context, metric.name + " distances");
   }
@@ -147,7 +148,7 @@ void measure_sample(Points& points, Incomparable incomparable_points, const Cont
     const bool refuses = incomparable_points == Incomparable::kRefuse;
     if (const Index apart = refuses ? first_incomparable(points.distances, points.counts) : kNone;
         apart != kNone)
-      throw incomparable(trees, points.sample[apart], context);
+      throw incomparable(*points.trees, points.distinct.first_tree[points.sample[apart]], context);
     points.estimated_pairs = estimate_undefined(points.distances);
     if (refuses) tell_of_shared_taxa(points, context);
   }
@@ -161,6 +162,37 @@ Points points_of(const TreeSet& trees, const MetricChoice& metric, const Context
   require_affordable(workload_of(points, context), context);
   measure_sample(points, Incomparable::kRefuse, context);
   return points;
+}
+
+Points measure_distinct(const TreeSet& trees, const MetricChoice& metric,
+                        const SampleOptions& options, std::uint64_t seed, Incomparable incomparable,
+                        double more_seconds, const Context& context) {
+  // All the pairs of so many take over a gigabyte, and show nothing that a sample does not.
+  constexpr std::size_t kMostInAllPairs = 10'000;
+  // The smallest cluster, with 2% of the points, has 40 in a sample of this size.
+  constexpr std::size_t kLargestSample = 2000;
+  Points points = find_points(trees, metric, Repeats::kMerged, context);
+  Workload workload = workload_of(points, context);
+  workload.statistics_seconds += more_seconds;
+  workload.most_points = kMostInAllPairs;
+  SamplePlan plan = plan_sample(workload, options, context);
+  if (plan.sampling && plan.sampling->reason != Sampling::Reason::kAsked)
+    plan.size = std::min(plan.size, kLargestSample);
+  widen_sample(plan, points, seed, context);
+  if (plan.sampling && plan.size == points.size() && plan.sampling->taxa_measured == 0)
+    plan.sampling.reset();
+  announce_work(plan, context);
+  points.sampling = plan.sampling;
+  draw_sample(points, plan.size, {seed, 1});
+  if (plan.sampling && plan.sampling->taxa_measured > 0)
+    points.prepare = prepare_estimates(points, seed, context);
+  measure_sample(points, incomparable, context);
+  return points;
+}
+
+Points points_of(const TreeSet& trees, const MetricChoice& metric, const SampleOptions& options,
+                 std::uint64_t seed, const Context& context) {
+  return measure_distinct(trees, metric, options, seed, Incomparable::kRefuse, 0, context);
 }
 
 Labels keep_points(Points& points, std::span<const Index> kept, const Context& context) {

@@ -29,6 +29,12 @@ void draw_sample(Points& points, std::size_t size, RandomStream random);
 /// Works out the distances among the sample, and estimates those of pairs that share too few taxa.
 void measure_sample(Points& points, Incomparable incomparable, const Context& context);
 
+/// All three steps, for the distinct trees and the sample that the `options` and the memory allow.
+/// `more_seconds` is what other work adds to the cost of each pair.
+Points measure_distinct(const TreeSet& trees, const MetricChoice& metric,
+                        const SampleOptions& options, std::uint64_t seed, Incomparable incomparable,
+                        double more_seconds, const Context& context);
+
 /// Leaves out the trees of all but the `kept` points, and returns each point's new number or
 /// `kNone`. Throws `InputError` if that is half of the trees.
 Labels keep_points(Points& points, std::span<const Index> kept, const Context& context);

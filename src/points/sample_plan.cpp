@@ -1,14 +1,15 @@
 #include "points/sample_plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
+#include "base/memory.hpp"
+#include "base/time_left.hpp"
 #include "metrics/cost.hpp"
 #include "space/drivers.hpp"
-#include "stats/undefined.hpp"
 #include "treeatlas/base/matrix.hpp"
 #include "treeatlas/base/text.hpp"
 
@@ -19,27 +20,17 @@ namespace {
 constexpr double kBytesPerCell = 1.5 * sizeof(double);
 /// A sample's matrix is also kept whole, for the placing.
 constexpr double kBytesPerSampledCell = kBytesPerCell + sizeof(double);
-/// The parts of the limit of work that the sample's pairs, and the distances to landmarks, aim at.
+/// The part of the limit of work that the sample's pairs aim at.
 constexpr double kSamplePart = 1.0 / 15;
-constexpr double kPlacingPart = 2.0 / 15;
-constexpr std::size_t kFewestLandmarks = 8;
+/// The program itself, a batch of distances to landmarks, and the page.
+constexpr double kOtherBytes = 32e6;
 constexpr std::size_t kFewestSampled = 200;
 constexpr std::size_t kMostSampled = 4000;
 
 double pairs_among(std::size_t points) { return std::pow(static_cast<double>(points), 2) / 2; }
 
-/// In the units of --memory.
-std::string bytes_text(double bytes) {
-  return bytes < 0x1p30 ? fmt::format("{:.{}f} MB", bytes / 0x1p20, bytes < 10 * 0x1p20 ? 1 : 0)
-                        : fmt::format("{:.1f} GB", bytes / 0x1p30);
-}
-
 std::string time_text(double seconds) {
-  const auto [unit, length] = seconds < 2 * 3600    ? std::pair("minute", 60)
-                              : seconds < 48 * 3600 ? std::pair("hour", 3600)
-                                                    : std::pair("day", 24 * 3600);
-  return fmt::format("roughly {} on one core",
-                     counted(static_cast<std::size_t>(std::lround(seconds / length)), unit));
+  return fmt::format("roughly {} on one core", duration_text(seconds));
 }
 
 void require_budget(double bytes, std::size_t points, std::string_view remedy,
@@ -56,53 +47,50 @@ double matrix_bytes(std::size_t points, double per_cell) {
   return 2 * pairs_among(points) * per_cell;
 }
 
-std::size_t affordable_size(const SamplePlan& plan, const Context& context) {
+/// The program's own needs are not asked of a budget that is too small for them in any case.
+bool is_within(double bytes, const Context& context) {
+  const double budget = context.memory_budget();
+  return bytes + (budget < kLeastMemory ? 0 : kOtherBytes) <= budget;
+}
+
+std::size_t size_within_memory(const Workload& workload, const Context& context) {
+  // The rest is for what the allocator cannot reuse, and for trees on their way from the disk.
+  constexpr double kUsable = 0.75;
+  const double room =
+      kUsable * std::max(0.0, context.memory_budget() - workload.held_bytes - kOtherBytes);
+  // The positive root of: bytes for each cell * size^2 + bytes for each prepared tree * size =
+  // room.
+  const double half = workload.tree_bytes / static_cast<double>(workload.points) / 2;
+  const double size =
+      (std::sqrt(half * half + kBytesPerSampledCell * room) - half) / kBytesPerSampledCell;
+  return static_cast<std::size_t>(std::min<double>(size, kMostSampled));
+}
+
+std::size_t affordable_size(const SamplePlan& plan) {
   const Workload& workload = plan.workload;
-  // The program itself, a batch of distances to landmarks, and the page.
-  constexpr double kOtherBytes = 32e6;
-  const double room = std::max(0.0, context.memory_budget() - workload.tree_bytes - kOtherBytes);
-  const double by_memory = std::sqrt(room / kBytesPerSampledCell);
   const double by_work = std::sqrt(2 * kSamplePart * plan.most_seconds /
                                    (workload.distance_seconds + workload.statistics_seconds));
-  return std::clamp(static_cast<std::size_t>(std::min(by_memory, by_work)), kFewestSampled,
-                    kMostSampled);
+  return std::max(kFewestSampled, static_cast<std::size_t>(
+                                      std::min(by_work, static_cast<double>(plan.most_in_memory))));
 }
 
-std::size_t affordable_landmarks(const SamplePlan& plan, double distance_seconds) {
-  constexpr double kMost = 256;
-  return static_cast<std::size_t>(
-      std::min(kMost, kPlacingPart * plan.most_seconds /
-                          (static_cast<double>(plan.workload.points) * distance_seconds)));
-}
-
-/// One way to place the trees outside a sample.
-struct PlacingRoute {
-  /// Empty for the true metric.
-  std::string guide;
-  PrepareDistances prepare;
-  Matrix distances;
-  std::size_t affordable = 0;
-};
-
-/// By the true metric if that affords enough landmarks or has no guide, and otherwise by each
-/// guide.
-std::vector<PlacingRoute> placing_routes(const SamplePlan& plan, KnownSample& sample,
-                                         const Points& points, const Context& context) {
-  const TreeSet trees = points.trees_of_points();
-  const std::size_t affordable = affordable_landmarks(plan, plan.workload.distance_seconds);
-  std::vector<PlacingRoute> routes;
-  for (const MetricChoice& guide : affordable < kFewestLandmarks
-                                       ? guides_for(trees, *points.metric, context)
-                                       : std::vector<MetricChoice>()) {
-    const PrepareDistances prepare = prepare_on_demand(trees, guide, context);
-    Matrix distances = square_matrix(*prepare(sample.points), context, guide.name + " distances");
-    estimate_undefined(distances);
-    const double seconds = seconds_per_pair(trees, guide.name, guide.options, context);
-    routes.push_back(
-        {guide.name, prepare, std::move(distances), affordable_landmarks(plan, seconds)});
+PrepareDistances prepare_among(std::shared_ptr<const TreeSet> trees, std::vector<Index> chosen,
+                               const MetricChoice& metric, const Context& context) {
+  const Metric& found = find_metric(metric.name);
+  const Context quiet = context.quiet();
+  if (found.unlabelled) {
+    // Dated tips are aligned across a whole set, so two parts of it would not agree.
+    const std::shared_ptr<const Distances> whole =
+        found.prepare(trees->subset(chosen), metric.options, quiet);
+    return [whole](std::span<const Index> points) {
+      return std::make_shared<Reindexed>(whole, std::vector(points.begin(), points.end()));
+    };
   }
-  if (routes.empty()) routes.push_back({"", {}, std::move(sample.distances), affordable});
-  return routes;
+  return [trees = std::move(trees), chosen = std::move(chosen), prepare = found.prepare,
+          options = metric.options, quiet](std::span<const Index> points) {
+    return std::shared_ptr<const Distances>(
+        prepare(trees->subset(pick(chosen, points)), options, quiet));
+  };
 }
 
 }  // namespace
@@ -113,21 +101,34 @@ double Workload::seconds() const {
 
 double Workload::bytes() const { return tree_bytes + matrix_bytes(points, kBytesPerCell); }
 
+std::size_t trees_per_batch(const TreeSet& trees, const Context& context) {
+  constexpr double kMostLeaves = 500'000;
+  // A prepared leaf takes up to about 100 bytes, and a batch has a tenth of the budget.
+  const double leaves = std::min(kMostLeaves, context.memory_budget() / 1000);
+  return std::clamp<std::size_t>(static_cast<std::size_t>(leaves) / most_leaves(trees), 64, 4096);
+}
+
 Workload workload_of(const Points& points, const Context& context) {
   const TreeSet trees = points.trees_of_sample();
   const MetricChoice& metric = *points.metric;
   constexpr double kStatisticsSeconds = 1e-6;
   // A node, and about as much again for its tree's prepared form and its share of the results.
   constexpr double kBytesPerNode = 2.5 * sizeof(Node);
-  constexpr std::size_t kLeavesPerBatch = 500'000;
+  // Its record in each copy of the set, its place on the maps, and its rows in the tables.
+  constexpr double kBytesPerTree = 1500;
   Workload workload{
       .points = trees.size(),
       .distinct = trees.size(),
       .distance_seconds = seconds_per_pair(trees, metric.name, metric.options, context),
       .statistics_seconds = kStatisticsSeconds,
-      .batch = std::clamp<std::size_t>(kLeavesPerBatch / most_leaves(trees), 64, 4096)};
-  for (const Tree& tree : trees.trees())
-    workload.tree_bytes += static_cast<double>(tree.nodes().size()) * kBytesPerNode;
+      .batch = trees_per_batch(trees, context)};
+  double nodes = 0;
+  for (const Tree& tree : trees.trees()) nodes += tree.root() + 1;
+  const double records = kBytesPerTree * static_cast<double>(trees.size());
+  workload.tree_bytes = nodes * kBytesPerNode;
+  // The nodes beyond this are on disk.
+  const double most_held = 3 * kShareForMappedTrees * context.memory_budget();
+  workload.held_bytes = records + std::min(nodes * sizeof(Node), most_held);
   return workload;
 }
 
@@ -137,8 +138,9 @@ SamplePlan plan_sample(const Workload& workload, const SampleOptions& options,
   if (options.size > 0 && options.size < SampleOptions::kSmallest)
     throw InputError(fmt::format("--sample takes at least {} trees", SampleOptions::kSmallest));
   SamplePlan plan{workload, workload.points, options.most_seconds};
-  Sampling sampling{Sampling::Reason::kAsked, workload.bytes(), workload.seconds(),
-                    workload.points};
+  plan.most_in_memory = size_within_memory(workload, context);
+  Sampling sampling{Sampling::Reason::kAsked, workload.bytes(),          workload.seconds(),
+                    options.most_seconds,     workload.distance_seconds, workload.points};
   if (options.exact || options.size >= workload.points) {
     require_budget(workload.bytes(), plan.size,
                    "leave out --exact and --sample, so that a sample that fits is taken", context);
@@ -146,44 +148,49 @@ SamplePlan plan_sample(const Workload& workload, const SampleOptions& options,
     plan.size = options.size;
     require_budget(matrix_bytes(plan.size, kBytesPerSampledCell), plan.size,
                    "choose a smaller --sample", context);
-  } else if (const bool fits = workload.bytes() <= context.memory_budget();
-             !fits || workload.seconds() > options.most_seconds) {
+  } else if (const bool fits = is_within(workload.bytes(), context);
+             !fits || workload.seconds() > options.most_seconds ||
+             workload.points > workload.most_points) {
     sampling.reason = fits ? Sampling::Reason::kWork : Sampling::Reason::kMemory;
-    plan.size = std::min(plan.size, affordable_size(plan, context));
-  }
-  if (workload.tree_bytes > context.memory_budget()) {
-    context.warn(fmt::format(
-        "the trees alone take about {}, which is over the memory budget of {}; --thin keeps fewer",
-        bytes_text(workload.tree_bytes), bytes_text(context.memory_budget())));
+    plan.size = std::min(plan.size, affordable_size(plan));
   }
   if (plan.size < workload.points) plan.sampling = sampling;
   return plan;
 }
 
+void announce_work(const SamplePlan& plan, const Context& context) {
+  const Workload& workload = plan.workload;
+  double seconds = workload.seconds();
+  if (const std::optional<Sampling>& sampling = plan.sampling) {
+    const auto others = static_cast<double>(workload.points - plan.size);
+    seconds = pairs_among(plan.size) * (sampling->pair_seconds + workload.statistics_seconds) +
+              std::min(kPlacingPart * plan.most_seconds,
+                       others * kMostLandmarks * sampling->pair_seconds);
+  }
+  const unsigned threads = context.concurrency();
+  if (seconds / threads <= kLongWaitSeconds) return;
+  context.notice(fmt::format(
+      "comparing {} takes roughly {} on {}",
+      plan.sampling ? fmt::format("a sample of {} trees, and placing the rest,", plan.size)
+                    : fmt::format("{} trees in all their pairs", plan.size),
+      duration_text(seconds / threads), counted(threads, "thread")));
+}
+
 void require_affordable(const Workload& workload, const Context& context) {
-  constexpr std::string_view kRemedy =
-      "keep fewer with --thin, or use 'explore', which samples them and places every tree";
-  require_budget(matrix_bytes(workload.points, kBytesPerCell), workload.points, kRemedy, context);
-  if (workload.seconds() <= SampleOptions().most_seconds) return;
-  context.notice(fmt::format("comparing {} trees in all their pairs takes {}; to be quicker, {}",
-                             workload.points, time_text(workload.seconds()), kRemedy));
+  require_budget(matrix_bytes(workload.points, kBytesPerCell), workload.points,
+                 "give SampleOptions, so that a sample that fits is taken", context);
+  announce_work({workload, workload.points}, context);
 }
 
 PrepareDistances prepare_on_demand(const TreeSet& trees, const MetricChoice& metric,
                                    const Context& context) {
-  const Metric& found = find_metric(metric.name);
-  const Context quiet = context.quiet();
-  if (found.unlabelled) {
-    // Dated tips are aligned across a whole set, so two parts of it would not agree.
-    const std::shared_ptr<const Distances> whole = found.prepare(trees, metric.options, quiet);
-    return [whole](std::span<const Index> points) {
-      return std::make_shared<Reindexed>(whole, std::vector(points.begin(), points.end()));
-    };
-  }
-  return [trees, prepare = found.prepare, options = metric.options,
-          quiet](std::span<const Index> points) {
-    return std::shared_ptr<const Distances>(prepare(trees.subset(points), options, quiet));
-  };
+  return prepare_among(std::make_shared<const TreeSet>(trees), all_indices(trees.size()), metric,
+                       context);
+}
+
+PrepareDistances prepare_on_demand(const Points& points, const MetricChoice& metric,
+                                   const Context& context) {
+  return prepare_among(points.trees, points.distinct.first_tree, metric, context);
 }
 
 std::vector<MetricChoice> guides_for(const TreeSet& trees, const MetricChoice& metric,
@@ -205,51 +212,6 @@ std::vector<MetricChoice> guides_for(const TreeSet& trees, const MetricChoice& m
   return guides;
 }
 
-std::vector<Place> place_all(Points& points, const SamplePlan& plan, KnownSample sample,
-                             const std::vector<Index>& centres, const ScoredMap& map,
-                             const Context& context) {
-  // The regression needs several points to learn from for each landmark.
-  constexpr std::size_t kPointsEach = 8;
-  const auto fault = [](const PlacingError& error) {
-    return std::pair(error.mislabelled, error.shift);
-  };
-  Sampling& sampling = *points.sampling;
-  PlacingRoute best;
-  std::vector<Index> landmarks;
-  for (PlacingRoute& route : placing_routes(plan, sample, points, context)) {
-    std::swap(sample.distances, route.distances);
-    const std::size_t count =
-        std::max({kFewestLandmarks, centres.size() + 2,
-                  std::min(route.affordable, sample.points.size() / kPointsEach)});
-    std::vector<Index> chosen = choose_landmarks(sample, centres, count, map.request.seed);
-    const PlacingError error = test_placing(sample, chosen, map.in(2).axes,
-                                            map.request.method == MapMethod::kPcoa, context);
-    std::swap(sample.distances, route.distances);
-    if (!landmarks.empty() && !(fault(error) < fault(sampling.placing))) continue;
-    landmarks = std::move(chosen);
-    sampling.placing = error;
-    best = std::move(route);
-  }
-  sampling.landmarks = landmarks.size();
-  sampling.guide = best.guide;
-  sample.distances = std::move(best.distances);
-  return place_points(sample, landmarks,
-                      {plan.workload.points, plan.workload.batch, points.prepare, best.prepare},
-                      context);
-}
-
-void extend_map(ScoredMap& map, std::span<const Place> places, std::span<const Index> sampled) {
-  for (Embedding& fit : map.fits) {
-    fit.axes = axes_at(places, fit.axes, map.request.method == MapMethod::kPcoa);
-    for (Index& landmark : fit.landmarks) landmark = sampled[landmark];
-  }
-  std::vector<Index> neighbours(places.size(), kNone);
-  for (std::size_t i = 0; i < map.spanning_tree.size(); ++i) {
-    if (map.spanning_tree[i] != kNone) neighbours[sampled[i]] = sampled[map.spanning_tree[i]];
-  }
-  map.spanning_tree = std::move(neighbours);
-}
-
 std::vector<double> Sampling::membership(std::size_t count) const {
   std::vector<double> flags(count);
   for (const Index point : points) flags[point] = 1;
@@ -264,9 +226,33 @@ std::string why_sampled(const Sampling& sampling) {
                          : time_text(sampling.exact_seconds) + " (--exact insists)");
 }
 
+std::string on_estimated_distances(const Sampling& sampling, std::string_view metric) {
+  if (sampling.taxa_measured == 0) return {};
+  return fmt::format(
+      "The trees are so large that each distance is an estimate, from {} on {} of the taxa and "
+      "the splits of all; it is typically off by {:.1f}%. With --sample N or --exact the "
+      "distances are exact.",
+      metric, sampling.taxa_measured, 100 * sampling.distance_error);
+}
+
+std::string on_sample_and_placing(const Points& points, std::string_view what, bool with_clusters) {
+  const Sampling& sampling = *points.sampling;
+  std::vector<std::string> parts{on_estimated_distances(sampling, points.metric->name)};
+  if (sampling.points.size() < sampling.population) {
+    parts.insert(
+        parts.begin(),
+        {fmt::format("{} {} estimated from {} of the {} distinct trees; another --seed "
+                     "draws other trees.",
+                     why_sampled(sampling), what, sampling.points.size(), sampling.population),
+         on_placing(sampling, with_clusters)});
+  }
+  std::erase(parts, "");
+  return fmt::format("{}", fmt::join(parts, " "));
+}
+
 std::string on_placing(const Sampling& sampling, bool with_clusters) {
   constexpr double kRough = 0.5;
-  if (sampling.landmarks == 0) return {};
+  if (sampling.landmarks == 0 || sampling.points.size() == sampling.population) return {};
   const PlacingError& error = sampling.placing;
   std::vector<std::string> findings;
   if (with_clusters) findings.push_back(fmt::format("{} changed cluster", error.mislabelled));

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "present/json_parts.hpp"
+#include "present/json_written.hpp"
 #include "treeatlas/base/text.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
@@ -16,6 +17,13 @@ std::string one_line(const Json& value) {
 
 }  // namespace
 
+Json written_array(std::size_t count, const std::function<Json(std::size_t)>& item) {
+  Json::binary_t::container_type text{'['};
+  for (std::size_t i = 0; i < count; ++i) text.append_range((i > 0 ? "," : "") + one_line(item(i)));
+  text.push_back(']');
+  return Json::binary(std::move(text));
+}
+
 std::string text_of(const Json& document) {
   const auto lines = [](const Json& object, const std::string& indent, const auto& text_of_value) {
     std::string text = "{";
@@ -26,6 +34,7 @@ std::string text_of(const Json& document) {
     return text + "\n" + indent + "}";
   };
   const auto member = [&](const Json& value) {
+    if (value.is_binary()) return std::string(value.get_binary().begin(), value.get_binary().end());
     return value.is_object() ? lines(value, "  ", one_line) : one_line(value);
   };
   return lines(document, "", member) + "\n";

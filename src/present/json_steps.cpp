@@ -41,6 +41,8 @@ Json json_of_sampling(const std::optional<Sampling>& sampling, const ScoredMap* 
           {"population", sampling->population},
           {"landmarks", sampling->landmarks},
           {"guide", or_null(!sampling->guide.empty(), sampling->guide)},
+          {"taxa_measured", or_null(sampling->taxa_measured > 0, sampling->taxa_measured)},
+          {"distance_error", sampling->distance_error},
           {"held_out", placing.held_out},
           {"map_shift", placing.shift},
           {"map_shift_error", placing.shift_error},

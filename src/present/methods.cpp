@@ -56,7 +56,13 @@ std::string methods_of_sample(const std::optional<Sampling>& sampling, std::stri
   if (!sampling) return {};
   std::string text = fmt::format(" {} a sample of {} of the {}.", what, sampling->points.size(),
                                  sampling->population);
-  if (sampling->landmarks == 0) return text;
+  if (sampling->taxa_measured > 0) {
+    text += fmt::format(
+        " Each distance was estimated as a weighted sum of that on {} random taxa and the "
+        "Robinson-Foulds distance on all, with a root mean square error of {:.1f}%.",
+        sampling->taxa_measured, 100 * sampling->distance_error);
+  }
+  if (sampling->landmarks == 0 || sampling->points.size() == sampling->population) return text;
   return text + fmt::format(
                     " The others were placed by regression of the sample's principal coordinates "
                     "on the squared {}distances to {} landmark trees.",

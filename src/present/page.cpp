@@ -24,6 +24,10 @@ std::string for_script(std::string_view json) {
 std::string fill_in(std::string_view page,
                     const std::map<std::string_view, std::string_view>& values) {
   std::string filled;
+  // Growing by doubling would take three times a large page's memory.
+  std::size_t size = page.size();
+  for (const auto& [name, value] : values) size += value.size();
+  filled.reserve(size);
   for (std::size_t open = 0; (open = page.find("{{")) != std::string_view::npos;) {
     const std::size_t close = page.find("}}", open);
     filled.append(page.substr(0, open)).append(values.at(page.substr(open + 2, close - open - 2)));

@@ -33,16 +33,30 @@ void claim(std::span<const double> row, Index cluster, Labels& labels,
   }
 }
 
-Labels seed_clusters(const Matrix& distances, std::size_t k, RandomStream& random) {
+/// Each value times its point's count.
+std::vector<double> counted_values(std::vector<double> values,
+                                   std::span<const std::size_t> counts) {
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] *= static_cast<double>(counts[i]);
+  return values;
+}
+
+Labels seed_clusters(const Matrix& distances, std::span<const std::size_t> counts, std::size_t k,
+                     RandomStream& random) {
   Labels labels(distances.rows());
   std::vector<double> squares(labels.size(), kInfinity);
-  claim(distances.row(random.below(labels.size())), 0, labels, squares);
+  std::size_t first = 0;
+  for (std::size_t rest = random.below(std::reduce(counts.begin(), counts.end()));
+       rest >= counts[first];)
+    rest -= counts[first++];
+  claim(distances.row(first), 0, labels, squares);
   for (Index cluster = 1; cluster < k; ++cluster)
-    claim(distances.row(random.weighted(squares)), cluster, labels, squares);
+    claim(distances.row(random.weighted(counted_values(squares, counts))), cluster, labels,
+          squares);
   return labels;
 }
 
-KMeans run_lloyd(Labels labels, const CentreFinder& find, std::size_t k) {
+KMeans run_lloyd(Labels labels, std::span<const std::size_t> counts, const CentreFinder& find,
+                 std::size_t k) {
   constexpr int kMostRounds = 100;
   const std::vector<Index> points = all_indices(labels.size());
   KMeans result{std::move(labels), std::vector<std::unique_ptr<Centre>>(k)};
@@ -53,13 +67,14 @@ KMeans run_lloyd(Labels labels, const CentreFinder& find, std::size_t k) {
       // A cluster that has lost all its points keeps its centre, and may win some back.
       const std::vector<double> members = members_of(result.labels, cluster);
       if (members == members_of(before, cluster) || std::ranges::max(members) == 0) continue;
-      result.centres[cluster] = find(members, nullptr);
+      result.centres[cluster] = find(counted_values(members, counts), nullptr);
       result.centres[cluster]->distances_to(points, to_centres.row(cluster));
     }
     before = result.labels;
     std::vector<double> squares(points.size(), kInfinity);
     for (Index cluster = 0; cluster < k; ++cluster)
       claim(to_centres.row(cluster), cluster, result.labels, squares);
+    squares = counted_values(std::move(squares), counts);
     result.cost = std::accumulate(squares.begin(), squares.end(), 0.0);
   }
   return result;
@@ -129,13 +144,14 @@ std::vector<double> members_of(std::span<const Index> labels, Index label) {
   return weights;
 }
 
-KMeans k_means(const Matrix& distances, const CentreFinder& find, std::size_t k, std::uint64_t seed,
+KMeans k_means(const Matrix& distances, std::span<const std::size_t> counts,
+               const CentreFinder& find, std::size_t k, std::uint64_t seed,
                const Context& context) {
   constexpr std::size_t kStarts = 10;
   std::vector<KMeans> starts(kStarts);
   const auto search = [&](std::size_t start) {
     RandomStream random(seed, start);
-    starts[start] = run_lloyd(seed_clusters(distances, k, random), find, k);
+    starts[start] = run_lloyd(seed_clusters(distances, counts, k, random), counts, find, k);
   };
   parallel_for(context, kStarts, search, "k-means");
   return std::move(*std::ranges::min_element(starts, {}, &KMeans::cost));

@@ -45,8 +45,9 @@ struct KMeans {
 };
 
 /// Lloyd's method with the metric's own centres: the best of several k-means++ starts. Needs
-/// `k` points that are not at distance 0.
-KMeans k_means(const Matrix& distances, const CentreFinder& find, std::size_t k, std::uint64_t seed,
+/// `k` points that are not at distance 0. Each point stands for its count of equal ones.
+KMeans k_means(const Matrix& distances, std::span<const std::size_t> counts,
+               const CentreFinder& find, std::size_t k, std::uint64_t seed,
                const Context& context = default_context());
 
 }  // namespace treeatlas

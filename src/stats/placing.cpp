@@ -71,13 +71,13 @@ class Placing {
                                 std::back_inserter(rest));
     in_batches(rest, source_->batch, "placing", &Placing::by_landmarks);
     in_batches(far_, source_->batch, "outliers", &Placing::by_neighbours);
+    narrow_close_calls();
     add_close_calls();
     in_batches(doubtful_, kRowsAtOnce, "outliers", &Placing::by_whole_sample);
     return std::move(places_);
   }
 
  private:
-  static constexpr std::size_t kLikeliestNeighbours = 24;
   static constexpr std::size_t kRowsAtOnce = 256;
 
   void in_batches(std::span<const Index> points, std::size_t size, std::string_view task,
@@ -143,7 +143,7 @@ class Placing {
     parallel_for(quiet_, points.size(), [&](std::size_t i) {
       Place& place = places_[points[i]];
       std::vector<Index> near;
-      for (const auto& [distance, point] : placer_.nearest(place.principal, kLikeliestNeighbours))
+      for (const auto& [distance, point] : placer_.nearest(place.principal, neighbours_met_))
         near.push_back(point);
       const auto own = static_cast<Index>(sample_->points.size() + i);
       std::vector<double> found(near.size());
@@ -155,14 +155,33 @@ class Placing {
     });
   }
 
-  /// A bound of up to twice the fence may hide an inlier, so as many of those as is affordable are
-  /// measured in full. The others are outliers as they stand.
+  /// A bound of up to twice the fence may hide an inlier.
+  bool is_close_call(Index point) const {
+    return looks_outlying_[point] != 0 && places_[point].isolation < 2 * sample_->fence;
+  }
+
+  std::size_t most_measured_in_full() const { return sample_->points.size() / 4; }
+
+  /// While the close calls are too many to measure in full, they meet more of their neighbours.
+  void narrow_close_calls() {
+    constexpr std::size_t kWidening = 4;
+    std::vector<Index> close = far_;
+    while (kWidening * neighbours_met_ < sample_->points.size()) {
+      std::erase_if(close, [&](Index point) { return !is_close_call(point); });
+      if (close.size() <= most_measured_in_full()) return;
+      neighbours_met_ *= kWidening;
+      in_batches(close, source_->batch, "outliers", &Placing::by_neighbours);
+    }
+  }
+
+  /// As many close calls as is affordable are measured in full. The others are outliers as they
+  /// stand.
   void add_close_calls() {
     const auto bound = [&](Index point) { return places_[point].isolation; };
     std::erase_if(far_, [&](Index point) { return looks_outlying_[point] == 0; });
     std::ranges::stable_sort(far_, {}, bound);
     for (std::size_t i = 0; i < far_.size(); ++i) {
-      const bool is_close = i < sample_->points.size() / 4 && bound(far_[i]) < 2 * sample_->fence;
+      const bool is_close = i < most_measured_in_full() && is_close_call(far_[i]);
       if (is_close || std::isinf(bound(far_[i]))) {
         doubtful_.push_back(far_[i]);
       } else {
@@ -193,6 +212,8 @@ class Placing {
   const Context* context_;
   Context quiet_;
   std::vector<Place> places_;
+  /// How many of its likeliest neighbours a point meets.
+  std::size_t neighbours_met_ = 24;
   /// By its likeliest neighbours alone.
   std::vector<std::uint8_t> looks_outlying_;
   /// The points that are near no landmark, and those that are to meet the whole sample.
@@ -265,6 +286,21 @@ Matrix axes_at(std::span<const Place> places, const Matrix& axes, bool are_princ
       for (std::size_t j = 0; j < Place::kNeighbours; ++j)
         found(axis, i) += place.weights[j] * axes(axis, place.neighbours[j]);
     }
+  }
+  return found;
+}
+
+Labels labels_at(std::span<const Place> places, const Labels& labels) {
+  Labels found;
+  found.reserve(places.size());
+  for (const Place& place : places) {
+    const auto votes_like = [&](Index voter) {
+      double votes = 0;
+      for (std::size_t j = 0; j < Place::kNeighbours; ++j)
+        votes += labels[place.neighbours[j]] == labels[voter] ? place.weights[j] : 0;
+      return votes;
+    };
+    found.push_back(labels[std::ranges::max(place.neighbours, {}, votes_like)]);
   }
   return found;
 }

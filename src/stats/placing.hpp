@@ -73,6 +73,9 @@ std::vector<Place> place_points(const KnownSample& sample, std::span<const Index
 /// otherwise the weighted mean of their neighbours'. NA for a point that has none.
 Matrix axes_at(std::span<const Place> places, const Matrix& axes, bool are_principal);
 
+/// The label of each place under any `labels` of the sample, by the weights of its neighbours.
+Labels labels_at(std::span<const Place> places, const Labels& labels);
+
 PlacingError test_placing(const KnownSample& sample, std::span<const Index> landmarks,
                           const Matrix& axes, bool are_principal,
                           const Context& context = default_context());

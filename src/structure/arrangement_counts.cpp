@@ -144,6 +144,7 @@ class ArrangementCounter {
       for (Index i = 0; i < junction.splits.size(); ++i) {
         if (answers[junction.splits[i]] == TreeReading::Answer::kHas) splits.push_back(i);
       }
+      splits.shrink_to_fit();
     }
     counts_.arrangement_of_tree[tree] = entry->second;
     counts_.arrangements[entry->second].frequency += weight;

@@ -1,85 +1,122 @@
 #include "structure/camps_splits.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <functional>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
+#include "tree/clade_counts.hpp"
 #include "tree/fingerprint.hpp"
-#include "tree/split_table.hpp"
 
 namespace treeatlas::camp_search {
 namespace {
 
-std::vector<Clades> clades_on_compared_taxa(const TreeSet& trees, const TreeSplits& table,
-                                            const Context& context) {
-  constexpr std::size_t kTreesPerTask = 64;
-  std::vector<Index> leaf_of(trees.taxa().size(), kNone);
-  for (Index leaf = 0; leaf < table.taxa.size(); ++leaf) leaf_of[table.taxa[leaf]] = leaf;
-  std::vector<Clades> clades(trees.size());
-  parallel_blocks(context, trees.size(), kTreesPerTask, [&](std::size_t begin, std::size_t end) {
-    CladeBuilder builder({.rooted = table.rooted});
-    for (std::size_t tree = begin; tree < end; ++tree)
-      builder.build(trees[tree], leaf_of, static_cast<Index>(table.taxa.size()), clades[tree]);
-  });
-  return clades;
-}
+/// The trees' clades on the compared taxa, with the fingerprints of their splits. They are made a
+/// round at a time, so that memory does not grow with the trees.
+class ComparedClades {
+ public:
+  ComparedClades(const TreeSet& trees, const TreeSplits& table)
+      : trees_(&trees), table_(&table), leaf_of_(trees.taxa().size(), kNone) {
+    constexpr std::size_t kLeavesPerRound = 1U << 17U;
+    for (Index leaf = 0; leaf < table.taxa.size(); ++leaf) leaf_of_[table.taxa[leaf]] = leaf;
+    for (Index leaf = 0; leaf < table.leaf_count(); ++leaf)
+      leaf_prints_.push_back(Fingerprint::of_leaf(leaf));
+    round_.resize(std::min(trees.size(), kLeavesPerRound / table.leaf_count() + 1));
+  }
 
-/// Adds the splits whose `totals` reach `least`, and returns the new number of each, or `kNone`.
-/// They are ordered by fingerprint, so that no later tie depends on how the trees were written.
-std::vector<Index> keep_splits(TreeSplits& table, std::span<const Clades> clades,
-                               const SplitTable& all, std::vector<double> totals, double least) {
-  struct Kept {
-    Fingerprint print;
-    SplitId id;
-    TreeSplits::Side side;
+  /// Calls `visit(tree, clades, prints)` for each tree in order.
+  void for_each(const auto& visit, const Context& context) {
+    for (std::size_t first = 0; first < trees_->size(); first += round_.size()) {
+      const std::size_t count = std::min(round_.size(), trees_->size() - first);
+      if (std::exchange(first_made_, first) != first) make_round(first, count, context);
+      for (std::size_t i = 0; i < count; ++i) visit(first + i, round_[i].clades, round_[i].prints);
+      context.progress("splits", first + count, trees_->size());
+    }
+  }
+
+ private:
+  struct Printed {
+    Clades clades;
+    std::vector<Fingerprint> prints;
   };
-  std::vector<Kept> kept;
-  std::vector<Fingerprint> of_leaf;
-  for (Index leaf = 0; leaf < table.leaf_count(); ++leaf)
-    of_leaf.push_back(Fingerprint::of_leaf(leaf));
-  std::vector<Fingerprint> sums(table.leaf_count() + 1);
-  for (std::size_t tree = 0; tree < clades.size(); ++tree) {
-    const std::span<const SplitId> own = all.of(tree);
-    if (std::ranges::none_of(own, [&](SplitId id) { return totals[id] >= least; })) continue;
-    const std::size_t first = table.sides.size();
-    for (std::size_t i = 0; i < table.leaf_count(); ++i) {
-      sums[i + 1] = sums[i];
-      sums[i + 1] += of_leaf[table.sides.emplace_back(clades[tree].order[i])];
-    }
-    for (std::size_t i = 0; i < own.size(); ++i) {
-      if (std::exchange(totals[own[i]], 0) < least) continue;
-      const Clade& clade = clades[tree].clades[i];
-      kept.push_back(
-          {sums[clade.end] - sums[clade.begin], own[i], {first + clade.begin, first + clade.end}});
-    }
+
+  void make_round(std::size_t first, std::size_t count, const Context& context) {
+    constexpr std::size_t kTasks = 16;
+    parallel_blocks(context, count, count / kTasks + 1, [&](std::size_t begin, std::size_t end) {
+      CladeBuilder builder({.rooted = table_->rooted});
+      std::vector<Fingerprint> before(leaf_prints_.size() + 1);
+      for (std::size_t i = begin; i < end; ++i) {
+        auto& [clades, prints] = round_[i];
+        builder.build((*trees_)[first + i], leaf_of_, static_cast<Index>(table_->taxa.size()),
+                      clades);
+        for (std::size_t at = 0; at < clades.order.size(); ++at)
+          (before[at + 1] = before[at]) += leaf_prints_[clades.order[at]];
+        prints.clear();
+        for (const Clade& clade : clades.splits())
+          prints.push_back(before[clade.end] - before[clade.begin]);
+      }
+    });
   }
-  std::ranges::sort(kept, {}, &Kept::print);
-  std::vector<Index> kept_as(all.size(), kNone);
-  for (const Kept& split : kept) {
-    kept_as[split.id] = static_cast<Index>(table.splits.size());
-    table.splits.push_back(split.side);
+
+  const TreeSet* trees_;
+  const TreeSplits* table_;
+  std::vector<Index> leaf_of_;
+  std::vector<Fingerprint> leaf_prints_;
+  std::vector<Printed> round_;
+  std::size_t first_made_ = SIZE_MAX;
+};
+
+/// The splits whose trees' `counts` sum to `least` or more, in order of fingerprint so that no
+/// later tie depends on how the trees were written. When the distinct splits are too many to hold,
+/// the rarer half are forgotten (Misra & Gries 1982), and some that fall a little short are
+/// returned too.
+std::vector<Fingerprint> frequent_splits(ComparedClades& compared, std::span<const double> counts,
+                                         double least, const Context& context) {
+  CladeMap<double> totals;
+  const auto add = [&](std::size_t tree, const Clades&, std::span<const Fingerprint> prints) {
+    for (const Fingerprint print : prints) totals[print] += counts[tree];
+    if (totals.size() <= kMostClades) return;
+    std::vector<double> values = std::ranges::to<std::vector>(std::views::values(totals));
+    const auto middle = values.begin() + std::ssize(values) / 2;
+    std::ranges::nth_element(values, middle);
+    least -= *middle;
+    for (auto& entry : totals) entry.second -= *middle;
+    erase_if(totals, [](const auto& entry) { return entry.second <= 0; });
+  };
+  compared.for_each(add, context);
+  std::vector<Fingerprint> frequent;
+  for (const auto& [print, total] : totals) {
+    if (total >= least) frequent.push_back(print);
   }
-  return kept_as;
+  std::ranges::sort(frequent);
+  return frequent;
 }
 
 /// Fills in a table whose taxa are in every tree.
 void add_complete_splits(TreeSplits& table, const TreeSet& trees, std::span<const double> counts,
                          double least, const Context& context) {
-  const std::vector<Clades> clades = clades_on_compared_taxa(trees, table, context);
-  const SplitTable all(clades, context);
-  std::vector<double> totals(all.size());
-  for (std::size_t tree = 0; tree < trees.size(); ++tree) {
-    for (const SplitId split : all.of(tree)) totals[split] += counts[tree];
-  }
-  const std::vector<Index> kept_as = keep_splits(table, clades, all, std::move(totals), least);
-  for (std::size_t tree = 0; tree < trees.size(); ++tree) {
-    for (const SplitId split : all.of(tree)) {
-      if (kept_as[split] != kNone) table.held.add(kept_as[split]);
+  ComparedClades compared(trees, table);
+  CladeMap<Index> number_of;
+  for (const Fingerprint print : frequent_splits(compared, counts, least, context))
+    number_of.emplace(print, static_cast<Index>(number_of.size()));
+  table.splits.resize(number_of.size());
+  const auto add = [&](std::size_t, const Clades& clades, std::span<const Fingerprint> prints) {
+    const std::size_t first = table.sides.size();
+    for (std::size_t i = 0; i < prints.size(); ++i) {
+      const auto found = number_of.find(prints[i]);
+      if (found == number_of.end()) continue;
+      table.held.add(found->second);
+      TreeSplits::Side& side = table.splits[found->second];
+      if (side.end > 0) continue;
+      if (table.sides.size() == first) table.sides.append_range(clades.order);
+      side = {first + clades.clades[i].begin, first + clades.clades[i].end};
     }
     table.held.end_list();
     table.unknown.end_list();
-  }
+  };
+  compared.for_each(add, context);
 }
 
 }  // namespace

@@ -1,25 +1,51 @@
 #include "structure/conflict_tables.hpp"
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
 #include "structure/arrangement_trees.hpp"
 #include "structure/association_words.hpp"
+#include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
+
+ListedArrangements listed_arrangements(const Conflict& conflict) {
+  constexpr std::size_t kMostPartsListed = 1'000'000;
+  constexpr std::size_t kFewestListed = 1000;
+  const std::span<const Arrangement> all = conflict.arrangements;
+  const std::size_t count =
+      std::min(all.size(), std::max(kFewestListed, kMostPartsListed / conflict.parts.size()));
+  ListedArrangements found{all.first(count), all.size() - count};
+  for (const Arrangement& rare : all.subspan(count)) {
+    found.rest.trees += rare.trees;
+    found.rest.frequency += rare.frequency;
+  }
+  return found;
+}
 
 Table arrangements_table(const Conflicts& found) {
   struct Row {
     std::size_t rank;
-    std::size_t number;
+    /// NA for the row that pools the rest.
+    double number;
     const Conflict* conflict;
-    const Arrangement* arrangement;
+    std::size_t trees;
+    double frequency;
+    std::string newick;
   };
   std::vector<Row> rows;
-  for (std::size_t rank = 0; rank < found.conflicts.size(); ++rank) {
-    const Conflict& conflict = found.conflicts[rank];
-    for (std::size_t i = 0; i < conflict.arrangements.size(); ++i)
-      rows.push_back({rank + 1, i + 1, &conflict, &conflict.arrangements[i]});
+  for (std::size_t rank = 1; const Conflict& conflict : found.conflicts) {
+    const auto [listed, unlisted, rest] = listed_arrangements(conflict);
+    for (double number = 1; const Arrangement& each : listed) {
+      rows.push_back({rank, number++, &conflict, each.trees, each.frequency,
+                      each.splits.empty() ? "none of these" : arrangement_newick(conflict, each)});
+    }
+    if (unlisted > 0) {
+      rows.push_back({rank, kNA, &conflict, rest.trees, rest.frequency,
+                      counted(unlisted, "rarer arrangement")});
+    }
+    ++rank;
   }
   Table table;
   table.add_each("conflict", rows, &Row::rank);
@@ -28,12 +54,9 @@ Table arrangements_table(const Conflicts& found) {
     return row.conflict->mover == kNone ? "" : row.conflict->parts[row.conflict->mover].name;
   });
   table.add_each("arrangement", rows, &Row::number);
-  table.add_each("trees", rows, [](const Row& row) { return row.arrangement->trees; });
-  table.add_each("frequency", rows, [](const Row& row) { return row.arrangement->frequency; });
-  table.add_each("newick", rows, [](const Row& row) {
-    return row.arrangement->splits.empty() ? "none of these"
-                                           : arrangement_newick(*row.conflict, *row.arrangement);
-  });
+  table.add_each("trees", rows, &Row::trees);
+  table.add_each("frequency", rows, &Row::frequency);
+  table.add_each("newick", rows, &Row::newick);
   return table;
 }
 

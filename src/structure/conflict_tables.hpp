@@ -9,6 +9,16 @@
 
 namespace treeatlas {
 
+/// In a large conflict nearly every tree has an arrangement of its own, so that a list of them all
+/// would be as long as the input. Tables and JSON list the commonest, and pool the rest.
+struct ListedArrangements {
+  std::span<const Arrangement> listed;
+  std::size_t unlisted = 0;
+  /// It has no splits.
+  Arrangement rest;
+};
+ListedArrangements listed_arrangements(const Conflict& conflict);
+
 /// A row for each arrangement of each conflict: conflict, share, mover, arrangement, trees,
 /// frequency and newick.
 Table arrangements_table(const Conflicts& found);

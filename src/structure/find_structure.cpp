@@ -182,7 +182,7 @@ Structure find_structure(Points& points, StructureOptions options, const Context
   return structure;
 }
 
-void place_others(Structure& structure, Points& points, const SamplePlan& plan, Points sample,
+void place_others(Structure& structure, Points& points, Points sample,
                   std::span<ScoredMap* const> maps, const Context& context) {
   // Placing needs the clusters that are in the sample, numbered without gaps.
   std::vector<Index> centres;
@@ -201,15 +201,14 @@ void place_others(Structure& structure, Points& points, const SamplePlan& plan, 
   KnownSample known{sample.sample,    std::move(sample.distances), maps.back()->in(2).axes,
                     structure.labels, structure.outliers.fence,    structure.outliers.isolation,
                     sample.counts};
-  std::vector<Place> places =
-      place_all(points, plan, std::move(known), centres, *maps.front(), context);
+  std::vector<Place> places = place_all(points, std::move(known), centres, *maps.front(), context);
 
   std::vector<Index> kept = all_indices(places.size());
   std::erase_if(kept, [&](Index point) {
     return places[point].principal.empty() && std::ranges::count(structure.medoids, point) == 0;
   });
   const Labels moved_to = keep_points(points, kept, context);
-  places = pick(places, kept);
+  if (kept.size() < places.size()) places = pick(places, kept);
   for (std::vector<Index>* const list :
        {&points.sample, &points.sampling->points, &structure.clustered, &structure.medoids})
     *list = pick(moved_to, *list);
@@ -257,19 +256,6 @@ TreeGroups groups_of(const Structure& structure, const Topologies& points) {
   for (const Index point : points.of_tree)
     groups.of_tree.push_back(point == kNone ? kNone : structure.labels[point]);
   return groups;
-}
-
-std::pair<Points, SamplePlan> sample_for_structure(const TreeSet& trees, const MetricChoice& metric,
-                                                   const SampleOptions& options, std::uint64_t seed,
-                                                   double more_seconds, const Context& context) {
-  Points points = find_points(trees, metric, Repeats::kMerged, context);
-  Workload workload = workload_of(points, context);
-  workload.statistics_seconds += more_seconds;
-  const SamplePlan plan = plan_sample(workload, options, context);
-  points.sampling = plan.sampling;
-  draw_sample(points, plan.size, {seed, 1});
-  measure_sample(points, Incomparable::kLeaveOut, context);
-  return {std::move(points), plan};
 }
 
 }  // namespace treeatlas

@@ -25,7 +25,7 @@ Structure find_structure(Points& points, StructureOptions options, const Context
 /// Gives every point a label, by the `sample` as it was before `find_structure`, and a place on
 /// each of that sample's `maps`. The first map is the one shown, and the last is of principal
 /// coordinates. Points that cannot be compared with the sample are left out.
-void place_others(Structure& structure, Points& points, const SamplePlan& plan, Points sample,
+void place_others(Structure& structure, Points& points, Points sample,
                   std::span<ScoredMap* const> maps, const Context& context);
 
 /// Renumbers the clusters from the heaviest down, once every point has a label.
@@ -33,11 +33,5 @@ void order_by_weight(Structure& structure, const Points& points);
 
 /// "cluster 1" and so on; outliers are in none.
 TreeGroups groups_of(const Structure& structure, const Topologies& points);
-
-/// The distinct trees, with the sample of them that the `options` and the memory allow measured.
-/// `more_seconds` is what other work adds to the cost of each pair.
-std::pair<Points, SamplePlan> sample_for_structure(const TreeSet& trees, const MetricChoice& metric,
-                                                   const SampleOptions& options, std::uint64_t seed,
-                                                   double more_seconds, const Context& context);
 
 }  // namespace treeatlas

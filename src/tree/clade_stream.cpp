@@ -51,11 +51,12 @@ std::size_t CladeStream::trees_per_round() const {
 
 void CladeStream::for_each(const std::function<void(std::span<const PrintedTree>)>& visit) const {
   constexpr std::size_t kTasksPerRound = 16;
-  std::vector<PrintedTree> round(trees_per_round());
+  std::vector<PrintedTree> round;
   trees_.for_each([&](const TreeSet& batch) {
+    round.resize(std::max(round.size(), std::min(batch.size(), trees_per_round())));
     for (std::size_t first = 0; first < batch.size(); first += round.size()) {
       const std::size_t count = std::min(round.size(), batch.size() - first);
-      parallel_blocks(context_, count, round.size() / kTasksPerRound + 1,
+      parallel_blocks(context_, count, trees_per_round() / kTasksPerRound + 1,
                       [&](std::size_t begin, std::size_t end) {
                         CladeBuilder builder({.rooted = rooted_});
                         for (std::size_t i = begin; i < end; ++i) {

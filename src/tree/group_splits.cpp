@@ -5,9 +5,9 @@
 #include <ranges>
 #include <set>
 
+#include "tree/clade_counts.hpp"
 #include "tree/partial_splits.hpp"
 #include "tree/quartet_median.hpp"
-#include "tree/split_table.hpp"
 #include "tree/tree_completion.hpp"
 #include "treeatlas/tree/tree_set.hpp"
 
@@ -28,44 +28,51 @@ std::vector<TaxonId> side_of(std::vector<Index> leaves, const std::vector<TaxonI
   return pick(taxa, rest);
 }
 
+/// Passes over each group twice: for the splits that are common in it, and then for its frequencies
+/// of all those. Memory follows the splits, and not the trees.
 std::vector<SplitTally> tally_whole(const TreeSet& trees, Groups groups, bool rooted, double least,
                                     const Context& context) {
-  const Topologies topologies = distinct_topologies(trees, rooted, context);
-  const std::vector<Clades> clades =
-      clades_of(trees.subset(topologies.first_tree), {.rooted = rooted}, context);
-  const SplitTable splits(clades, context);
-  const auto frequencies_in = [&](const std::vector<Index>& group) {
-    std::vector<double> shares(splits.size());
-    double total = 0;
-    for (const Index tree : group) {
-      total += trees.info(tree).weight;
-      for (const SplitId split : splits.of(topologies.of_tree[tree]))
-        shares[split] += trees.info(tree).weight;
-    }
-    for (double& share : shares) share /= total;
-    return shares;
+  struct Common {
+    /// The first group in which it is common, and its place among the tallies once it is met there.
+    std::size_t group = 0;
+    Index tally = kNone;
+    Index row = 0;
   };
-  const std::vector<TaxonId> taxa = trees[0].taxa();
-  std::vector<SplitTally> tallies;
-  std::vector<SplitId> kept;
-  std::vector<bool> is_kept(splits.size());
-  for (const std::vector<Index>& group : groups) {
-    const std::vector<double> shares = frequencies_in(group);
-    for (const Index tree : pick(topologies.of_tree, group)) {
-      const std::span<const SplitId> ids = splits.of(tree);
-      for (std::size_t i = 0; i < ids.size(); ++i) {
-        if (is_kept[ids[i]] || !(shares[ids[i]] >= least)) continue;
-        is_kept[kept.emplace_back(ids[i])] = true;
-        const std::span<const Index> leaves = clades[tree].leaves_of(clades[tree].clades[i]);
-        tallies.push_back({side_of({leaves.begin(), leaves.end()}, taxa, rooted)});
-      }
+  const auto stream_of = [&](std::size_t group) {
+    return CladeStream(trees.subset(groups[group]), trees, rooted, context);
+  };
+  CladeMap<Common> common;
+  std::vector<double> totals(groups.size());
+  for (std::size_t group = 0; group < groups.size(); ++group) {
+    const CladeCounts counts = count_clades(stream_of(group));
+    totals[group] = counts.total;
+    for (const auto& [print, count] : counts.clades) {
+      if (count.weight / counts.total >= least)
+        common.try_emplace(print, Common{group, kNone, static_cast<Index>(common.size())});
     }
   }
-  for (const std::vector<Index>& group : groups) {
-    const std::vector<double> shares = frequencies_in(group);
-    for (std::size_t i = 0; i < kept.size(); ++i) {
-      tallies[i].frequencies.push_back(shares[kept[i]]);
-      tallies[i].informative.push_back(group.size());
+  const std::vector<TaxonId> taxa = trees[0].taxa();
+  std::vector<SplitTally> tallies;
+  Matrix weights(common.size(), groups.size());
+  for (std::size_t group = 0; group < groups.size(); ++group) {
+    stream_of(group).for_each([&](std::span<const PrintedTree> round) {
+      for (const PrintedTree& tree : round) {
+        for (Index i = 0; i < tree.clades.split_count(); ++i) {
+          const auto found = common.find(tree.splits()[i]);
+          if (found == common.end()) continue;
+          weights(found->second.row, group) += tree.weight;
+          if (found->second.group != group || found->second.tally != kNone) continue;
+          found->second.tally = static_cast<Index>(tallies.size());
+          const std::span<const Index> leaves = tree.clades.leaves_of(tree.clades.clades[i]);
+          tallies.push_back({side_of({leaves.begin(), leaves.end()}, taxa, rooted)});
+        }
+      }
+    });
+  }
+  for (const auto& [print, split] : common) {
+    for (std::size_t group = 0; group < groups.size(); ++group) {
+      tallies[split.tally].frequencies.push_back(weights(split.row, group) / totals[group]);
+      tallies[split.tally].informative.push_back(groups[group].size());
     }
   }
   return tallies;

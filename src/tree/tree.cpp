@@ -62,8 +62,19 @@ Tree::Tree(std::vector<Node> nodes, bool rooted, std::vector<NodeNote> notes) : 
   // The root is the last node that branches.
   const auto root = std::find_if(children.rbegin(), children.rend(), [](Index n) { return n > 1; });
   if (leaves + branching < nodes.size()) remove_non_branching(nodes, notes, children);
-  data_ = std::make_shared<const Data>(
-      Data{std::move(nodes), std::move(notes), leaves, root == children.rend() ? 0 : *root});
+  // Moving a vector leaves its elements where they are.
+  const std::span<const Node> view = nodes;
+  data_ =
+      std::make_shared<const Data>(Data{view, nullptr, leaves, root == children.rend() ? 0 : *root,
+                                        std::move(nodes), std::move(notes)});
+}
+
+Tree Tree::kept_in(std::shared_ptr<const NodeStorage> block, std::span<const Node> copy) const {
+  assert(copy.size() == data_->nodes.size());
+  Tree moved = *this;
+  moved.data_ = std::make_shared<const Data>(
+      Data{copy, std::move(block), leaf_count(), root_degree(), {}, data_->notes});
+  return moved;
 }
 
 Tree Tree::with_rooting(bool rooted) const {

@@ -17,6 +17,11 @@ void TreeSet::add(Tree tree, TreeInfo info) {
   Roster::add(std::move(info));
 }
 
+void TreeSet::reserve(std::size_t count) {
+  trees_.reserve(count);
+  Roster::reserve(count);
+}
+
 void Roster::add(TreeInfo info) {
   if (info.position == 0) info.position = size() + 1;
   if (info.name.empty()) info.name = std::to_string(info.position);
@@ -47,6 +52,7 @@ TreeSet TreeSet::empty_copy() const {
 
 TreeSet TreeSet::subset(std::span<const Index> indices) const {
   TreeSet chosen = empty_copy();
+  chosen.reserve(indices.size());
   for (const Index index : indices) chosen.add(trees_[index], info(index));
   return chosen;
 }

@@ -9,11 +9,16 @@
 #include <set>
 
 #include "metrics/cost.hpp"
+#include "points/estimated_distances.hpp"
+#include "points/measure.hpp"
 #include "stats/descriptive.hpp"
 #include "support/trees.hpp"
 #include "treeatlas/analysis/classify.hpp"
+#include "treeatlas/analysis/cluster.hpp"
 #include "treeatlas/analysis/compare.hpp"
 #include "treeatlas/analysis/explore.hpp"
+#include "treeatlas/analysis/map.hpp"
+#include "treeatlas/analysis/summarize.hpp"
 #include "treeatlas/io/write_trees.hpp"
 #include "treeatlas/points/points.hpp"
 #include "treeatlas/present/json.hpp"
@@ -26,6 +31,7 @@ using ::testing::Contains;
 using ::testing::ContainsRegex;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
+using ::testing::Not;
 
 const SampleOptions kHundred{.size = 100};
 
@@ -133,7 +139,7 @@ TEST(LargeExplore, SwitchesAtTheBudgetUnlessToldNotTo) {
   EXPECT_EQ(explore(trees, {}, tight).sampling->reason, Sampling::Reason::kMemory);
   EXPECT_THAT(error_of([&] { explore(trees, {.sample = {.exact = true}}, tight); }),
               AllOf(HasSubstr("needs 2.2 MB"), HasSubstr("--memory allows 1.0 MB")));
-  EXPECT_THAT(error_of([&] { points_of(trees, {}, tight); }), HasSubstr("use 'explore'"));
+  EXPECT_THAT(error_of([&] { points_of(trees, {}, tight); }), HasSubstr("give SampleOptions"));
   EXPECT_THAT(error_of([&] { explore(trees, {.sample = {.size = 5}}); }), HasSubstr("at least 50"));
 }
 
@@ -154,6 +160,92 @@ TEST(LargeExplore, SamplesOnlyTheCrossCheckIfOnlyThatIsLong) {
   ASSERT_TRUE(result.cross_check);
   EXPECT_EQ(result.cross_check->points.size(), 200U);
   EXPECT_THAT(details(result), Contains(HasSubstr("in a sample of 200")));
+}
+
+TEST(LargeExplore, SaysWhatAnotherSeedCanChange) {
+  const auto last_lines = [](const TreeSet& trees, const char* metric) {
+    return verdict(explore(trees, {.metric = {metric}, .sample = kHundred}));
+  };
+  const std::vector<std::string> diffuse = last_lines(random_trees(300, 20, 1), "cid");
+  EXPECT_THAT(diffuse, Contains(HasSubstr("another --seed can change which trees are outliers.")));
+  EXPECT_THAT(diffuse, Not(Contains(HasSubstr("close call"))));
+  // One cloud that is stretched along a single edge has a high silhouette, and no gap.
+  std::string cloud;
+  for (int i = 1; i <= 300; ++i) cloud += fmt::format("((a:1,b:1):{},c:1,(d:1,(e:1,f:1):1):1);", i);
+  EXPECT_THAT(last_lines(parse_trees(cloud), "kf"), Contains(HasSubstr("is a close call")));
+}
+
+TEST(LargeTrees, HaveEstimatedDistancesThatAreAsGoodAsTheySay) {
+  const TreeSet trees = joined({similar_trees(20, 300, 3, 1), similar_trees(20, 300, 3, 2)});
+  const Points exact = points_of(trees, {});
+  Points points = find_points(trees, {}, Repeats::kMerged, {});
+  points.sampling = Sampling{.taxa_measured = 120};
+  points.prepare = prepare_estimates(points, 1, {});
+  measure_sample(points, Incomparable::kRefuse, {});
+  double squares = 0;
+  for (std::size_t a = 0; a < points.size(); ++a) {
+    for (std::size_t b = 0; b < a; ++b)
+      squares += std::pow(points.distances(a, b) / exact.distances(a, b) - 1, 2);
+  }
+  const double error =
+      std::sqrt(2 * squares / static_cast<double>(points.size() * (points.size() - 1)));
+  EXPECT_NEAR(points.sampling->distance_error, error, error / 2);
+  EXPECT_GT(correlation(points.distances.values(), exact.distances.values()), 0.99);
+}
+
+TEST(LargeTrees, AreAllComparedByEstimatesWhenFewCouldBeExactly) {
+  const TreeSet trees = joined({similar_trees(220, 500, 8, 1), similar_trees(40, 500, 8, 2)});
+  const double seconds = seconds_per_pair(trees, "cid", {}) * 260 * 260 / 2;
+  const Points points = points_of(trees, {}, {.most_seconds = 0.65 * seconds}, 1);
+  ASSERT_TRUE(points.sampling);
+  EXPECT_EQ(points.sample.size(), points.size());
+  EXPECT_THAT(cluster(points, {}).caveats, Contains(HasSubstr("each distance is an estimate")));
+}
+
+TEST(LargeCluster, LabelsEveryTreeAsTheExactRouteDoes) {
+  const TreeSet trees = joined(
+      {similar_trees(200, 40, 1, 1), similar_trees(130, 40, 1, 2), similar_trees(70, 40, 1, 3)});
+  const Points all = points_of(trees, {});
+  const Points some = points_of(trees, {}, kHundred, 1);
+  for (const auto& methods : {std::vector<ClusterMethod>(), {ClusterMethod::kKMeans}}) {
+    const auto labels = [&](const Clustering& found) {
+      const auto& cells = std::get<Table::Numbers>(found.labels.columns()[1].cells);
+      return in_order_of_appearance(Labels(cells.begin(), cells.end()));
+    };
+    const Clustering large = cluster(some, {.methods = methods, .ks = {3}});
+    EXPECT_EQ(labels(large), labels(cluster(all, {.methods = methods, .ks = {3}})));
+    EXPECT_THAT(large.caveats, Contains(HasSubstr("estimated from 100 of the")));
+  }
+}
+
+TEST(LargeMap, PlacesEveryTreeAsTheExactRouteDoes) {
+  const TreeSet trees = three_groups();
+  const auto flat = [](const Mapping& found) {
+    const Matrix& axes = found.map.in(2).axes;
+    return mapped_distances(axes, 2, all_indices(axes.cols()));
+  };
+  for (const MapMethod method : {MapMethod::kPcoa, MapMethod::kSammon}) {
+    const MapOptions options{.request = {.method = method}, .in_full = false};
+    const Mapping large = map_points(points_of(trees, {}, kHundred, 1), options);
+    const Mapping exact = map_points(points_of(trees, {}), options);
+    EXPECT_EQ(large.coordinates.rows(), trees.size());
+    EXPECT_GT(correlation(flat(large).values(), flat(exact).values()), 0.95);
+    EXPECT_THAT(large.caveats, Contains(HasSubstr("estimated from 100 of the")));
+  }
+}
+
+TEST(LargeMedoid, HasItsTrueVarianceWhichIsNearTheLeast) {
+  const TreeSet trees = similar_trees(500, 30, 4, 1);
+  const Summary exact = summarize(trees, {.method = SummaryMethod::kMedoid});
+  const Summary large = summarize(trees, {.method = SummaryMethod::kMedoid, .sample = kHundred});
+  const Points all = points_of(trees, {});
+  const auto tree = static_cast<std::size_t>(std::stoi(large.tree.info(0).name) - 1);
+  double variance = 0;
+  for (const Index point : all.distinct.of_tree)
+    variance += std::pow(all.distances(all.distinct.of_tree[tree], point), 2) / 500;
+  EXPECT_NEAR(large.variance, variance, 1e-9);
+  EXPECT_NEAR(large.variance, exact.variance, exact.variance / 100);
+  EXPECT_THAT(large.caveats, Contains(HasSubstr("the medoid is an estimate")));
 }
 
 TEST(Cost, KeepsThousandsOfMiddlingTreesExactButNotOfLargeDiffuseOnes) {

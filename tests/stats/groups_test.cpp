@@ -137,9 +137,18 @@ TEST(Bootstrap, MedoidsFoundTogetherAreThoseFoundOneByOne) {
 
 TEST(KMeans, WithMedoidsFindsPlainGroups) {
   const Matrix distances = on_a_line({0, 1, 2, 50, 51, 52, 100});
-  const KMeans found = k_means(distances, medoid_finder(distances), 3, 1);
+  const KMeans found =
+      k_means(distances, std::vector<std::size_t>(7, 1), medoid_finder(distances), 3, 1);
   EXPECT_THAT(in_order_of_appearance(found.labels), ElementsAre(0, 0, 0, 1, 1, 1, 2));
   EXPECT_EQ(found.cost, 4);
+}
+
+TEST(KMeans, CountsAPointAsItsRepeats) {
+  const Matrix distinct = on_a_line({0, 1, 3, 50, 52});
+  const Matrix all = on_a_line({0, 1, 3, 3, 3, 3, 3, 3, 50, 52, 52});
+  const std::vector<std::size_t> counts{1, 1, 6, 1, 2};
+  EXPECT_EQ(k_means(distinct, counts, medoid_finder(distinct), 2, 1).cost, 9 + 4 + 4);
+  EXPECT_EQ(k_means(all, std::vector<std::size_t>(11, 1), medoid_finder(all), 2, 1).cost, 17);
 }
 
 TEST(GroupTests, ASampleEstimatesTheShareOfVarianceInAllThePoints) {

@@ -101,6 +101,56 @@ TEST_F(TwoClouds, HeldOutPointsForetellTheErrorOfPlacingByNeighbours) {
   EXPECT_LT(error.shift_error, error.shift / 5);
 }
 
+/// Distances among some of the points that are the columns of `axes`.
+class Euclidean final : public Distances {
+ public:
+  Euclidean(const Matrix& axes, std::span<const Index> points)
+      : axes_(&axes), points_(points.begin(), points.end()) {}
+
+  std::size_t size() const override { return points_.size(); }
+  void fill(const Tile& tile) const override {
+    tile.fill_with([&](Index a, Index b) {
+      const auto gap = [&](std::size_t k) {
+        return (*axes_)(k, points_[a]) - (*axes_)(k, points_[b]);
+      };
+      return std::hypot(gap(0), gap(1), gap(2));
+    });
+  }
+
+ private:
+  const Matrix* axes_;
+  std::vector<Index> points_;
+};
+
+TEST(Placing, ByAPoorMapMakesFewFalseOutliersAmongManyPoints) {
+  constexpr std::size_t kPoints = 20'000;
+  RandomStream random(1, 0);
+  Matrix axes(3, kPoints);
+  for (double& value : axes.values()) value = boost::random::normal_distribution<>()(random);
+  const auto prepare = [&](std::span<const Index> points) {
+    return std::make_shared<Euclidean>(axes, points);
+  };
+  KnownSample sample{all_indices(400)};
+  sample.distances = square_matrix(*prepare(sample.points));
+  sample.principal = pcoa(sample.distances, 1).axes;
+  sample.counts.assign(400, 1);
+  const Outliers outliers = find_outliers(sample.distances, sample.counts);
+  sample.fence = outliers.fence;
+  sample.isolation = outliers.isolation;
+  for (const bool is_outlier : outliers.is_outlier) sample.labels.push_back(is_outlier ? kNone : 0);
+  const std::vector<Place> places =
+      place_points(sample, choose_landmarks(sample, {}, 8, 1), {kPoints, 4096, prepare});
+  const auto all = prepare(all_indices(kPoints));
+  std::size_t right = 0;
+  std::size_t wrong = 0;
+  for (Index point = 400; point < kPoints; ++point) {
+    if (places[point].label != kNone) continue;
+    const Matrix row = cross_pairs(*all, {&point, 1}, sample.points);
+    ++(is_outlier_among(row.values(), sample.counts, sample.fence) ? right : wrong);
+  }
+  EXPECT_LT(wrong, right / 10) << right;
+}
+
 TEST(StandardError, CountsUnitsAndNotTheirCopies) {
   EXPECT_NEAR(standard_error(std::vector{1.0, 2.0, 6.0}), std::sqrt(7.0 / 3), 1e-12);
   EXPECT_NEAR(standard_error(std::vector{1.0, 1.0, 2.0, 2.0, 6.0, 6.0}, Labels{0, 0, 1, 1, 2, 2}),

@@ -42,6 +42,8 @@ struct Clustering {
   /// The variation of information between the best of every two methods, and the table's
   /// clustering.
   Table agreement;
+  /// If the trees were too many for all their pairs. The trials are then of the sample.
+  std::optional<Sampling> sampling;
 
   /// That of the best trial.
   Strength strength() const;

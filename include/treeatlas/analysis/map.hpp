@@ -29,6 +29,8 @@ struct Mapping {
   Table coordinates;
   std::vector<std::string> landmarks;
   Stretch stretch;
+  /// If the trees were too many for all their pairs. The measures are then of the sample.
+  std::optional<Sampling> sampling;
 };
 
 Mapping map_points(const Points& points, const MapOptions& options,

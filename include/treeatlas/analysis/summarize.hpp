@@ -12,6 +12,7 @@
 #include "treeatlas/base/random.hpp"
 #include "treeatlas/base/table.hpp"
 #include "treeatlas/io/alignment.hpp"
+#include "treeatlas/points/points.hpp"
 #include "treeatlas/present/json.hpp"
 
 namespace treeatlas {
@@ -77,6 +78,8 @@ struct SummaryOptions {
   std::vector<std::string> discrete;
   /// Whether to fill in `Summary::nodes`.
   bool node_table = false;
+  /// For a medoid.
+  SampleOptions sample;
 };
 
 /// A group of runs that agree, or a cluster of trees.
@@ -120,6 +123,8 @@ struct Summary {
   std::vector<std::string> left_out;
   /// If asked for, a row for each node of the pooled tree, with its age in each run.
   Table nodes;
+  /// If the trees were too many for all their pairs. The medoid is then the best of those tried.
+  std::optional<Sampling> sampling;
 };
 
 /// Honours the trees' weights. See docs/summaries.md. If the trees were rooted on an `outgroup`,

@@ -38,6 +38,9 @@ struct Sampling {
   /// What the exact route would take: bytes, and very roughly seconds on one core.
   double exact_bytes = 0;
   double exact_seconds = 0;
+  /// The limit of work that it was planned for, as in `SampleOptions`, and what one distance takes.
+  double most_seconds = 0;
+  double pair_seconds = 0;
   /// The number of points that it was drawn from.
   std::size_t population = 0;
   /// In increasing order.
@@ -47,6 +50,10 @@ struct Sampling {
   /// If not empty, a cheaper metric by which they were placed.
   std::string guide;
   PlacingError placing;
+  /// If not 0, the trees are so large that each distance is an estimate, from the metric on this
+  /// many of the taxa and the splits of all. The error is the root mean square of its relative one.
+  std::size_t taxa_measured = 0;
+  double distance_error = kNA;
 
   /// For each of `count` points, 1 if it is in the sample, and otherwise 0.
   std::vector<double> membership(std::size_t count) const;
@@ -90,6 +97,11 @@ struct Points {
 /// cannot fit in memory, or if a tree shares too few taxa with most others.
 Points points_of(const TreeSet& trees, const MetricChoice& metric,
                  const Context& context = default_context());
+
+/// The same trees, with the distances among a sample of them if they are too many for all their
+/// pairs. `cluster` and `map_points` then place the others.
+Points points_of(const TreeSet& trees, const MetricChoice& metric, const SampleOptions& options,
+                 std::uint64_t seed, const Context& context = default_context());
 
 /// The different rows of a matrix that has passed `check_distances`.
 Points points_of(NamedMatrix matrix, const Context& context = default_context());

@@ -36,6 +36,19 @@ struct NodeNote {
   std::string edge_comments;
 };
 
+/// Holds the nodes of some trees in a file that is mapped into memory, for sets that are too large
+/// to keep there. It is told of each use, so that it can give up the memory of those not in use.
+class NodeStorage {
+ public:
+  NodeStorage() = default;
+  NodeStorage(const NodeStorage&) = delete;
+  NodeStorage& operator=(const NodeStorage&) = delete;
+  virtual ~NodeStorage() = default;
+
+  /// Thread-safe.
+  virtual void note_use() const noexcept = 0;
+};
+
 /// Immutable, so copies share their nodes and cost nothing.
 class Tree {
  public:
@@ -43,7 +56,11 @@ class Tree {
   /// internal nodes with no leaf below. `notes` is empty or has one entry for each node.
   Tree(std::vector<Node> nodes, bool rooted, std::vector<NodeNote> notes = {});
 
-  std::span<const Node> nodes() const { return data_->nodes; }
+  std::span<const Node> nodes() const {
+    if (data_->block) [[unlikely]]
+      data_->block->note_use();
+    return data_->nodes;
+  }
   std::span<const NodeNote> notes() const { return data_->notes; }
   Index root() const { return static_cast<Index>(data_->nodes.size() - 1); }
   std::size_t leaf_count() const { return data_->leaf_count; }
@@ -52,6 +69,8 @@ class Tree {
 
   /// The same nodes, declared rooted or not.
   Tree with_rooting(bool rooted) const;
+  /// The same tree, whose nodes are read from a `copy` of them that lasts as long as the `block`.
+  Tree kept_in(std::shared_ptr<const NodeStorage> block, std::span<const Node> copy) const;
   /// Whether every edge has a length.
   bool has_branch_lengths() const;
   /// Whether a node has over three edges, counting one above the root if `as_rooted`.
@@ -61,10 +80,13 @@ class Tree {
 
  private:
   struct Data {
-    std::vector<Node> nodes;
-    std::vector<NodeNote> notes;
+    /// They are in `own_nodes`, unless there is a `block`.
+    std::span<const Node> nodes;
+    std::shared_ptr<const NodeStorage> block;
     std::size_t leaf_count = 0;
     std::size_t root_degree = 0;
+    std::vector<Node> own_nodes;
+    std::vector<NodeNote> notes;
   };
 
   std::shared_ptr<const Data> data_;

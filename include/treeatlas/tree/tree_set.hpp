@@ -83,6 +83,7 @@ class Roster {
 
   /// Without a name or a position, it gets the next number.
   void add(TreeInfo info);
+  void reserve(std::size_t count) { infos_.reserve(count); }
 
   std::size_t size() const { return infos_.size(); }
   const TreeInfo& info(std::size_t index) const { return infos_[index]; }
@@ -112,6 +113,8 @@ class TreeSet : public Roster {
   explicit TreeSet(std::shared_ptr<const Taxa> taxa, std::vector<Run> runs = {Run{}});
 
   void add(Tree tree, TreeInfo info = {});
+  /// Makes room for so many trees in all.
+  void reserve(std::size_t count);
 
   const Tree& operator[](std::size_t index) const { return trees_[index]; }
   std::span<const Tree> trees() const { return trees_; }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "load/dependence.hpp"
+#include "points/measure.hpp"
 #include "present/json_parts.hpp"
 #include "structure/find_structure.hpp"
 #include "treeatlas/base/text.hpp"
@@ -12,8 +13,8 @@ namespace {
 
 TreeGroups clusters_of(const TreeSet& trees, const CladesOptions& options, std::string& caveat,
                        const Context& context) {
-  auto [points, plan] =
-      sample_for_structure(trees, options.metric, options.sample, options.seed, 0, context);
+  Points points = measure_distinct(trees, options.metric, options.sample, options.seed,
+                                   Incomparable::kLeaveOut, 0, context);
   const Points sample = points.sampling ? points : Points();
   Structure structure = find_structure(points, {.seed = options.seed}, context);
   if (points.sampling && structure.camps.empty()) {
@@ -21,6 +22,7 @@ TreeGroups clusters_of(const TreeSet& trees, const CladesOptions& options, std::
         "the clusters are estimated from {} of the {} distinct trees, and the others placed by "
         "them; 'explore' says how well",
         sample.sample.size(), points.sampling->population);
+    if (points.sampling->taxa_measured > 0) caveat += ". Their distances are estimates too";
   }
   if (!structure.has_clusters()) {
     context.notice(
@@ -31,7 +33,7 @@ TreeGroups clusters_of(const TreeSet& trees, const CladesOptions& options, std::
   if (points.sampling) {
     ScoredMap map = draw_map(sample.distances,
                              {.dimensions = kMostDimensions, .seed = options.seed}, true, context);
-    place_others(structure, points, plan, sample, std::array{&map}, context);
+    place_others(structure, points, sample, std::array{&map}, context);
   }
   order_by_weight(structure, points);
   return groups_of(structure, points.distinct);

@@ -122,8 +122,7 @@ Classification classify(const TreeSet& trees, std::size_t known, const ClassifyO
   result.predictions = stream_votes(result, fresh, pool, {}, context);
   if (options.draw) {
     const bool can_place = fit_triangle(trees, points.metric->options.rooted);
-    result.view =
-        draw_cohort(points, plan, can_place ? fresh.trees() : std::span<const Tree>(), context);
+    result.view = draw_cohort(points, can_place ? fresh.trees() : std::span<const Tree>(), context);
     if (result.view.kind == View::Kind::kTriangle)
       result.regions = regions_of(result, voters, context);
   }

@@ -8,6 +8,7 @@
 
 #include "load/metadata.hpp"
 #include "points/measure.hpp"
+#include "points/sample_plan.hpp"
 #include "stats/centres.hpp"
 #include "stats/embeddings.hpp"
 #include "structure/find_structure.hpp"
@@ -30,11 +31,11 @@ std::vector<std::size_t> possible_ks(const Points& points, std::vector<std::size
 }
 
 /// The mean of each cluster of a finished `trial`, which gains their caveat.
-std::vector<Tree> means_of_clusters(const Points& points, ClusterTrial& trial,
+std::vector<Tree> means_of_clusters(const Points& points, ClusterTrial& trial, const Labels& labels,
                                     const Context& context) {
   const TreeMeans means =
       find_metric(points.metric->name).means(*points.trees, points.metric->options, context);
-  const Labels of_tree = pick(trial.labels, points.distinct.of_tree);
+  const Labels of_tree = pick(labels, points.distinct.of_tree);
   const std::vector<double> weights = weights_of(*points.trees);
   std::vector<std::unique_ptr<Centre>> centres(std::ranges::max(trial.labels) + std::size_t{1});
   const auto find = [&](std::size_t cluster) {
@@ -51,20 +52,17 @@ std::vector<Tree> means_of_clusters(const Points& points, ClusterTrial& trial,
 }
 
 /// k-means with the metric's own means, which it keeps for each k. Repeats pull a mean towards
-/// them, so it sees every tree.
+/// them, so each point has its count.
 std::vector<ClusterTrial> by_true_means(const Points& points, std::span<const std::size_t> ks,
                                         std::uint64_t seed,
                                         std::map<std::size_t, std::vector<Tree>>& centres,
                                         const Context& context) {
   require_equal_weights(*points.trees, "k-means");
-  const TreeMeans means =
-      find_metric(points.metric->name).means(*points.trees, points.metric->options, context);
-  const bool repeats = points.distinct.first_tree.size() < points.roster->size();
-  const Matrix all = repeats ? points.distances.among(points.distinct.of_tree) : Matrix();
+  const TreeMeans means = centres_of(points, context);
   std::vector<ClusterTrial> trials;
   for (const std::size_t k : ks) {
-    const KMeans found = k_means(repeats ? all : points.distances, means.find, k, seed, context);
-    const Labels own = pick(found.labels, points.distinct.first_tree);
+    const KMeans found = k_means(points.distances, points.counts, means.find, k, seed, context);
+    const Labels& own = found.labels;
     trials.push_back(
         {ClusterMethod::kKMeans, k, in_order_of_appearance(own), found.cost, {}, means.caveat});
     for (std::size_t i = 0; i < own.size(); ++i) {
@@ -131,20 +129,62 @@ std::optional<ClusterTrial> trial_of_camps(const Structure& structure, const Poi
   return trial;
 }
 
-void describe(Clustering& result, const Points& points, const ClusterOptions& options,
-              const Context& context) {
+/// Gives every point a label under a division of the sample.
+class Labeller {
+ public:
+  /// If the sample is not every point, this places the others, and tests that on the `best` trial.
+  Labeller(Points& points, const Structure& structure, const ClusterTrial& best, std::uint64_t seed,
+           const Context& context)
+      : sample_(points.sample) {
+    if (!points.sampling) return;
+    const ScoredMap map =
+        draw_map(points.distances, {.dimensions = kMostDimensions, .seed = seed}, false, context);
+    places_ = place_every_point(points, best.labels, map.in(2).axes, map, context);
+    if (!structure.camps.empty()) camps_ = pick(structure.camps, points.distinct.first_tree);
+  }
+
+  Labels operator()(const ClusterTrial& trial) const {
+    if (places_.empty()) return trial.labels;
+    Labels labels = labels_at(places_, trial.labels);
+    if (trial.method != ClusterMethod::kCamps) return labels;
+    // Camps are known for every tree, and need no placing.
+    std::map<Index, Index> label_of_camp;
+    for (const Index point : sample_) label_of_camp[camps_[point]] = labels[point];
+    label_of_camp.erase(kNone);
+    for (std::size_t point = 0; point < labels.size(); ++point) {
+      if (const auto found = label_of_camp.find(camps_[point]); found != label_of_camp.end())
+        labels[point] = found->second;
+    }
+    return labels;
+  }
+
+ private:
+  std::vector<Index> sample_;
+  std::vector<Place> places_;
+  Labels camps_;
+};
+
+void describe(Clustering& result, const Points& points, const Labeller& labels_of,
+              const ClusterOptions& options, const Context& context) {
   const std::vector<ClusterTrial>& trials = result.structure.search.trials;
   const auto add_labels = [&](std::string name, const Labels& labels) {
     result.labels.add_each(std::move(name), points.distinct.of_tree,
                            [&](Index point) { return labels[point] + 1; });
   };
   result.labels.add("tree", points.roster->names());
-  add_labels("cluster", trials[result.best].labels);
+  add_labels("cluster", labels_of(trials[result.best]));
+  if (points.sampling) {
+    const bool are_camps = trials[result.best].method == ClusterMethod::kCamps;
+    context.notice(result.caveats.emplace_back(on_sample_and_placing(
+        points, are_camps ? "the silhouette and the centres are" : "the clusters are",
+        !are_camps)));
+    result.sampling = points.sampling;
+  }
   std::vector<NamedLabels> clusterings;
   for (const ClusterMethod method : options.methods) {
     const ClusterTrial& trial = trials[best_of(trials, method)];
-    clusterings.emplace_back(name_of(method), trial.labels);
-    if (options.methods.size() > 1) add_labels(name_of(method), trial.labels);
+    clusterings.emplace_back(name_of(method), labels_of(trial));
+    if (options.methods.size() > 1) add_labels(name_of(method), clusterings.back().second);
     if (!trial.caveat.empty()) context.notice(result.caveats.emplace_back(trial.caveat));
   }
   if (!options.against.empty()) {
@@ -220,8 +260,9 @@ Clustering cluster(Points points, ClusterOptions options, const Context& context
     search.trials.push_back(*std::move(camps));
   }
   ClusterTrial& best = search.trials[result.best];
+  const Labeller labels_of(points, result.structure, best, options.seed, context);
   if (means_come_last && best.method == ClusterMethod::kKMeans)
-    means[best.k] = means_of_clusters(points, best, context);
+    means[best.k] = means_of_clusters(points, best, labels_of(best), context);
   if (points.trees) result.centres = points.trees->empty_copy();
   for (Index label = 0; label <= std::ranges::max(best.labels); ++label) {
     if (best.method == ClusterMethod::kKMeans && !means.empty()) {
@@ -231,12 +272,12 @@ Clustering cluster(Points points, ClusterOptions options, const Context& context
     }
     const Index point = best.medoids.empty() ? medoid(distances, members_of(best.labels, label))
                                              : best.medoids[label];
-    const Index tree = points.distinct.first_tree[point];
+    const Index tree = points.distinct.first_tree[points.sample[point]];
     result.centre_names.push_back(points.roster->info(tree).name);
     if (points.trees)
       result.centres->add((*points.trees)[tree], {.name = result.centre_names.back()});
   }
-  describe(result, points, options, context);
+  describe(result, points, labels_of, options, context);
   return result;
 }
 

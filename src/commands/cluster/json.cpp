@@ -17,6 +17,7 @@ std::string to_json(const Clustering& result, const Provenance& provenance) {
   json["labels"] = json_of_table(result.labels).at("cluster");
   json["trials"] = json_of_table(trial_table(result.structure.search.trials));
   json["agreement"] = json_of_table(result.agreement);
+  json["sample"] = json_of_sampling(result.sampling, nullptr);
   return text_of(json);
 }
 

@@ -176,7 +176,7 @@ Comparison compare(const TreeSet& trees, const CompareOptions& options, const Co
   result.lone_trees = place_lone_trees(result, points, measured, context);
   std::vector<Tree> centres;
   for (const GroupSummary& group : result.groups) centres.push_back(group.centre);
-  result.view = draw_cohort(points, plan, centres, context);
+  result.view = draw_cohort(points, centres, context);
   result.point_of_tree = points.distinct.of_tree;
   result.sampling = sampling_of_trees(points, measured);
   return result;

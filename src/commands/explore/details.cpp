@@ -98,7 +98,7 @@ std::string on_missingness_axes(const Exploration& result) {
 }
 
 std::string on_sample(const Exploration& result) {
-  if (!result.sampling) return {};
+  if (!result.sampling || result.compared() == result.sampling->population) return {};
   const MapQuality& flat = result.map.score_in(2);
   return fmt::format(
       "{} clusters, outliers and the map are estimated from {} of the {} distinct trees. Standard "
@@ -140,10 +140,12 @@ std::vector<std::string> details(const Exploration& result) {
   // A picture that shows clusters invents nothing if there are some.
   std::ranges::move(cautions(result.map, result.structure.has_clusters()), back_inserter(lines));
   const bool places_clusters = result.structure.evidence == Structure::Evidence::kSilhouette;
-  lines.insert(lines.end(), {on_sample(result),
-                             result.sampling ? on_placing(*result.sampling, places_clusters) : "",
-                             on_rare_groups(result), on_missing_taxa(result),
-                             on_small_overlaps(result), on_missingness_axes(result)});
+  lines.insert(
+      lines.end(),
+      {on_sample(result),
+       result.sampling ? on_estimated_distances(*result.sampling, result.options.metric.name) : "",
+       result.sampling ? on_placing(*result.sampling, places_clusters) : "", on_rare_groups(result),
+       on_missing_taxa(result), on_small_overlaps(result), on_missingness_axes(result)});
   std::erase(lines, "");
   return lines;
 }

@@ -33,8 +33,7 @@ void map_points(Exploration& result, const Matrix& distances, const Context& con
 }
 
 /// The map, the outliers and the clusters. The sample of the `points` ends without its outliers.
-void map_and_cluster(Exploration& result, Points& points, const SamplePlan& plan,
-                     const Context& context) {
+void map_and_cluster(Exploration& result, Points& points, const Context& context) {
   map_points(result, points.distances, context);
   Points sample = points.sampling ? points : Points();
   Structure& structure = result.structure =
@@ -47,7 +46,7 @@ void map_and_cluster(Exploration& result, Points& points, const SamplePlan& plan
   if (points.sampling) {
     std::vector<ScoredMap*> maps{&result.map};
     if (result.principal_map) maps.push_back(&*result.principal_map);
-    place_others(structure, points, plan, std::move(sample), maps, context);
+    place_others(structure, points, std::move(sample), maps, context);
     result.silhouette_error = standard_error(structure.silhouettes);
   }
   order_by_weight(structure, points);
@@ -89,9 +88,10 @@ Cluster describe_cluster(const Exploration& result, Index label, const Context& 
 
 /// Asks the same question of the `points` that were clustered, under a second metric.
 CrossCheck cross_check(const Exploration& result, Points points, const Context& context) {
-  // It is only a second opinion, and so has less time.
-  const SampleOptions effort{.exact = result.options.sample.exact,
-                             .most_seconds = result.options.sample.most_seconds / 4};
+  // It is only a second opinion, and so has less time: beside a sample, no more than that had.
+  const SampleOptions effort{
+      .exact = result.options.sample.exact,
+      .most_seconds = result.options.sample.most_seconds / (result.sampling ? 15 : 4)};
   CrossCheck check{.metric = std::string(find_metric(result.options.metric.name).second_opinion)};
   const MetricOptions& main = result.options.metric.options;
   points.metric = {check.metric,
@@ -101,7 +101,7 @@ CrossCheck cross_check(const Exploration& result, Points points, const Context& 
                     .reading = main.reading}};
   // Room has already been found for these points.
   Context roomy = context.quiet();
-  roomy.memory = std::numeric_limits<double>::max();
+  roomy.memory = std::numeric_limits<float>::max();
   const SamplePlan plan = plan_sample(workload_of(points, context), effort, roomy);
   draw_sample(points, plan.size, {result.options.seed, 2});
   check.points = points.sample;
@@ -164,13 +164,13 @@ Exploration explore(const TreeSet& trees, const ExploreOptions& options, const C
                      .options = options,
                      .covariates = covariates_of(trees, options.covariates, metadata, context)};
   result.genome = find_genome_places(metadata, context);
-  auto [points, plan] =
-      sample_for_structure(trees, options.metric, options.sample, options.seed,
-                           is_nested(options.map) ? 0 : kFittedMapSeconds, context);
+  Points points =
+      measure_distinct(trees, options.metric, options.sample, options.seed, Incomparable::kLeaveOut,
+                       is_nested(options.map) ? 0 : kFittedMapSeconds, context);
   const MetricChoice& metric = result.options.metric = *points.metric;
   result.topologies = distinct_topologies(trees, metric.options.rooted, context);
   result.unique_topologies = result.topologies.first_tree.size();
-  map_and_cluster(result, points, plan, context);
+  map_and_cluster(result, points, context);
   describe_points(result, points);
   if (taxa_differ(metric, trees)) result.missing = describe_missing_taxa(result, points, context);
   for (Index label = 1; label <= result.structure.medoids.size(); ++label)

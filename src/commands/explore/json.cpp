@@ -1,8 +1,10 @@
 #include <numeric>
 #include "present/json_rows.hpp"
 #include "present/json_steps.hpp"
+#include "present/json_written.hpp"
 #include "structure/arrangement_trees.hpp"
 #include "structure/association_words.hpp"
+#include "structure/conflict_tables.hpp"
 #include "structure/conflict_words.hpp"
 #include "structure/find_conflicts.hpp"
 #include "structure/weight_words.hpp"
@@ -117,13 +119,18 @@ Json json_of_conflict(const Conflicts& found, std::size_t rank, const Taxa& taxa
   // The base of a conflict at the root has no taxa.
   std::span<const ConflictPart> parts = conflict.parts;
   if (parts.back().size == 0) parts = parts.first(parts.size() - 1);
+  const auto [listed, unlisted, rest] = listed_arrangements(conflict);
   return {{"finding", describe_conflict(found, rank)},
           {"share", conflict.share},
           {"trees", conflict.trees},
           {"parts", array_of(parts, json_of_part)},
           {"part_names", array_of(parts, &ConflictPart::name)},
           {"splits", array_of(all_indices(conflict.splits.size()), json_of_split)},
-          {"arrangements", array_of(conflict.arrangements, json_of_arrangement)},
+          {"arrangements", array_of(listed, json_of_arrangement)},
+          {"unlisted", unlisted == 0 ? Json()
+                                     : Json{{"arrangements", unlisted},
+                                            {"trees", rest.trees},
+                                            {"frequency", rest.frequency}}},
           {"mover",
            conflict.mover == kNone ? Json() : Json(json_of_part(conflict.parts[conflict.mover]))}};
 }
@@ -132,7 +139,7 @@ void add_conflicts(Json& json, const Exploration& result) {
   const Conflicts& found = result.conflicts;
   json["agreed"] = or_null(found.tree.has_value(), found.agreed);
   json["branches"] = or_null(found.tree.has_value(), found.branches);
-  json["conflicts"] = array_of(all_indices(found.conflicts.size()), [&](Index rank) {
+  json["conflicts"] = written_array(found.conflicts.size(), [&](std::size_t rank) {
     return json_of_conflict(found, rank, result.trees.taxa());
   });
   json["topologies"] = array_of(found.topologies, [](const CountedTopology& topology) {

@@ -176,8 +176,14 @@ std::string on_runs(const Exploration& result) {
 }
 
 std::string on_outliers(const Exploration& result) {
-  const std::vector<Index> outliers = result.outlying_trees();
+  std::vector<Index> outliers = result.outlying_trees();
   if (outliers.empty()) return {};
+  // The clearest are named first, since another sample would find those too.
+  if (result.sampling) {
+    std::ranges::stable_sort(outliers, std::greater(), [&](Index tree) {
+      return std::fmax(result.structure.outliers.isolation[result.points.of_tree[tree]], 0);
+    });
+  }
   const std::vector<std::string> names = pick(
       distinct_tree_names(shorten_names(result.trees.names(), kRoomForName), result.covariates),
       outliers);
@@ -207,6 +213,44 @@ std::string on_small_group(const Exploration& result) {
       result.trees.info(result.points.first_tree[point]).name);
 }
 
+/// Whether another sample could find clusters where this one has none. A silhouette seldom moves by
+/// over a tenth between samples, or a cluster's size by over half.
+bool are_clusters_a_close_call(const Structure& structure) {
+  constexpr double kMargin = 0.1;
+  const std::string_view deciding = structure.deciding_check().name;
+  // These two are decided by the splits of all the trees.
+  if (structure.has_clusters() || deciding == "wanderers" || deciding == "camps") return false;
+  const SmallestCluster smallest(std::vector<std::size_t>(structure.clustered.size(), 1));
+  return std::ranges::any_of(structure.search.trials, [&](const ClusterTrial& trial) {
+    return trial.silhouette > kReasonableSilhouette - kMargin &&
+           (trial.admissible ||
+            2 * std::ranges::min(cluster_sizes(trial.labels)) >= smallest.points());
+  });
+}
+
+/// What is estimated from a sample, and which findings another sample could change.
+std::string on_seed(const Exploration& result) {
+  if (!result.sampling) return {};
+  const Structure& structure = result.structure;
+  const bool of_clusters =
+      !result.conflicts.tree || structure.evidence == Structure::Evidence::kSilhouette;
+  const std::string source =
+      result.compared() < result.sampling->population
+          ? fmt::format("{} of the {} distinct trees{}", result.compared(),
+                        result.sampling->population,
+                        result.sampling->taxa_measured > 0 ? ", by approximate distances" : "")
+          : "approximate distances";
+  return fmt::format(
+      "The map{} estimated from {}, so another --seed can change which trees are outliers{}.{}",
+      of_clusters ? ", the clusters and the outliers are" : " and the outliers are", source,
+      !structure.has_clusters() ? ""
+      : of_clusters             ? ", and the clusters too"
+                                : ", and with them the clusters' figures a little",
+      are_clusters_a_close_call(structure)
+          ? " That there are no clusters is a close call, which it could change too."
+          : "");
+}
+
 /// What the answer rests on, where that is less than all of every tree.
 std::string on_limits(const Exploration& result) {
   const MetricChoice& metric = result.options.metric;
@@ -231,14 +275,7 @@ std::string on_limits(const Exploration& result) {
         fmt::format("{} two clusters equally, and went with the nearer.",
                     counted(static_cast<std::size_t>(between), "tree fits", "trees fit")));
   }
-  if (result.sampling) {
-    const bool are_exact =
-        result.conflicts.tree && result.structure.evidence != Structure::Evidence::kSilhouette;
-    parts.push_back(
-        fmt::format("The map{} estimated from {} of the {} distinct trees.",
-                    are_exact ? " and the outliers are" : ", the clusters and the outliers are",
-                    result.compared(), result.sampling->population));
-  }
+  parts.push_back(on_seed(result));
   parts.push_back(as_sentence(approximation_of(metric, result.trees)));
   const Metric& used = find_metric(metric.name);
   if (used.unlabelled) {

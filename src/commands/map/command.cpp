@@ -56,6 +56,8 @@ Document run(Arguments& arguments, const Invocation& invocation) {
   MapOptions& options = arguments.options;
   options.in_full = arguments.quality || invocation.output.json || invocation.wants_every_part;
   if (arguments.cailliez) options.request.method = MapMethod::kCailliez;
+  // Trees that are named as landmarks must be among those compared.
+  if (arguments.landmarks && arguments.sample.size == 0) arguments.sample.exact = true;
   const Points points = load_points(arguments, invocation.context);
   if (arguments.landmarks)
     options.request.landmarks = parse_positions(*arguments.landmarks, points.roster->size());

@@ -3,12 +3,31 @@
 #include <fmt/core.h>
 
 #include "load/covariates.hpp"
+#include "points/sample_plan.hpp"
 #include "present/json_steps.hpp"
 #include "stats/distortion.hpp"
 #include "stats/embeddings.hpp"
 #include "treeatlas/base/text.hpp"
 
 namespace treeatlas {
+
+namespace {
+
+/// Gives the sample's map a place for every point, and says so.
+void place_on_map(Mapping& result, Points points, const Context& context) {
+  ScoredMap& map = result.map;
+  const Matrix principal =
+      map.request.method == MapMethod::kPcoa
+          ? map.fits.back().axes
+          : embed(points.distances, {.dimensions = kMostDimensions}, false, context).back().axes;
+  extend_map(map, place_every_point(points, Labels(points.sample.size()), principal, map, context),
+             points.sample);
+  context.notice(result.caveats.emplace_back(
+      on_sample_and_placing(points, "the map and its measures are", false)));
+  result.sampling = points.sampling;
+}
+
+}  // namespace
 
 Mapping map_points(const Points& points, const MapOptions& options, const Context& context) {
   constexpr std::size_t kMostPairs = 8 * PairSample::kMostPairs;
@@ -17,14 +36,18 @@ Mapping map_points(const Points& points, const MapOptions& options, const Contex
                                ? covariates_of(*points.trees, options.covariates, context)
                                : covariates_of(*points.roster, options.covariates, context);
   MapRequest request = options.request;
+  if (points.sampling && !request.landmarks.empty())
+    throw InputError("a sample may lack the trees of --landmarks; leave out --sample");
   request.landmarks = pick(points.distinct.of_tree, request.landmarks);
   const bool every = options.in_full || is_nested(request.method);
   Mapping result{points.metric, points.caveats, draw_map(distances, request, every, context)};
   ScoredMap& map = result.map;
-  explain_covariates(map, covariates, points.distinct.of_tree);
   compare_clusterings(map, distances, all_indices(distances.rows()), points.counts, nullptr,
                       context);
   if (options.in_full) measure_distortion(map, distances, kMostPairs, context);
+  result.stretch = stretch_of(distances, map.fits.back().axes, context);
+  if (points.sampling) place_on_map(result, points, context);
+  explain_covariates(map, covariates, points.distinct.of_tree);
 
   const Embedding& fit = map.fits.back();
   std::vector<std::string> remarks = cautions(map);
@@ -40,7 +63,6 @@ Mapping map_points(const Points& points, const MapOptions& options, const Contex
       pick(points.roster->names(), options.request.landmarks.empty()
                                        ? pick(points.distinct.first_tree, fit.landmarks)
                                        : options.request.landmarks);
-  result.stretch = stretch_of(distances, fit.axes, context);
   result.coordinates.add("tree", points.roster->names());
   for (std::size_t axis = 0; axis < fit.axes.rows(); ++axis) {
     result.coordinates.add_each(fmt::format("axis{}", axis + 1), points.distinct.of_tree,
@@ -67,6 +89,7 @@ std::string to_json(const Mapping& result, const Provenance& provenance) {
   add_map_findings(json, result.map);
   json["quality"] = json_of_table(quality_table(result.map));
   json["coordinates"] = json_of_table(result.coordinates);
+  json["sample"] = json_of_sampling(result.sampling, &result.map);
   return text_of(json);
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/memory.hpp"
 #include "commands/summarize/node_table.hpp"
 #include "commands/time_scale.hpp"
 #include "tree/annotations.hpp"
@@ -94,7 +95,10 @@ void annotate(SummaryPart& part, const CladeStream& stream, const Survey& survey
                        .of_ancestors = rule == Heights::kCommonAncestor,
                        .by_run = options.node_table,
                        .scale = scale,
-                       .discrete = options.discrete});
+                       .discrete = options.discrete,
+                       .memory = static_cast<std::size_t>(std::min<double>(
+                           NodeSummaryOptions().memory,
+                           std::max(kLeastMemory, stream.context().memory_budget()) / 8))});
   const AnnotatedTree placed = annotated(part.tree, summaries, rule, scale);
   part.tree = placed.tree;
   remark_on_heights(part, placed, rule, survey.first.taxa());

@@ -111,6 +111,9 @@ std::vector<Command> summarize_commands() {
   add_figure_options(command, arguments.figure);
   const Scope measures{"--method medoid or mean; any other summary needs no metric",
                        [&options] { return options.method >= SummaryMethod::kMedoid; }};
+  command.add(
+      only_for({"--method medoid", [&options] { return options.method == SummaryMethod::kMedoid; }},
+               sample_options(options.sample)));
   add_metric(command, options.metric, arguments.input, {measures});
   return {command};
 }

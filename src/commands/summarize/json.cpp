@@ -1,4 +1,5 @@
 #include "present/json_parts.hpp"
+#include "present/json_steps.hpp"
 #include "treeatlas/analysis/summarize.hpp"
 #include "treeatlas/io/write_trees.hpp"
 
@@ -17,6 +18,7 @@ std::string to_json(const Summary& result, const Provenance& provenance) {
   json["name"] = trees.info(0).name;
   json["newick"] = to_newick(trees[0], trees.taxa());
   json["variance"] = result.variance;
+  json["sample"] = json_of_sampling(result.sampling, nullptr);
   json["log_clade_credibility"] = result.log_credibility;
   json["entropy"] = result.entropy;
   json["quartet_score"] = result.quartet_score;

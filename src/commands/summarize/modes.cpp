@@ -163,9 +163,8 @@ std::pair<Points, Structure> search_for_modes(const TreeSet& trees, bool rooted,
   // The silhouette of a first look is seldom off by this much.
   constexpr double kMargin = 0.1;
   const auto look = [&](const char* metric, std::size_t size, bool finds_camps = false) {
-    Points points =
-        sample_for_structure(trees, {metric, {.rooted = rooted}}, {.size = size}, seed, 0, context)
-            .first;
+    Points points = measure_distinct(trees, {metric, {.rooted = rooted}}, {.size = size}, seed,
+                                     Incomparable::kLeaveOut, 0, context);
     Structure structure =
         find_structure(points, {.seed = seed, .finds_camps = finds_camps}, context);
     return std::pair(std::move(points), std::move(structure));

@@ -2,11 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "commands/summarize/clade_summary.hpp"
 #include "commands/summarize/quartet_summary.hpp"
 #include "commands/time_scale.hpp"
+#include "load/trees_on_disk.hpp"
+#include "points/sample_medoid.hpp"
+#include "points/sample_plan.hpp"
 #include "stats/centres.hpp"
 #include "tree/annotated_tree.hpp"
 #include "tree/rooting.hpp"
@@ -19,17 +23,31 @@
 namespace treeatlas {
 namespace {
 
-void find_medoid(Summary& summary, const TreeSet& trees, const MetricChoice& choice,
+CentralPoint medoid_among(const Points& points, Summary& summary, const Context& context) {
+  if (!points.sampling) {
+    const Medoid centre(points.distances, points.shares);
+    return {centre.point(), centre.variance(points.shares)};
+  }
+  const CentralPoint found = search_for_medoid(points, context);
+  const Sampling& sampling = *(summary.sampling = points.sampling);
+  context.notice(summary.caveats.emplace_back(trim(fmt::format(
+      "{} the medoid is an estimate: the most central of {} trees that a sample of {} suggested, "
+      "each measured against all {} distinct trees. {}",
+      why_sampled(sampling), found.tried, sampling.points.size(), sampling.population,
+      on_estimated_distances(sampling, points.metric->name)))));
+  return found;
+}
+
+void find_medoid(Summary& summary, const TreeSet& trees, const SummaryOptions& options,
                  const Context& context) {
   // Repeats only add weight, so the distances are among the distinct trees.
-  const Points points = points_of(trees, choice, context);
-  const std::vector<double>& weights = points.shares;
-  const Medoid centre(points.distances, weights);
-  const Index tree = points.distinct.first_tree[centre.point()];
-  summary.tree.add(trees[tree], {.name = trees.info(tree).name});
+  const Points points = points_of(trees, options.metric, options.sample, options.seed, context);
   summary.metric = points.metric;
-  summary.variance = centre.variance(weights);
   summary.caveats = points.caveats;
+  const CentralPoint centre = medoid_among(points, summary, context);
+  const Index tree = points.distinct.first_tree[centre.point];
+  summary.tree.add(trees[tree], {.name = trees.info(tree).name});
+  summary.variance = centre.variance;
 }
 
 void find_ranked_mean(Summary& summary, const TreeSet& trees, const MetricChoice& choice,
@@ -162,7 +180,7 @@ Summary summarize(const TreeStream& trees, const SummaryOptions& options, const 
   if (options.unrooted) all.set_sample({.dated = sample_of(all).dated});
   Summary summary{options, all.empty_copy(), all.size()};
   if (options.method == SummaryMethod::kMedoid) {
-    find_medoid(summary, all, options.metric, context);
+    find_medoid(summary, all, options, context);
   } else {
     find_mean(summary, all, options.metric, context);
   }
@@ -173,7 +191,7 @@ Summary summarize(const TreeStream& trees, const SummaryOptions& options, const 
 }
 
 Summary summarize(const TreeInput& input, const SummaryOptions& options, const Context& context) {
-  constexpr std::size_t kMemoryForTrees = std::size_t{128} << 20U;
+  const std::size_t memory = std::min(std::size_t{128} << 20U, memory_for_trees(context));
   check_options(options);
   if (options.method >= SummaryMethod::kMedoid)
     return summarize(load_trees(input, context), options, context, input.outgroup);
@@ -181,8 +199,8 @@ Summary summarize(const TreeInput& input, const SummaryOptions& options, const C
   with_notes.keep_zero_edges = with_notes.read.several_tips =
       options.method == SummaryMethod::kQuartet;
   with_notes.read.keep_notes = options.method != SummaryMethod::kQuartet;
-  Summary summary = summarize(load_stream(with_notes, kMemoryForTrees, context), options, context,
-                              input.outgroup);
+  Summary summary =
+      summarize(load_stream(with_notes, memory, context), options, context, input.outgroup);
   summary.tree = with_input_settings(summary.tree, input);
   return summary;
 }
