@@ -27,6 +27,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # Fused multiply-adds stay where the code asks for them, so that processors agree more closely.
 add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers -ffp-contract=off)
+# We never read errno after arithmetic. Keeping it would make each square and root a call to libm.
+add_compile_options(-fno-math-errno)
 # The libraries also go into shared objects.
 add_compile_options(-fPIC -fvisibility=hidden)
 # For code outside the hot loops, which compiles far sooner so.
