@@ -30,7 +30,7 @@ struct WrittenDate {
   std::string owner;
 };
 
-/// Reads dates that belong together; docs/subtrees.md lists the spellings. An unknown `order` is
+/// Reads dates that belong together; docs/sheets.md lists the spellings. An unknown `order` is
 /// taken from those that can be read in one way only. Throws `InputError` for a date that is
 /// unreadable or stays ambiguous.
 std::vector<Date> parse_dates(std::span<const WrittenDate> dates,

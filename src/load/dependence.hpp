@@ -1,7 +1,7 @@
 #pragma once
 
 // The one place that decides how alike neighbouring trees are, and which gaps groups are compared
-// with. See docs/groups.md for the rules.
+// with. See docs/methods.md for the rules.
 
 #include <span>
 #include <vector>

@@ -100,7 +100,7 @@ double dimensions_of(std::span<const std::span<const double>> features) {
 double drift_of(std::span<const std::span<const double>> features, std::span<const double> products,
                 std::size_t lag) {
   // The fall goes on beyond the end of the sequence. With this factor, the halves of simulated
-  // chromosomes differ no more often than a test's level allows; see docs/groups.md.
+  // chromosomes differ no more often than a test's level allows; see docs/methods.md.
   constexpr double kWithUnseenFall = 1.5;
   const std::size_t size = products.size();
   // The summed squares of the points before each position.

@@ -2,7 +2,7 @@
 
 // Two histories show as several splits that come and go together, with few trees in between. One
 // uncertain node does not, nor do several independent ones. A group of trees that is parted from
-// the rest in that way is a camp. docs/camps.md gives the method and its error rates.
+// the rest in that way is a camp. docs/methods.md gives the method and its error rates.
 
 #include <cstddef>
 #include <optional>

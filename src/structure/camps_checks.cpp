@@ -9,7 +9,7 @@
 namespace treeatlas::camp_search {
 namespace {
 
-// docs/camps.md has the error rates that these thresholds give together.
+// docs/methods.md has the error rates that these thresholds give together.
 
 /// One uncertain node gives each side one split of its own. A side with none is merely less
 /// resolved or more erratic than the other.

@@ -8,7 +8,7 @@
 
 namespace treeatlas {
 
-/// The level of the tests, for all of them together. docs/conflicts.md has the measured rates.
+/// The level of the tests, for all of them together. docs/methods.md has the measured rates.
 inline constexpr double kAssociationLevel = 0.01;
 
 /// What goes with the largest conflicts: at most one association for each conflict and column.

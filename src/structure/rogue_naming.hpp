@@ -1,8 +1,8 @@
 #pragma once
 
 // The search drops any taxon that raises the score, however little, and nearly every set of trees
-// has some. A verdict names only those that a reader should know of. docs/rogues.md gives the error
-// rates of these thresholds.
+// has some. A verdict names only those that a reader should know of. docs/methods.md gives the
+// error rates of these thresholds.
 
 #include <cstddef>
 #include <string>

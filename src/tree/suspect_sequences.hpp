@@ -2,7 +2,8 @@
 
 // A sequence is one taxon in one gene tree. It is suspect if the taxon is far from its usual place
 // there, or on a far longer branch than usual. Each taxon is judged against itself in the other
-// trees, so an outgroup or a taxon that wanders is not suspect. docs/rogues.md has the error rates.
+// trees, so an outgroup or a taxon that wanders is not suspect. docs/methods.md has the error
+// rates.
 
 #include <cstddef>
 #include <span>

@@ -106,6 +106,16 @@ class Links(unittest.TestCase):
         listed = {link.partition("#")[0] for link in links(DOCS / "README.md")}
         self.assertEqual({page.name for page in DOCS.glob("*.md")} - listed, {"README.md"})
 
+    def test_the_pages_that_the_source_names_exist(self):
+        found = [
+            (source, name)
+            for folder in ("cli", "include", "src")
+            for source in (ROOT / folder).rglob("*.?pp")
+            for name in re.findall(r"docs/[\w-]+\.md(?:#[\w-]+)?", text_of(source))
+        ]
+        self.assertTrue(found)
+        self.assertEqual([each for each in found if not resolves(ROOT, each[1])], [])
+
 
 if __name__ == "__main__":
     unittest.main()

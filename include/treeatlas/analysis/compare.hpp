@@ -159,7 +159,7 @@ struct Comparison {
 Comparison compare(const TreeSet& trees, const CompareOptions& options = {},
                    const Context& context = default_context());
 
-/// What the groups clearly differ in; see docs/groups.md for the levels.
+/// What the groups clearly differ in; see docs/methods.md for the levels.
 std::vector<Aspect> differ_in(const Comparison& result);
 std::vector<std::pair<std::string, TestResult>> named_tests(const Comparison& result);
 std::vector<std::string> verdict(const Comparison& result);

@@ -1,6 +1,6 @@
 #pragma once
 
-// Where a set of trees agrees and where it disagrees; docs/conflicts.md has the definitions. For
+// Where a set of trees agrees and where it disagrees; docs/explore.md has the definitions. For
 // rooted trees, read "clade" for "split". Frequencies are shares of the trees' weight.
 
 #include <cstddef>

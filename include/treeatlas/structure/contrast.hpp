@@ -36,7 +36,7 @@ struct CladeDifference : SplitTally {
   double separation = 0;
   /// For each group, how many independent trees its informative ones are worth.
   std::vector<double> effective;
-  /// Whether it is fit for a verdict to name: see docs/clades.md.
+  /// Whether it is fit for a verdict to name: see docs/methods.md.
   bool is_clear = false;
 
   double difference() const { return high == low ? kNA : frequencies[high] - frequencies[low]; }

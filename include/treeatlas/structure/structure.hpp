@@ -27,7 +27,7 @@ struct Check {
 
 /// The groups among some `Points`.
 struct Structure {
-  /// What shows the clusters, if there are any: splits that go together (docs/camps.md), or a
+  /// What shows the clusters, if there are any: splits that go together (docs/methods.md), or a
   /// division of the distances with a high silhouette.
   enum class Evidence : std::uint8_t { kNone, kCamps, kSilhouette };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 // The questions that `clades` answers about clades and trees which the user names beforehand. See
-// docs/hypotheses.md.
+// docs/clades.md.
 
 #include <optional>
 #include <string>

@@ -1,6 +1,6 @@
 #pragma once
 
-// Choosing trees by their arrangements in the conflicts of docs/conflicts.md.
+// Choosing trees by their arrangements in the conflicts of docs/explore.md.
 
 #include <cstddef>
 #include <span>

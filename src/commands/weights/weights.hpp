@@ -19,7 +19,7 @@ struct WeighedTrees {
 WeighedTrees weigh_topologies(const TreeSet& trees, bool rooted, const Context& context);
 
 std::vector<std::string> verdict(const WeighedTrees& result);
-/// "weights" and "topologies"; see docs/species-trees.md.
+/// "weights" and "topologies"; see docs/genome.md.
 std::vector<NamedTable> tables(const WeighedTrees& result);
 std::string to_json(const WeighedTrees& result, const Provenance& provenance);
 
