@@ -1,4 +1,5 @@
-# What scripts/test-arm builds: the program, and each file of tests that tries the SIMD kernels.
+# What scripts/test-arm builds: each file of tests that tries the SIMD kernels, and needs no analysis.
+# The metrics' conformance tests reach the kernels of the others.
 cmake_minimum_required(VERSION 4.4)
 project(treeatlas_on_arm LANGUAGES CXX)
 
@@ -19,7 +20,8 @@ file(GLOB sources CONFIGURE_DEPENDS ${tests}/naive/*.cpp ${tests}/support/*.cpp)
 file(GLOB candidates CONFIGURE_DEPENDS ${tests}/*/*_test.cpp)
 foreach(candidate ${candidates})
   file(STRINGS ${candidate} uses REGEX for_each_simd_target)
-  if(uses)
+  file(STRINGS ${candidate} analyses REGEX treeatlas/analysis/)
+  if(uses AND NOT analyses)
     list(APPEND sources ${candidate})
   endif()
 endforeach()
@@ -29,4 +31,5 @@ treeatlas_batch(kernel-tests)
 target_include_directories(kernel-tests PRIVATE ${tests})
 target_compile_definitions(kernel-tests PRIVATE TREEATLAS_SOURCE_DIR="${treeatlas_SOURCE_DIR}")
 target_compile_options(kernel-tests PRIVATE -ffp-contract=off -UNDEBUG)
-target_link_libraries(kernel-tests PRIVATE treeatlas::commands googletest)
+target_link_libraries(kernel-tests PRIVATE
+  treeatlas::bhv treeatlas::io treeatlas::metrics treeatlas::stats googletest)
