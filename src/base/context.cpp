@@ -151,7 +151,8 @@ void start_threads(const Context& context) {
   std::atomic<unsigned> started = 0;
   parallel_for(context, threads, [&](std::size_t) {
     // A thread's first allocation reserves its part of the heap.
-    const std::string first_allocation = std::to_string(++started) + std::string(100, ' ');
+    [[maybe_unused]] const std::string first_allocation =
+        std::to_string(++started) + std::string(100, ' ');
     while (started < threads && Clock::now() < deadline) std::this_thread::yield();
   });
 }

@@ -52,7 +52,7 @@ Eigenpairs dense_eigenpairs(const SymmetricOperator& multiply, std::size_t size,
 /// that basis. The eigenpairs of that small matrix approach the operator's extreme ones.
 class Lanczos {
  public:
-  Lanczos(const SymmetricOperator& multiply, std::size_t size, std::size_t width)
+  Lanczos(const SymmetricOperator& multiply, Eigen::Index size, Eigen::Index width)
       : multiply_(&multiply), basis_(size, width + 1), seen_(Eigen::MatrixXd::Zero(width, width)) {
     set_at_random(0);
   }
@@ -129,7 +129,7 @@ Eigenpairs top_eigenpairs(const SymmetricOperator& multiply, std::size_t size, s
   const auto wanted = static_cast<Eigen::Index>(count);
   // Keeping the next few as well stops them from slowing the last of those that are wanted.
   const auto kept = static_cast<Eigen::Index>((count + width) / 2);
-  Lanczos lanczos(multiply, size, width);
+  Lanczos lanczos(multiply, static_cast<Eigen::Index>(size), static_cast<Eigen::Index>(width));
   for (int restarts = 0; restarts < kMostRestarts; ++restarts) {
     const double outside = lanczos.extend(restarts == 0 ? 0 : kept);
     const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(lanczos.seen());

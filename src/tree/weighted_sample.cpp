@@ -17,8 +17,10 @@ TreeSet sample_by_weight(const TreeStream& trees, double total, std::size_t coun
     if (!sample) sample = batch.empty_copy();
     for (std::size_t i = 0; i < batch.size(); ++i) {
       passed += batch.info(i).weight;
-      for (; sample->size() < count && next < passed; next = place_in(sample->size()))
+      while (sample->size() < count && next < passed) {
         sample->add(batch[i]);
+        next = place_in(sample->size());
+      }
     }
   });
   return std::move(sample).value();

@@ -59,6 +59,9 @@ class Ranks(InterruptedTest):
     def test_ranks_give_the_bytes_that_one_does(self):
         self.write("x.nwk", random_trees(600, 20))
         self.write("y.nwk", random_trees(40, 300))
+        too_little = (
+            "treeatlas: warning: the program itself needs up to 40 MB, so it may go over --memory\n"
+        )
         for ranks, words in (
             (2, ("x.nwk", "-T", 1)),
             (2, ("x.nwk", "-m", "rf", "-T", 2, "--memory", "100K")),
@@ -67,7 +70,7 @@ class Ranks(InterruptedTest):
             (3, ("x.nwk", "--trees", 1)),
         ):
             done = self.on_ranks(ranks, "dist", *words, "--format", "npy", "-o", "d.npy")
-            self.assertEqual(done.stdout + done.stderr, "")
+            self.assertEqual(done.stdout + done.stderr, too_little if "--memory" in words else "")
             self.assertTrue(self.data("d.npy") == self.expected("dist", *words), words)
             self.assertEqual(self.files(), ["d.npy", "x.nwk", "y.nwk"])
 
